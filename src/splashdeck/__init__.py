@@ -1,0 +1,3 @@
+"""One deck for all of a programmer's coding agents."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""The one API: typed commands and events, and the client that sends them."""

@@ -1,0 +1,1 @@
+"""Frozen structs and pure rules. Nothing here does I/O."""

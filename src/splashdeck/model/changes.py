@@ -1,0 +1,65 @@
+"""What an engine reports while an agent works, free of any protocol. Nothing here is redacted yet."""
+
+from splashdeck.model.base import Record
+from splashdeck.model.diffs import FileDiff
+from splashdeck.model.sessions import Option, SlashCommand, Usage
+from splashdeck.model.transcript import Level, PlanItem, Role, ToolKind, ToolStatus
+
+
+class Said(Record, frozen=True):
+    """More text of a message. Without a key, it continues the last entry if that has the same role."""
+
+    role: Role
+    text: str
+    key: str | None = None
+
+
+class ToolChanged(Record, frozen=True):
+    """A field that is None keeps its value."""
+
+    key: str
+    starts: bool = False
+    title: str | None = None
+    kind: ToolKind | None = None
+    status: ToolStatus | None = None
+    paths: tuple[str, ...] | None = None
+    command: str | None = None
+    input: str | None = None
+    output: str | None = None
+    more_output: str | None = None
+    exit_code: int | None = None
+    diffs: tuple[FileDiff, ...] | None = None
+
+
+class Planned(Record, frozen=True):
+    items: tuple[PlanItem, ...]
+
+
+class Noted(Record, frozen=True):
+    level: Level
+    text: str
+
+
+class Unrecognized(Record, frozen=True):
+    kind: str
+    payload: str
+
+
+class OptionsChanged(Record, frozen=True):
+    options: tuple[Option, ...]
+
+
+class CommandsChanged(Record, frozen=True):
+    commands: tuple[SlashCommand, ...]
+
+
+class UsageChanged(Record, frozen=True):
+    usage: Usage
+
+
+class Titled(Record, frozen=True):
+    title: str
+
+
+Content = Said | ToolChanged | Planned | Noted | Unrecognized
+Change = Content | OptionsChanged | CommandsChanged | UsageChanged | Titled

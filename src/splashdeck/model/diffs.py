@@ -1,0 +1,82 @@
+"""Changes to files, in one shape whether they come from git or from an agent."""
+
+import difflib
+from collections.abc import Iterator
+from typing import Literal
+
+from splashdeck.model.base import Record
+
+FileStatus = Literal["added", "modified", "deleted", "renamed"]
+
+CONTEXT = 3
+# difflib is quadratic at worst. A longer changed stretch is shown as replaced whole.
+MAX_COMPARED_LINES = 2000
+
+
+class FileDiff(Record, frozen=True):
+    path: str
+    status: FileStatus
+    patch: str
+    """Unified hunks, from the first `@@` on. Empty for a binary file or a bare rename."""
+    added: int = 0
+    removed: int = 0
+    old_path: str | None = None
+    old_mode: str | None = None
+    """Git's file modes, such as `100755`. An agent's diff has none."""
+    mode: str | None = None
+    binary: bool = False
+    clipped: bool = False
+
+
+class Changes(Record, frozen=True):
+    """What differs between a base commit and a snapshot."""
+
+    base: str
+    tree: str
+    files: tuple[FileDiff, ...]
+
+
+def diff_texts(path: str, old: str | None, new: str) -> FileDiff:
+    """Compare two versions of a text. `old` is None for a new file."""
+    lines = list(_hunks(_lines(old or ""), _lines(new)))
+    return FileDiff(
+        path=path,
+        status="added" if old is None else "modified",
+        patch="".join(f"{line}\n" for line in lines),
+        added=sum(line.startswith("+") for line in lines),
+        removed=sum(line.startswith("-") for line in lines),
+    )
+
+
+def _lines(text: str) -> list[str]:
+    # Not splitlines(), which also breaks at form feeds and U+2028.
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def _shared(old: list[str], new: list[str]) -> int:
+    return next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
+    if old == new:
+        return
+    head = max(_shared(old, new) - CONTEXT, 0)
+    old, new = old[head:], new[head:]
+    tail = max(_shared(old[::-1], new[::-1]) - CONTEXT, 0)
+    old, new = old[: len(old) - tail], new[: len(new) - tail]
+    groups: list[list[tuple[str, int, int, int, int]]] = [[("replace", 0, len(old), 0, len(new))]]
+    if max(len(old), len(new)) <= MAX_COMPARED_LINES:
+        groups = [[*group] for group in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT)]
+    for group in groups:
+        first, last = group[0], group[-1]
+        yield f"@@ -{_span(head + first[1], last[2] - first[1])} +{_span(head + first[3], last[4] - first[3])} @@"
+        for operation, old_start, old_end, new_start, new_end in group:
+            if operation == "equal":
+                yield from (f" {line}" for line in old[old_start:old_end])
+            else:
+                yield from (f"-{line}" for line in old[old_start:old_end])
+                yield from (f"+{line}" for line in new[new_start:new_end])
+
+
+def _span(start: int, length: int) -> str:
+    return f"{start + 1 if length else start},{length}"

@@ -1,0 +1,44 @@
+"""Who answers an agent's request for permission."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import Literal
+
+from splashdeck.model.base import Record
+from splashdeck.model.transcript import Choice, ToolKind
+
+Allow = Literal["none", "edit", "all"]
+Decision = Literal["allow", "deny", "ask"]
+
+_FILE_KINDS = ("read", "search", "edit", "delete", "move")
+
+
+class Policy(Record, frozen=True):
+    """Advice, not containment: it applies only when the agent chooses to ask."""
+
+    allow: Allow = "none"
+    """What is granted unasked. `edit` covers reading and changing files inside the session's folders."""
+    ask: bool = True
+    """Whether a person is there for the rest. If not, it is denied."""
+
+
+def decide(policy: Policy, kind: ToolKind, paths: Sequence[PurePath], folders: Sequence[PurePath]) -> Decision:
+    """`paths` and `folders` are absolute, with links resolved."""
+    if policy.allow == "all":
+        return "allow"
+    if policy.allow == "edit" and kind in _FILE_KINDS and paths and all(_inside(path, folders) for path in paths):
+        return "allow"
+    return "ask" if policy.ask else "deny"
+
+
+def _inside(path: PurePath, folders: Sequence[PurePath]) -> bool:
+    # Git's own files name programs to run, so a write there is a command in disguise.
+    return any(
+        path.is_relative_to(folder) and ".git" not in (part.lower() for part in path.relative_to(folder).parts)
+        for folder in folders
+    )
+
+
+def choose(choices: Sequence[Choice], *, allow: bool) -> Choice | None:
+    """Pick a one-time answer. Agents differ in ids and order, so only the kind counts."""
+    return next((choice for choice in choices if choice.kind == ("allow_once" if allow else "reject_once")), None)

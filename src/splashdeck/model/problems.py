@@ -1,0 +1,43 @@
+"""Expected failures. Each names its cause and, where there is one, the way out."""
+
+from typing import Literal
+
+from splashdeck.model.base import Record
+
+ProblemKind = Literal["failed", "usage", "blocked", "refused"]
+
+
+class Problem(Record, frozen=True):
+    kind: ProblemKind
+    message: str
+    hint: str = ""
+    detail: str = ""
+    """Output of another program that helps to explain it."""
+
+
+class DeckError(Exception):
+    """Carries a `Problem` up the stack and across the API."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem
+
+
+def failed(message: str, hint: str = "", detail: str = "") -> DeckError:
+    """An agent, git or Splashdeck itself could not do its job."""
+    return DeckError(Problem("failed", message, hint, detail))
+
+
+def usage(message: str, hint: str = "", detail: str = "") -> DeckError:
+    """The request or the configuration is wrong."""
+    return DeckError(Problem("usage", message, hint, detail))
+
+
+def blocked(message: str, hint: str = "", detail: str = "") -> DeckError:
+    """Something that only the user can supply is missing: a program, a sign-in, a permission."""
+    return DeckError(Problem("blocked", message, hint, detail))
+
+
+def refused(message: str, hint: str = "", detail: str = "") -> DeckError:
+    """A landing was not made, and nothing changed."""
+    return DeckError(Problem("refused", message, hint, detail))

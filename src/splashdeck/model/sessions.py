@@ -1,0 +1,108 @@
+"""Projects, and the sessions in which an agent works on one."""
+
+from datetime import datetime
+from typing import Literal
+
+from splashdeck.model.base import Record
+from splashdeck.model.problems import Problem
+from splashdeck.model.transcript import Outcome
+
+SessionState = Literal["idle", "starting", "working", "waiting", "stopping", "failed", "interrupted"]
+OptionCategory = Literal["model", "mode", "effort", "other"]
+
+TITLE_CHARS = 80
+
+
+class Project(Record, frozen=True):
+    id: str
+    name: str
+    folder: str
+    repository: str | None
+    """The top of the git checkout that holds the folder, if one does."""
+    checks: tuple[str, ...] = ()
+    """The checks last used here, to offer again."""
+
+
+class Worktree(Record, frozen=True):
+    root: str
+    branch: str
+    repository: str
+    """The checkout that it was made from."""
+    target: str | None
+    """The branch that its work lands on. None if it was made from a detached HEAD."""
+
+
+class Session(Record, frozen=True):
+    id: str
+    project: str
+    agent: str
+    agent_name: str
+    title: str
+    folder: str
+    created: datetime
+    updated: datetime
+    state: SessionState = "idle"
+    connected: bool = False
+    """Whether the agent's process is running."""
+    extra_folders: tuple[str, ...] = ()
+    worktree: Worktree | None = None
+    base: str | None = None
+    """The commit that its changes are measured from. None outside git and before a first commit."""
+    agent_session: str | None = None
+    """The agent's own id for the conversation, once it has had a prompt."""
+    outcome: Outcome | None = None
+    """How the last turn ended."""
+    problem: Problem | None = None
+    """Why the state is `failed`."""
+    draft: str = ""
+    """A prompt that could not be delivered."""
+    task: str | None = None
+    """Its latest task."""
+
+    @property
+    def is_busy(self) -> bool:
+        return self.state in ("starting", "working", "waiting", "stopping")
+
+
+class OptionValue(Record, frozen=True):
+    id: str
+    label: str
+    description: str = ""
+
+
+class Option(Record, frozen=True):
+    """A setting that the agent offers."""
+
+    id: str
+    label: str
+    category: OptionCategory
+    current: str
+    values: tuple[OptionValue, ...]
+
+
+class SlashCommand(Record, frozen=True):
+    name: str
+    description: str = ""
+    hint: str = ""
+
+
+class Usage(Record, frozen=True):
+    """What the agent reports. A figure that it does not report is None."""
+
+    context_used: int | None = None
+    context_size: int | None = None
+    cost: float | None = None
+    currency: str | None = None
+
+
+class Controls(Record, frozen=True):
+    options: tuple[Option, ...] = ()
+    commands: tuple[SlashCommand, ...] = ()
+    usage: Usage = Usage()
+    chosen: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
+    """Option values that the user picked, set again on each reconnect."""
+
+
+def title_from(prompt: str) -> str:
+    line = prompt.strip().partition("\n")[0].strip()
+    return line if len(line) <= TITLE_CHARS else f"{line[: TITLE_CHARS - 1].rstrip()}…"

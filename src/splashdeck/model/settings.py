@@ -1,0 +1,47 @@
+"""The shape of the user's `config.toml`."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from splashdeck.model.base import Record
+
+Theme = Literal["system", "light", "dark"]
+
+
+class History(Record, frozen=True):
+    enabled: bool = True
+
+
+class DaemonSettings(Record, frozen=True):
+    idle_seconds: Annotated[float, Meta(gt=0)] = 300
+
+
+class AgentSettings(Record, frozen=True):
+    """A key that is None leaves the catalogue's value."""
+
+    command: Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
+    name: str | None = None
+    env: dict[str, str] | None = None
+    mode: str | None = None
+
+
+class CodexSettings(Record, frozen=True):
+    sandbox: Literal["workspace-write", "read-only"] = "workspace-write"
+    approval_policy: Literal["on-request", "untrusted"] = "on-request"
+
+
+class Settings(Record, frozen=True):
+    theme: Theme = "system"
+    default_agent: str | None = None
+    history: History = History()
+    daemon: DaemonSettings = DaemonSettings()
+    agents: dict[str, AgentSettings] = {}  # noqa: RUF012 - msgspec copies it
+    codex: CodexSettings | None = None
+    builtin: dict[str, Any] | None = None
+    providers: dict[str, Any] | None = None
+
+    @property
+    def unused_tables(self) -> list[str]:
+        """Reserved tables that are present, though nothing reads them."""
+        return [name for name in ("codex", "builtin", "providers") if getattr(self, name) is not None]

@@ -1,0 +1,58 @@
+"""How a turn ended. The agent's own stop reason is only one of the facts."""
+
+import re
+from typing import Literal
+
+from splashdeck.model.base import Record
+from splashdeck.model.problems import Problem
+from splashdeck.model.transcript import Outcome
+
+Stop = Literal["finished", "cancelled", "out_of_tokens", "out_of_requests", "refusal"]
+
+_GAVE_UP: dict[Stop, str] = {
+    "out_of_tokens": "The agent stopped at its token limit.",
+    "out_of_requests": "The agent stopped at its limit of model requests.",
+    "refusal": "The agent refused to go on.",
+}
+# Several adapters pass a provider's error on as the answer, and end the turn normally.
+_PROVIDER_ERROR = re.compile(
+    r"""(?:(?:api\s|provider\s|stream\s|authentication\s)?error:|unexpected\sstatus|request\sfailed)[^\n]{0,60}?\b[45]\d\d\b
+      | (?:http\s)?(?:40[0-3]|429|50[0-4]|529)(?::|\s\{|\s(?:unauthorized|forbidden|bad\s(?:request|gateway)|too\smany
+          |internal\sserver|service\sunavailable|payment\srequired)\s*(?:$|[:{-]))
+      | http\s[45]\d\d$
+      | \{\s*"(?:type"\s*:\s*"error"\s*,\s*")?error"\s*:\s*\{""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PROVIDER_ERROR_CHARS = 2000
+
+
+class Turn(Record, frozen=True):
+    """A finished turn."""
+
+    outcome: Outcome
+    text: str = ""
+    """The agent's messages, joined by blank lines."""
+    problem: Problem | None = None
+    granted: int = 0
+    denied: tuple[str, ...] = ()
+    """Titles of the requests that were denied because nobody could be asked."""
+
+
+def judge_turn(stop: Stop, text: str, *, used_tools: bool, output: str) -> tuple[Outcome, Problem | None]:
+    """Judge a turn that the agent ended by itself. `output` is its recent diagnostics."""
+    text = text.strip()
+    if stop == "cancelled":
+        return "cancelled", Problem("failed", "The agent ended the turn early.")
+    if stop in _GAVE_UP:
+        return "failed", Problem("failed", _GAVE_UP[stop])
+    if not text and not used_tools:
+        hint = "Its model may have failed. Check its sign-in and quota, then send the prompt again."
+        return "empty", Problem("failed", "The agent ended the turn with no output.", hint, output)
+    if not used_tools and len(text) <= _PROVIDER_ERROR_CHARS and _PROVIDER_ERROR.match(text):
+        return "failed", provider_failure(output)
+    return "completed", None
+
+
+def provider_failure(detail: str) -> Problem:
+    hint = "Check the agent's sign-in, model and quota, then send the prompt again."
+    return Problem("failed", "The agent's model provider answered with an error.", hint, detail)
