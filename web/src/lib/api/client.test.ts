@@ -1,0 +1,124 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Client, type Link } from "./client";
+import { PROBLEM_CODE, VERSION, type DeckEvent } from "./types";
+
+class Socket {
+  static all: Socket[] = [];
+  sent: { id: number; method: string; params: unknown }[] = [];
+  onopen?: () => void;
+  onclose?: (() => void) | null;
+  onmessage?: (event: { data: string }) => void;
+
+  constructor() {
+    Socket.all.push(this);
+  }
+
+  send(text: string) {
+    this.sent.push(JSON.parse(text));
+  }
+
+  close() {
+    this.onclose?.();
+  }
+
+  async receive(frame: object) {
+    this.onmessage?.({ data: JSON.stringify({ jsonrpc: "2.0", ...frame }) });
+    await vi.advanceTimersByTimeAsync(0);
+  }
+}
+
+const PROBLEM = { kind: "refused", message: "No.", hint: "Try later.", detail: "output" };
+let links: Link[];
+let events: DeckEvent[];
+let client: Client;
+
+const states = () => links.map(({ state }) => state);
+const auth = (status: number) => vi.stubGlobal("fetch", async () => new Response(null, { status }));
+
+async function greet(answer: object = { result: { name: "box" } }) {
+  const socket = Socket.all.at(-1) as Socket;
+  socket.onopen?.();
+  await socket.receive({ id: socket.sent[0]?.id, ...answer });
+  return socket;
+}
+
+beforeEach(() => {
+  vi.useFakeTimers();
+  vi.stubGlobal("WebSocket", Socket);
+  auth(204);
+  [Socket.all, links, events] = [[], [], []];
+  client = new Client({ link: (link) => links.push(link), event: (event) => events.push(event) });
+  client.connect();
+});
+
+afterEach(() => {
+  vi.clearAllTimers();
+  vi.unstubAllGlobals();
+});
+
+test("it says hello first, and is online once that is answered", async () => {
+  const socket = await greet();
+  expect(socket.sent).toEqual([{ jsonrpc: "2.0", id: 1, method: "hello", params: { version: VERSION } }]);
+  expect(links).toEqual([{ state: "online", server: { name: "box" } }]);
+});
+
+test("answers find their calls in any order, between events", async () => {
+  const socket = await greet();
+  const first = client.call("sessions/diagnostics", { id: "a" });
+  const second = client.call("sessions/diagnostics", { id: "b" });
+  await socket.receive({ id: 3, result: "of b" });
+  await socket.receive({ method: "event", params: { type: "project" } });
+  await socket.receive({ id: 2, result: "of a" });
+  expect([await first, await second, events]).toEqual(["of a", "of b", [{ type: "project" }]]);
+});
+
+test.each([
+  [{ code: PROBLEM_CODE, message: "No.", data: PROBLEM }, PROBLEM],
+  [
+    { code: -32603, message: "Broken" },
+    { kind: "failed", message: "Broken", hint: "", detail: "" },
+  ],
+])("an error arrives as a problem", async (error, problem) => {
+  const socket = await greet();
+  const call = client.call("work/apply", { id: "a" }).catch((error) => error.problem);
+  await socket.receive({ id: 2, error });
+  expect(await call).toEqual(problem);
+});
+
+test("a command cut off or made offline fails, and is never sent again", async () => {
+  const socket = await greet();
+  const cut = client.call("work/apply", { id: "a" });
+  socket.close();
+  await expect(cut).rejects.toThrow("was lost");
+  await expect(client.call("work/apply", { id: "a" })).rejects.toThrow("nothing was sent");
+  await vi.advanceTimersByTimeAsync(250);
+  expect((await greet()).sent.map(({ method }) => method)).toEqual(["hello"]);
+  expect(states()).toEqual(["online", "offline", "online"]);
+});
+
+test("it waits longer after each failure, up to five seconds", async () => {
+  const socket = await greet();
+  const start = Date.now();
+  const tries: number[] = [];
+  vi.stubGlobal("fetch", async () => {
+    tries.push(Date.now() - start);
+    throw new TypeError("unreachable");
+  });
+  socket.close();
+  await vi.advanceTimersByTimeAsync(18_000);
+  expect(tries).toEqual([250, 750, 1750, 3750, 7750, 12_750, 17_750]);
+});
+
+test("it stops trying once it is signed out", async () => {
+  const socket = await greet();
+  auth(401);
+  socket.close();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect([states(), Socket.all.length]).toEqual([["online", "offline", "signed_out"], 1]);
+});
+
+test("a server of another version is reported and left alone", async () => {
+  await greet({ error: { code: PROBLEM_CODE, message: "No.", data: PROBLEM } });
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect([links, Socket.all.length]).toEqual([[{ state: "refused", problem: PROBLEM }], 1]);
+});

@@ -1,0 +1,66 @@
+// One watched session: its transcript and controls.
+import { problemOf } from "../api/problems";
+import type { Controls, ControlsChanged, Patched, Problem } from "../api/types";
+import { deck } from "./deck.svelte";
+import { endsWork, fold, transcriptOf, withOlder, type Transcript } from "./transcript";
+
+export class Conversation {
+  /** The session's whole id. An address may give only its start. */
+  id = $state("");
+  transcript = $state.raw<Transcript | null>(null);
+  controls = $state.raw<Controls | null>(null);
+  problem = $state.raw<Problem | null>(null);
+  /** Counts the moments at which the agent may have changed files. */
+  revision = $state(0);
+
+  /** Patches that arrive while a new page is on its way. */
+  #early: Patched[] | null = null;
+
+  /** Watches a session until the returned function is called. */
+  watch(id: string): () => void {
+    const stopListening = deck.listen((event) => this.#receive(event));
+    void this.#sync(id);
+    return () => {
+      stopListening();
+      // It fails only if the connection or the session is gone, and the watch with it.
+      deck.call("sessions/unwatch", { id }).catch(() => {});
+    };
+  }
+
+  async loadOlder(): Promise<void> {
+    const before = this.transcript?.entries[0]?.id;
+    if (before === undefined) return;
+    const page = await deck.call("sessions/page", { id: this.id, before });
+    this.transcript &&= withOlder(this.transcript, before, page);
+  }
+
+  async #sync(id: string): Promise<void> {
+    const early: Patched[] = (this.#early = []);
+    try {
+      const view = await deck.call("sessions/watch", { id });
+      deck.sessions.set(view.session.id, view.session);
+      this.id = view.session.id;
+      this.controls = view.controls;
+      this.transcript = transcriptOf(view);
+      this.problem = this.#early = null;
+      this.revision++;
+      for (const patch of early) this.#receive(patch);
+    } catch (error) {
+      this.#early = null;
+      if (deck.online) this.problem = problemOf(error);
+    }
+  }
+
+  #receive(event: Patched | ControlsChanged): void {
+    if (event.type === "controls") {
+      if (event.session === this.id) this.controls = event.controls;
+    } else if (this.#early) {
+      this.#early.push(event);
+    } else if (event.session === this.id && this.transcript) {
+      const next = fold(this.transcript, event);
+      if (!next) return void this.#sync(this.id);
+      this.transcript = next;
+      if (endsWork(event)) this.revision++;
+    }
+  }
+}

@@ -1,0 +1,85 @@
+// How each state that the core reports is named and drawn.
+import type { Component } from "svelte";
+import Ban from "@lucide/svelte/icons/ban";
+import CircleAlert from "@lucide/svelte/icons/circle-exclamation-point";
+import CircleDashed from "@lucide/svelte/icons/circle-dashed";
+import CirclePause from "@lucide/svelte/icons/circle-pause";
+import CircleX from "@lucide/svelte/icons/circle-x";
+import GitMerge from "@lucide/svelte/icons/git-merge";
+import Hand from "@lucide/svelte/icons/hand";
+import LoaderCircle from "@lucide/svelte/icons/loader-circle";
+import ShieldAlert from "@lucide/svelte/icons/shield-exclamation-point";
+import ShieldCheck from "@lucide/svelte/icons/shield-check";
+import ShieldX from "@lucide/svelte/icons/shield-x";
+import type { Session, Task, TurnEnd } from "./api/types";
+
+export type Tone = "plain" | "busy" | "good" | "warn" | "bad";
+
+export interface Status {
+  label: string;
+  tone: Tone;
+  icon: Component<{ class?: string }>;
+}
+
+const busy = (label: string): Status => ({ label, tone: "busy", icon: LoaderCircle });
+const FAILED: Status = { label: "Failed", tone: "bad", icon: CircleX };
+const INTERRUPTED: Status = { label: "Interrupted", tone: "warn", icon: CirclePause };
+const STOPPED: Status = { label: "Stopped", tone: "plain", icon: Ban };
+
+export const SESSION_STATES: Record<Session["state"], Status | null> = {
+  idle: null,
+  starting: busy("Starting"),
+  working: busy("Working"),
+  stopping: busy("Stopping"),
+  waiting: { label: "Waiting for you", tone: "warn", icon: Hand },
+  failed: FAILED,
+  interrupted: INTERRUPTED,
+};
+
+export const OUTCOMES: Record<TurnEnd["outcome"], Status | null> = {
+  completed: null,
+  empty: { label: "No output", tone: "warn", icon: CircleAlert },
+  failed: FAILED,
+  cancelled: STOPPED,
+  interrupted: INTERRUPTED,
+};
+
+const VERDICTS: Record<Task["verdict"], Status> = {
+  passed: { label: "Passed", tone: "good", icon: ShieldCheck },
+  failed: { label: "Checks failed", tone: "bad", icon: ShieldX },
+  suspect: { label: "Suspect", tone: "warn", icon: ShieldAlert },
+  unverified: { label: "Unverified", tone: "plain", icon: CircleDashed },
+};
+
+const TASK_STATES: Record<Task["state"], Status | null> = {
+  finished: null,
+  working: busy("Working"),
+  verifying: busy("Verifying"),
+  applied: { label: "Applied", tone: "good", icon: GitMerge },
+  failed: FAILED,
+  blocked: { label: "Blocked", tone: "warn", icon: Hand },
+  cancelled: STOPPED,
+  interrupted: INTERRUPTED,
+};
+
+export function taskStatus(task: Task): Status {
+  return TASK_STATES[task.state] ?? VERDICTS[task.verdict];
+}
+
+/** The one thing most worth knowing about a session, if there is any. */
+export function sessionStatus(session: Session, task: Task | undefined): Status | null {
+  const turn = session.outcome && OUTCOMES[session.outcome];
+  return SESSION_STATES[session.state] ?? (task ? taskStatus(task) : turn);
+}
+
+export function isRunning(task: Task | undefined): boolean {
+  return task?.state === "working" || task?.state === "verifying";
+}
+
+export function isBusy(session: Session): boolean {
+  return ["starting", "working", "waiting", "stopping"].includes(session.state);
+}
+
+export function titleOf(session: Session): string {
+  return session.title || "New session";
+}

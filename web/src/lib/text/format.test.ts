@@ -1,0 +1,13 @@
+import { expect, test } from "vitest";
+import { duration, within } from "./format";
+
+test.each([
+  ["/code/app/src/a.py", "src/a.py"],
+  ["/code/app-old/a.py", "/code/app-old/a.py"],
+  ["/code/app/../secrets", "/code/app/../secrets"],
+  ["/code/app", "/code/app"],
+])("%s is shortened only if it is inside the folder", (path, shown) => expect(within("/code/app", path)).toBe(shown));
+
+test("a duration carries over as it is rounded", () => {
+  expect([0.04, 9.97, 59.6, 3599.7].map(duration)).toEqual(["0.0s", "10s", "1m 0s", "1h 0m"]);
+});

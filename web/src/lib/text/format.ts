@@ -1,0 +1,48 @@
+// Figures, times and paths as people read them.
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 9.95) return `${seconds.toFixed(1)}s`;
+  const whole = Math.round(seconds);
+  if (whole < 60) return `${whole}s`;
+  const minutes = Math.floor(whole / 60);
+  return minutes < 60 ? `${minutes}m ${whole % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+/** The time of day for today, and the date for any other day. */
+export function when(timestamp: string): string {
+  const date = new Date(timestamp);
+  return date.toDateString() === new Date().toDateString()
+    ? date.toLocaleTimeString([], { timeStyle: "short" })
+    : date.toLocaleDateString([], { month: "short", day: "numeric" });
+}
+
+export function compact(number: number): string {
+  return number.toLocaleString("en", { notation: "compact" });
+}
+
+export function money(amount: number, currency: string | null): string {
+  const figure = amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2);
+  return currency === "USD" ? `$${figure}` : `${figure} ${currency ?? ""}`.trim();
+}
+
+/** A path without the folder that holds it. Any other path, or one that climbs out again, stays whole. */
+export function within(folder: string, path: string): string {
+  const inside = path.startsWith(folder) && /^[\\/]./.test(path.slice(folder.length));
+  return inside && !path.split(/[\\/]/).includes("..") ? path.slice(folder.length + 1) : path;
+}
+
+export function fromHome(home: string | undefined, path: string): string {
+  return home && within(home, path) !== path ? `~${path.slice(home.length)}` : path;
+}
+
+export function indentJson(text: string): string {
+  try {
+    return JSON.stringify(JSON.parse(text), null, 2);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,13 @@
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/jetbrains-mono/wght.css";
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/prose.css";
+import { mount } from "svelte";
+import { theme } from "./lib/state/theme.svelte";
+import Login from "./shell/Login.svelte";
+import Workbench from "./shell/Workbench.svelte";
+
+theme.apply();
+mount(location.pathname === "/login" ? Login : Workbench, { target: document.body });

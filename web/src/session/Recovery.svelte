@@ -1,0 +1,26 @@
+<!-- @component Why a session lost its agent, and the ways to go on. -->
+<script lang="ts">
+  import { failed } from "../lib/api/problems";
+  import type { Session } from "../lib/api/types";
+  import { connectAgent, connecting } from "../lib/state/connecting";
+  import { deck } from "../lib/state/deck.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+
+  const INTERRUPTED = failed("This session was interrupted.", "Reconnect, or send a prompt, to go on.").problem;
+
+  let { session }: { session: Session } = $props();
+  const attempt = $derived(connecting(session.id));
+  const down = $derived(session.state === "failed" || session.state === "interrupted");
+  const refusal = $derived(session.connected ? null : attempt.problem);
+  const problem = $derived(down ? (session.problem ?? refusal ?? INTERRUPTED) : refusal);
+  const disabled = $derived(attempt.busy || !deck.online);
+</script>
+
+<ProblemBox {problem} tone={session.state === "interrupted" ? "warn" : "bad"}>
+  <button class="button" {disabled} onclick={() => connectAgent(session.id)}>Reconnect</button>
+  {#if refusal && session.agent_session}
+    <button class="button" {disabled} onclick={() => connectAgent(session.id, true)}>
+      Continue without the agent's memory
+    </button>
+  {/if}
+</ProblemBox>

@@ -1,0 +1,114 @@
+<script lang="ts">
+  import Activity from "@lucide/svelte/icons/activity";
+  import Folder from "@lucide/svelte/icons/folder";
+  import GitBranch from "@lucide/svelte/icons/git-branch";
+  import PanelRight from "@lucide/svelte/icons/panel-right";
+  import Unplug from "@lucide/svelte/icons/unplug";
+  import type { Session } from "../lib/api/types";
+  import { Action } from "../lib/state/action.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import { SESSION_STATES, titleOf } from "../lib/status";
+  import { fromHome } from "../lib/text/format";
+  import DrawerButton from "../shell/DrawerButton.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import StatusMark from "../ui/StatusMark.svelte";
+  import Diagnostics from "./Diagnostics.svelte";
+
+  let { session, panel, onpanel }: { session: Session; panel: boolean; onpanel: () => void } = $props();
+  const status = $derived(SESSION_STATES[session.state]);
+  const leaving = new Action();
+  let diagnostics = $state(false);
+
+  const disconnect = () => leaving.run(() => deck.call("sessions/disconnect", { id: session.id }));
+</script>
+
+<header class="row bar">
+  <DrawerButton />
+  <div class="grow">
+    <h1 class="truncate" title={session.title}>{titleOf(session)}</h1>
+    <p class="row note">
+      <span class="truncate agent">{session.agent_name}</span>
+      <span class="row fact wide-only" title={session.folder}>
+        <Folder />
+        <span class="truncate">{fromHome(deck.server?.home, session.worktree?.repository ?? session.folder)}</span>
+      </span>
+      {#if session.worktree}
+        <span class="row fact wide-only" title="A worktree at {session.worktree.root}">
+          <GitBranch /> <span class="truncate">{session.worktree.branch}</span>
+        </span>
+      {/if}
+    </p>
+  </div>
+  <span class="row state" role="status">
+    {#if status}<StatusMark {status} />{:else}<span class="note wide-only">
+        {session.connected ? "Ready" : "Not connected"}
+      </span>{/if}
+  </span>
+  <div class="row tools">
+    {#if session.connected}
+      <button
+        class="button quiet icon"
+        aria-label="Disconnect"
+        title="Disconnect: end the agent's process"
+        disabled={leaving.busy || !deck.online}
+        onclick={disconnect}
+      >
+        <Unplug />
+      </button>
+    {/if}
+    <button
+      class="button quiet icon"
+      aria-label="Diagnostics"
+      title="Diagnostics"
+      aria-expanded={diagnostics}
+      onclick={() => (diagnostics = !diagnostics)}
+    >
+      <Activity />
+    </button>
+    <button class="button quiet" aria-label="Changes" aria-expanded={panel} onclick={onpanel}>
+      <PanelRight /> <span class="wide-only">Changes</span>
+    </button>
+  </div>
+</header>
+{#if leaving.problem || diagnostics}
+  <div class="stack under">
+    <ProblemBox problem={leaving.problem} />
+    {#if diagnostics}<Diagnostics id={session.id} />{/if}
+  </div>
+{/if}
+
+<style>
+  header,
+  .under {
+    border-bottom: var(--border);
+  }
+  h1 {
+    font-size: var(--text-body);
+    line-height: 1.35;
+  }
+  p {
+    gap: 0.75rem;
+  }
+  .agent,
+  .state,
+  .tools {
+    flex: none;
+  }
+  .agent {
+    max-width: 100%;
+  }
+  .fact {
+    gap: 0.25rem;
+    :global(.lucide) {
+      width: 12px;
+      height: 12px;
+    }
+  }
+  .tools {
+    gap: 0.125rem;
+  }
+  .under {
+    padding: 0.75rem 1rem;
+    background: var(--sunken);
+  }
+</style>

@@ -1,0 +1,105 @@
+<!-- @component Lays out one session: its header, transcript and composer, and the panel beside them. -->
+<script lang="ts">
+  import { untrack } from "svelte";
+  import ChangesPanel from "../changes/ChangesPanel.svelte";
+  import Composer from "../composer/Composer.svelte";
+  import { Conversation } from "../lib/state/conversation.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import { titleOf } from "../lib/status";
+  import TranscriptView from "../transcript/TranscriptView.svelte";
+  import Missing from "./Missing.svelte";
+  import PermissionCard from "./PermissionCard.svelte";
+  import Recovery from "./Recovery.svelte";
+  import SessionHeader from "./SessionHeader.svelte";
+
+  /** `taskId` puts that task in the panel, in place of the session's latest. */
+  let { id, taskId }: { id: string; taskId?: string } = $props();
+
+  const PANEL = "splashdeck.panel";
+  const roomy = () => matchMedia("(width >= 72rem)").matches;
+
+  const conversation = new Conversation();
+  const session = $derived(deck.sessions.get(conversation.id));
+  const { transcript, controls } = $derived(conversation);
+  const task = $derived(deck.tasks.get(taskId ?? session?.task ?? ""));
+  const usually = roomy() && localStorage.getItem(PANEL) !== "closed";
+  let chosen = $state<boolean>();
+  const panel = $derived(chosen ?? (taskId !== undefined || (usually && Boolean(session?.base))));
+  let card = $state<PermissionCard>();
+
+  $effect(() => {
+    if (deck.online) return untrack(() => conversation.watch(id));
+  });
+
+  function togglePanel() {
+    chosen = !panel;
+    if (roomy()) localStorage.setItem(PANEL, chosen ? "open" : "closed");
+  }
+</script>
+
+<svelte:head>
+  <title>{session?.state === "waiting" ? "● " : ""}{session ? `${titleOf(session)} · ` : ""}Splashdeck</title>
+</svelte:head>
+
+{#if conversation.problem}
+  <Missing problem={conversation.problem} />
+{:else if session && transcript && controls}
+  {const request = $derived(transcript.pending[0])}
+  <SessionHeader {session} {panel} onpanel={togglePanel} />
+  <div class={["body", { panel }]}>
+    <div class="talk">
+      <TranscriptView {session} {transcript} onolder={() => conversation.loadOlder()} />
+      <div class="column dock">
+        <Recovery {session} />
+        {#if request}
+          {#key request.id}
+            <PermissionCard bind:this={card} {session} {request} others={transcript.pending.length - 1} />
+          {/key}
+        {/if}
+        <Composer {session} {controls} onescape={() => card?.focus()} />
+      </div>
+    </div>
+    {#if panel}
+      <div class="side">
+        <ChangesPanel {session} {task} pinned={taskId !== undefined} revision={conversation.revision} />
+      </div>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .body {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  .talk {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+  }
+  .dock {
+    display: flex;
+    flex-direction: column;
+    gap: 0.5rem;
+    min-height: 0;
+    padding-bottom: 1rem;
+  }
+  .side {
+    width: clamp(24rem, 42%, 48rem);
+    border-left: var(--border);
+  }
+  @media (width < 72rem) {
+    .panel .talk {
+      display: none;
+    }
+    .side {
+      width: 100%;
+      border: 0;
+    }
+    .dock {
+      padding-bottom: 0.75rem;
+    }
+  }
+</style>

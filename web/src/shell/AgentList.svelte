@@ -1,0 +1,40 @@
+<script lang="ts">
+  import type { AgentReport } from "../lib/api/types";
+  import Ticked from "../ui/Ticked.svelte";
+  import ChoiceRow from "./ChoiceRow.svelte";
+
+  const ORDER = ["installed", "npx", "missing"];
+
+  let { agents, chosen = $bindable() }: { agents: AgentReport[]; chosen: string | undefined } = $props();
+  const sorted = $derived(agents.toSorted((a, b) => ORDER.indexOf(a.source) - ORDER.indexOf(b.source)));
+
+  function standing({ source, version }: AgentReport): string {
+    if (source === "installed") return version ? `Installed · ${version}` : "Installed";
+    return source === "npx" ? "Fetched on first use" : "Not found";
+  }
+</script>
+
+<div class="frame">
+  {#each sorted as agent (agent.id)}
+    <ChoiceRow
+      group="agent"
+      label={agent.name}
+      aside={standing(agent)}
+      checked={agent.id === chosen}
+      disabled={agent.source === "missing"}
+      onchange={() => (chosen = agent.id)}
+    >
+      {#if !agent.asks && agent.source !== "missing"}
+        <span class="toned" data-tone="warn">Never asks before it edits files or runs commands.</span>
+      {/if}
+      {#if agent.problem}<Ticked text="{agent.problem.message} {agent.problem.hint}" />{/if}
+    </ChoiceRow>
+  {/each}
+</div>
+
+<style>
+  .frame {
+    max-height: 14.5rem;
+    overflow-y: auto;
+  }
+</style>

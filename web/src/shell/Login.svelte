@@ -1,0 +1,53 @@
+<script lang="ts">
+  import { destination, signIn } from "../lib/api/auth";
+  import { failed } from "../lib/api/problems";
+  import { Action } from "../lib/state/action.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import Splash from "../ui/Splash.svelte";
+  import Ticked from "../ui/Ticked.svelte";
+
+  const query = new URLSearchParams(location.search);
+  const action = new Action();
+  let token = $state("");
+
+  if (query.has("expired")) {
+    const hint = "Run `splashdeck web` for a new one, or use the token.";
+    action.problem = failed("That sign-in link has expired or was already used.", hint).problem;
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    void action.run(async () => {
+      await signIn(token);
+      location.replace(destination(query.get("next"), location.origin));
+    });
+  }
+</script>
+
+<svelte:head><title>Sign in · Splashdeck</title></svelte:head>
+
+<main>
+  <Splash title="Sign in to Splashdeck" lead="One deck for all your coding agents.">
+    <ProblemBox problem={action.problem} />
+    <form class="stack" onsubmit={submit}>
+      <label class="label" for="token">Token</label>
+      <div class="row">
+        <!-- svelte-ignore a11y_autofocus -->
+        <input id="token" class="field mono" type="password" autocomplete="off" required autofocus bind:value={token} />
+        <button class="button primary" disabled={action.busy}>Sign in</button>
+      </div>
+    </form>
+    <p class="faint">
+      <Ticked
+        text="The token is in the file `server.token` in the server's data folder. On that machine, `splashdeck web` signs you in without it."
+      />
+    </p>
+  </Splash>
+</main>
+
+<style>
+  main {
+    height: 100%;
+    background: var(--sunken);
+  }
+</style>

@@ -1,0 +1,8 @@
+import { deck } from "../lib/state/deck.svelte";
+import { view } from "../lib/state/view.svelte";
+
+export async function openProject(folder: string): Promise<void> {
+  const project = await deck.call("projects/add", { folder: folder.trim() });
+  deck.projects.set(project.id, project);
+  view.go(`/?project=${project.id}`);
+}

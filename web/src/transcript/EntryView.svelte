@@ -1,0 +1,93 @@
+<script lang="ts">
+  import Braces from "@lucide/svelte/icons/braces";
+  import Brain from "@lucide/svelte/icons/brain";
+  import CircleAlert from "@lucide/svelte/icons/circle-exclamation-point";
+  import Info from "@lucide/svelte/icons/info";
+  import type { Entry, Session } from "../lib/api/types";
+  import { indentJson } from "../lib/text/format";
+  import Fold from "../ui/Fold.svelte";
+  import Output from "../ui/Output.svelte";
+  import Ticked from "../ui/Ticked.svelte";
+  import Markdown from "./Markdown.svelte";
+  import PlanEntry from "./PlanEntry.svelte";
+  import ToolEntry from "./ToolEntry.svelte";
+  import TurnEndEntry from "./TurnEndEntry.svelte";
+  import Unclipped from "./Unclipped.svelte";
+
+  const TONES = { info: "plain", warning: "warn", error: "bad" };
+
+  let { session, entry, last }: { session: Session; entry: Entry; last: boolean } = $props();
+  const kind = $derived(entry.type === "message" ? entry.role : entry.type);
+</script>
+
+<div data-entry={kind}>
+  {#if entry.type === "message" && entry.role === "user"}
+    <p class="verbatim prompt">{entry.text}</p>
+  {:else if entry.type === "message" && entry.role === "agent"}
+    <Markdown text={entry.text} />
+  {:else if entry.type === "message"}
+    <Fold>
+      {#snippet summary()}
+        <span class="row faint icon"><Brain /></span> Thinking
+        <span class="truncate faint">{entry.text.slice(0, 200).replaceAll("**", "")}</span>
+      {/snippet}
+      <div class="thought"><Markdown text={entry.text} /></div>
+    </Fold>
+  {:else if entry.type === "tool" || entry.type === "permission"}
+    <ToolEntry {session} {entry} />
+  {:else if entry.type === "plan"}
+    <PlanEntry plan={entry} />
+  {:else if entry.type === "notice"}
+    <p class="notice toned" data-tone={TONES[entry.level]}>
+      {#if entry.level === "info"}<Info />{:else}<CircleAlert />{/if}
+      <span class="verbatim"><Ticked text={entry.text.trim()} /></span>
+    </p>
+  {:else if entry.type === "unknown"}
+    <Fold>
+      {#snippet summary()}
+        <span class="row faint icon"><Braces /></span>
+        <span class="truncate faint">Unrecognized update: {entry.kind}</span>
+      {/snippet}
+      <Unclipped session={session.id} {entry} fetch={entry.clipped}>
+        {#snippet children(whole)}<Output text={indentJson(whole.payload)} />{/snippet}
+      </Unclipped>
+    </Fold>
+  {:else}
+    <TurnEndEntry {session} end={entry} {last} />
+  {/if}
+</div>
+
+<style>
+  [data-entry="agent"],
+  [data-entry="plan"],
+  [data-entry="turn_end"] {
+    margin-block: 0.625rem;
+  }
+  [data-entry="user"] {
+    margin-block: 1.25rem 0.875rem;
+  }
+  .prompt {
+    max-height: 24rem;
+    overflow-y: auto;
+    padding: 0.625rem 0.875rem;
+    border: var(--border);
+    border-radius: var(--radius-large);
+    background: var(--well);
+    font-size: var(--text-body);
+  }
+  .icon {
+    flex: none;
+  }
+  .thought {
+    --text-body: var(--text-ui);
+    color: var(--ink-soft);
+  }
+  .notice {
+    display: flex;
+    gap: 0.5rem;
+    padding-block: 0.25rem;
+    :global(.lucide) {
+      margin-top: 2px;
+    }
+  }
+</style>

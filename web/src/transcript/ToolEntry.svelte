@@ -1,0 +1,72 @@
+<!-- @component A tool call, or the record of a request to make one, as a line that opens. -->
+<script lang="ts">
+  import LoaderCircle from "@lucide/svelte/icons/loader-circle";
+  import ShieldQuestion from "@lucide/svelte/icons/shield-question-mark";
+  import type { Permission, Session, ToolCall } from "../lib/api/types";
+  import type { Tone } from "../lib/status";
+  import Counts from "../ui/Counts.svelte";
+  import Fold from "../ui/Fold.svelte";
+  import Output from "../ui/Output.svelte";
+  import Visible from "../ui/Visible.svelte";
+  import { titleOfTool, TOOL_ICONS } from "./tools";
+  import ToolSubject from "./ToolSubject.svelte";
+  import Unclipped from "./Unclipped.svelte";
+
+  const ANSWERS: Record<Permission["state"], [string, Tone]> = {
+    pending: ["Waiting for you", "warn"],
+    allowed: ["Allowed", "plain"],
+    denied: ["Denied", "bad"],
+    cancelled: ["Not answered", "plain"],
+  };
+
+  let { session, entry }: { session: Session; entry: ToolCall | Permission } = $props();
+  const toolOf = (one: ToolCall | Permission) => (one.type === "tool" ? one : one.tool);
+  const tool = $derived(toolOf(entry));
+  const running = $derived(entry.type === "tool" && (entry.status === "pending" || entry.status === "in_progress"));
+  const Icon = $derived(entry.type === "tool" ? TOOL_ICONS[entry.kind] : ShieldQuestion);
+  const [ending, tone] = $derived.by((): [string, Tone] => {
+    if (entry.type === "permission") {
+      const [label, tone] = ANSWERS[entry.state];
+      return [entry.by === "policy" ? `${label} by policy` : label, tone];
+    }
+    if (entry.exit_code) return [`Exit ${entry.exit_code}`, "bad"];
+    if (entry.status === "failed") return ["Failed", "bad"];
+    return [entry.status === "cancelled" ? "Cancelled" : "", "plain"];
+  });
+</script>
+
+<Fold>
+  {#snippet summary()}
+    <span class="row toned icon" data-tone={running ? "busy" : tone}>
+      {#if running && session.state !== "waiting"}<LoaderCircle class="spin" />{:else}<Icon />{/if}
+    </span>
+    <span class={["truncate", { mono: tool.kind === "execute", faint: entry.type === "permission" }]}>
+      <Visible text={titleOfTool(tool, session.folder).slice(0, 300)} />
+    </span>
+    {#if entry.type === "tool" && !ending}<Counts files={tool.diffs} />{/if}
+    {#if ending}<span class="toned ending" data-tone={tone}>{ending}</span>{/if}
+  {/snippet}
+  <Unclipped session={session.id} {entry} fetch={tool.clipped && !running}>
+    {#snippet children(whole)}
+      {const shown = $derived(toolOf(whole))}
+      <ToolSubject tool={shown} folder={session.folder} />
+      {#if shown.output}<Output text={shown.output} fromEnd={shown.kind === "execute"} />{/if}
+      {#if shown.clipped}<p class="note">Only a part is shown so far.</p>{/if}
+      {#if whole.type === "permission" && whole.chosen}
+        <p class="note">Answer: {whole.choices.find(({ id }) => id === whole.chosen)?.label ?? whole.chosen}</p>
+      {:else if !shown.output && !shown.diffs.length && whole.type === "tool"}
+        <p class="note">{running ? "No output yet." : "No output."}</p>
+      {/if}
+    {/snippet}
+  </Unclipped>
+</Fold>
+
+<style>
+  .icon,
+  .ending {
+    flex: none;
+  }
+  .ending {
+    font-size: var(--text-small);
+  }
+</style>

@@ -1,0 +1,31 @@
+import Brain from "@lucide/svelte/icons/brain";
+import FileText from "@lucide/svelte/icons/file-text";
+import Globe from "@lucide/svelte/icons/globe";
+import MoveRight from "@lucide/svelte/icons/move-right";
+import Pencil from "@lucide/svelte/icons/pencil";
+import Repeat from "@lucide/svelte/icons/repeat";
+import Search from "@lucide/svelte/icons/search";
+import SquareTerminal from "@lucide/svelte/icons/square-terminal";
+import Trash from "@lucide/svelte/icons/trash";
+import Wrench from "@lucide/svelte/icons/wrench";
+import type { Component } from "svelte";
+import type { ToolCall } from "../lib/api/types";
+
+export const TOOL_ICONS: Record<ToolCall["kind"], Component> = {
+  read: FileText,
+  edit: Pencil,
+  delete: Trash,
+  move: MoveRight,
+  search: Search,
+  execute: SquareTerminal,
+  think: Brain,
+  fetch: Globe,
+  switch_mode: Repeat,
+  other: Wrench,
+};
+
+/** Leaves out the session's folder, which agents tend to spell out in full. A command stays as it is. */
+export function titleOfTool({ title, command, kind }: ToolCall, folder: string): string {
+  if (kind === "execute") return title || command || "Run a command";
+  return title.replaceAll(` ${folder}/`, " ") || "Use a tool";
+}

@@ -1,0 +1,80 @@
+<!-- @component A modal form, open for as long as it is on the page. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { Action } from "../lib/state/action.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import ProblemBox from "./ProblemBox.svelte";
+
+  interface Props {
+    title: string;
+    /** The label of the button that submits it. */
+    verb: string;
+    action: Action;
+    ready?: boolean;
+    onsubmit: () => Promise<unknown>;
+    onclose: () => void;
+    children: Snippet;
+  }
+
+  let { title, verb, action, ready = true, onsubmit, onclose, children }: Props = $props();
+  let dialog: HTMLDialogElement;
+  $effect(() => dialog.showModal());
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    void action.run(onsubmit);
+  }
+</script>
+
+<dialog bind:this={dialog} aria-label={title} {onclose}>
+  <form onsubmit={submit}>
+    <h2>{title}</h2>
+    <div class="stack body">{@render children()}</div>
+    <footer class="stack">
+      <ProblemBox problem={action.problem} />
+      <div class="row buttons">
+        <button class="button" type="button" onclick={() => dialog.close()}>Cancel</button>
+        <button class="button primary" disabled={!ready || action.busy || !deck.online}>{verb}</button>
+      </div>
+    </footer>
+  </form>
+</dialog>
+
+<style>
+  dialog {
+    width: 32rem;
+    max-width: calc(100vw - 1.5rem);
+    max-height: none;
+    margin: 9dvh auto auto;
+    padding: 0;
+    border: 1px solid var(--line-strong);
+    border-radius: var(--radius-large);
+    background: var(--raised);
+    box-shadow: var(--shadow-large);
+    color: inherit;
+    &::backdrop {
+      background: var(--scrim);
+    }
+  }
+  form {
+    display: flex;
+    flex-direction: column;
+    max-height: 86dvh;
+  }
+  h2 {
+    padding: 1rem 1.25rem 0;
+    font-size: 0.9375rem;
+  }
+  .body {
+    gap: 1rem;
+    overflow-y: auto;
+    padding: 0.875rem 1.25rem 1.25rem;
+  }
+  footer {
+    padding: 0.75rem 1.25rem;
+    border-top: var(--border);
+  }
+  .buttons {
+    justify-content: end;
+  }
+</style>
