@@ -72,9 +72,10 @@
     </button>
   </header>
   <div class="stack files">
+    {#if task && pinned}<Story {task} open />{/if}
     <ProblemBox problem={changes.problem} tone="plain" />
     {#if changes.value}<FileList files={changes.value.files} onwhole={loadWhole} />{/if}
-    {#if task}<Story {task} open={pinned} />{/if}
+    {#if task && !pinned}<Story {task} open={false} />{/if}
   </div>
   {#if session.base || task || changes.value}<VerifyBox {session} {task} {pinned} />{/if}
 </section>

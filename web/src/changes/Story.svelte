@@ -18,7 +18,7 @@
   }
 </script>
 
-<div class={["story", { first: open }]}>
+<div class="story">
   <Fold {open}>
     {#snippet summary()}<ListChecks /> Story of task <code>{task.id}</code>{/snippet}
     <ol class="plain-list" aria-label="Story" {@attach load}>
@@ -39,9 +39,6 @@
   .story {
     --fold-indent: 7px;
     --output-height: 7rem;
-  }
-  .first {
-    order: -1;
   }
   li {
     position: relative;

@@ -57,7 +57,7 @@
       <textarea
         class="field mono"
         rows="2"
-        placeholder="npm test"
+        placeholder="Such as: npm test"
         spellcheck="false"
         autocapitalize="off"
         bind:value={() => text, (value) => (typed = value)}></textarea>

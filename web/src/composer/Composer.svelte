@@ -13,8 +13,16 @@
   import SlashMenu from "./SlashMenu.svelte";
   import UsageReadout from "./UsageReadout.svelte";
 
-  let { session, controls, onescape }: { session: Session; controls: Controls; onescape: () => void } = $props();
+  interface Props {
+    session: Session;
+    controls: Controls;
+    onsent: () => void;
+    onescape: () => void;
+  }
 
+  let { session, controls, onsent, onescape }: Props = $props();
+
+  const keyboard = matchMedia("(pointer: fine)").matches;
   const sending = new Action();
   const stopping = new Action();
   const setting = new Action();
@@ -33,7 +41,7 @@
 
   $effect(() => {
     // Focus would raise a phone's keyboard, and would keep the number keys from a waiting request.
-    if (matchMedia("(pointer: fine)").matches && untrack(() => session.state !== "waiting")) field.focus();
+    if (keyboard && untrack(() => session.state !== "waiting")) field.focus();
   });
 
   /** Runs a command that may have to start the agent. If that is what fails, the session's recovery shows it. */
@@ -50,6 +58,7 @@
   async function send(id: string) {
     const sent = text;
     await deck.call("sessions/prompt", { id, text: sent });
+    onsent();
     // Whatever was typed after it meanwhile is the start of the next prompt.
     if (draftOf(id).startsWith(sent)) setDraft(id, draftOf(id).slice(sent.length));
   }
@@ -78,7 +87,7 @@
     bind:value={() => text, (value) => setDraft(session.id, value)}
     aria-label="Prompt"
     aria-activedescendant={suggestion}
-    placeholder={session.state === "waiting"
+    placeholder={keyboard && session.state === "waiting"
       ? "Answer above, or press Esc and then its number"
       : `Message ${session.agent_name}${controls.commands.length ? ", or type / for commands" : ""}`}
     rows="2"

@@ -4,6 +4,7 @@
   import GitBranch from "@lucide/svelte/icons/git-branch";
   import PanelRight from "@lucide/svelte/icons/panel-right";
   import Unplug from "@lucide/svelte/icons/unplug";
+  import { MediaQuery } from "svelte/reactivity";
   import type { Session } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
@@ -16,6 +17,7 @@
 
   let { session, panel, onpanel }: { session: Session; panel: boolean; onpanel: () => void } = $props();
   const status = $derived(SESSION_STATES[session.state]);
+  const wide = new MediaQuery("(width >= 48rem)");
   const leaving = new Action();
   let diagnostics = $state(false);
 
@@ -40,7 +42,7 @@
     </p>
   </div>
   <span class="row state" role="status">
-    {#if status}<StatusMark {status} />{:else}<span class="note wide-only">
+    {#if status}<StatusMark {status} iconOnly={!wide.current} />{:else}<span class="note wide-only">
         {session.connected ? "Ready" : "Not connected"}
       </span>{/if}
   </span>

@@ -25,6 +25,7 @@
   const usually = roomy() && localStorage.getItem(PANEL) !== "closed";
   let chosen = $state<boolean>();
   const panel = $derived(chosen ?? (taskId !== undefined || (usually && Boolean(session?.base))));
+  let list = $state<TranscriptView>();
   let card = $state<PermissionCard>();
 
   $effect(() => {
@@ -48,7 +49,7 @@
   <SessionHeader {session} {panel} onpanel={togglePanel} />
   <div class={["body", { panel }]}>
     <div class="talk">
-      <TranscriptView {session} {transcript} onolder={() => conversation.loadOlder()} />
+      <TranscriptView bind:this={list} {session} {transcript} onolder={() => conversation.loadOlder()} />
       <div class="column dock">
         <Recovery {session} />
         {#if request}
@@ -56,7 +57,7 @@
             <PermissionCard bind:this={card} {session} {request} others={transcript.pending.length - 1} />
           {/key}
         {/if}
-        <Composer {session} {controls} onescape={() => card?.focus()} />
+        <Composer {session} {controls} onsent={() => list?.follow()} onescape={() => card?.focus()} />
       </div>
     </div>
     {#if panel}

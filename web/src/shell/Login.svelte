@@ -32,8 +32,15 @@
     <form class="stack" onsubmit={submit}>
       <label class="label" for="token">Token</label>
       <div class="row">
-        <!-- svelte-ignore a11y_autofocus -->
-        <input id="token" class="field mono" type="password" autocomplete="off" required autofocus bind:value={token} />
+        <input
+          id="token"
+          class="field mono"
+          type="password"
+          autocomplete="off"
+          required
+          {@attach (field) => field.focus()}
+          bind:value={token}
+        />
         <button class="button primary" disabled={action.busy}>Sign in</button>
       </div>
     </form>

@@ -12,6 +12,10 @@
 
   deck.connect();
   const address = $derived(JSON.stringify(view.route));
+
+  function enter(side: HTMLElement) {
+    if (view.drawer) side.querySelector("a")?.focus();
+  }
 </script>
 
 <svelte:window
@@ -21,7 +25,7 @@
 />
 
 <div class="workbench">
-  <div class={["side", { out: view.drawer }]}><Sidebar /></div>
+  <div class={["side", { out: view.drawer }]} {@attach enter}><Sidebar /></div>
   {#if view.drawer}
     <button class="scrim narrow-only" aria-label="Close the sidebar" onclick={() => (view.drawer = false)}></button>
   {/if}

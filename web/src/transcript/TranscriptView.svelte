@@ -16,12 +16,13 @@
   const older = new Action();
   const lastId = $derived(transcript.entries.at(-1)?.id);
   let scroller: HTMLElement;
+  let content: HTMLElement;
   let following = $state(true);
   let lastTop = 0;
 
   const atBottom = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_PIXELS;
 
-  function follow() {
+  export function follow() {
     following = true;
     scroller.scrollTop = scroller.scrollHeight;
     lastTop = scroller.scrollTop;
@@ -34,7 +35,7 @@
     lastTop = scroller.scrollTop;
   }
 
-  function keepUp(content: HTMLElement) {
+  $effect(() => {
     const observer = new ResizeObserver(() => {
       onscroll();
       if (following) follow();
@@ -47,7 +48,7 @@
     };
     content.addEventListener("click", hold, { capture: true });
     return () => observer.disconnect();
-  }
+  });
 
   async function loadOlder() {
     const anchor = scroller.querySelector("[data-entry]");
@@ -63,7 +64,7 @@
 <div class="transcript">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <section class="scroller" aria-label="Transcript" tabindex="0" bind:this={scroller} {onscroll}>
-    <div class="column" {@attach keepUp}>
+    <div class="column" bind:this={content}>
       {#if transcript.more}
         <div class="stack older">
           <button class="button quiet" disabled={older.busy || !deck.online} onclick={() => older.run(loadOlder)}>
@@ -98,6 +99,14 @@
     flex: 1;
     min-height: 3rem;
   }
+  .transcript::after {
+    content: "";
+    position: absolute;
+    inset: auto 0 0;
+    height: 0.875rem;
+    background: linear-gradient(transparent, var(--page));
+    pointer-events: none;
+  }
   .scroller {
     position: absolute;
     inset: 0;
@@ -119,6 +128,7 @@
     font-size: 1rem;
   }
   .jump {
+    z-index: 1;
     position: absolute;
     bottom: 0.75rem;
     left: 50%;
