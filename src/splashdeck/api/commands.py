@@ -20,6 +20,7 @@ from splashdeck.model.turns import Turn
 
 R = TypeVar("R")
 
+DEFAULT_PORT = 4780
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
 PROBLEM_CODE = -32001
 """The JSON-RPC error code whose `data` is a `Problem`."""
@@ -52,6 +53,12 @@ class SessionView(Record, frozen=True):
     """Unanswered requests, whether or not they are on the page."""
     patch: int
     """The number of the last patch that the page includes."""
+
+
+class Stopped(Record, frozen=True):
+    session: str
+    task: Task | None
+    was_running: bool
 
 
 class Hello(Command[Server], frozen=True):
@@ -108,6 +115,11 @@ class CreateSession(Command[Session], frozen=True):
     worktree: bool = False
     extra_folders: tuple[str, ...] = ()
     title: str = ""
+
+
+class GetSession(Command[Session], frozen=True):
+    method = "sessions/get"
+    id: str
 
 
 class WatchSession(Command[SessionView], frozen=True):
@@ -172,6 +184,7 @@ class RunTurn(Command[Turn], frozen=True):
     text: str
     policy: Policy = Policy()
     seconds: Annotated[float, Meta(gt=0)] | None = None
+    fresh: bool = False
 
 
 class Answer(Command[None], frozen=True):
@@ -192,7 +205,7 @@ class SetOption(Command[Controls], frozen=True):
     value: str
 
 
-class Cancel(Command[None], frozen=True):
+class Cancel(Command[Stopped], frozen=True):
     """Stops a task, or a session's turn and running task. Answers once it has stopped."""
 
     method = "work/cancel"
@@ -235,6 +248,8 @@ class CreateTask(Command[Task], frozen=True):
     agent: str | None = None
     limits: Limits = Limits()
     policy: Policy = Policy(allow="edit")
+    apply: bool = False
+    """Land it if it passes. A refusal becomes the task's problem."""
 
 
 class ListTasks(Command[tuple[Task, ...]], frozen=True):

@@ -3,7 +3,22 @@
 from typing import Literal
 
 from splashdeck.model.base import Record
-from splashdeck.model.problems import Problem
+from splashdeck.model.problems import DeckError, Problem, blocked
+
+
+class AskingEnv(Record, frozen=True, forbid_unknown_fields=True):
+    """Variables that make an agent ask, for one that has no such mode.
+
+    They would override the user's own rules, denials too, so they are set only where the user has none.
+    """
+
+    env: dict[str, str]
+    rules: str
+    """A pattern that shows that a settings file has such rules."""
+    files: tuple[str, ...]
+    """Globs for those files. `$NAME` is a variable; a relative one is tried in the folder and those above it."""
+    variables: tuple[str, ...]
+    """Variables that hold settings themselves."""
 
 
 class Agent(Record, frozen=True, forbid_unknown_fields=True):
@@ -20,8 +35,8 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     """How to get it, where there is no package."""
     node: str | None = None
     """The oldest Node.js that it runs on."""
-    needs: tuple[str, ...] = ()
-    """Other programs that it starts."""
+    needs: dict[str, str] = {}  # noqa: RUF012
+    """Other programs that it starts, each with the command that installs it."""
     sign_in: str = ""
     """The command that signs in."""
     sign_in_check: tuple[str, ...] = ()
@@ -30,6 +45,7 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     """False if it never asks for permission."""
     asking_modes: tuple[str, ...] = ()
     """Modes in which it asks before it acts. One that starts in any other is moved to the first."""
+    asking_env: AskingEnv | None = None
     mode: str | None = None
     """The user's own choice of starting mode."""
     asides: tuple[str, ...] = ()
@@ -38,6 +54,11 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     """Variables that it sets for its own child processes, and that must not reach another agent."""
     state_folders: tuple[str, ...] = ()
     """Where it keeps its settings and history."""
+
+
+def signed_out(agent: Agent, detail: str = "") -> DeckError:
+    hint = f"Run: {agent.sign_in}" if agent.sign_in else "Sign in with the agent's own command, then try again."
+    return blocked(f"{agent.name} is not signed in.", hint, detail)
 
 
 class AgentReport(Record, frozen=True):

@@ -27,6 +27,8 @@ class ToolChanged(Record, frozen=True):
     input: str | None = None
     output: str | None = None
     more_output: str | None = None
+    result: str | None = None
+    """Stands in for the output of a call that has no other."""
     exit_code: int | None = None
     diffs: tuple[FileDiff, ...] | None = None
 

@@ -41,3 +41,8 @@ def blocked(message: str, hint: str = "", detail: str = "") -> DeckError:
 def refused(message: str, hint: str = "", detail: str = "") -> DeckError:
     """A landing was not made, and nothing changed."""
     return DeckError(Problem("refused", message, hint, detail))
+
+
+def version_mismatch(daemon: str, client: str) -> DeckError:
+    hint = "Run `splashdeck stop` when its work is done, then try again. In a browser, reload the page."
+    return usage(f"The daemon is Splashdeck {daemon}, and this is {client}.", hint)

@@ -103,6 +103,12 @@ class Controls(Record, frozen=True):
     """Option values that the user picked, set again on each reconnect."""
 
 
+def state_after(outcome: Outcome) -> SessionState:
+    if outcome == "interrupted":
+        return "interrupted"
+    return "failed" if outcome in ("failed", "empty") else "idle"
+
+
 def title_from(prompt: str) -> str:
     line = prompt.strip().partition("\n")[0].strip()
     return line if len(line) <= TITLE_CHARS else f"{line[: TITLE_CHARS - 1].rstrip()}…"

@@ -13,10 +13,12 @@ from splashdeck.model.transcript import Outcome
 Verdict = Literal["passed", "failed", "suspect", "unverified"]
 TaskState = Literal["working", "verifying", "finished", "applied", "failed", "blocked", "cancelled", "interrupted"]
 
+NOT_CHECKED = "Nothing has been checked yet."
+
 
 class Limits(Record, frozen=True):
-    passes: Annotated[int, Meta(ge=1, le=100)] = 3
-    """Attempts at most. Each one after the first is given the output of the failed checks."""
+    passes: Annotated[int, Meta(ge=0)] = 3
+    """Attempts at most; each later one is given the failed checks' output. 0 only checks work already done."""
     seconds: Annotated[float, Meta(gt=0)] = 3600
     """Wall time for attempts and checks together."""
 
@@ -97,7 +99,7 @@ class Task(Record, frozen=True):
     state: TaskState
     verdict: Verdict = "unverified"
     """The verdict on the folder as last seen: `unverified` once it has changed since the checks ran."""
-    reason: str = "Nothing has been checked yet."
+    reason: str = NOT_CHECKED
     stale: bool = False
     passes: int = 0
     verification: Verification | None = None

@@ -3,6 +3,7 @@
 An entry's id is also its place: ids count up from 1 within a session.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ Level = Literal["info", "warning", "error"]
 Outcome = Literal["completed", "empty", "failed", "cancelled", "interrupted"]
 
 PREVIEW_CHARS = 8000
+PAGE_ENTRIES = 200
 
 
 class Message(Record, frozen=True, tag="message"):
@@ -125,13 +127,31 @@ class Page(Record, frozen=True):
     """Whether older entries exist."""
 
 
+def page_of(entries: Iterable[Entry]) -> Page:
+    """The newest page of these. Of two with one id, the later counts."""
+    by_id = {entry.id: entry for entry in entries}
+    ids = sorted(by_id)[-PAGE_ENTRIES:]
+    return Page(tuple(preview(by_id[id]) for id in ids), more=bool(ids) and ids[0] > 1)
+
+
+def is_unsettled(entry: Entry) -> bool:
+    """Whether it still waits for the agent or the user."""
+    return entry.is_open if isinstance(entry, ToolCall) else isinstance(entry, Permission) and entry.state == "pending"
+
+
+def abandoned(entry: Entry) -> Entry:
+    """An unsettled entry, once nothing more can come of it."""
+    return replace(entry, status="cancelled") if isinstance(entry, ToolCall) else replace(entry, state="cancelled")
+
+
 def preview(entry: Entry) -> Entry:
     """The form in which an entry is listed and pushed to faces, with large payloads cut."""
     match entry:
         case ToolCall():
             return _preview_tool(entry)
         case Permission() if entry.state != "pending":
-            return replace(entry, tool=_preview_tool(entry.tool))
+            tool = _preview_tool(entry.tool)
+            return entry if tool is entry.tool else replace(entry, tool=tool)
         case Unknown() if len(entry.payload) > PREVIEW_CHARS:
             return replace(entry, payload=entry.payload[:PREVIEW_CHARS], clipped=True)
         case _:

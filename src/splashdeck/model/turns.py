@@ -7,7 +7,9 @@ from splashdeck.model.base import Record
 from splashdeck.model.problems import Problem
 from splashdeck.model.transcript import Outcome
 
-Stop = Literal["finished", "cancelled", "out_of_tokens", "out_of_requests", "refusal"]
+Stop = Literal["finished", "cancelled", "out_of_tokens", "out_of_requests", "refusal", "provider_error"]
+
+DAEMON_STOPPED = Problem("failed", "The daemon stopped during this work.", "Send a prompt to go on.")
 
 _GAVE_UP: dict[Stop, str] = {
     "out_of_tokens": "The agent stopped at its token limit.",
@@ -23,7 +25,7 @@ _PROVIDER_ERROR = re.compile(
       | \{\s*"(?:type"\s*:\s*"error"\s*,\s*")?error"\s*:\s*\{""",
     re.IGNORECASE | re.VERBOSE,
 )
-_PROVIDER_ERROR_CHARS = 2000
+_ERROR_CHARS = 2000
 
 
 class Turn(Record, frozen=True):
@@ -42,17 +44,19 @@ def judge_turn(stop: Stop, text: str, *, used_tools: bool, output: str) -> tuple
     """Judge a turn that the agent ended by itself. `output` is its recent diagnostics."""
     text = text.strip()
     if stop == "cancelled":
-        return "cancelled", Problem("failed", "The agent ended the turn early.")
+        return "cancelled", Problem("failed", "The agent ended the turn early, as some do after a denial.")
     if stop in _GAVE_UP:
         return "failed", Problem("failed", _GAVE_UP[stop])
+    if stop == "provider_error" or (not used_tools and len(text) <= _ERROR_CHARS and _PROVIDER_ERROR.match(text)):
+        hint = "Check the agent's sign-in, model and quota, then send the prompt again."
+        return "failed", Problem("failed", "The agent's model provider answered with an error.", hint, output)
     if not text and not used_tools:
         hint = "Its model may have failed. Check its sign-in and quota, then send the prompt again."
         return "empty", Problem("failed", "The agent ended the turn with no output.", hint, output)
-    if not used_tools and len(text) <= _PROVIDER_ERROR_CHARS and _PROVIDER_ERROR.match(text):
-        return "failed", provider_failure(output)
     return "completed", None
 
 
-def provider_failure(detail: str) -> Problem:
-    hint = "Check the agent's sign-in, model and quota, then send the prompt again."
-    return Problem("failed", "The agent's model provider answered with an error.", hint, detail)
+def denial(titles: tuple[str, ...]) -> Problem:
+    more = f", and {len(titles) - 1} more" if titles[1:] else ""
+    hint = "Grant edits with --allow edit, or commands too with --allow all. On a terminal you are asked."
+    return Problem("blocked", f"Permission was denied, with nobody to ask: {titles[0]}{more}.", hint)

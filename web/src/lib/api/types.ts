@@ -140,6 +140,10 @@ export interface CreateSession {
   title?: string;
 }
 
+export interface GetSession {
+  id: string;
+}
+
 /** Gives the newest page, and sends the session's patches and controls from then on. Starts no agent. */
 export interface WatchSession {
   id: string;
@@ -342,6 +346,7 @@ export interface RunTurn {
   text: string;
   policy?: Policy;
   seconds?: number | null;
+  fresh?: boolean;
 }
 
 /** A finished turn. */
@@ -374,29 +379,8 @@ export interface Cancel {
   id: string;
 }
 
-/** The present changes of a session or task. Also brings its verdict's staleness up to date. */
-export interface GetChanges {
-  id: string;
-  /** Do not clip long patches. */
-  whole?: boolean;
-}
-
-/** What differs between a base commit and a snapshot. */
-export interface Changes {
-  base: string;
-  tree: string;
-  files: FileDiff[];
-}
-
-/** Starts checks on the present snapshot of a session or task, after merging its target branch if that moved. */
-export interface Verify {
-  id: string;
-  /** None runs the same checks again. Other checks make a new task, since a contract never changes. */
-  checks?: string[] | null;
-}
-
 export interface Limits {
-  /** Attempts at most. Each one after the first is given the output of the failed checks. */
+  /** Attempts at most; each later one is given the failed checks' output. 0 only checks work already done. */
   passes: number;
   /** Wall time for attempts and checks together. */
   seconds: number;
@@ -465,6 +449,33 @@ export interface Task {
   problem: Problem | null;
 }
 
+export interface Stopped {
+  session: string;
+  task: Task | null;
+  was_running: boolean;
+}
+
+/** The present changes of a session or task. Also brings its verdict's staleness up to date. */
+export interface GetChanges {
+  id: string;
+  /** Do not clip long patches. */
+  whole?: boolean;
+}
+
+/** What differs between a base commit and a snapshot. */
+export interface Changes {
+  base: string;
+  tree: string;
+  files: FileDiff[];
+}
+
+/** Starts checks on the present snapshot of a session or task, after merging its target branch if that moved. */
+export interface Verify {
+  id: string;
+  /** None runs the same checks again. Other checks make a new task, since a contract never changes. */
+  checks?: string[] | null;
+}
+
 /** Lands exactly the verified tree of a session or task, or is refused with nothing changed. */
 export interface Apply {
   id: string;
@@ -480,6 +491,8 @@ export interface CreateTask {
   agent?: string | null;
   limits?: Limits;
   policy?: Policy;
+  /** Land it if it passes. A refusal becomes the task's problem. */
+  apply?: boolean;
 }
 
 /** Newest first. */
@@ -585,6 +598,7 @@ export interface Commands {
   "projects/add": { params: AddProject; result: Project };
   "sessions/list": { params: ListSessions; result: Session[] };
   "sessions/create": { params: CreateSession; result: Session };
+  "sessions/get": { params: GetSession; result: Session };
   "sessions/watch": { params: WatchSession; result: SessionView };
   "sessions/unwatch": { params: UnwatchSession; result: null };
   "sessions/page": { params: GetPage; result: Page };
@@ -596,7 +610,7 @@ export interface Commands {
   "sessions/turn": { params: RunTurn; result: Turn };
   "sessions/answer": { params: Answer; result: null };
   "sessions/set_option": { params: SetOption; result: Controls };
-  "work/cancel": { params: Cancel; result: null };
+  "work/cancel": { params: Cancel; result: Stopped };
   "work/changes": { params: GetChanges; result: Changes };
   "work/verify": { params: Verify; result: Task };
   "work/apply": { params: Apply; result: Task };

@@ -1,0 +1,19 @@
+"""The `splashdeck` command."""
+
+import sys
+
+from splashdeck import __version__
+
+
+def main() -> None:
+    if sys.argv[1:] == ["--version"]:
+        # Before the argument parser is imported, which costs several times the rest.
+        print(f"splashdeck {__version__}")
+        return
+    from splashdeck.cli.app import run
+
+    sys.exit(run(sys.argv[1:]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""The Python client of the API."""
+
+import asyncio
+import contextlib
+import os
+import re
+from collections.abc import AsyncIterator, Callable, Mapping
+from typing import Any, TypeVar
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus
+
+from splashdeck import __version__
+from splashdeck.api.commands import MAX_REQUEST_BYTES, PROBLEM_CODE, Command, Hello, Server, result_type
+from splashdeck.api.events import Event
+from splashdeck.api.launcher import ensure_daemon
+from splashdeck.model.problems import DeckError, Problem, failed, usage, version_mismatch
+from splashdeck.system.jsonrpc import Closed, Peer, RemoteError
+from splashdeck.system.paths import DataFolder
+
+R = TypeVar("R")
+
+_TRIES = 5
+_NOT_UNICODE = re.compile("[\ud800-\udfff]")
+
+
+class Client:
+    server: Server
+
+    def __init__(self, socket: ClientConnection) -> None:
+        self._socket = socket
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._peer = Peer(self._send, on_notification=self._on_notification)
+        self.listeners: list[Callable[[Event], None]] = []
+        self._pumps = (asyncio.create_task(self._read()), asyncio.create_task(self._write()))
+
+    async def call(self, command: Command[R]) -> R:
+        try:
+            result: R = msgspec.convert(await self._peer.request(command.method, command), result_type(type(command)))
+        except RemoteError as error:
+            if error.code == PROBLEM_CODE:
+                raise DeckError(msgspec.convert(error.data, Problem)) from None
+            raise failed(f"The daemon could not handle {command.method}: {error.message}.", "See daemon.log.") from None
+        except UnicodeEncodeError:
+            raise usage("An argument is not valid UTF-8.", "Check the terminal's encoding.") from None
+        except Closed:
+            # What a listener raised, such as a broken pipe, ended the reader.
+            if self._pumps[0].done() and not self._pumps[0].cancelled():
+                self._pumps[0].result()
+            raise failed("The daemon went away.", "What it had saved is kept. Run: splashdeck sessions list") from None
+        return result
+
+    async def close(self) -> None:
+        for pump in self._pumps:
+            pump.cancel()
+        await asyncio.gather(*self._pumps, return_exceptions=True)
+        self._socket.transport.close()
+
+    def _send(self, frame: bytes) -> None:
+        if len(frame) > MAX_REQUEST_BYTES:
+            raise usage(
+                f"The request is larger than {MAX_REQUEST_BYTES >> 20} MiB.", "Put it in a file, and name that."
+            )
+        self._outbox.put_nowait(frame)
+
+    def _on_notification(self, method: str, params: Any) -> None:
+        if method == "event" and self.listeners:
+            event = msgspec.convert(params, Event)
+            for listener in tuple(self.listeners):
+                listener(event)
+
+    async def _read(self) -> None:
+        try:
+            with contextlib.suppress(ConnectionClosed):
+                while True:
+                    await self._peer.receive(await self._socket.recv(decode=False))
+        finally:
+            self._peer.close()
+
+    async def _write(self) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            while True:
+                await self._socket.send(await self._outbox.get(), text=True)
+
+
+@contextlib.asynccontextmanager
+async def open_client(data: DataFolder, env: Mapping[str, str] = os.environ) -> AsyncIterator[Client]:
+    """Connect to the data folder's daemon, starting it if need be. `env` goes to the agents that this client starts."""
+    client = Client(await _open_socket(data))
+    try:
+        sendable = {name: value for name, value in env.items() if not _NOT_UNICODE.search(name + value)}
+        client.server = await client.call(Hello(__version__, sendable))
+        yield client
+    finally:
+        await client.close()
+
+
+async def _open_socket(data: DataFolder) -> ClientConnection:
+    for _ in range(_TRIES):
+        address = ensure_daemon(data)
+        if address.version != __version__:
+            raise version_mismatch(address.version, __version__)
+        try:
+            return await connect(
+                f"ws://127.0.0.1:{address.port}/api",
+                additional_headers={"Authorization": f"Bearer {data.token.read_text(encoding='ascii').strip()}"},
+                proxy=None,
+                compression=None,
+                max_size=None,
+                ping_interval=None,
+            )
+        except (InvalidStatus, FileNotFoundError, ValueError):
+            hint = "Run `splashdeck stop`; the next start takes up the change."
+            raise usage(f"{data.token} has changed since the daemon started.", hint) from None
+        except (OSError, InvalidHandshake):
+            # It was just leaving.
+            await asyncio.sleep(0.2)
+    raise failed("The daemon does not answer.", "Run `splashdeck stop`, then try again.")

@@ -1,0 +1,70 @@
+"""Finds the daemon of a data folder, starts it on demand, and stops it."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import msgspec
+
+from splashdeck.model.problems import DeckError, Problem, failed
+from splashdeck.system import instance
+from splashdeck.system.instance import Address
+from splashdeck.system.paths import DataFolder, open_private
+
+WAIT_SECONDS = 60
+
+
+def daemon_command(data: DataFolder, *options: str) -> list[str]:
+    # -P: a module in the user's present folder must not stand in for one of ours.
+    return [sys.executable, "-P", "-m", "splashdeck.daemon", "--data-dir", str(data.root), *options]
+
+
+def ensure_daemon(data: DataFolder) -> Address:
+    deadline = time.monotonic() + WAIT_SECONDS
+    while (address := instance.running(data)) is None:
+        if time.monotonic() > deadline:
+            raise failed("The daemon did not become ready.", f"See {data.log}")
+        if instance.is_claimed(data):
+            time.sleep(0.05)
+        else:
+            _start(data)
+    return address
+
+
+def stop_daemon(data: DataFolder) -> Address | None:
+    """By signal, so that it works on a daemon of any version. Returns the one that was stopped."""
+    deadline, stopped = time.monotonic() + WAIT_SECONDS, None
+    while instance.is_claimed(data):
+        address = instance.running(data)
+        if address and stopped and address != stopped:
+            break
+        if address and not stopped:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill((stopped := address).pid, signal.SIGTERM)
+        if time.monotonic() > deadline:
+            raise failed("The daemon did not stop.", f"Run: kill -9 {stopped.pid}" if stopped else f"See {data.log}")
+        time.sleep(0.02)
+    return stopped
+
+
+def _start(data: DataFolder) -> None:
+    """The daemon says `ready`, or its problem as JSON, and closes its output."""
+    data.prepare()
+    with os.fdopen(open_private(data.log, os.O_WRONLY | os.O_APPEND), "ab") as log:
+        daemon = subprocess.Popen(
+            daemon_command(data, "--on-demand"),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            start_new_session=True,
+        )
+    assert daemon.stdout
+    with daemon.stdout:
+        answer = daemon.stdout.read()
+    if answer.startswith(b"{"):
+        raise DeckError(msgspec.json.decode(answer, type=Problem))
+    if not answer and daemon.wait():
+        raise failed("The daemon failed to start.", f"See {data.log}")

@@ -1,0 +1,1 @@
+"""The command line. It draws and asks; the daemon decides."""

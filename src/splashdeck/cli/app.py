@@ -1,0 +1,56 @@
+"""The table of commands. Each is imported only when it is run."""
+
+import os
+import sys
+
+from cyclopts import App, CycloptsError, Group, Parameter
+
+from splashdeck import __version__
+from splashdeck.cli import output
+from splashdeck.model import exits
+from splashdeck.model.problems import Problem
+
+_COMMANDS = {
+    "Start here": {"demo": "demo:demo", "web": "daemon:web", "agents": "agents:agents", "doctor": "agents:doctor"},
+    "Work": {"exec": "exec:exec_", "run": "run:run", "sessions": "sessions:app"},
+    "Tasks": {
+        "status": "tasks:status",
+        "explain": "tasks:explain",
+        "diff": "tasks:diff",
+        "verify": "run:verify",
+        "apply": "tasks:apply",
+        "cancel": "tasks:cancel",
+    },
+    "Daemon": {"serve": "daemon:serve", "stop": "daemon:stop"},
+}
+
+
+def build() -> App:
+    app = App(
+        name="splashdeck",
+        help="One deck for all your coding agents.",
+        version=f"splashdeck {__version__}",
+        default_parameter=Parameter(negative=(), json_list=False),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    for title, commands in _COMMANDS.items():
+        group = Group.create_ordered(title)
+        for name, target in commands.items():
+            app.command(f"splashdeck.cli.{target}", name=name, group=group)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return build()(arguments, print_error=False, exit_on_error=False) or 0
+    except CycloptsError as error:
+        command = " ".join(["splashdeck", *(error.command_chain or ())])
+        problem = Problem("usage", str(error), f"Run: {command} --help")
+        return output.report(problem, {} if "--json" in arguments else None)
+    except KeyboardInterrupt:
+        return exits.INTERRUPTED
+    except BrokenPipeError:
+        # The reader has what it wanted, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -1,0 +1,85 @@
+"""`splashdeck web`, `serve` and `stop`."""
+
+import os
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+
+from splashdeck.api.client import Client
+from splashdeck.api.commands import DEFAULT_PORT, AddProject, CreateLoginLink
+from splashdeck.api.launcher import daemon_command, stop_daemon
+from splashdeck.cli import output
+from splashdeck.cli.invoke import Json, full_path, invoke
+from splashdeck.cli.output import err, out
+from splashdeck.model.problems import DeckError
+from splashdeck.system.paths import DataFolder
+
+
+def web(path: Path | None = None, /, *, no_open: bool = False, json: Json = False) -> int:
+    """Open the workbench in a browser, signed in.
+
+    Parameters
+    ----------
+    path
+        A folder to add as a project; by default the present one.
+    no_open
+        Only print the link.
+    """
+
+    async def work(client: Client) -> None:
+        project = await client.call(AddProject(full_path(path or Path())))
+        link = await client.call(CreateLoginLink(f"/?project={project.id}"))
+        if json:
+            output.json({"url": link, "project": project.id})
+        show_link(link, err if json else out, open=not no_open)
+
+    return invoke(work, {} if json else None)
+
+
+def show_link(link: str, to: output.Printer, *, open: bool) -> None:
+    to.line(link)
+    err.line(("The link signs one browser in, within two minutes.", "dim"))
+    # With no display, `webbrowser` would take the terminal over with a text browser.
+    if open and (sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))):
+        # Some browser commands return only when the browser is closed.
+        opener = threading.Thread(target=webbrowser.open, args=(link,), daemon=True)
+        opener.start()
+        opener.join(5)
+
+
+def serve(*paths: Path, port: int = DEFAULT_PORT, name: str | None = None, data_dir: Path | None = None) -> int:
+    """Run the daemon in the foreground, on loopback, until it is stopped.
+
+    Parameters
+    ----------
+    paths
+        Folders to add as projects.
+    port
+        The port on 127.0.0.1; 0 takes any free one.
+    name
+        What the workbench calls this server; by default the host's name.
+    data_dir
+        The data folder.
+    """
+    options = [f"--port={port}", *([f"--name={name}"] if name else []), *map(full_path, paths)]
+    os.execv(sys.executable, daemon_command(DataFolder.find(data_dir), *options))
+
+
+def stop(*, data_dir: Path | None = None, json: Json = False) -> int:
+    """Stop the daemon, with its agents and checks. Their work so far is kept.
+
+    Parameters
+    ----------
+    data_dir
+        The data folder.
+    """
+    try:
+        stopped = stop_daemon(DataFolder.find(data_dir))
+    except DeckError as error:
+        return output.report(error.problem, {} if json else None)
+    if json:
+        output.json({"stopped": stopped is not None, "pid": stopped and stopped.pid})
+    else:
+        out.line("The daemon has stopped." if stopped else "No daemon is running.")
+    return 0

@@ -1,0 +1,43 @@
+"""Transcript entries as lines of text."""
+
+from splashdeck.cli.output import Printer, Style, status
+from splashdeck.model.transcript import Entry, Notice, Permission, Plan, ToolCall, TurnEnd, Unknown
+from splashdeck.system.display import one_line
+
+_TOOL_MARKS: dict[str, tuple[str, Style]] = {
+    "completed": ("✓ ", "green"),
+    "failed": ("✗ ", "red"),
+    "cancelled": ("- ", "dim"),
+}
+_PLAN_MARKS = {"pending": "[ ]", "in_progress": "[>]", "completed": "[x]"}
+_TITLE_CHARS = 160
+
+
+def tool_title(tool: ToolCall) -> str:
+    title = one_line(tool.command or tool.title or tool.kind)
+    return title if len(title) <= _TITLE_CHARS else f"{title[:_TITLE_CHARS]}…"
+
+
+def print_entry(to: Printer, entry: Entry) -> None:
+    """Any entry but a message, briefly."""
+    match entry:
+        case ToolCall():
+            added, removed = sum(diff.added for diff in entry.diffs), sum(diff.removed for diff in entry.diffs)
+            counts = f"  +{added} -{removed}" if entry.diffs else ""
+            to.line(_TOOL_MARKS.get(entry.status, "… "), (tool_title(entry) + counts, "dim"))
+        case Plan():
+            for item in entry.items:
+                to.line((f"{_PLAN_MARKS[item.status]} {one_line(item.text)}", "dim"))
+        case Permission():
+            to.line(
+                status(entry.state),
+                (f"{' by policy' if entry.by == 'policy' else ''}: {tool_title(entry.tool)}", "dim"),
+            )
+        case Notice():
+            to.block(entry.text, "", "dim" if entry.level == "info" else "yellow")
+        case Unknown():
+            to.line((f"(an update of the unknown kind {one_line(entry.kind)})", "dim"))
+        case TurnEnd():
+            to.line(("Turn ", "dim"), status(entry.outcome), (f" after {entry.seconds:g} s", "dim"))
+            if entry.problem:
+                to.problem(entry.problem, "")

@@ -1,0 +1,102 @@
+"""Shows a session live, in one of the three output formats."""
+
+import contextlib
+from collections.abc import AsyncIterator, Mapping
+
+import msgspec
+
+from splashdeck.api.client import Client
+from splashdeck.api.commands import GetPage, WatchSession
+from splashdeck.api.events import Event, Patched
+from splashdeck.cli import output
+from splashdeck.cli.asking import Asker
+from splashdeck.cli.entries import print_entry
+from splashdeck.cli.invoke import Format
+from splashdeck.cli.output import Printer, err, out
+from splashdeck.model.transcript import Append, Entry, Message, Permission, Put, TurnEnd, Unknown, is_unsettled
+
+STREAM_VERSION = 1
+
+
+def stream_line(type: str, fields: Mapping[str, object]) -> dict[str, object]:
+    return {"version": STREAM_VERSION, "type": type, **fields}
+
+
+def result_json(format: Format, fields: Mapping[str, object]) -> Mapping[str, object] | None:
+    """A result in the form that a format prints it. None for text."""
+    return {"text": None, "json": fields, "stream-json": stream_line("result", fields)}[format]
+
+
+class TextView:
+    """The agent's words go to `answers`, if anywhere. What it does goes to standard error, each thing once."""
+
+    def __init__(self, answers: Printer | None) -> None:
+        self._answers = answers
+        self._written: dict[int, int] = {}
+        """For each message of the agent's, how much of it is printed."""
+        self._current = 0
+        self._shown: set[int] = set()
+
+    def show(self, edit: Put | Append) -> None:
+        match edit:
+            case Append(id, text) if id in self._written:
+                self._say(id, text)
+            case Put(Message(id, "agent", text)):
+                self._say(id, text[self._written.setdefault(id, 0) :])
+            case Put(entry) if not isinstance(entry, Message | TurnEnd | Unknown):
+                if not is_unsettled(entry) and entry.id not in self._shown:
+                    self._shown.add(entry.id)
+                    if self._answers:
+                        self._answers.end_line()
+                    print_entry(err, entry)
+
+    def _say(self, id: int, text: str) -> None:
+        self._written[id] += len(text)
+        if self._answers and text:
+            if id != self._current:
+                self._answers.end_line()
+            self._answers.write(text)
+            self._current = id
+
+
+async def all_entries(client: Client, session: str, newest: tuple[Entry, ...]) -> list[Entry]:
+    entries = list(newest)
+    while entries and entries[0].id > 1 and (page := await client.call(GetPage(session, entries[0].id))).entries:
+        entries[:0] = page.entries
+    return entries
+
+
+@contextlib.asynccontextmanager
+async def following(
+    client: Client, session: str, format: Format, *, answers: Printer | None, ask: bool, from_start: bool = False
+) -> AsyncIterator[None]:
+    view, asker = TextView(answers), Asker(client, session)
+    held: list[Put | Append] = []
+
+    def show(edits: tuple[Put | Append, ...]) -> None:
+        for edit in edits:
+            if format == "stream-json":
+                output.json(stream_line("", {}) | msgspec.to_builtins(edit))
+            elif isinstance(edit, Append) or edit.entry.id > known:
+                held.append(edit)
+            if ask and isinstance(edit, Put) and isinstance(edit.entry, Permission):
+                asker.see(edit.entry)
+        # While a question is open, the agent's text must not push it off the screen or imitate it.
+        while held and not asker.is_asking:
+            view.show(held.pop(0))
+
+    def listener(event: Event) -> None:
+        if isinstance(event, Patched) and event.session == session:
+            show(event.edits)
+
+    page = (await client.call(WatchSession(session))).page.entries
+    known = 0 if from_start or not page else page[-1].id
+    client.listeners.append(listener)
+    try:
+        show(tuple(Put(entry) for entry in page if from_start))
+        yield
+    finally:
+        client.listeners.remove(listener)
+        asker.close()
+        out.end_line()
+        err.end_line()

@@ -1,0 +1,143 @@
+"""`splashdeck run` and `verify`: start a task's loop, and follow it to its verdict."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+from msgspec.structs import replace
+
+from splashdeck.api.client import Client
+from splashdeck.api.commands import Apply, CreateTask, GetTask, Verify
+from splashdeck.api.events import Event, TaskChanged
+from splashdeck.cli import output
+from splashdeck.cli.follow import following, result_json, stream_line
+from splashdeck.cli.invoke import (
+    Format,
+    Id,
+    Json,
+    Prompt,
+    Timeout,
+    cancel_on_interrupt,
+    full_path,
+    invoke,
+    policy_for,
+    read_prompt,
+)
+from splashdeck.cli.output import err, out
+from splashdeck.cli.task_view import NO_TASK, brief_json, print_task, task_json
+from splashdeck.model import exits
+from splashdeck.model.base import new_id
+from splashdeck.model.permissions import Allow
+from splashdeck.model.problems import DeckError
+from splashdeck.model.tasks import Limits, Task
+
+Checks = Annotated[
+    tuple[str, ...], Parameter(help="A shell command that must exit with 0. Repeat for more.", show_default=False)
+]
+_LIMITS = Limits()
+
+
+def run(
+    prompt: Prompt,
+    /,
+    *,
+    agent: str | None = None,
+    verify: Checks = (),
+    repo: Path | None = None,
+    apply: bool = False,
+    detach: bool = False,
+    allow: Allow | None = None,
+    max_passes: Annotated[int, Parameter(validator=validators.Number(gte=1))] = _LIMITS.passes,
+    timeout: Timeout = _LIMITS.seconds,
+    output_format: Format = "text",
+    json: Json = False,
+) -> int:
+    """Have an agent do a task in a worktree, and check its work.
+
+    Parameters
+    ----------
+    agent
+        An id that `splashdeck agents` lists.
+    repo
+        The project's folder; by default the present one.
+    apply
+        Land the work if it passes.
+    detach
+        Print the task's id, and leave it running.
+    allow
+        What to grant unasked; by default `edit`. The rest is asked on a terminal, and denied elsewhere.
+    max_passes
+        Attempts at most. Each later one is given the output of the failed checks.
+    output_format
+        Text, one JSON value, or a JSON line for each change.
+    """
+    format: Format = "json" if json and output_format == "text" else output_format
+    policy, limits = policy_for(allow, "edit", attended=not detach), Limits(max_passes, timeout or _LIMITS.seconds)
+
+    async def work(client: Client) -> int:
+        text, folder = read_prompt(prompt), full_path(repo or Path())
+        task = await client.call(CreateTask(new_id() + new_id(), folder, text, verify, agent, limits, policy, apply))
+        if not verify:
+            err.line(("With no --verify, the verdict will be unverified.", "yellow"))
+        if detach:
+            await _print(client, task, format)
+            return 0
+        task = await follow_task(client, task, format, ask=policy.ask)
+        if apply and exits.for_task(task) == 0:
+            try:
+                task = await client.call(Apply(task.id))
+            except DeckError as error:
+                task = replace(await client.call(GetTask(task.id)), problem=error.problem)
+        await _print(client, task, format)
+        return exits.for_task(task)
+
+    return invoke(work, result_json(format, NO_TASK))
+
+
+def verify(id: Id, /, *, verify: Checks = (), json: Json = False) -> int:
+    """Run the checks again on a task's or a session's present files."""
+    format: Format = "json" if json else "text"
+
+    async def work(client: Client) -> int:
+        task = await client.call(Verify(id, verify or None))
+        err.line((f"Task {task.id}: checking a snapshot", "cyan"))
+        with cancel_on_interrupt(client, task.id):
+            task = await client.call(GetTask(task.id, wait=True))
+        await _print(client, task, format)
+        return exits.for_task(task)
+
+    return invoke(work, result_json(format, NO_TASK))
+
+
+async def follow_task(client: Client, task: Task, format: Format, *, ask: bool) -> Task:
+    stage = ("", 0)
+
+    def progress(event: Event) -> None:
+        nonlocal stage
+        now = event.task if isinstance(event, TaskChanged) and event.task.id == task.id else None
+        if now is None or not now.is_running or stage == (stage := (now.state, max(now.passes, 1))):
+            return
+        if format == "stream-json":
+            output.json(stream_line("task", brief_json(now)))
+        elif now.state == "verifying":
+            err.line(("Checking a snapshot in a separate checkout", "cyan"))
+        else:
+            why = f"{now.reason} " if now.verification else f"Task {now.id}: "
+            err.line((f"{why}Pass {stage[1]} of at most {now.contract.limits.passes}, by {now.contract.agent}", "cyan"))
+
+    if format == "stream-json":
+        output.json(stream_line("start", {"session": task.session, "agent": task.contract.agent, "task": task.id}))
+    progress(TaskChanged(task))
+    client.listeners.append(progress)
+    with cancel_on_interrupt(client, task.id):
+        async with following(client, task.session, format, answers=err, ask=ask, from_start=True):
+            return await client.call(GetTask(task.id, wait=True))
+
+
+async def _print(client: Client, task: Task, format: Format) -> None:
+    if format == "text":
+        print_task(out, task)
+        return
+    if task.problem:
+        err.problem(task.problem)
+    output.json(result_json(format, await task_json(client, task)))

@@ -1,0 +1,85 @@
+"""`splashdeck sessions`."""
+
+import msgspec
+from cyclopts import App
+
+from splashdeck.api.client import Client
+from splashdeck.api.commands import GetEntry, ListSessions, WatchSession
+from splashdeck.cli import output
+from splashdeck.cli.entries import print_entry
+from splashdeck.cli.follow import all_entries
+from splashdeck.cli.invoke import Json, invoke
+from splashdeck.cli.output import out, status
+from splashdeck.model.transcript import Entry, Message, ToolCall, Unknown
+
+app = App(name="sessions", help="List saved sessions, or show one. No agent is started.")
+
+_OUTPUT_LINES = 10
+
+
+@app.command(name="list")
+def list_(*, json: Json = False) -> int:
+    """List sessions, the most recently active first."""
+
+    async def work(client: Client) -> None:
+        sessions = await client.call(ListSessions())
+        if json:
+            output.json(sessions)
+        elif sessions:
+            rows = [
+                [s.id, status(s.state), s.agent, f"{s.updated.astimezone():%b %d %H:%M}", s.title, s.folder]
+                for s in sessions
+            ]
+            out.table(["SESSION", "STATE", "AGENT", "ACTIVE", "TITLE", "FOLDER"], rows)
+        else:
+            out.line('No sessions yet. Start one with `splashdeck web`, or: splashdeck exec "PROMPT"')
+
+    return invoke(work, {} if json else None)
+
+
+@app.command
+def show(id: str, /, *, json: Json = False) -> int:
+    """Print a session's transcript. With --json, nothing is cut short.
+
+    Parameters
+    ----------
+    id
+        A session's id, or the start of one.
+    """
+
+    async def work(client: Client) -> None:
+        view = await client.call(WatchSession(id))
+        session, entries = view.session, await all_entries(client, view.session.id, view.page.entries)
+        if json:
+            whole = [await client.call(GetEntry(session.id, e.id)) if _is_clipped(e) else e for e in entries]
+            output.json({**msgspec.structs.asdict(session), "controls": view.controls, "entries": whole})
+            return
+        out.line((" ".join(session.title.split()) or "Untitled", "bold"))
+        out.line((f"{session.id}  {session.agent_name}  {session.folder}  ", "dim"), status(session.state))
+        for entry in entries:
+            _print(entry)
+        if session.problem and not (entries and getattr(entries[-1], "problem", None) == session.problem):
+            out.problem(session.problem)
+        if session.draft:
+            out.line(("Not sent:", "yellow"))
+            out.block(session.draft, "> ", "")
+
+    return invoke(work, {} if json else None)
+
+
+def _is_clipped(entry: Entry) -> bool:
+    shown = getattr(entry, "tool", entry)
+    return isinstance(shown, ToolCall | Unknown) and shown.clipped
+
+
+def _print(entry: Entry) -> None:
+    match entry:
+        case Message(role="user"):
+            out.line()
+            out.block(entry.text, "> ", "bold")
+        case Message():
+            out.block(entry.text, "", "dim" if entry.role == "thought" else "")
+        case _:
+            print_entry(out, entry)
+            if isinstance(entry, ToolCall):
+                out.block("\n".join(entry.output.rstrip().split("\n")[-_OUTPUT_LINES:]))

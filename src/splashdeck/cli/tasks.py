@@ -1,0 +1,135 @@
+"""`status`, `explain`, `diff`, `apply` and `cancel`."""
+
+from splashdeck.api.client import Client
+from splashdeck.api.commands import Apply, Cancel, Explain, GetChanges, GetTask, ListTasks
+from splashdeck.cli import output
+from splashdeck.cli.invoke import Id, Json, invoke
+from splashdeck.cli.output import err, out
+from splashdeck.cli.task_view import brief_json, print_task, task_json
+from splashdeck.model.diffs import FileDiff
+
+_LISTED_TASKS = 20
+
+
+def status(id: Id | None = None, /, *, json: Json = False) -> int:
+    """Show the daemon and its tasks, or one task."""
+
+    async def work(client: Client) -> None:
+        if id is not None:
+            task = await client.call(GetTask(id))
+            return output.json(await task_json(client, task)) if json else print_task(out, task)
+        server, tasks = client.server, await client.call(ListTasks())
+        if json:
+            daemon = {name: getattr(server, name) for name in ("pid", "url", "name", "version", "data_dir")}
+            return output.json({"daemon": daemon, "tasks": [brief_json(task) for task in tasks]})
+        out.line(
+            f"Splashdeck {server.version} is at {server.url} ",
+            (f"(pid {server.pid}, data in {server.data_dir})", "dim"),
+        )
+        if not tasks:
+            return out.line('No tasks yet. Start one: splashdeck run "PROMPT" --verify "CMD"')
+        listed = tasks[:_LISTED_TASKS]
+        rows = [[t.id, output.status(t.state), output.status(t.verdict), t.contract.agent, t.title] for t in listed]
+        out.table(["TASK", "STATE", "VERDICT", "AGENT", "TITLE"], rows)
+        return (
+            out.line((f"The newest {len(listed)} of {len(tasks)}; --json lists all.", "dim"))
+            if listed != tasks
+            else None
+        )
+
+    return invoke(work, {} if json else None)
+
+
+def explain(id: Id, /, *, json: Json = False) -> int:
+    """Tell what happened in a task, from its evidence."""
+
+    async def work(client: Client) -> None:
+        told = await client.call(Explain(id))
+        if json:
+            output.json({**await task_json(client, told.task), "story": told.story, "evidence": told.evidence})
+            return
+        for step in told.story:
+            out.line((f"{step.at.astimezone():%H:%M:%S}  ", "dim"), step.text)
+            out.block(step.detail, " " * 12)
+        out.line(
+            "Now: ", output.status(told.task.state), ", ", output.status(told.task.verdict), f". {told.task.reason}"
+        )
+
+    return invoke(work, {} if json else None)
+
+
+def diff(id: Id, /, *, json: Json = False) -> int:
+    """Show what a task or a session has changed."""
+
+    async def work(client: Client) -> None:
+        changes = await client.call(GetChanges(id, whole=True))
+        if json:
+            output.json(changes)
+            return
+        for file in changes.files:
+            for line in _header(file):
+                out.line((line, "bold"))
+            out.patch(file.patch)
+        if not changes.files:
+            err.line("Nothing has changed.")
+
+    return invoke(work, {} if json else None)
+
+
+def apply(id: Id, /, *, accept_suspect: bool = False, json: Json = False) -> int:
+    """Land exactly the tree that was verified, or change nothing.
+
+    Parameters
+    ----------
+    accept_suspect
+        Land it although it passes only with its own changes to the tests.
+    """
+
+    async def work(client: Client) -> None:
+        task = await client.call(Apply(id, accept_suspect))
+        if json:
+            output.json(await task_json(client, task))
+        elif landing := task.landing:
+            out.line(("Landed", "green"), f" on {landing.branch} as {landing.commit[:10]}, by {landing.author}.")
+
+    return invoke(work, {} if json else None)
+
+
+def cancel(id: Id, /, *, json: Json = False) -> int:
+    """Stop a task, or a session's turn. Its files are kept."""
+
+    async def work(client: Client) -> None:
+        stopped = await client.call(Cancel(id))
+        if json:
+            output.json(
+                {"session": stopped.session, "stopped": stopped.was_running}
+                | (brief_json(stopped.task) if stopped.task else {})
+            )
+        else:
+            out.line("Stopped. Its files are kept." if stopped.was_running else "It was not running.")
+
+    return invoke(work, {} if json else None)
+
+
+def _header(file: FileDiff) -> list[str]:
+    """Git's own form, so that `git apply` and diff viewers can read it."""
+    source = file.old_path or file.path
+    old, new = _quoted(f"a/{source}"), _quoted(f"b/{file.path}")
+    lines = [f"diff --git {old} {new}"]
+    if file.status == "added":
+        old, lines = "/dev/null", [*lines, f"new file mode {file.mode}"]
+    elif file.status == "deleted":
+        new, lines = "/dev/null", [*lines, f"deleted file mode {file.old_mode}"]
+    elif file.old_mode != file.mode:
+        lines += [f"old mode {file.old_mode}", f"new mode {file.mode}"]
+    if file.old_path:
+        lines += [f"rename from {_quoted(source)}", f"rename to {_quoted(file.path)}"]
+    if file.binary:
+        return [*lines, f"Binary files {old} and {new} differ"]
+    return [*lines, f"--- {old}", f"+++ {new}"] if file.patch else lines
+
+
+def _quoted(path: str) -> str:
+    escapes = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
+    escaped = "".join(escapes.get(char, char if char >= " " else f"\\{ord(char):03o}") for char in path)
+    return path if escaped == path else f'"{escaped}"'

@@ -1,0 +1,82 @@
+"""One client's WebSocket: commands in, results and events out."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import msgspec
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from splashdeck.api.commands import COMMANDS, PROBLEM_CODE, Command
+from splashdeck.api.events import ControlsChanged, Event, Patched
+from splashdeck.daemon.handlers import Caller
+from splashdeck.model.problems import DeckError, usage
+from splashdeck.services.core import Core
+from splashdeck.system.jsonrpc import INVALID_PARAMS, METHOD_NOT_FOUND, Peer, RemoteError
+
+BACKLOG_BYTES = 256 * 1024 * 1024
+"""A client that falls this far behind is dropped. It can connect again, and ask for a page."""
+
+
+class Connection:
+    def __init__(
+        self, socket: WebSocket, core: Core, handle: Callable[[Command[Any], Caller], Awaitable[object]]
+    ) -> None:
+        self._socket = socket
+        self._core = core
+        self._handle = handle
+        self._caller = Caller()
+        self._peer = Peer(self._queue, on_request=self._on_request)
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._backlog = 0
+        self._pumps: list[asyncio.Task[None]] = []
+
+    async def serve(self) -> None:
+        await self._socket.accept()
+        self._core.bus.listeners.add(self._on_event)
+        self._pumps = [asyncio.create_task(self._read()), asyncio.create_task(self._write())]
+        try:
+            await asyncio.wait(self._pumps, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._core.bus.listeners.discard(self._on_event)
+            self._peer.close()
+            for pump in self._pumps:
+                pump.cancel()
+
+    async def _read(self) -> None:
+        while (message := await self._socket.receive())["type"] == "websocket.receive":
+            await self._peer.receive(message.get("text") or message.get("bytes") or "")
+
+    async def _write(self) -> None:
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+            while True:
+                frame = await self._outbox.get()
+                self._backlog -= len(frame)
+                await self._socket.send_text(frame.decode())
+
+    def _queue(self, frame: bytes) -> None:
+        if self._backlog > BACKLOG_BYTES:
+            self._pumps[1].cancel()
+        else:
+            self._backlog += len(frame)
+            self._outbox.put_nowait(frame)
+
+    def _on_event(self, event: Event) -> None:
+        if not isinstance(event, Patched | ControlsChanged) or event.session in self._caller.watching:
+            self._peer.notify("event", event)
+
+    async def _on_request(self, method: str, params: Any) -> object:
+        if method not in COMMANDS:
+            raise RemoteError(METHOD_NOT_FOUND, f"There is no method {method}")
+        try:
+            command = msgspec.convert(params or {}, COMMANDS[method])
+        except msgspec.ValidationError as error:
+            raise RemoteError(INVALID_PARAMS, str(error)) from None
+        try:
+            if method != "hello" and not self._caller.greeted:
+                raise usage("A connection begins with hello.")
+            return await self._handle(command, self._caller)
+        except DeckError as error:
+            problem = self._core.redactor.record(error.problem)
+            raise RemoteError(PROBLEM_CODE, problem.message, problem) from None

@@ -1,0 +1,54 @@
+"""Builds the services of one data folder."""
+
+import asyncio
+from dataclasses import dataclass
+
+from splashdeck.services.agents.agents import Agents
+from splashdeck.services.bus import Bus
+from splashdeck.services.core import Core
+from splashdeck.services.projects import Projects
+from splashdeck.services.sessions.sessions import Sessions
+from splashdeck.services.surroundings import Environments
+from splashdeck.services.tasks.landing import Landing
+from splashdeck.services.tasks.tasks import Tasks
+from splashdeck.store.database import Database
+from splashdeck.store.store import Store
+from splashdeck.system.ledger import Ledger
+from splashdeck.system.paths import DataFolder
+from splashdeck.system.processes import Supervisor
+from splashdeck.system.redaction import Redactor
+
+
+@dataclass(frozen=True)
+class Deck:
+    core: Core
+    projects: Projects
+    sessions: Sessions
+    tasks: Tasks
+    landing: Landing
+
+    @classmethod
+    async def open(cls, data: DataFolder, redactor: Redactor) -> "Deck":
+        """Also clears up after a daemon that was killed. The caller holds the folder's lock."""
+        ledger = Ledger(data.subfolder("children"))
+        ledger.reap_all()
+        supervisor = Supervisor(ledger)
+        environments = Environments(supervisor, redactor)
+        store = Store(Database(data.database if environments.config(None).settings.history.enabled else None))
+        agents = Agents(supervisor, redactor, data.subfolder("probe"))
+        core = Core(data, store, Bus(), redactor, supervisor, environments, agents)
+        projects = Projects(core, await store.projects())
+        sessions = Sessions(core, projects, await store.sessions())
+        tasks = Tasks(core, projects, sessions, await store.tasks())
+        await sessions.recover()
+        await tasks.recover()
+        return cls(core, projects, sessions, tasks, Landing(core, tasks))
+
+    @property
+    def is_busy(self) -> bool:
+        working = any(record.session.is_busy for record in self.sessions.records.values())
+        return working or any(task.is_running for task in self.tasks.all()) or bool(self.landing.following)
+
+    async def stop_work(self) -> None:
+        await self.tasks.close()
+        await asyncio.gather(self.sessions.close(), *self.landing.following)

@@ -1,0 +1,64 @@
+"""The checks that every request passes before it reaches a route."""
+
+import re
+from urllib.parse import quote
+
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from splashdeck.daemon.signin import SignIn
+
+# Any port, since an SSH tunnel may use another. Never any other name: after DNS rebinding, Origin equals Host too.
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+    (b"cross-origin-opener-policy", b"same-origin"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"cache-control", b"no-cache"),
+]
+
+
+class Guard:
+    """Closed by default: only `/login` and `/assets/` answer a caller who is not signed in."""
+
+    def __init__(self, app: ASGIApp, sign_in: SignIn) -> None:
+        self._app = app
+        self._sign_in = sign_in
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        refusal = self._refusal(HTTPConnection(scope))
+        if refusal and scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            await (refusal or self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, request: HTTPConnection) -> Response | None:
+        host, origin, path = request.headers.get("host", ""), request.headers.get("origin"), request.scope["path"]
+        if not _LOOPBACK.fullmatch(host):
+            return PlainTextResponse("Splashdeck answers only at 127.0.0.1 or localhost.", 403)
+        if origin not in (None, f"http://{host}"):
+            return PlainTextResponse("Another site cannot use Splashdeck.", 403)
+        is_http = request.scope["type"] == "http"
+        if is_http and (path == "/login" or path.startswith("/assets/")):
+            return None
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer" and self._sign_in.is_token(token):
+            return None
+        # A browser always names the origin of a WebSocket.
+        if (is_http or origin) and self._sign_in.is_cookie(request.cookies.get(self._sign_in.cookie_name, "")):
+            return None
+        if "text/html" in request.headers.get("accept", ""):
+            return RedirectResponse(f"/login?next={quote(path)}", 303)
+        return PlainTextResponse("Sign in at /login.", 401)

@@ -1,0 +1,60 @@
+"""The web addresses. Every page is the same file, which the front end draws."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from urllib.parse import parse_qs
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.websockets import WebSocket
+
+from splashdeck.daemon.signin import COOKIE_SECONDS, SignIn
+
+STATIC = Path(__file__).parent.parent / "static"
+_FORM_BYTES = 4096
+
+
+def routes(sign_in: SignIn, api: Callable[[WebSocket], Awaitable[None]]) -> list[BaseRoute]:
+    def signed_in(path: str) -> Response:
+        response = RedirectResponse(path, 303)
+        response.set_cookie(sign_in.cookie_name, sign_in.cookie, COOKIE_SECONDS, httponly=True, samesite="strict")
+        return response
+
+    async def page(request: Request) -> Response:
+        return FileResponse(STATIC / "index.html")
+
+    async def login_page(request: Request) -> Response:
+        if (code := request.query_params.get("code")) is None:
+            return await page(request)
+        path = sign_in.redeem(code)
+        return signed_in(path) if path else RedirectResponse("/login?expired=1", 303)
+
+    async def login(request: Request) -> Response:
+        body = b""
+        async for chunk in request.stream():
+            if len(body := body + chunk) > _FORM_BYTES:
+                return PlainTextResponse("That is too long to be the token.", 413)
+        if sign_in.is_token(parse_qs(body.decode(errors="replace")).get("token", [""])[0]):
+            return signed_in("/")
+        return PlainTextResponse("That is not this server's token.", 401)
+
+    async def logout(request: Request) -> Response:
+        response = Response(status_code=204)
+        response.delete_cookie(sign_in.cookie_name, httponly=True, samesite="strict")
+        return response
+
+    async def auth(request: Request) -> Response:
+        """Lets the page tell being signed out from being offline, which a failed WebSocket does not."""
+        return Response(status_code=204)
+
+    return [
+        *(Route(path, page) for path in ("/", "/sessions/{id}", "/tasks/{id}")),
+        Route("/login", login_page),
+        Route("/login", login, methods=["POST"]),
+        Route("/logout", logout, methods=["POST"]),
+        Route("/auth", auth),
+        WebSocketRoute("/api", api),
+        Mount("/assets", StaticFiles(directory=STATIC / "assets", check_dir=False)),
+    ]

@@ -1,0 +1,116 @@
+"""The daemon's life: listen, serve until told to stop or idle, and leave nothing behind."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import socket
+from collections.abc import Callable, Iterator
+
+import uvicorn
+from starlette.routing import Router
+from starlette.websockets import WebSocket
+
+from splashdeck import __version__
+from splashdeck.api.commands import DEFAULT_PORT, MAX_REQUEST_BYTES
+from splashdeck.api.events import Event, SessionChanged, TaskChanged
+from splashdeck.daemon.connection import Connection
+from splashdeck.daemon.deck import Deck
+from splashdeck.daemon.guard import Guard
+from splashdeck.daemon.handlers import Handlers
+from splashdeck.daemon.routes import routes
+from splashdeck.daemon.signin import SignIn
+from splashdeck.model.problems import usage
+from splashdeck.system import instance
+from splashdeck.system.instance import Address
+
+
+def listen(port: int | None) -> socket.socket:
+    """On loopback alone. With no port given: the usual one, or else any."""
+    try:
+        return socket.create_server(("127.0.0.1", DEFAULT_PORT if port is None else port))
+    except (OSError, OverflowError) as error:
+        if port is None:
+            return listen(0)
+        reason = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise usage(f"Cannot listen on port {port}: {reason}.", "Choose another with --port.") from None
+
+
+class Server(uvicorn.Server):
+    def __init__(
+        self,
+        deck: Deck,
+        listener: socket.socket,
+        *,
+        name: str,
+        idle_seconds: float | None,
+        on_ready: Callable[[Address], None],
+    ) -> None:
+        self._deck = deck
+        self._address = Address(os.getpid(), listener.getsockname()[1], __version__)
+        self._on_ready = on_ready
+        self._idle_seconds = idle_seconds
+        self._idle_timer: asyncio.TimerHandle | None = None
+        self._clients = 0
+        self._leave = asyncio.Event()
+        sign_in = SignIn(deck.core.data)
+        deck.core.redactor.learn({"TOKEN": sign_in.token, "COOKIE_SECRET": sign_in.cookie})
+        self._handlers = Handlers(deck, sign_in, name, self._address.url)
+        config = uvicorn.Config(
+            Guard(Router(routes(sign_in, self._serve_api), redirect_slashes=False), sign_in),
+            lifespan="off",
+            interface="asgi3",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            date_header=False,
+            ws="websockets-sansio",
+            ws_max_size=MAX_REQUEST_BYTES,
+            ws_per_message_deflate=False,
+            ws_ping_timeout=None,  # a suspended or paged client is slow, not gone
+            timeout_graceful_shutdown=1,
+        )
+        super().__init__(config)
+
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+                asyncio.get_running_loop().add_signal_handler(number, self._leave.set)
+        yield
+
+    async def main_loop(self) -> None:
+        """In place of uvicorn's, which wakes ten times a second."""
+        data = self._deck.core.data
+        self._deck.core.bus.listeners.add(self._on_event)
+        instance.publish(data, self._address)
+        self._on_ready(self._address)
+        self._restart_idle_timer()
+        await self._leave.wait()
+        data.address.unlink(missing_ok=True)
+        self._handlers.closing = True
+        await self._deck.stop_work()
+
+    async def _serve_api(self, socket: WebSocket) -> None:
+        self._clients += 1
+        try:
+            await Connection(socket, self._deck.core, self._handlers.handle).serve()
+        finally:
+            self._clients -= 1
+            self._restart_idle_timer()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, SessionChanged | TaskChanged):
+            self._restart_idle_timer()
+
+    def _restart_idle_timer(self) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        if self._idle_seconds:
+            self._idle_timer = asyncio.get_running_loop().call_later(self._idle_seconds, self._leave_if_idle)
+
+    def _leave_if_idle(self) -> None:
+        # Whatever keeps it now starts the timer again when it ends.
+        if not self._clients and not self._deck.is_busy:
+            self._leave.set()

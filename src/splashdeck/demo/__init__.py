@@ -1,0 +1,1 @@
+"""The offline tour's sample project and scripted agent."""

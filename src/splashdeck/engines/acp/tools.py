@@ -1,0 +1,79 @@
+"""Reads tool calls and permission requests."""
+
+import re
+import shlex
+from typing import Any
+
+from splashdeck.engines.acp.fields import Json, as_json, at, field, literal, objects, text
+from splashdeck.model.changes import ToolChanged
+from splashdeck.model.diffs import diff_texts
+from splashdeck.model.transcript import Choice, ChoiceKind, ToolKind, ToolStatus
+from splashdeck.system.display import without_colours
+
+_FENCED = re.compile(r"(`{3,})\w*\n(.*)\n\1\s*", re.DOTALL)
+
+
+def tool_change(call: Json, *, starts: bool = False) -> ToolChanged:
+    content, raw_input = objects(call, "content"), call.get("rawInput")
+    diffs = tuple(
+        diff_texts(text(item, "path"), field(str, item, "oldText"), text(item, "newText"))
+        for item in content
+        if item.get("type") == "diff"
+    )
+    # Codex and Pi send a command's output only here.
+    streamed = text(call, "_meta", "terminal_output_delta", "data") or text(call, "_meta", "terminal_output", "data")
+    exit_code = field(int, call, "_meta", "terminal_exit", "exit_code")
+    return ToolChanged(
+        key=str(call.get("toolCallId")),
+        starts=starts,
+        title=field(str, call, "title"),
+        kind=literal(ToolKind, call, "kind"),
+        status=literal(ToolStatus, call, "status"),
+        paths=tuple(path for place in objects(call, "locations") if (path := text(place, "path"))) or None,
+        command=_command(raw_input),
+        input=as_json(raw_input) if raw_input else None,
+        output=_output(content),
+        more_output=without_colours(streamed) or None,
+        exit_code=field(int, call, "rawOutput", "exit_code") if exit_code is None else exit_code,
+        diffs=diffs or None,
+        result=without_colours(text(call, "rawOutput") or text(call, "rawOutput", "output")) or None,
+    )
+
+
+def choices(request: Any) -> tuple[Choice, ...]:
+    """An answer of an unknown kind is left out, since nobody can tell what it would grant."""
+    return tuple(
+        Choice(text(option, "optionId"), text(option, "name"), kind)
+        for option in objects(request, "options")
+        if (kind := literal(ChoiceKind, option, "kind"))
+    )
+
+
+def block_text(block: Any) -> str | None:
+    """The text of a content block, if it has a form as text."""
+    match block:
+        case {"text": str(words)} | {"resource": {"text": str(words)}}:
+            return words
+        case {"type": "resource_link", "uri": str(uri)}:
+            return uri
+        case _:
+            return None
+
+
+def _command(raw_input: Any) -> str | None:
+    match at(raw_input, "command") or at(raw_input, "cmd"):
+        case str(command):
+            return command
+        case list(words):
+            return shlex.join(map(str, words))
+        case _:
+            return None
+
+
+def _output(content: list[Json]) -> str | None:
+    blocks = [item.get("content") for item in content if item.get("type") == "content"]
+    if not blocks:
+        return None
+    parts = [f"[{text(block, 'type')}]" if (words := block_text(block)) is None else words for block in blocks]
+    # Output is shown as plain text, so a fence around the whole of it is only noise.
+    return without_colours("\n".join(fenced[2] if (fenced := _FENCED.fullmatch(part)) else part for part in parts))

@@ -1,0 +1,100 @@
+"""Turns `session/update` notifications into changes. What is not understood is kept."""
+
+import re
+from typing import Any
+
+from splashdeck.engines.acp.fields import Json, as_json, at, field, literal, objects, text
+from splashdeck.engines.acp.options import Options
+from splashdeck.engines.acp.tools import block_text, tool_change
+from splashdeck.model.changes import (
+    Change,
+    CommandsChanged,
+    Noted,
+    OptionsChanged,
+    Planned,
+    Said,
+    Titled,
+    Unrecognized,
+    UsageChanged,
+)
+from splashdeck.model.sessions import SlashCommand, Usage
+from splashdeck.model.transcript import Level, PlanItem, PlanStatus, Role
+
+_ROLES: dict[str, Role] = {
+    "agent_message_chunk": "agent",
+    "agent_thought_chunk": "thought",
+    "user_message_chunk": "user",
+}
+
+
+class Translator:
+    def __init__(self, asides: tuple[str, ...]) -> None:
+        self.options = Options()
+        self.reported_failure = False
+        """The agent has signalled that its model failed, whatever stop reason follows."""
+        self._asides = [re.compile(pattern) for pattern in asides]
+        self._banner: str | None = None
+
+    def opened(self, reply: Any) -> Change:
+        self._banner = field(str, reply, "_meta", "piAcp", "startupInfo")
+        return self.offered(reply)
+
+    def offered(self, message: Any) -> Change:
+        self.options.read(message)
+        return OptionsChanged(self.options.all)
+
+    def translate(self, update: Json) -> Change | None:
+        kind = text(update, "sessionUpdate")
+        if role := _ROLES.get(kind):
+            return self._chunk(role, update)
+        match kind:
+            case "tool_call" | "tool_call_update":
+                return tool_change(update, starts=kind == "tool_call")
+            case "plan":
+                return Planned(tuple(_plan_item(entry) for entry in objects(update, "entries")))
+            case "available_commands_update":
+                return CommandsChanged(tuple(_command(command) for command in objects(update, "availableCommands")))
+            case "current_mode_update":
+                return self._mode(text(update, "currentModeId"))
+            case "config_option_update":
+                return self.offered(update)
+            case "usage_update":
+                return UsageChanged(_usage(update))
+            case "session_info_update":
+                self.reported_failure |= at(update, "_meta", "codex", "threadStatus", "type") == "systemError"
+                return Titled(title) if (title := text(update, "title").strip()) else None
+            case "notice":
+                words = f"{text(update, 'title')}\n{text(update, 'description')}".strip()
+                return Noted(literal(Level, update, "severity") or "info", words)
+            case _:
+                return Unrecognized(kind, as_json(update))
+
+    def _chunk(self, role: Role, update: Json) -> Change | None:
+        words = block_text(update.get("content"))
+        if words is None:
+            return Unrecognized(text(update, "sessionUpdate"), as_json(update))
+        if role == "agent":
+            if words == self._banner:
+                return Noted("info", words.strip().removesuffix("---").strip())
+            for aside in self._asides:
+                if found := aside.fullmatch(words):
+                    return self._mode(found["mode"]) if "mode" in aside.groupindex else Noted("info", words)
+        return Said(role, words, field(str, update, "messageId")) if words else None
+
+    def _mode(self, mode: str) -> Change:
+        self.options.set_mode(mode)
+        return OptionsChanged(self.options.all)
+
+
+def _plan_item(entry: Json) -> PlanItem:
+    return PlanItem(text(entry, "content"), literal(PlanStatus, entry, "status") or "pending")
+
+
+def _command(command: Json) -> SlashCommand:
+    return SlashCommand(text(command, "name"), text(command, "description"), text(command, "input", "hint"))
+
+
+def _usage(update: Json) -> Usage:
+    amount = at(update, "cost", "amount")
+    cost = float(amount) if type(amount) in (int, float) else None
+    return Usage(field(int, update, "used"), field(int, update, "size"), cost, field(str, update, "cost", "currency"))

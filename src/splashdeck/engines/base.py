@@ -1,0 +1,69 @@
+"""What every engine offers, and what it needs from its owner."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from splashdeck.model.agents import Agent
+from splashdeck.model.changes import Change, ToolChanged
+from splashdeck.model.problems import DeckError
+from splashdeck.model.transcript import Choice
+from splashdeck.model.turns import Stop
+
+
+@dataclass(frozen=True)
+class Launch:
+    agent: Agent
+    argv: tuple[str, ...]
+    folder: Path
+    env: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Handshake:
+    version: str | None
+    can_resume: bool
+
+
+@dataclass(frozen=True)
+class Resume:
+    """An earlier conversation to go on with."""
+
+    id: str
+    said: str
+    """The agent's recent words in it, by which a late replay is known."""
+
+
+class Listener(Protocol):
+    def changed(self, change: Change) -> None: ...
+
+    async def permit(self, tool: ToolChanged, choices: tuple[Choice, ...]) -> str | None:
+        """The id of the chosen answer, or None to cancel the request."""
+
+    def lost(self, error: DeckError) -> None:
+        """The agent has gone, unasked. Calls in progress raise the same error."""
+
+
+class Engine(Protocol):
+    """One agent process with at most one conversation. Every failure is a `DeckError`."""
+
+    async def start(self) -> Handshake: ...
+
+    async def signed_in(self) -> bool | None:
+        """None if the agent cannot say."""
+
+    async def open(self, extra_folders: tuple[str, ...], resume: Resume | None) -> str:
+        """Begin or restore the conversation, and return the agent's id for it. No history is reported again."""
+
+    async def prompt(self, text: str) -> Stop: ...
+
+    def cancel(self) -> None: ...
+
+    async def set_option(self, option: str, value: str) -> None: ...
+
+    async def close(self, *, gently: bool = True) -> None:
+        """End the agent and all its descendants."""
+
+    def diagnostics(self) -> str:
+        """Recent output that was not protocol, redacted."""

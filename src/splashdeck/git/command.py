@@ -1,0 +1,89 @@
+"""Runs git so that it never prompts, runs no hook, and takes no lock that it can do without."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from subprocess import PIPE
+
+from splashdeck.model.problems import DeckError, blocked, failed
+
+QUIET_OPTIONS = ("-c", f"core.hooksPath={os.devnull}", "-c", "gc.auto=0", "-c", "maintenance.auto=false")
+# Set inside hooks and aliases. Inherited, they would aim every command at another repository or index.
+LOCATING_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_NAMESPACE",
+)
+_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true", "LC_ALL": "C"}
+
+
+@dataclass(frozen=True)
+class Reply:
+    code: int
+    output: bytes
+    errors: str
+
+
+@dataclass(frozen=True)
+class Git:
+    """Git in one folder, with one caller's environment."""
+
+    folder: Path
+    env: Mapping[str, str]
+
+    def at(self, folder: Path | str) -> "Git":
+        return replace(self, folder=Path(folder))
+
+    def setting(self, **variables: str) -> "Git":
+        return replace(self, env={**self.env, **variables})
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return {**self.env, **_VARIABLES}
+
+    async def attempt(self, *args: str, stdin: bytes = b"") -> Reply:
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *("git", "-C", str(self.folder), *QUIET_OPTIONS, *args),
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                env=self.variables,
+                start_new_session=True,
+            )
+        except FileNotFoundError:
+            raise blocked("git is not on the PATH.", "Install git 2.31 or newer.") from None
+        # A command that is cut off can leave a lock or half a checkout, so it finishes even if we are cancelled.
+        finished = asyncio.create_task(process.communicate(stdin))
+        try:
+            output, errors = await asyncio.shield(finished)
+        finally:
+            await asyncio.wait([finished])
+        return Reply(process.returncode or 0, output, errors.decode(errors="replace").strip())
+
+    async def raw(self, *args: str, stdin: bytes = b"") -> bytes:
+        reply = await self.attempt(*args, stdin=stdin)
+        if reply.code:
+            raise self.error(args, reply)
+        return reply.output
+
+    async def text(self, *args: str, stdin: bytes = b"") -> str:
+        return os.fsdecode(await self.raw(*args, stdin=stdin)).removesuffix("\n")
+
+    async def ask(self, *args: str) -> str | None:
+        """For commands whose exit status 1 means no, or none."""
+        reply = await self.attempt(*args)
+        if reply.code > 1:
+            raise self.error(args, reply)
+        return None if reply.code else os.fsdecode(reply.output).removesuffix("\n")
+
+    def error(self, args: tuple[str, ...], reply: Reply) -> DeckError:
+        verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
+        return failed(f"git {verb} failed in {self.folder}.", detail=reply.errors)

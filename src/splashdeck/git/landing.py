@@ -1,0 +1,74 @@
+"""Moves a branch to a verified tree, and keeps a worktree in step with the branch that it lands on."""
+
+from splashdeck.git.command import Git
+from splashdeck.git.repository import commit_tree, current_branch, is_ancestor, pin, resolve, with_identity
+from splashdeck.model.problems import DeckError, refused
+
+_UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+
+
+class BranchMoved(Exception):
+    pass
+
+
+async def land(git: Git, branch: str, base: str, tree: str, message: str) -> str:
+    """Put one commit of exactly `tree` on `branch`, which must be checked out and still at `base`."""
+    if (current := await current_branch(git)) != branch:
+        where = f"on {current}" if current else "on no branch"
+        raise refused(
+            f"{git.folder} is {where}, but this work is for {branch}.", f"Switch to {branch}, then apply again."
+        )
+    tip = await resolve(git, "HEAD")
+    if tip != base:
+        # An earlier try may have been cut off after the branch moved.
+        if tip and await resolve(git, f"{tip}^") == base and await resolve(git, f"{tip}^{{tree}}") == tree:
+            return tip
+        raise BranchMoved
+    for name in _UNFINISHED:
+        if await resolve(git, name):
+            raise refused(f"A merge, cherry-pick or revert is under way in {git.folder}.", "Finish or abort it first.")
+    sign = await git.ask("config", "--type=bool", "commit.gpgSign") == "true"
+    try:
+        commit = await commit_tree(git, tree, base, message, sign=sign)
+    except DeckError as error:
+        raise refused("git could not make the commit.", "Check your signing key.", error.problem.detail) from None
+    # A fast-forward checks every file before it writes one, and fails if the branch has gone on meanwhile.
+    reply = await _merge(git, branch, "--ff-only", commit)
+    if reply is not None:
+        hint = "Commit, stash or move what git names, then apply again."
+        raise refused(f"Your checkout at {git.folder} is in the way, so nothing was changed.", hint, reply)
+    return commit
+
+
+async def author_of(git: Git, commit: str) -> str:
+    return await git.text("log", "-1", "--no-show-signature", "--format=%an <%ae>", commit)
+
+
+async def rest_on(worktree: Git, name: str, commit: str) -> None:
+    """Move a worktree's HEAD to `commit` and leave its files alone. Commits that it had stay under a ref of ours."""
+    if (head := await resolve(worktree, "HEAD")) and not await is_ancestor(worktree, head, commit):
+        await pin(worktree, f"{name}/{head}", head)
+    await worktree.raw("reset", "--quiet", "--mixed", commit, "--")
+
+
+async def merge_into(worktree: Git, name: str, tree: str, tip: str, branch: str) -> None:
+    """Commit the worktree's snapshot `tree` there, and merge `tip`, the head of `branch`. A conflict is undone."""
+    head = await worktree.text("rev-parse", "HEAD")
+    if await resolve(worktree, "MERGE_HEAD"):
+        raise refused(f"A merge is under way in {worktree.folder}.", "Commit or abort it there, then verify again.")
+    if await resolve(worktree, "HEAD^{tree}") != tree:
+        head = await commit_tree(worktree, tree, head, f"Save the work before merging {branch}\n")
+    await rest_on(worktree, name, head)
+    own_branch = await current_branch(worktree) or "HEAD"
+    options = ("--ff", "--no-edit", "--no-gpg-sign", "-m", f"Merge {branch}")
+    if (errors := await _merge(await with_identity(worktree), own_branch, *options, tip)) is not None:
+        await worktree.attempt("merge", "--abort")
+        hint = f"Merge {branch} in {worktree.folder}, or ask the agent to, then verify again."
+        raise refused(f"{branch} has moved on, and conflicts with this work.", hint, errors)
+
+
+async def _merge(git: Git, branch: str, *args: str) -> str | None:
+    """What git said if it failed. The user's merge settings must not turn this into something else."""
+    settings = ("-c", f"branch.{branch}.mergeOptions=", "-c", "merge.verifySignatures=false")
+    reply = await git.attempt(*settings, "merge", "--quiet", "--no-autostash", "--no-overwrite-ignore", *args)
+    return f"{reply.output.decode(errors='replace')}{reply.errors}".strip() if reply.code else None

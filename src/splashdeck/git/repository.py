@@ -1,0 +1,62 @@
+"""Questions about a repository, and the making of commits."""
+
+import os
+import shutil
+from pathlib import Path
+
+from splashdeck.git.command import Git
+from splashdeck.model.problems import usage
+
+_NAMELESS = {"NAME": "Splashdeck", "EMAIL": "splashdeck@localhost"}
+
+
+async def top_of(git: Git) -> Path | None:
+    """The top of the checkout that holds the folder. None outside git, or without it."""
+    if not shutil.which("git", path=git.env.get("PATH")):
+        return None
+    reply = await git.attempt("rev-parse", "--show-toplevel")
+    if not reply.code:
+        return Path(os.fsdecode(reply.output).removesuffix("\n")).resolve()
+    if "not a git repository" in reply.errors:
+        return None
+    raise usage(f"git cannot work in {git.folder}.", "Choose a folder of a checkout that you own.", reply.errors)
+
+
+async def resolve(git: Git, revision: str) -> str | None:
+    return await git.ask("rev-parse", "--quiet", "--verify", "--end-of-options", revision)
+
+
+async def current_branch(git: Git) -> str | None:
+    ref = await git.ask("symbolic-ref", "--quiet", "HEAD")
+    return ref and ref.removeprefix("refs/heads/")
+
+
+async def is_ancestor(git: Git, older: str, newer: str) -> bool:
+    return await git.ask("merge-base", "--is-ancestor", older, newer) is not None
+
+
+async def has_uncommitted(git: Git) -> bool:
+    return bool(await git.raw("status", "--porcelain", "-z", "--untracked-files=normal"))
+
+
+async def empty_tree(git: Git) -> str:
+    return await git.text("hash-object", "-t", "tree", "--stdin")
+
+
+async def pin(git: Git, name: str, target: str) -> None:
+    """Keep an object from garbage collection."""
+    await git.raw("update-ref", f"refs/splashdeck/{name}", target)
+
+
+async def with_identity(git: Git) -> Git:
+    """Commits are the user's. Where git knows no user, they are Splashdeck's."""
+    if not (await git.attempt("var", "GIT_COMMITTER_IDENT")).code:
+        return git
+    roles = ("AUTHOR", "COMMITTER")
+    return git.setting(**{f"GIT_{role}_{key}": value for role in roles for key, value in _NAMELESS.items()})
+
+
+async def commit_tree(git: Git, tree: str, parent: str, message: str, *, sign: bool = False) -> str:
+    git = await with_identity(git)
+    signing = "--gpg-sign" if sign else "--no-gpg-sign"
+    return await git.text("commit-tree", signing, "-p", parent, tree, stdin=message.replace("\0", "").encode())

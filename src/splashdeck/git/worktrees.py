@@ -1,0 +1,92 @@
+"""Linked checkouts: made whole, with their submodules, or not at all."""
+
+import asyncio
+import os
+import re
+import shutil
+from pathlib import Path
+
+from splashdeck.git.command import QUIET_OPTIONS, Git
+from splashdeck.model.problems import DeckError, blocked
+from splashdeck.system.processes import Supervisor
+
+SUBMODULE_SECONDS = 600
+_MISSING_TOOL = re.compile(r"([\w.+-]+)'?: (?:command )?not found|cannot run ([\w.+-]+)|git: '([\w-]+)' is not a git")
+
+
+async def add_worktree(git: Git, supervisor: Supervisor, folder: Path, commit: str, branch: str | None) -> None:
+    """Check `commit` out in `folder`, on a new branch or detached. `git` is at the top of a checkout."""
+    how = ("--no-track", "-b", branch) if branch else ("--detach",)
+    # Checks must see the whole tree, even where the user's own checkout is sparse.
+    whole = () if branch else ("-c", "core.sparseCheckout=false")
+    try:
+        reply = await git.attempt(*whole, "worktree", "add", "--quiet", *how, str(folder), commit)
+        if reply.code:
+            raise _setup_error(reply.errors)
+        await _add_submodules(git.at(folder), supervisor, git.folder)
+    except BaseException:
+        await remove_worktree(git, folder)
+        if branch:
+            await git.attempt("update-ref", "-d", f"refs/heads/{branch}", commit)
+        raise
+
+
+async def remove_worktree(git: Git, folder: Path) -> None:
+    """Discard a checkout whose content is held elsewhere. Never for one that an agent has worked in."""
+    await asyncio.to_thread(_delete, folder)
+    # This forgets that one entry, where `prune` would also forget the user's own on an unmounted disk.
+    await git.attempt("worktree", "remove", "--force", "--force", str(folder))
+
+
+def _delete(folder: Path) -> None:
+    # Build tools leave read-only folders behind.
+    for parent, names, _ in os.walk(folder):
+        for path in (Path(parent, name) for name in names):
+            if not path.is_symlink() and not os.access(path, os.R_OK | os.W_OK | os.X_OK):
+                path.chmod(0o700)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _setup_error(errors: str) -> DeckError:
+    if found := _MISSING_TOOL.search(errors):
+        tool = found[1] or found[2] or f"git-{found[3]}"
+        return blocked(f"This repository needs {tool} to check files out.", f"Install {tool}, then try again.", errors)
+    return blocked("Setup failed: git could not make a checkout.", "Fix what git reports, then try again.", errors)
+
+
+async def _add_submodules(git: Git, supervisor: Supervisor, original: Path) -> None:
+    if not (git.folder / ".gitmodules").is_file():
+        return
+    listing = await git.ask("config", "-z", "--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$") or ""
+    for item in filter(None, listing.split("\0")):
+        key, _, path = item.partition("\n")
+        if not (await git.text("--literal-pathspecs", "ls-files", "--stage", "--", path)).startswith("160000 "):
+            continue
+        # Copying from the user's own checkout needs no network, and finds commits that were never pushed.
+        copied = (original / path / ".git").exists() and await _copy_submodule(git, key, path, original / path)
+        if not copied:
+            await _fetch_submodule(git, supervisor, path)
+        if (git.folder / path / ".git").exists():
+            await _add_submodules(git.at(git.folder / path), supervisor, original / path)
+
+
+async def _copy_submodule(git: Git, key: str, path: str, source: Path) -> bool:
+    section = key.removesuffix(".path")
+    options = ("-c", "protocol.file.allow=always", "-c", f"{section}.url={source}", "-c", f"{section}.active=true")
+    reply = await git.attempt(*options, "--literal-pathspecs", "submodule", "update", "--checkout", "--", path)
+    if (git.folder / path / ".git").exists() and (url := await git.at(source).ask("config", "remote.origin.url")):
+        await git.at(git.folder / path).raw("config", "remote.origin.url", url)
+    return not reply.code
+
+
+async def _fetch_submodule(git: Git, supervisor: Supervisor, path: str) -> None:
+    program = shutil.which("git", path=git.env.get("PATH")) or "git"
+    argv = (program, *QUIET_OPTIONS, "--literal-pathspecs", "submodule", "update", "--init", "--", path)
+    hint = "Run `git submodule update --init --recursive` in the project, then try again."
+    try:
+        async with asyncio.timeout(SUBMODULE_SECONDS):
+            finished = await supervisor.run(argv, git.folder, git.variables)
+    except TimeoutError:
+        raise blocked(f"Setup failed: fetching the submodule {path} took too long.", hint) from None
+    if finished.code:
+        raise blocked(f"Setup failed: the submodule {path} could not be checked out.", hint, finished.output)

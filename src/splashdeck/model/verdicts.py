@@ -1,0 +1,59 @@
+"""From the results of checks to a verdict."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from splashdeck.model.tasks import CheckResult, Verdict
+
+_TEST_FOLDERS = {
+    "test",
+    "tests",
+    "__tests__",
+    "spec",
+    "specs",
+    "testdata",
+    "fixtures",
+    "__snapshots__",
+    "__mocks__",
+    "e2e",
+}
+_TEST_FILE = re.compile(r"tests?([_.-].*)?|.*[_.-](tests?|spec)(\.\w+)+|.*Tests?\.\w+|.*\.snap")
+_RUNNER_FILE = re.compile(
+    r"""conftest\.py | (site|user)customize\.py | \.?pytest\.(ini|toml) | (pytest|unittest)\.py | tox\.ini | noxfile\.py
+      | setup\.cfg | pyproject\.toml | \.coveragerc | \.?ruff\.toml | \.?mypy\.ini | \.flake8
+      | package\.json | \.npmrc | (jest|vitest|vite|playwright|eslint|babel)\.(config|setup|workspace)\..+
+      | \.(mocharc|eslintrc).* | tsconfig.*\.json | (GNU)?[Mm]akefile | \.?[Jj]ustfile | Rakefile | \.rspec
+      | Cargo\.toml | pom\.xml | build\.gradle(\.kts)? | CMakeLists\.txt | phpunit\.xml(\.dist)?""",
+    re.VERBOSE,
+)
+_CHECK_SCRIPT = re.compile(r"(.*[_.-])?(checks?|verify|validate|lint|ci|tests?)([_.-].*)?|run|run-?tests?(\..*)?")
+
+
+def steers_checks(path: str, checks: Sequence[str], *, is_new: bool) -> bool:
+    """Whether a change to this file could make checks pass without making the code right.
+
+    A new test cannot, so it stays when the checks are run with the base's tests. New runner settings can.
+    """
+    file = PurePosixPath(path)
+    if _RUNNER_FILE.fullmatch(file.name):
+        return True
+    if _CHECK_SCRIPT.fullmatch(file.name) and any(file.name in check for check in checks):
+        return not is_new
+    return not is_new and bool(_TEST_FOLDERS.intersection(file.parent.parts) or _TEST_FILE.fullmatch(file.name))
+
+
+def judge(results: Sequence[CheckResult], base_results: Sequence[CheckResult]) -> tuple[Verdict, str]:
+    """`base_results` is empty where the work left tests and runner settings alone."""
+    if not results:
+        return "unverified", "No checks were named, so nothing was checked."
+    if failures := [result for result in results if result.exit_code]:
+        others = f", and {len(failures) - 1} more failed" if failures[1:] else ""
+        return "failed", f"`{failures[0].command}` exited with status {failures[0].exit_code}{others}."
+    if failures := [result for result in base_results if result.exit_code]:
+        return (
+            "suspect",
+            f"`{failures[0].command}` passes only with this work's own changes to tests or their settings.",
+        )
+    passed = "The check passed" if len(results) == 1 else f"All {len(results)} checks passed"
+    return "passed", f"{passed}, also with the base's own tests and settings." if base_results else f"{passed}."

@@ -1,0 +1,1 @@
+"""What Splashdeck does. Every face reaches these through the API."""

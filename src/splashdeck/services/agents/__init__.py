@@ -1,0 +1,1 @@
+"""Which agents exist, and how each is started on this machine."""

@@ -1,0 +1,130 @@
+"""Starts agents, and reports on each: found, answering, signed in. Credentials are never looked at."""
+
+import asyncio
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from splashdeck.engines.acp.engine import AcpEngine
+from splashdeck.engines.base import Engine, Launch, Listener
+from splashdeck.engines.process import LOST_HINT
+from splashdeck.model.agents import Agent, AgentReport, signed_out
+from splashdeck.model.changes import Change, ToolChanged
+from splashdeck.model.problems import DeckError, Problem, blocked, failed
+from splashdeck.model.transcript import Choice
+from splashdeck.services.agents.catalogue import catalogue, named
+from splashdeck.services.agents.launching import choose_agent, command_line, find_program, is_installed, launch_for
+from splashdeck.services.surroundings import Surroundings
+from splashdeck.system.processes import Finished, Supervisor
+from splashdeck.system.redaction import Redactor
+
+_ENGINES = {"acp": AcpEngine}
+_PROBE_SECONDS = 30
+_FETCH_SECONDS = 600
+_QUESTION_SECONDS = 15
+_PROBES_AT_ONCE = 4
+
+
+class _Deaf:
+    """The listener of a probe, which sends no prompt."""
+
+    def changed(self, change: Change) -> None:
+        pass
+
+    async def permit(self, tool: ToolChanged, choices: tuple[Choice, ...]) -> str | None:
+        return None
+
+    def lost(self, error: DeckError) -> None:
+        pass
+
+
+class Agents:
+    def __init__(self, supervisor: Supervisor, redactor: Redactor, probe_folder: Path) -> None:
+        self._supervisor = supervisor
+        self._redactor = redactor
+        self._probe_folder = probe_folder
+        self._probes = asyncio.Semaphore(_PROBES_AT_ONCE)
+
+    def engine(self, launch: Launch, listener: Listener) -> Engine:
+        return _ENGINES[launch.agent.engine](launch, listener, self._supervisor, self._redactor)
+
+    async def reports(self, around: Surroundings, *, probe: bool, only: Sequence[str] = ()) -> tuple[AgentReport, ...]:
+        agents, default = catalogue(around.config), choose_agent(None, around)
+        chosen = [named(agents, id) for id in only] or agents.values()
+        reports = (self._report(agent, around, default, probe=probe, fetch=bool(only)) for agent in chosen)
+        return tuple(await asyncio.gather(*reports))
+
+    async def version_of(self, program: str, env: Mapping[str, str]) -> tuple[int, ...] | None:
+        path = shutil.which(program, path=env.get("PATH"))
+        answer = await self._ask((path, "--version"), env) if path else None
+        found = re.search(r"\d+(\.\d+)+", answer.output) if answer else None
+        return tuple(map(int, found[0].split("."))) if found else None
+
+    async def why_not_started(self, launch: Launch, error: DeckError | TimeoutError, output: str) -> DeckError:
+        """A better account of a failed start, where there is one."""
+        agent = launch.agent
+        if agent.node:
+            version = await self.version_of("node", launch.env)
+            if version is None or version < tuple(map(int, agent.node.split("."))):
+                found = f"its PATH has {'.'.join(map(str, version))}" if version else "none was found"
+                hint = f"Install Node.js {agent.node} or newer, and put it first on your PATH."
+                return blocked(f"{agent.name} needs Node.js {agent.node} or newer, and {found}.", hint, output)
+        hint = f"Try it by itself: {' '.join(launch.argv)}"
+        if isinstance(error, TimeoutError):
+            return failed(f"{agent.name} did not answer in time.", hint, output)
+        keeps_hint = error.problem.kind != "failed" or error.problem.hint not in ("", LOST_HINT)
+        return error if keeps_hint else DeckError(replace(error.problem, hint=hint))
+
+    async def _report(
+        self, agent: Agent, around: Surroundings, default: Agent, *, probe: bool, fetch: bool
+    ) -> AgentReport:
+        report = AgentReport(agent.id, agent.name, "missing", agent.command, agent.id == default.id, agent.asks)
+        installed = is_installed(agent, around)
+        try:
+            report = replace(report, command=command_line(agent, around), source="installed" if installed else "npx")
+            if probe:
+                async with self._probes:
+                    if installed or fetch:
+                        launch = launch_for(agent, around, self._probe_folder)
+                        report = await self._shake_hands(
+                            report, launch, _PROBE_SECONDS if installed else _FETCH_SECONDS
+                        )
+                    if report.signed_in is None:
+                        report = replace(report, signed_in=await self._ask_cli(agent, around))
+        except DeckError as error:
+            return replace(report, problem=error.problem)
+        return replace(report, problem=signed_out(agent).problem) if report.signed_in is False else report
+
+    async def _shake_hands(self, report: AgentReport, launch: Launch, seconds: float) -> AgentReport:
+        engine = self.engine(launch, _Deaf())
+        report = replace(report, handshake=False)
+        try:
+            async with asyncio.timeout(seconds):
+                report = replace(report, version=(await engine.start()).version, handshake=True)
+                if (signed_in := await engine.signed_in()) is None:
+                    # Most agents that are signed out say so only here. Success proves nothing.
+                    await engine.open((), None)
+            return replace(report, signed_in=signed_in)
+        except (DeckError, TimeoutError) as error:
+            problem: Problem = (await self.why_not_started(launch, error, engine.diagnostics())).problem
+            if problem.message == signed_out(launch.agent).problem.message:
+                return replace(report, signed_in=False)
+            return replace(report, problem=problem)
+        finally:
+            await engine.close(gently=False)
+
+    async def _ask_cli(self, agent: Agent, around: Surroundings) -> bool | None:
+        """Only the exit status is used: the output may name the account."""
+        program = find_program(agent.sign_in_check[0], around) if agent.sign_in_check else None
+        answer = await self._ask((program, *agent.sign_in_check[1:]), {**around.env, **agent.env}) if program else None
+        return {0: True, 1: False}.get(answer.code) if answer else None
+
+    async def _ask(self, argv: Sequence[str], env: Mapping[str, str]) -> Finished | None:
+        try:
+            async with asyncio.timeout(_QUESTION_SECONDS):
+                return await self._supervisor.run(argv, self._probe_folder, env)
+        except (TimeoutError, DeckError):
+            return None

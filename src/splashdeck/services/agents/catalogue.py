@@ -1,0 +1,54 @@
+"""The built-in agents, with the user's additions and overrides."""
+
+import difflib
+import functools
+import re
+import tomllib
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from splashdeck.model.agents import Agent
+from splashdeck.model.problems import usage
+from splashdeck.system.config import Config
+
+
+@functools.cache
+def built_in() -> dict[str, Agent]:
+    tables = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text(encoding="utf-8"))
+    return {id: msgspec.convert({"id": id, **table}, Agent) for id, table in tables.items()}
+
+
+def catalogue(config: Config) -> dict[str, Agent]:
+    agents = dict(built_in())
+    for id, own in config.settings.agents.items():
+        key = ("agents", id)
+        if not re.fullmatch(r"[a-z0-9][a-z0-9._-]*", id):
+            raise config.error(key, f"{id!r} cannot be an agent's id.", "Use lower-case letters, digits and dashes.")
+        if id not in agents and not own.command:
+            hint = f'Add command = ["{id}", "--acp"] below it. {_suggestion(id, agents)}'.strip()
+            raise config.error(key, f"the new agent {id} has no command.", hint)
+        agent = agents.get(id) or Agent(id, id, ())
+        if own.command and own.command[0] not in agent.command[:1]:
+            # What is known of the catalogue's program says nothing of the user's.
+            agent = replace(agent, package=None, install="", node=None, needs={}, sign_in_check=())
+        env = {**agent.env, **(own.env or {})}
+        agents[id] = replace(
+            agent, command=own.command or agent.command, name=own.name or agent.name, env=env, mode=own.mode
+        )
+    if (default := config.settings.default_agent) is not None and default not in agents:
+        hint = _suggestion(default, agents) or "Use an id that `splashdeck agents` lists, such as claude."
+        raise config.error(("default_agent",), f"there is no agent {default!r}.", hint)
+    return agents
+
+
+def named(agents: dict[str, Agent], id: str) -> Agent:
+    if agent := agents.get(id.lower()):
+        return agent
+    raise usage(f"There is no agent {id!r}.", _suggestion(id, agents) or "Run: splashdeck agents")
+
+
+def _suggestion(id: str, agents: dict[str, Agent]) -> str:
+    close = difflib.get_close_matches(id.lower(), agents, n=1)
+    return f"Did you mean {close[0]}?" if close else ""

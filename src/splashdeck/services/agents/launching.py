@@ -1,0 +1,95 @@
+"""From a catalogue entry to a command line and an environment."""
+
+import contextlib
+import glob
+import os
+import re
+import shutil
+import string
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from splashdeck.engines.base import Launch
+from splashdeck.model.agents import Agent, AskingEnv
+from splashdeck.model.problems import DeckError, blocked
+from splashdeck.services.agents.catalogue import catalogue, named
+from splashdeck.services.surroundings import DEPTH_VARIABLE, Surroundings
+
+MAX_DEPTH = 3
+
+
+def find_program(name: str, around: Surroundings) -> str | None:
+    path = Path(_at_home(name, around.env))
+    if os.sep in name and not path.is_absolute():
+        path = around.config.path.parent / path
+    return shutil.which(str(path), path=os.pathsep.join(around.search_path))
+
+
+def is_installed(agent: Agent, around: Surroundings) -> bool:
+    return find_program(agent.command[0], around) is not None
+
+
+def choose_agent(id: str | None, around: Surroundings) -> Agent:
+    """The one named, else the configured default, else the first that is installed."""
+    agents = catalogue(around.config)
+    if id := id or around.config.settings.default_agent:
+        return named(agents, id)
+    return next((agent for agent in agents.values() if is_installed(agent, around)), next(iter(agents.values())))
+
+
+def command_line(agent: Agent, around: Surroundings) -> tuple[str, ...]:
+    """An installed program is preferred to `npx`."""
+    if program := find_program(agent.command[0], around):
+        argv = (program, *agent.command[1:])
+    elif agent.package and (npx := find_program("npx", around)):
+        # With this prefix, npx ignores the node_modules and .npmrc of the repository that the agent will work in.
+        argv = (npx, "--yes", f"--prefix={os.sep}", agent.package, *agent.command[1:])
+    else:
+        raise _missing(agent)
+    for name, install in agent.needs.items():
+        if not find_program(name, around):
+            raise blocked(f"{agent.name} needs the program {name}, which was not found.", f"Run: {install}")
+    return argv
+
+
+def launch_for(agent: Agent, around: Surroundings, folder: Path) -> Launch:
+    argv, env = command_line(agent, around), dict(around.env)
+    depth = int(env[DEPTH_VARIABLE]) if env.get(DEPTH_VARIABLE, "").isdecimal() else 0
+    if depth >= MAX_DEPTH:
+        raise blocked(f"Agents may start agents only {MAX_DEPTH} deep.", "Start this one from your own terminal.")
+    # A program that only the login shell knows, as under nvm, needs that shell's interpreter too.
+    home = str(Path(argv[0]).parent)
+    if home in (around.login_path or ()) and shutil.which("node", path=home):
+        env["PATH"] = f"{home}{os.pathsep}{env['PATH']}"
+    env |= agent.env
+    if agent.asking_env and not _has_own_rules(agent.asking_env, env, folder):
+        env = agent.asking_env.env | env
+    return Launch(agent, argv, folder, {**env, DEPTH_VARIABLE: str(depth + 1)})
+
+
+def _missing(agent: Agent) -> DeckError:
+    if install := f"npm install -g {agent.package}" if agent.package else agent.install:
+        hint = f"Run: {install}"
+    else:
+        hint = f"Install it, or give its path as command under [agents.{agent.id}] in config.toml."
+    return blocked(f"{agent.name} is not installed: {agent.command[0]} was not found.", hint)
+
+
+def _at_home(path: str, env: Mapping[str, str]) -> str:
+    return env.get("HOME", "~") + path[1:] if path.startswith("~/") else path
+
+
+def _has_own_rules(asking: AskingEnv, env: Mapping[str, str], folder: Path) -> bool:
+    texts = [env.get(name, "") for name in asking.variables]
+    for file in _settings_files(asking, env, folder):
+        with contextlib.suppress(OSError):
+            texts.append(file.read_text(encoding="utf-8", errors="replace") if file.is_file() else "")
+    return any(re.search(asking.rules, text) for text in texts)
+
+
+def _settings_files(asking: AskingEnv, env: Mapping[str, str], folder: Path) -> Iterator[Path]:
+    literal = {name: glob.escape(value) for name, value in env.items()}
+    for template in asking.files:
+        pattern = string.Template(_at_home(template, literal)).safe_substitute(literal)
+        for root in (folder,) if Path(pattern).is_absolute() else (folder, *folder.parents):
+            yield from (root / name for name in glob.glob(pattern, root_dir=root))  # noqa: PTH207

@@ -1,0 +1,22 @@
+"""What all services share."""
+
+from dataclasses import dataclass
+
+from splashdeck.services.agents.agents import Agents
+from splashdeck.services.bus import Bus
+from splashdeck.services.surroundings import Environments
+from splashdeck.store.store import Store
+from splashdeck.system.paths import DataFolder
+from splashdeck.system.processes import Supervisor
+from splashdeck.system.redaction import Redactor
+
+
+@dataclass(frozen=True)
+class Core:
+    data: DataFolder
+    store: Store
+    bus: Bus
+    redactor: Redactor
+    supervisor: Supervisor
+    environments: Environments
+    agents: Agents

@@ -1,0 +1,42 @@
+"""What is right and wrong with this installation."""
+
+from collections.abc import AsyncIterator
+
+from splashdeck.model.agents import Diagnosis, Finding
+from splashdeck.services.agents.agents import Agents
+from splashdeck.services.surroundings import Surroundings
+from splashdeck.store.database import Database
+from splashdeck.system.login_shell import TIMEOUT_SECONDS, shell_of
+
+_PROGRAMS = (
+    ("git", (2, 31), "Worktrees, diffs and tasks need git 2.31 or newer."),
+    ("node", (22, 19), "The Claude, Codex and Pi adapters need Node.js 22.19 or newer."),
+)
+
+
+async def diagnose(around: Surroundings, agents: Agents, database: Database) -> Diagnosis:
+    findings = [finding async for finding in _findings(around, agents, database)]
+    return Diagnosis(tuple(findings), around.search_path, await agents.reports(around, probe=True))
+
+
+async def _findings(around: Surroundings, agents: Agents, database: Database) -> AsyncIterator[Finding]:
+    config = around.config
+    yield Finding("config", "ok", str(config.path) if config.path.exists() else f"{config.path} (none yet)")
+    for table in config.settings.unused_tables:
+        yield Finding("config", "warning", f"[{table}] is reserved, and has no effect in this version.")
+    if database.path is None:
+        yield Finding("history", "ok", "off: sessions last as long as the daemon")
+    elif database.journal_mode == "wal":
+        yield Finding("history", "ok", str(database.path))
+    else:
+        text = f"{database.path} is on a network file system, so it uses a slower journal."
+        yield Finding("history", "warning", text, "Set SPLASHDECK_DATA_DIR to a folder on a local disk.")
+    for program, oldest, need in _PROGRAMS:
+        version = await agents.version_of(program, around.env)
+        text = ".".join(map(str, version)) if version else "not found"
+        yield Finding(program, "ok", text) if version and version >= oldest else Finding(program, "warning", text, need)
+    if around.login_path is None:
+        text = f"{shell_of(around.env)} gave no PATH within {TIMEOUT_SECONDS} s."
+        yield Finding("shell", "warning", text, "Speed up its start-up files, or set SPLASHDECK_PATH.")
+    else:
+        yield Finding("shell", "ok", shell_of(around.env) if around.login_path else "not asked: SPLASHDECK_PATH is set")

@@ -1,0 +1,1 @@
+"""Sessions: their records, transcripts, agents and turns."""

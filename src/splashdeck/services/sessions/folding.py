@@ -1,0 +1,111 @@
+"""Folds an engine's changes into transcript entries."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from splashdeck.model.changes import Content, Noted, Planned, Said, ToolChanged, Unrecognized
+from splashdeck.model.transcript import Message, Notice, Plan, Role, ToolCall, Unknown, abandoned
+from splashdeck.services.sessions.transcript import Transcript
+from splashdeck.system.redaction import Redactor
+
+_TOOL_FIELDS = ("title", "kind", "status", "paths", "command", "input", "exit_code", "diffs")
+
+
+class Folding:
+    def __init__(self, transcript: Transcript, redactor: Redactor) -> None:
+        self._transcript = transcript
+        self._redactor = redactor
+        self._tools: dict[str, int] = {}
+        self._keyed: dict[tuple[Role, str | None], int] = {}
+        self._writing: tuple[Role, str | None] | None = None
+        """The message that the last text went to, until something else is said or done."""
+        self._has_output: set[int] = set()
+        self._plan: int | None = None
+        self._answers: list[int] = []
+        self.used_tools = False
+
+    def begin_turn(self, prompt: str) -> Message:
+        self._transcript.finish_all()
+        self._transcript.pinned.clear()
+        self._keyed, self._answers, self._has_output = {}, [], set()
+        self._tools = {key: id for key, id in self._tools.items() if id in self._transcript.live}
+        self._writing, self._plan, self.used_tools = None, None, False
+        return self._transcript.add(lambda id: Message(id, "user", self._redactor.text(prompt)))
+
+    def end_turn(self) -> str:
+        """Settle what is still open, and return the agent's answer."""
+        self._transcript.finish_all()
+        self._writing, self._keyed = None, {}
+        for tool in self.open_tools():
+            self._transcript.put(abandoned(tool))
+        messages = (self._transcript.live[id] for id in self._answers)
+        return "\n\n".join(message.text.strip("\n") for message in messages if isinstance(message, Message))
+
+    def open_tools(self) -> list[ToolCall]:
+        return [entry for entry in self._transcript.live.values() if isinstance(entry, ToolCall) and entry.is_open]
+
+    def fold(self, change: Content) -> None:
+        match change:
+            case Said():
+                self._say(change)
+            case ToolChanged():
+                self.tool(change)
+            case Planned():
+                self._set_plan(self._redactor.record(change))
+            case Noted():
+                self._transcript.add(lambda id: Notice(id, change.level, self._redactor.text(change.text)))
+            case Unrecognized():
+                self._transcript.add(lambda id: self._redactor.record(Unknown(id, change.kind, change.payload)))
+            case _:
+                assert_never(change)
+
+    def tool(self, change: ToolChanged) -> ToolCall:
+        transcript = self._transcript
+        entry = transcript.live.get(self._tools.get(change.key, 0))
+        # An update for a call that we never saw starts it, and some agents use an id again.
+        if not isinstance(entry, ToolCall) or (change.starts and not entry.is_open):
+            self._stop_writing()
+            entry = transcript.add(ToolCall)
+            self._tools[change.key], self.used_tools = entry.id, True
+        given = {name: value for name in _TOOL_FIELDS if (value := getattr(change, name)) is not None}
+        entry = replace(entry, **{name: self._redactor.record(value) for name, value in given.items()})
+        output = change.output
+        if output is None and change.more_output is None and entry.id not in self._has_output:
+            output = change.result
+        if output is not None:
+            # Even a whole output may be a part so far, cut in the middle of a secret.
+            transcript.restart(entry.id)
+            entry = replace(entry, output="")
+        transcript.put(entry)
+        if text := (output or "") + (change.more_output or ""):
+            self._has_output.add(entry.id)
+            transcript.extend(entry.id, text)
+        if not entry.is_open:
+            transcript.finish(entry.id)
+        return entry
+
+    def _say(self, said: Said) -> None:
+        key = (said.role, said.key)
+        if key != self._writing:
+            self._stop_writing()
+            if said.key is None or key not in self._keyed:
+                self._keyed[key] = self._transcript.add(lambda id: Message(id, said.role, "")).id
+                self._transcript.pinned.add(self._keyed[key])
+                if said.role == "agent":
+                    self._answers.append(self._keyed[key])
+            self._writing = key
+        self._transcript.extend(self._keyed[key], said.text)
+
+    def _stop_writing(self) -> None:
+        if self._writing:
+            self._transcript.finish(self._keyed[self._writing])
+        self._writing = None
+
+    def _set_plan(self, planned: Planned) -> None:
+        """A turn has one plan, which each update replaces."""
+        if self._plan:
+            self._transcript.put(Plan(self._plan, planned.items))
+        elif planned.items:
+            self._stop_writing()
+            self._plan = self._transcript.add(lambda id: Plan(id, planned.items)).id

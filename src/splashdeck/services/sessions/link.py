@@ -1,0 +1,143 @@
+"""A session's connection to its agent: starting or restoring it, setting its options, and ending it."""
+
+import asyncio
+import contextlib
+
+from splashdeck.engines.base import Engine, Launch, Listener, Resume
+from splashdeck.model.agents import Agent
+from splashdeck.model.changes import Noted
+from splashdeck.model.problems import DeckError, failed, usage
+from splashdeck.model.transcript import Message
+from splashdeck.services.agents.launching import choose_agent, is_installed, launch_for
+from splashdeck.services.core import Core
+from splashdeck.services.sessions.record import SessionRecord
+from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.workspace import require_folder
+
+START_SECONDS = 120
+FETCH_SECONDS = 600
+_OPTION_SECONDS = 30
+
+
+class Link:
+    def __init__(self, core: Core, record: SessionRecord, listener: Listener) -> None:
+        self._core = core
+        self._record = record
+        self._listener = listener
+        self._connecting: asyncio.Task[Engine] | None = None
+        self._closing = asyncio.Lock()
+        self._latest: Engine | None = None
+        self.engine: Engine | None = None
+        self.agent_session = ""
+
+    def diagnostics(self) -> str:
+        return self._latest.diagnostics() if self._latest else ""
+
+    async def connect(self, caller: CallerEnv, *, fresh: bool = False) -> Engine:
+        if self.engine:
+            return self.engine
+        if self._connecting is None:
+            self._connecting = asyncio.create_task(self._connect(caller, fresh))
+        connecting = self._connecting
+        await asyncio.wait([connecting])
+        if self._connecting is connecting:
+            self._connecting = None
+        if connecting.cancelled():
+            raise failed("The agent was stopped while it was starting.")
+        return connecting.result()
+
+    async def close(self, *, gently: bool = True) -> None:
+        if connecting := self._connecting:
+            if not connecting.cancelling():
+                connecting.cancel()
+            await asyncio.wait([connecting])
+        async with self._closing:
+            engine, self.engine = self.engine, None
+            if engine:
+                await engine.close(gently=gently)
+                self._record.update(connected=False)
+
+    async def set_option(self, engine: Engine, id: str, value: str) -> None:
+        name = self._record.session.agent_name
+        option = next((option for option in self._record.controls.options if option.id == id), None)
+        if option is None:
+            raise usage(f"{name} has no option {id!r}.")
+        if value not in (values := [offered.id for offered in option.values]):
+            raise usage(f"{name} has no {option.label.lower()} {value!r}.", f"Use one of: {', '.join(values)}")
+        if value != option.current:
+            try:
+                await asyncio.wait_for(engine.set_option(id, value), _OPTION_SECONDS)
+            except TimeoutError:
+                raise failed(f"{name} did not answer when asked to change its {option.label.lower()}.") from None
+
+    async def _connect(self, caller: CallerEnv, fresh: bool) -> Engine:
+        record = self._record
+        record.update(state="starting", problem=None)
+        try:
+            # An agent may hold a conversation open, so the last process must be gone first.
+            async with self._closing:
+                around = await self._core.environments.of(caller, record.session.project)
+                agent = choose_agent(record.session.agent, around)
+                launch = launch_for(agent, around, require_folder(record.session))
+                engine = await self._start(
+                    launch, fresh, START_SECONDS if is_installed(agent, around) else FETCH_SECONDS
+                )
+        except DeckError as error:
+            record.update(state="failed", problem=error.problem)
+            raise
+        except BaseException:
+            record.update(state="idle")
+            raise
+        self.engine = engine
+        record.update(state="idle", connected=True)
+        return engine
+
+    async def _start(self, launch: Launch, fresh: bool, seconds: float) -> Engine:
+        engine = self._latest = self._core.agents.engine(launch, self._listener)
+        async with contextlib.AsyncExitStack() as on_failure:
+            on_failure.push_async_callback(engine.close, gently=False)
+            try:
+                async with asyncio.timeout(seconds):
+                    handshake = await engine.start()
+                    await self._open(engine, restore=handshake.can_resume and not fresh)
+            except (DeckError, TimeoutError) as error:
+                raise await self._core.agents.why_not_started(launch, error, engine.diagnostics()) from None
+            await self._set_starting_options(engine, launch.agent)
+            on_failure.pop_all()
+        return engine
+
+    async def _open(self, engine: Engine, *, restore: bool) -> None:
+        session = self._record.session
+        if not (session.agent_session and restore):
+            self.agent_session = await engine.open(session.extra_folders, None)
+            if session.agent_session:
+                text = f"{session.agent_name} starts afresh here, with no memory of the conversation above."
+                self._listener.changed(Noted("warning", text))
+                self._record.update(agent_session=None)
+            return
+        saved = await self._core.store.page(session.id)
+        said = "\n".join(entry.text for entry in saved if isinstance(entry, Message) and entry.role != "user")
+        try:
+            self.agent_session = await engine.open(session.extra_folders, Resume(session.agent_session, said))
+        except DeckError as error:
+            if error.problem.kind != "failed":
+                raise
+            hint = f"Try again, or go on without its memory: splashdeck exec --resume {session.id} --fresh PROMPT"
+            detail = f"{error.problem.message}\n{error.problem.detail}".strip()
+            raise failed(f"{session.agent_name} could not restore this conversation.", hint, detail) from None
+
+    async def _set_starting_options(self, engine: Engine, agent: Agent) -> None:
+        chosen = self._record.controls.chosen
+        for id, value in chosen.items():
+            try:
+                await self.set_option(engine, id, value)
+            except DeckError as error:
+                self._listener.changed(
+                    Noted("warning", f"An earlier choice could not be kept. {error.problem.message}")
+                )
+        mode = next((option for option in self._record.controls.options if option.category == "mode"), None)
+        if mode is None or chosen.get(mode.id) == mode.current:
+            return
+        asking = [id for id in agent.asking_modes if any(value.id == id for value in mode.values)]
+        if wanted := agent.mode or (asking and mode.current not in asking and asking[0]):
+            await self.set_option(engine, mode.id, wanted)

@@ -1,0 +1,137 @@
+"""All sessions: making them, finding them, and opening and closing them in the daemon."""
+
+import asyncio
+
+from msgspec.structs import replace
+
+from splashdeck.api.commands import CreateSession, RunTurn, SessionView
+from splashdeck.git.repository import has_uncommitted, resolve
+from splashdeck.model.base import new_id, now
+from splashdeck.model.changes import Noted
+from splashdeck.model.ids import complete
+from splashdeck.model.problems import DeckError, Problem, blocked, usage
+from splashdeck.model.sessions import Controls, Session, title_from
+from splashdeck.model.transcript import Entry, Page, TurnEnd, abandoned, page_of
+from splashdeck.model.turns import DAEMON_STOPPED, Turn
+from splashdeck.services.agents.launching import choose_agent, launch_for
+from splashdeck.services.core import Core
+from splashdeck.services.projects import Projects
+from splashdeck.services.sessions.conversation import Conversation
+from splashdeck.services.sessions.record import SessionRecord
+from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.workspace import in_new_worktree
+from splashdeck.system.paths import existing_folder
+
+
+class Sessions:
+    def __init__(self, core: Core, projects: Projects, saved: list[Session]) -> None:
+        self._core = core
+        self._projects = projects
+        self.records = {session.id: SessionRecord(core, session) for session in saved}
+        self._open: dict[str, Conversation] = {}
+        self._opening = asyncio.Lock()
+
+    def all(self) -> tuple[Session, ...]:
+        return tuple(sorted((r.session for r in self.records.values()), key=lambda s: s.updated, reverse=True))
+
+    def find(self, id: str) -> Session:
+        return self.records[complete(id, self.records, "session", "splashdeck sessions list")].session
+
+    async def open(self, id: str) -> Conversation:
+        """Opening starts no agent."""
+        id = self.find(id).id
+        if id not in self._open:
+            async with self._opening:
+                if id not in self._open:
+                    await self.records[id].load_controls()
+                    self._open[id] = Conversation(
+                        self._core, self.records[id], await self._core.store.last_entry_id(id)
+                    )
+        return self._open[id]
+
+    async def create(self, command: CreateSession, caller: CallerEnv) -> Session:
+        core = self._core
+        extra = tuple(str(existing_folder(folder)) for folder in command.extra_folders)
+        project = await self._projects.add(command.folder, caller)
+        around = await core.environments.of(caller, project.id)
+        if core.store.database.path and not around.config.settings.history.enabled:
+            raise blocked("History was turned off after the daemon started.", "Run `splashdeck stop`, then try again.")
+        git, agent = around.git(project.folder), choose_agent(command.agent, around)
+        launch_for(agent, around, git.folder)  # fails before anything is made
+        title, created = title_from(core.redactor.text(command.title)), now()
+        base = await resolve(git, "HEAD") if project.repository else None
+        session = Session(new_id(), project.id, agent.id, agent.name, title, project.folder, created, created)
+        session = replace(session, extra_folders=extra, base=base)
+        if command.worktree:
+            session = await in_new_worktree(core, session, git)
+        record = self.records[session.id] = SessionRecord(core, session)
+        await record.update()
+        conversation = await self.open(session.id)
+        if command.worktree and await has_uncommitted(git):
+            conversation.changed(Noted("info", "The project's uncommitted changes are not in this worktree."))
+        if not agent.asks:
+            conversation.changed(Noted("warning", f"{agent.name} never asks before it edits files or runs commands."))
+        return session
+
+    async def view(self, id: str) -> SessionView:
+        conversation = await self.open(id)
+        page = await conversation.transcript.newest_page()
+        record, pending = conversation.record, conversation.approvals.pending
+        return SessionView(record.session, record.controls, page, pending, conversation.transcript.patch_number)
+
+    async def page(self, id: str, before: int) -> Page:
+        conversation = await self.open(id)
+        stored = await self._core.store.page(conversation.record.session.id, before)
+        conversation.transcript.flush()
+        return page_of([*stored, *(entry for entry in conversation.transcript.live.values() if entry.id < before)])
+
+    async def entry(self, id: str, number: int) -> Entry:
+        conversation = await self.open(id)
+        live = conversation.transcript.live.get(number)
+        if entry := live or await self._core.store.entry(conversation.record.session.id, number):
+            return entry
+        raise usage(f"The session has no entry {number}.")
+
+    async def set_option(self, id: str, option: str, value: str, caller: CallerEnv) -> Controls:
+        conversation = await self.open(id)
+        await conversation.link.set_option(await conversation.link.connect(caller), option, value)
+        conversation.record.update_controls(chosen={**conversation.record.controls.chosen, option: value})
+        return conversation.record.controls
+
+    async def run_turn(self, command: RunTurn, caller: CallerEnv) -> Turn:
+        conversation = await self.open(command.id)
+        conversation.require_idle()
+        borrowed, turn = conversation.link.engine is not None, None
+        late = Problem("failed", f"The agent ran out of time after {command.seconds or 0:g} s.", "Raise --timeout.")
+        try:
+            async with asyncio.timeout(command.seconds):
+                _, turn = await conversation.prompt(command.text, command.policy, caller, fresh=command.fresh)
+                return await asyncio.shield(turn)
+        except TimeoutError:
+            await conversation.stop("failed", late)
+            if turn is None:
+                raise DeckError(late) from None
+            return await turn
+        finally:
+            if not borrowed and not conversation.record.session.is_busy:
+                await conversation.disconnect()
+
+    async def recover(self) -> None:
+        """Close the turns that a daemon left open when it died."""
+        for id, record in self.records.items():
+            if record.session.is_busy or record.session.connected:
+                transcript = (await self.open(id)).transcript
+                for entry in await self._core.store.unsettled(id):
+                    transcript.put(abandoned(entry))
+                if record.session.state in ("working", "waiting", "stopping"):
+                    transcript.add(lambda id: TurnEnd(id, "interrupted", problem=DAEMON_STOPPED))
+                    record.update(state="interrupted", outcome="interrupted", problem=DAEMON_STOPPED)
+                await transcript.save()
+                await record.update(connected=False, state="idle" if record.session.is_busy else record.session.state)
+
+    async def close(self) -> None:
+        async def close_one(conversation: Conversation) -> None:
+            await conversation.stop("interrupted", DAEMON_STOPPED)
+            await conversation.disconnect()
+
+        await asyncio.gather(*map(close_one, self._open.values()), return_exceptions=True)

@@ -1,0 +1,89 @@
+"""The environment and settings under which something is started for a caller."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from splashdeck.git.command import LOCATING_VARIABLES, Git
+from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.config import Config
+from splashdeck.system.login_shell import login_path, shell_of
+from splashdeck.system.paths import config_file
+from splashdeck.system.processes import Supervisor
+from splashdeck.system.redaction import Redactor
+
+DEPTH_VARIABLE = "SPLASHDECK_DEPTH"
+
+CallerEnv = Mapping[str, str] | None
+"""A command line sends its environment. A browser has none."""
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    env: Mapping[str, str]
+    """For children. Its PATH begins with `search_path`."""
+    search_path: tuple[str, ...]
+    """Where agents are looked for."""
+    login_path: tuple[str, ...] | None
+    """The login shell's PATH. None if it gave none, and empty if it was not asked."""
+    config: Config
+
+    def git(self, folder: Path | str) -> Git:
+        return Git(Path(folder), self.env)
+
+
+class Environments:
+    def __init__(self, supervisor: Supervisor, redactor: Redactor) -> None:
+        self._supervisor = supervisor
+        self._redactor = redactor
+        self.own = {name: value for name, value in os.environ.items() if name != DEPTH_VARIABLE}
+        self._of_projects: dict[str, Mapping[str, str]] = {}
+        self._login_paths: dict[tuple[str, str | None], asyncio.Task[list[str] | None]] = {}
+        redactor.learn(self.own)
+
+    def remember(self, project: str, caller: CallerEnv) -> None:
+        """A browser's work in a project gets the environment of the last command line that named it."""
+        if caller is not None and DEPTH_VARIABLE not in caller:
+            self._of_projects[project] = caller
+
+    def ask_shells_again(self) -> None:
+        self._login_paths.clear()
+
+    def config(self, caller: CallerEnv) -> Config:
+        """Read anew each time, so that an edit needs no restart."""
+        return Config(config_file(caller if caller and "SPLASHDECK_CONFIG_DIR" in caller else self.own))
+
+    async def of(self, caller: CallerEnv, project: str = "") -> Surroundings:
+        if caller is None:
+            caller = self._of_projects.get(project)
+        config = self.config(caller)
+        inherited = {*LOCATING_VARIABLES, *(marker for agent in built_in().values() for marker in agent.markers)}
+        env = {name: value for name, value in (self.own if caller is None else caller).items() if name not in inherited}
+        for variables in (env, *(agent.env or {} for agent in config.settings.agents.values())):
+            self._redactor.learn(variables)
+        own_path = _folders(env.get("PATH", os.defpath))
+        login: tuple[str, ...] | None = ()
+        if "SPLASHDECK_PATH" in env:
+            search = _folders(env["SPLASHDECK_PATH"])
+        else:
+            login = await self._login_path(env)
+            # A command line's PATH is the user's present choice, such as a virtual environment. A service's is not.
+            search = (*(login or ()), *own_path) if caller is None else (*own_path, *(login or ()))
+        env["PATH"] = os.pathsep.join(dict.fromkeys((*search, *own_path)))
+        return Surroundings(env, tuple(dict.fromkeys(search)), login, config)
+
+    async def _login_path(self, env: Mapping[str, str]) -> tuple[str, ...] | None:
+        key = (shell_of(env), env.get("HOME"))
+        if key not in self._login_paths:
+            # From a bare PATH, or the answer would carry one caller's virtual environment to the next.
+            bare = {**env, "PATH": f"/usr/local/bin{os.pathsep}{os.defpath}"}
+            self._login_paths[key] = asyncio.create_task(login_path(self._supervisor, bare))
+        found = await asyncio.shield(self._login_paths[key])
+        return None if found is None else _folders(os.pathsep.join(found))
+
+
+def _folders(path: str) -> tuple[str, ...]:
+    # A relative entry would find programs in whichever repository an agent works in.
+    return tuple(folder for folder in path.split(os.pathsep) if Path(folder).is_absolute())

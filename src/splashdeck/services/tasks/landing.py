@@ -1,0 +1,88 @@
+"""Landing a task's verified tree, one at a time per repository."""
+
+import asyncio
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from splashdeck.git.landing import BranchMoved, author_of, land, rest_on
+from splashdeck.git.repository import is_ancestor
+from splashdeck.model.base import now
+from splashdeck.model.problems import DeckError, refused
+from splashdeck.model.sessions import Session
+from splashdeck.model.task_rules import commit_message, evidence_to_land
+from splashdeck.model.tasks import Landed, Task
+from splashdeck.services.core import Core
+from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.tasks.tasks import Tasks
+from splashdeck.services.workspace import Workspace
+from splashdeck.system.display import plain
+
+
+class Landing:
+    def __init__(self, core: Core, tasks: Tasks) -> None:
+        self._core = core
+        self._tasks = tasks
+        self._repositories: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.following: set[asyncio.Task[None]] = set()
+
+    def apply_when_passed(self, id: str, caller: CallerEnv) -> None:
+        async def follow() -> None:
+            task = await self._tasks.get(id, caller, wait=True)
+            if task.state == "finished" and task.verdict == "passed":
+                try:
+                    await self.apply(id, caller, accept_suspect=False)
+                except DeckError as error:
+                    await self._tasks.book.write(replace(self._tasks.book[id], problem=error.problem))
+
+        self.following.add(follower := asyncio.create_task(follow()))
+        follower.add_done_callback(self.following.discard)
+
+    async def apply(self, id: str, caller: CallerEnv, *, accept_suspect: bool) -> Task:
+        session, task = self._tasks.find(id)
+        if session.worktree is None:
+            raise refused(
+                "This session works in place, so its changes are already in your checkout.", "Commit them there."
+            )
+        if task is None:
+            raise refused("This work has not been checked.", f"Run: splashdeck verify {session.id} --verify CMD")
+        if session.worktree.target is None:
+            hint = f"Run: splashdeck diff {task.id} | git apply"
+            raise refused("This work began on a detached HEAD, so it has no branch to land on.", hint)
+        async with self._repositories[session.worktree.repository], self._tasks.guard(session.id):
+            return await self._land(
+                self._tasks.find(session.id)[0], task.id, session.worktree.target, caller, accept_suspect
+            )
+
+    async def _land(self, session: Session, id: str, branch: str, caller: CallerEnv, accept_suspect: bool) -> Task:
+        if self._tasks.book[id].landing:
+            return self._tasks.book[id]
+        if session.task != id:
+            hint = f"Run: splashdeck status {session.task}"
+            raise refused(f"This work has since been given other checks, as task {session.task}.", hint)
+        if session.is_busy:
+            raise refused("The agent is still at work.", f"Wait for it, or run: splashdeck cancel {id}")
+        try:
+            workspace = await Workspace.of(self._core, session, caller)
+        except DeckError as error:
+            raise (
+                DeckError(replace(error.problem, kind="refused")) if error.problem.kind == "blocked" else error
+            ) from None
+        task = await self._tasks.observe(id, await workspace.snapshot())
+        evidence = evidence_to_land(task, accept_suspect=accept_suspect)
+        message = plain(commit_message(task, session.agent_name))
+        try:
+            commit = await land(workspace.original, branch, evidence.base, evidence.tree, message)
+        except BranchMoved:
+            tip = await workspace.target_tip()
+            if tip and await is_ancestor(workspace.git, evidence.base, tip):
+                hint = f"To merge it and check the two together, run: splashdeck verify {id}"
+                raise refused(f"{branch} has moved on since this work was checked.", hint) from None
+            hint = f"To take the changes unchecked, run: splashdeck diff {id} | git apply"
+            raise refused(f"{branch} no longer holds the commit that this work began at.", hint) from None
+        author = await author_of(workspace.git, commit)
+        landed = Landed(now(), branch, commit, evidence.tree, author, task.verdict == "suspect")
+        task = await self._tasks.book.write(replace(task, state="applied", landing=landed, problem=None), landed)
+        # The session can go on from here, and land again.
+        await rest_on(workspace.git, session.id, commit)
+        return task

@@ -1,0 +1,195 @@
+"""Starting, finding and stopping tasks."""
+
+import asyncio
+import contextlib
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from splashdeck.api.commands import CreateSession, CreateTask, Stopped
+from splashdeck.model.base import new_id, now
+from splashdeck.model.diffs import Changes
+from splashdeck.model.ids import complete
+from splashdeck.model.permissions import Policy
+from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.sessions import Session, title_from
+from splashdeck.model.story import tell
+from splashdeck.model.task_rules import checked_commands, interruption, seen_as
+from splashdeck.model.tasks import NOT_CHECKED, Agreed, Contract, Explanation, Limits, Task
+from splashdeck.services.core import Core
+from splashdeck.services.projects import Projects
+from splashdeck.services.sessions.sessions import Sessions
+from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.tasks.book import TaskBook
+from splashdeck.services.tasks.loop import TaskRun
+from splashdeck.services.workspace import Workspace, changes_between
+from splashdeck.system.redaction import MASK
+from splashdeck.verify.verifier import Verifier
+
+
+class Tasks:
+    def __init__(self, core: Core, projects: Projects, sessions: Sessions, saved: list[Task]) -> None:
+        self._core = core
+        self._projects = projects
+        self._sessions = sessions
+        self._verifier = Verifier(core.supervisor, core.data.subfolder("checkouts"))
+        self.book = TaskBook(core, saved)
+        self._runs: dict[str, TaskRun] = {}
+        """By session: each has at most one task running."""
+        self._contracts: dict[str, Contract] = {}
+        """As they were given, secrets and all, and so in memory only."""
+        self._guards: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def guard(self, name: str) -> asyncio.Lock:
+        """Held while a task is made for a key, or while a session's work is readied for checks or landed."""
+        return self._guards[name]
+
+    def all(self) -> tuple[Task, ...]:
+        return tuple(reversed(self.book.tasks.values()))
+
+    def find(self, id: str) -> tuple[Session, Task | None]:
+        """A task with its session, or a session with its latest task."""
+        id = self._complete(id)
+        if task := self.book.tasks.get(id):
+            return self._sessions.find(task.session), task
+        session = self._sessions.find(id)
+        return session, self.book[session.task] if session.task else None
+
+    def require(self, id: str) -> tuple[Session, Task]:
+        session, task = self.find(id)
+        if task is None:
+            raise usage(
+                f"Session {session.id} has not been checked.", f"Run: splashdeck verify {session.id} --verify CMD"
+            )
+        return session, task
+
+    def require_unreserved(self, id: str) -> None:
+        """Between its passes, a task's agent is still the task's."""
+        session = self._sessions.find(id)
+        if (run := self._runs.get(session.id)) and run.attempts:
+            raise usage("A task is running in this session.", f"Wait for it, or run: splashdeck cancel {session.task}")
+
+    async def create(self, command: CreateTask, caller: CallerEnv) -> Task:
+        checks = checked_commands(command.checks)
+        if not command.request.strip():
+            raise usage("The request is empty.", "Say what the agent should do.")
+        async with self.guard(f"key {command.key}"):
+            if known := await self._core.store.task_with_key(command.key):
+                return self.book[known.id]
+            wanted = CreateSession(command.folder, command.agent, worktree=True, title=command.request)
+            session = await self._sessions.create(wanted, caller)
+            workspace = await Workspace.of(self._core, session, caller)
+            task = await self._agree(
+                session, workspace, command.request, checks, command.limits, command.policy, command.key
+            )
+            return await self._start(task, workspace, caller, attempts=command.limits.passes > 0)
+
+    async def verify(self, id: str, checks: tuple[str, ...] | None, caller: CallerEnv) -> Task:
+        async with self.guard(self.find(id)[0].id):
+            session, task = self.find(id)
+            if session.id in self._runs:
+                raise usage("Its task is still running.", f"Wait for it, or run: splashdeck cancel {session.task}")
+            (await self._sessions.open(session.id)).require_idle()
+            contract = self._contracts.get(task.id, task.contract) if task else None
+            checks = _checks_to_run(session, contract, checks)
+            workspace = await Workspace.of(self._core, session, caller)
+            await workspace.catch_up()
+            if not (task and contract) or task.landing or checks != contract.checks:
+                request = (
+                    contract.request if contract and task and not task.landing else session.title or "Apply changes"
+                )
+                task = await self._agree(session, workspace, request, checks, Limits(passes=0), Policy())
+            return await self._start(task, workspace, caller, attempts=False)
+
+    async def get(self, id: str, caller: CallerEnv, *, wait: bool = False) -> Task:
+        session, task = self.require(id)
+        if wait and task.is_running and (run := self._runs.get(session.id)):
+            await asyncio.wait([run.done])
+        elif task.verification and not (task.landing or task.is_running):
+            # With its folder gone, the record still stands.
+            with contextlib.suppress(DeckError):
+                await self.observe(task.id, await (await Workspace.of(self._core, session, caller)).snapshot())
+        return self.book[task.id]
+
+    async def observe(self, id: str, tree: str) -> Task:
+        """Take note of what the task's folder holds now."""
+        task = self.book[id]
+        return task if task.is_running else await self.book.write(seen_as(task, tree))
+
+    async def explain(self, id: str, caller: CallerEnv) -> Explanation:
+        task = await self.get(id, caller)
+        evidence = await self._core.store.evidence(task.id)
+        return Explanation(task, tell(evidence), tuple(evidence))
+
+    async def changes(self, id: str, caller: CallerEnv) -> Changes:
+        session, task = self.find(id)
+        if task and task.landing and task.verification and session.worktree and self._complete(id) == task.id:
+            git = (await self._core.environments.of(caller)).git(session.worktree.repository)
+            return await changes_between(git, task.verification.base, task.verification.tree)
+        changes = await (await Workspace.of(self._core, session, caller)).changes()
+        if task:
+            await self.observe(task.id, changes.tree)
+        return changes
+
+    async def cancel(self, id: str) -> Stopped:
+        session, task = self.find(id)
+        run = self._runs.get(session.id) if task and task.is_running else None
+        if run:
+            await run.stop(by_user=True)
+        if whole_session := self._complete(id) == session.id:
+            await (await self._sessions.open(session.id)).stop()
+        return Stopped(session.id, task and self.book[task.id], run is not None or (whole_session and session.is_busy))
+
+    async def recover(self) -> None:
+        for task in self.all():
+            if task.is_running:
+                await self.book.halt(task.id, "interrupted", interruption(task.id))
+        await self._verifier.tidy(self._core.environments.own)
+
+    async def close(self) -> None:
+        await asyncio.gather(*(run.stop(by_user=False) for run in self._runs.values()))
+
+    def _complete(self, id: str) -> str:
+        return complete(id, [*self.book.tasks, *self._sessions.records], "task or session", "splashdeck status")
+
+    async def _agree(
+        self,
+        session: Session,
+        workspace: Workspace,
+        request: str,
+        checks: tuple[str, ...],
+        limits: Limits,
+        policy: Policy,
+        key: str | None = None,
+    ) -> Task:
+        if (base := await workspace.base()) is None:
+            raise usage("The repository has no commit to compare this work with.", "Make a first commit.")
+        contract = Contract(request, session.agent, base, checks, limits, policy)
+        title = title_from(self._core.redactor.text(request))
+        task = Task(new_id(), session.id, title, contract, now(), "working" if limits.passes else "verifying")
+        self._contracts[task.id] = contract
+        await self._projects.remember_checks(session.project, checks)
+        return await self.book.write(task, Agreed(task.created, contract), key)
+
+    async def _start(self, task: Task, workspace: Workspace, caller: CallerEnv, *, attempts: bool) -> Task:
+        conversation = await self._sessions.open(task.session)
+        await conversation.record.update(task=task.id)
+        if not attempts:
+            # Should these checks be cut off, an earlier verdict must not pass for theirs.
+            unchecked = {"verification": None, "verdict": "unverified", "reason": NOT_CHECKED, "stale": False}
+            task = await self.book.write(replace(self.book[task.id], state="verifying", problem=None, **unchecked))
+        contract = self._contracts.get(task.id, task.contract)
+        run = TaskRun(task.id, contract, self.book, conversation, workspace, self._verifier, caller, attempts=attempts)
+        self._runs[task.session] = run
+        run.done.add_done_callback(lambda _: self._runs.pop(task.session))
+        return task
+
+
+def _checks_to_run(session: Session, contract: Contract | None, given: tuple[str, ...] | None) -> tuple[str, ...]:
+    checks = checked_commands(given or (contract.checks if contract else ()))
+    hint = f"Run: splashdeck verify {session.task or session.id} --verify CMD"
+    if not checks:
+        raise usage("No check is named.", hint)
+    if any(MASK in check for check in checks):
+        raise usage("A check held a secret, which was not stored, so it must be given again.", hint)
+    return checks

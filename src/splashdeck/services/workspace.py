@@ -1,0 +1,132 @@
+"""A session's folder as git sees it: its worktree, base, snapshot and changes."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from splashdeck.git import repository
+from splashdeck.git.command import Git
+from splashdeck.git.diffs import file_diffs
+from splashdeck.git.landing import merge_into
+from splashdeck.git.snapshots import snapshot
+from splashdeck.git.worktrees import add_worktree
+from splashdeck.model.diffs import Changes, FileDiff
+from splashdeck.model.problems import blocked, usage
+from splashdeck.model.sessions import Session, Worktree
+from splashdeck.services.core import Core
+from splashdeck.services.surroundings import CallerEnv
+
+PATCH_CHARS = 200_000
+_SLUG_CHARS = 32
+_IN_PLACE = "or work in place, as `splashdeck exec` does."
+
+
+async def in_new_worktree(core: Core, session: Session, git: Git) -> Session:
+    """Move a new session from its project's folder to a worktree of the present commit."""
+    top = await repository.top_of(git)
+    if top is None:
+        raise usage(
+            f"{git.folder} is not in a git repository, so it can have no worktree.",
+            f"Run `git init` and commit, {_IN_PLACE}",
+        )
+    if session.base is None:
+        hint = f"Make a first commit (git add -A && git commit -m Start), {_IN_PLACE}"
+        raise usage(f"{top} has no commit yet, so there is nothing to make a worktree from.", hint)
+    subfolder = git.folder.relative_to(top)
+    if subfolder.parts and not await repository.resolve(git, f"{session.base}:{subfolder.as_posix()}"):
+        raise usage(f"{git.folder} holds nothing that is committed in {top}.", f"Commit it first, {_IN_PLACE}")
+    if core.data.root.is_relative_to(top):
+        hint = "Set SPLASHDECK_DATA_DIR to a folder outside it."
+        raise usage(f"Worktrees go in the data folder, {core.data.root}, which is inside the repository.", hint)
+    root = core.data.subfolder("worktrees") / session.id
+    branch = "splashdeck/" + "-".join(filter(None, [_slug(session.title), session.id]))
+    worktree = Worktree(str(root), branch, str(top), await repository.current_branch(git))
+    await add_worktree(git.at(top), core.supervisor, root, session.base, branch)
+    return replace(session, folder=str(root / subfolder), worktree=worktree)
+
+
+def require_folder(session: Session) -> Path:
+    """Work never moves to another folder by itself."""
+    if not Path(session.folder).is_dir():
+        kept = f" Its commits are on the branch {session.worktree.branch}." if session.worktree else ""
+        raise blocked(
+            f"The session's folder, {session.folder}, is gone.", f"Put it back, or start a new session.{kept}"
+        )
+    return Path(session.folder)
+
+
+class Workspace:
+    def __init__(self, core: Core, session: Session, git: Git, top: Path) -> None:
+        self._core = core
+        self._session = session
+        self.subfolder = git.folder.relative_to(top)
+        self.git = git.at(top)
+        """At the top of the session's checkout."""
+        self.original = git.at(session.worktree.repository if session.worktree else top)
+        """At the top of the user's own."""
+        # In place, the rest of the repository is not the session's business.
+        self._scope = self.git if session.worktree else git
+
+    @classmethod
+    async def of(cls, core: Core, session: Session, caller: CallerEnv) -> "Workspace":
+        git = (await core.environments.of(caller, session.project)).git(require_folder(session))
+        top = await repository.top_of(git)
+        if session.worktree and top != Path(session.worktree.root):
+            root = session.worktree.root
+            hint = f"Its files are untouched. In {session.worktree.repository}, run: git worktree repair {root}"
+            raise blocked(f"git no longer knows the worktree at {root}.", hint)
+        if top is None:
+            raise usage(
+                f"{session.folder} is not in a git repository.", "Run `git init` there to see and check changes."
+            )
+        return cls(core, session, git, top)
+
+    async def snapshot(self) -> str:
+        return await snapshot(self._scope, self._core.data.root)
+
+    async def target_tip(self) -> str | None:
+        target = self._session.worktree.target if self._session.worktree else None
+        return await repository.resolve(self.git, f"refs/heads/{target}") if target else None
+
+    async def base(self) -> str | None:
+        """The commit that the session began at, or a later one of its target branch that it has taken in."""
+        base, tip = self._session.base, await self.target_tip()
+        if base is None:
+            # The repository has been made, or had its first commit, since.
+            return await self.git.ask("rev-list", "--max-parents=0", "-1", "--ignore-missing", "HEAD") or None
+        if tip and tip != base:
+            shared = await self.git.ask("merge-base", tip, "HEAD")
+            if shared and await repository.is_ancestor(self.git, base, shared):
+                return shared
+        return base
+
+    async def catch_up(self) -> None:
+        """Merge what the target branch has gained, since only a tree built on its tip can land."""
+        base, tip, worktree = await self.base(), await self.target_tip(), self._session.worktree
+        if worktree and base and tip and tip != base and await repository.is_ancestor(self.git, base, tip):
+            await merge_into(self.git, self._session.id, await self.snapshot(), tip, worktree.target or tip)
+
+    async def changes(self) -> Changes:
+        base = await self.base() or await repository.empty_tree(self.git)
+        return await changes_between(self.git, base, await self.snapshot())
+
+
+async def changes_between(git: Git, base: str, tree: str) -> Changes:
+    return Changes(base, tree, tuple(await file_diffs(git, base, tree)))
+
+
+def clipped(changes: Changes) -> Changes:
+    return replace(changes, files=tuple(_clip(file) for file in changes.files))
+
+
+def _clip(file: FileDiff) -> FileDiff:
+    if len(file.patch) <= PATCH_CHARS:
+        return file
+    return replace(file, patch=file.patch[: file.patch.rfind("\n", 0, PATCH_CHARS) + 1], clipped=True)
+
+
+def _slug(title: str) -> str:
+    letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall("[a-z0-9]+", letters))[:_SLUG_CHARS].strip("-")

@@ -1,0 +1,92 @@
+"""One connection on one thread. Work runs in the order asked, so a read sees every earlier write."""
+
+import asyncio
+import logging
+import os
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+
+from splashdeck.model.problems import DeckError, failed, usage
+from splashdeck.store.migrations import MIGRATIONS
+from splashdeck.system.paths import open_private
+
+T = TypeVar("T")
+
+BUSY_SECONDS = 60
+_NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "9p", "fuse.sshfs", "ceph", "fuse.glusterfs", "lustre", "afs")
+
+_log = logging.getLogger(__name__)
+
+
+def is_on_network(path: Path) -> bool:
+    mounts = [mount for mount in psutil.disk_partitions(all=True) if path.is_relative_to(mount.mountpoint)]
+    nearest = max(reversed(mounts), key=lambda mount: len(mount.mountpoint), default=None)
+    return nearest is not None and nearest.fstype.startswith(_NETWORK_FILE_SYSTEMS)
+
+
+class Database:
+    def __init__(self, path: Path | None) -> None:
+        """Without a path, everything is held in memory."""
+        self.path = path
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="store")
+        if path and not path.exists():
+            # SQLite gives its journal the mode of this file.
+            os.close(open_private(path, os.O_RDWR))
+        try:
+            self._db = sqlite3.connect(path or ":memory:", BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+            self._migrate()
+            # WAL needs shared memory, which a network file system cannot promise.
+            wanted = "DELETE" if path and is_on_network(path) else "WAL"
+            self.journal_mode: str = self._db.execute(f"PRAGMA journal_mode = {wanted}").fetchone()[0]
+        except sqlite3.Error as error:
+            raise self._error(error) from None
+
+    def _migrate(self) -> None:
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            raise usage(f"{self.path} was written by a newer Splashdeck.", "Update Splashdeck. The file is unchanged.")
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            self._db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT;")
+
+    async def read(self, query: Callable[[sqlite3.Connection], T]) -> T:
+        return await asyncio.wrap_future(self._thread.submit(self._guarded, query))
+
+    def write(self, change: Callable[[sqlite3.Connection], object]) -> asyncio.Future[None]:
+        """Queue one transaction. It runs, and a failure is logged, whether or not the result is awaited."""
+
+        def transaction(db: sqlite3.Connection) -> None:
+            # Taking the lock first waits for another writer. Upgrading from a read would fail at once.
+            db.execute("BEGIN IMMEDIATE")
+            with db:
+                change(db)
+
+        queued = asyncio.wrap_future(self._thread.submit(self._guarded, transaction))
+        done = asyncio.shield(queued)
+        done.add_done_callback(_log_failure)
+        return done
+
+    async def close(self) -> None:
+        await self.read(lambda db: db.close())
+        self._thread.shutdown()
+
+    def _guarded(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        try:
+            return work(self._db)
+        except sqlite3.Error as error:
+            raise self._error(error) from None
+
+    def _error(self, error: sqlite3.Error) -> DeckError:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            hint = "It has been left as it is. Restore it from a backup, or move it away to start with no history."
+            return failed(f"{self.path} is damaged: {error}.", hint)
+        return failed(f"Cannot use {self.path}: {error}.", "Check the free disk space, and what else has it open.")
+
+
+def _log_failure(done: asyncio.Future[None]) -> None:
+    if not done.cancelled() and (error := done.exception()):
+        _log.error("A write failed: %s", error)

@@ -1,0 +1,1 @@
+"""The operating system: folders, configuration, processes, JSON-RPC, and text that is safe to keep or show."""

@@ -1,0 +1,131 @@
+"""Reads `config.toml`. It is never written: a mistake is reported with its line and its fix."""
+
+import difflib
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import inspect as shapes
+
+from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.settings import Settings
+
+Key = tuple[str, ...]
+
+MAX_BYTES = 256 * 1024
+
+
+class _KeyProblem(Exception):
+    def __init__(self, key: Key, message: str, hint: str) -> None:
+        self.key, self.message, self.hint = key, message, hint
+
+
+class Config:
+    """The settings of one file, with the means to point at a line of it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._text = _read(path)
+        try:
+            table = tomllib.loads(self._text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise self._syntax_error(str(error)) from None
+        try:
+            _check(table, shapes.type_info(Settings), ())
+        except _KeyProblem as problem:
+            raise self.error(problem.key, problem.message, problem.hint) from None
+        self.settings = msgspec.convert(table, Settings)
+
+    def error(self, key: Key, message: str, hint: str) -> DeckError:
+        return usage(f"{self.path}, line {self._line_of(key)}: {message}", hint)
+
+    def _syntax_error(self, error: str) -> DeckError:
+        lines = self._text.rstrip().split("\n")
+        found = re.search(r"at line (\d+)", error)
+        number = min(int(found[1]), len(lines)) if found else len(lines)
+        line = lines[number - 1]
+        if "overwrite" in error or "twice" in error:
+            hint = "This key or table is already set above. Keep one of the two."
+        elif re.search("[\u2018\u2019\u201c\u201d]", line):
+            hint = 'Use straight quotes (") in place of the curly ones.'
+        elif "\\" in line:
+            hint = "Put text with backslashes in single quotes, as in 'C:\\tools'."
+        else:
+            hint = 'Write each setting as key = "text", key = true or key = ["a", "b"], and each table as [name].'
+        return usage(f"{self.path}, line {number}: not valid TOML: {error.partition(' (at ')[0]}.", hint)
+
+    def _line_of(self, key: Key) -> int:
+        """The parser keeps no positions, so find the last line that names the key while the lines above lack it."""
+        lines = self._text.split("\n")
+        candidates = [i for i, line in enumerate(lines) if key[-1] in line and not line.lstrip().startswith("#")]
+        for index in reversed(candidates):
+            try:
+                table: Any = tomllib.loads("\n".join([*lines[:index], ""]))
+                for part in key:
+                    table = table[part]
+            except KeyError:
+                return index + 1
+            except tomllib.TOMLDecodeError:
+                continue
+        return candidates[0] + 1 if candidates else 1
+
+
+def _read(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise usage(f"{path} is larger than {MAX_BYTES // 1024} KiB.", "Check that it is the right file.")
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise usage(f"{path}, line {line}: the file is not UTF-8.", "Save it again as UTF-8.") from None
+    except OSError as error:
+        raise usage(f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions.") from None
+
+
+def _check(value: Any, shape: shapes.Type, key: Key) -> None:
+    """Walk the file beside the type of `Settings`, so that a mistake is tied to its key."""
+    match shape, value:
+        case shapes.UnionType(types=types), _:
+            _check(value, next(option for option in types if not isinstance(option, shapes.NoneType)), key)
+        case shapes.StructType(fields=fields), dict():
+            known = {field.name: field.type for field in fields}
+            for name, item in value.items():
+                if name not in known:
+                    raise _KeyProblem((*key, name), f"unknown setting {'.'.join((*key, name))}.", _suggest(name, known))
+                _check(item, known[name], (*key, name))
+        case shapes.DictType(value_type=item_shape), dict():
+            for name, item in value.items():
+                _check(item, item_shape, (*key, name))
+        case _ if wanted := _mismatch(value, shape):
+            raise _KeyProblem(key, f"{'.'.join(key)} has a value that it cannot take.", f"Set it to {wanted}.")
+
+
+def _mismatch(value: Any, shape: shapes.Type) -> str | None:
+    """What the value should have been, if it is not."""
+    match shape:
+        case shapes.LiteralType(values=values) if value not in values:
+            return "one of " + ", ".join(f'"{option}"' for option in values)
+        case shapes.StrType() if not isinstance(value, str):
+            return 'text in quotes, such as "1"'
+        case shapes.BoolType() if not isinstance(value, bool):
+            return "true or false, without quotes"
+        case shapes.FloatType() if type(value) not in (int, float) or not 0 < value < 1e9:
+            return "a number above zero, without quotes"
+        case shapes.VarTupleType() if not (isinstance(value, list) and value and all(type(v) is str for v in value)):
+            return 'a list of words, such as ["my-agent", "--acp"]'
+        case shapes.StructType() | shapes.DictType():
+            return 'a table, such as { key = "value" }'
+        case _:
+            return None
+
+
+def _suggest(name: str, known: dict[str, shapes.Type]) -> str:
+    if name in Settings.__struct_fields__:
+        return "It belongs at the top of the file, above the first [table]."
+    if close := difflib.get_close_matches(name.lower(), known, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"Remove it. The settings here are: {', '.join(known)}."

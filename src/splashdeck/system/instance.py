@@ -1,0 +1,67 @@
+"""One daemon per data folder. An OS lock proves that it is alive; a process id alone proves nothing."""
+
+import fcntl
+import os
+import time
+
+import msgspec
+
+from splashdeck.model.base import Record
+from splashdeck.system.paths import DataFolder, open_private, write_private
+
+
+class Address(Record, frozen=True):
+    """Clients of every version read this, so fields are only ever added."""
+
+    pid: int
+    port: int
+    version: str
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+
+def _try_lock(descriptor: int, kind: int) -> bool:
+    try:
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def claim(data: DataFolder) -> bool:
+    """Take the lock for the life of this process. False if another daemon holds it."""
+    descriptor = open_private(data.lock, os.O_RDWR)
+    # A client that is only looking holds it shared, and for an instant.
+    while not _try_lock(descriptor, fcntl.LOCK_EX):
+        if is_claimed(data):
+            os.close(descriptor)
+            return False
+        time.sleep(0.01)
+    data.address.unlink(missing_ok=True)
+    return True
+
+
+def is_claimed(data: DataFolder) -> bool:
+    if not data.lock.exists():
+        return False
+    descriptor = open_private(data.lock, os.O_RDWR)
+    try:
+        return not _try_lock(descriptor, fcntl.LOCK_SH)
+    finally:
+        os.close(descriptor)
+
+
+def publish(data: DataFolder, address: Address) -> None:
+    write_private(data.address, msgspec.json.encode(address))
+
+
+def running(data: DataFolder) -> Address | None:
+    """The address of the live daemon. None if there is none, or it is starting or leaving."""
+    if not is_claimed(data):
+        return None
+    try:
+        return msgspec.json.decode(data.address.read_bytes(), type=Address)
+    except FileNotFoundError:
+        return None

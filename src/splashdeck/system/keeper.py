@@ -1,0 +1,104 @@
+"""Runs one program, and ends it with all its descendants when it exits or its owner goes away.
+
+This is a script of its own, started by `processes.py` with a socket whose other end only the daemon holds. The
+socket closes when the daemon dies in any way, SIGKILL included. On Linux the keeper is a subreaper, so a descendant
+that leaves its process group or loses its parent is still found. It imports little, since every agent and check
+pays for its start.
+"""
+
+import contextlib
+import marshal
+import os
+import select
+import signal
+import sys
+import time
+
+_PR_SET_CHILD_SUBREAPER = 36
+_GRACE_SECONDS = 1.0
+
+
+class Keeper:
+    def __init__(self, control: int) -> None:
+        self._control = control
+        self._child = 0
+        self._code: int | None = None
+        self._wake, wake_writer = os.pipe()
+        os.set_blocking(wake_writer, False)
+        signal.set_wakeup_fd(wake_writer)
+        for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda *_: None)
+
+    def run(self) -> None:
+        os.set_inheritable(self._control, False)
+        with os.fdopen(self._control, "rb", closefd=False) as orders:
+            argv, env, libraries = marshal.load(orders)
+        sys.path.append(libraries)
+        if sys.platform == "linux":
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        try:
+            self._child = os.posix_spawn(argv[0], argv, env, setsid=True, setsigdef=(signal.SIGPIPE, signal.SIGXFSZ))
+        except (OSError, ValueError) as error:
+            self._report(f"error {getattr(error, 'strerror', error)}")
+            return
+        # The pipes must end when the program's side of them does.
+        null = os.open(os.devnull, os.O_RDWR)
+        for descriptor in range(3):
+            os.dup2(null, descriptor)
+        self._report(f"started {self._child}")
+        self._wait()
+        self._sweep()
+        self._report(f"exited {self._code}")
+
+    def _report(self, line: str) -> None:
+        with contextlib.suppress(OSError):
+            os.write(self._control, f"{line}\n".encode())
+
+    def _wait(self) -> None:
+        while self._reap() and self._code is None:
+            ready, _, _ = select.select([self._control, self._wake], [], [])
+            if self._control in ready or set(os.read(self._wake, 256)) != {signal.SIGCHLD}:
+                return
+
+    def _reap(self) -> bool:
+        """Collect the dead. True while any child is left."""
+        try:
+            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                if ended[0] == self._child:
+                    self._code = os.waitstatus_to_exitcode(ended[1])
+        except ChildProcessError:
+            return False
+        return True
+
+    def _sweep(self) -> None:
+        if not self._reap():
+            return
+        self._signal_all(signal.SIGTERM)
+        deadline = time.monotonic() + _GRACE_SECONDS
+        while self._reap():
+            # Again and again, since a process may fork between the listing and the signal.
+            if time.monotonic() > deadline and not self._signal_all(signal.SIGKILL):
+                return
+            time.sleep(0.01)
+
+    def _signal_all(self, number: int) -> bool:
+        """False if all that is left belongs to another user, as after `sudo`."""
+        import psutil
+
+        descendants = psutil.Process().children(recursive=True)
+        denied = 0
+        for process in descendants:
+            try:
+                process.send_signal(number)
+            except psutil.AccessDenied:
+                denied += 1
+            except psutil.NoSuchProcess:
+                continue
+        return not denied or denied < len(descendants)
+
+
+if __name__ == "__main__":
+    Keeper(int(sys.argv[1])).run()
+    os._exit(0)

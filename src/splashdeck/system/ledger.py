@@ -1,0 +1,55 @@
+"""A record of running children, for the case that a keeper is killed along with the daemon."""
+
+import contextlib
+from collections.abc import Collection
+from pathlib import Path
+
+import psutil
+
+from splashdeck.system.paths import write_private
+
+OWNER_VARIABLE = "SPLASHDECK_OWNER"
+
+
+class Ledger:
+    """One file per child, named by the random mark in its environment, holding its process id and start time."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def add(self, owner: str, pid: int) -> None:
+        try:
+            started = psutil.Process(pid).create_time()
+        except psutil.NoSuchProcess:
+            started = 0
+        write_private(self._folder / owner, f"{pid} {started!r}".encode())
+
+    def remove(self, owner: str) -> None:
+        (self._folder / owner).unlink(missing_ok=True)
+
+    def reap_all(self) -> None:
+        """End what an earlier daemon left behind."""
+        if owners := [file.name for file in self._folder.iterdir()]:
+            self.reap(owners)
+        for owner in owners:
+            self.remove(owner)
+
+    def reap(self, owners: Collection[str]) -> None:
+        survivors = [process for owner in owners if (process := self._recorded(owner))]
+        for process in psutil.process_iter(["environ"]):
+            if (process.info["environ"] or {}).get(OWNER_VARIABLE) in owners:
+                survivors.append(process)
+        for survivor in survivors:
+            with contextlib.suppress(psutil.Error):
+                for process in [survivor, *survivor.children(recursive=True)]:
+                    with contextlib.suppress(psutil.Error):
+                        process.kill()
+
+    def _recorded(self, owner: str) -> psutil.Process | None:
+        """Process ids are reused, so the start time must match too."""
+        try:
+            pid, started = (self._folder / owner).read_text().split()
+            process = psutil.Process(int(pid))
+            return process if process.create_time() == float(started) else None
+        except (OSError, ValueError, psutil.Error):
+            return None

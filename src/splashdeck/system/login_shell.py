@@ -1,0 +1,47 @@
+"""The PATH that the user's own terminal has, which a service or a desktop launcher lacks."""
+
+import asyncio
+import os
+import pwd
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from splashdeck.model.problems import DeckError
+from splashdeck.system.processes import Supervisor
+
+TIMEOUT_SECONDS = 4
+# Plain words and semicolons mean the same in sh, fish and csh. `printenv` joins fish's list with colons.
+_QUESTION = "echo; echo splashdeck-path-begins; /usr/bin/printenv PATH; echo splashdeck-path-ends"
+_ANSWER = re.compile(r"splashdeck-path-begins\r?\n(.*?)\r?\n[^\n]*splashdeck-path-ends", re.DOTALL)
+
+
+def shell_of(env: Mapping[str, str]) -> str:
+    try:
+        return env.get("SHELL") or pwd.getpwuid(os.getuid()).pw_shell or "/bin/sh"
+    except KeyError:
+        return "/bin/sh"
+
+
+async def login_path(supervisor: Supervisor, env: Mapping[str, str]) -> list[str] | None:
+    """None if the shell gives no answer in time."""
+    shell = shutil.which(shell_of(env))
+    if shell is None:
+        return None
+    # Version managers such as nvm live in the rc file, which only an interactive shell reads, and which
+    # Bash skips as a login shell unless a profile loads it.
+    ways = [["-i", "-l"], ["-i"]] if Path(shell).name == "bash" else [["-i", "-l"]]
+    answers = await asyncio.gather(*(_ask(supervisor, [shell, *flags, "-c", _QUESTION], env) for flags in ways))
+    folders = [folder for answer in answers for folder in answer.split(os.pathsep) if folder]
+    return list(dict.fromkeys(folders)) or None
+
+
+async def _ask(supervisor: Supervisor, argv: list[str], env: Mapping[str, str]) -> str:
+    try:
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            finished = await supervisor.run(argv, Path("/"), env)
+    except (TimeoutError, DeckError):
+        return ""
+    found = _ANSWER.search(finished.output)
+    return found[1] if found else ""

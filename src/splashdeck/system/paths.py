@@ -1,0 +1,95 @@
+"""Where Splashdeck keeps things, and how it keeps them private."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from splashdeck.model.problems import usage
+
+
+def config_file(env: Mapping[str, str]) -> Path:
+    if folder := env.get("SPLASHDECK_CONFIG_DIR"):
+        return Path(folder).expanduser().absolute() / "config.toml"
+    import platformdirs
+
+    return platformdirs.user_config_path("splashdeck", appauthor=False) / "config.toml"
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    root: Path
+
+    @classmethod
+    def find(cls, given: Path | None = None) -> "DataFolder":
+        if folder := given or os.environ.get("SPLASHDECK_DATA_DIR"):
+            return cls(Path(folder).expanduser().resolve())
+        import platformdirs
+
+        return cls(platformdirs.user_data_path("splashdeck", appauthor=False).resolve())
+
+    @property
+    def database(self) -> Path:
+        return self.root / "splashdeck.db"
+
+    @property
+    def token(self) -> Path:
+        return self.root / "server.token"
+
+    @property
+    def lock(self) -> Path:
+        return self.root / "daemon.lock"
+
+    @property
+    def address(self) -> Path:
+        return self.root / "daemon.json"
+
+    @property
+    def log(self) -> Path:
+        return self.root / "daemon.log"
+
+    def subfolder(self, name: str) -> Path:
+        folder = self.root / name
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder
+
+    def prepare(self) -> None:
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.root.chmod(0o700)
+        except OSError as error:
+            hint = "Set SPLASHDECK_DATA_DIR to a folder of your own."
+            raise usage(f"Cannot use {self.root} as the data folder: {error.strerror}.", hint) from None
+
+
+def open_private(path: Path, flags: int) -> int:
+    """Open or create a file that only its owner can read. A link in its place is refused."""
+    try:
+        descriptor = os.open(path, flags | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+    except OSError as error:
+        if path.is_symlink():
+            raise usage(f"{path} is a symbolic link.", "Remove it; Splashdeck makes the file itself.") from None
+        raise usage(f"Cannot open {path}: {error.strerror}.", "Check its owner, and the free disk space.") from None
+    os.fchmod(descriptor, 0o600)
+    return descriptor
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Replace a file's content at once, so that no reader sees part of it."""
+    partial = path.with_name(f"{path.name}.new")
+    with os.fdopen(open_private(partial, os.O_WRONLY | os.O_TRUNC), "wb") as file:
+        file.write(data)
+    partial.replace(path)
+
+
+def existing_folder(text: str) -> Path:
+    """Resolve a folder that a user named."""
+    try:
+        path = Path(text).expanduser()
+        if not path.is_absolute():
+            raise usage(f"{text!r} is not a full path.", "Give the folder from the root, or from ~.")
+        if path.is_dir():
+            return path.resolve()
+    except (OSError, RuntimeError) as error:
+        raise usage(f"Cannot open the folder {text}: {error}.", "Check the path and its permissions.") from None
+    raise usage(f"{path} is not a folder.", "Check the path, or create the folder first.")

@@ -1,0 +1,188 @@
+"""The one redactor. Text passes through it before it is stored or sent, whole or as a stream.
+
+A known token keeps its public prefix (`ghp_[redacted]`), so a stream holds back only what may be the secret part.
+No pattern spans shell syntax: a mask must not be able to hide what a command does from the person approving it.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+import msgspec
+
+T = TypeVar("T")
+Span = tuple[int, int]
+
+MASK = "[redacted]"
+MIN_VALUE = 8
+"""A shorter value would match ordinary words."""
+
+_WORD = "[A-Za-z0-9_-]"
+_NAMES = "KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?"
+_SECRET_NAME = re.compile(rf"(?:{_NAMES})S?(?:_|\d*$)|(?:^|_)(?:PASS|PAT|AUTH)(?:_|$)|_PWD$", re.IGNORECASE)
+_PLACE_NAME = re.compile(r"_(?:FILE|PATH|DIR|SOCK|STORE|TYPE|METHOD|MODE|HELPER|NAME)$|^GOOGLE_APPLICATION", re.I)
+_BREAK = r"(?:[\s+-]|\\[rn])"
+_BASE64 = "[A-Za-z0-9+/=]"
+
+
+def _token(lead: str, characters: str, least: int, then: str = "") -> tuple[str, str, str]:
+    return lead, f"({characters}{{{least},}}+){then}", f"{characters}*+"
+
+
+# Each shape: its public lead, the secret that follows, and what an unfinished secret looks like.
+_SHAPES = (
+    _token("sk-(?:ant|proj|or|svcacct|admin)-", _WORD, 16),
+    _token("sk-(?<![A-Za-z0-9]sk-)", "[A-Za-z0-9]", 20),
+    _token("k_(?<=[sr]k_)(?:live|test)_", "[A-Za-z0-9]", 16),
+    _token("gh[pousr]_", "[A-Za-z0-9]", 20),
+    _token("github_pat_", "[A-Za-z0-9_]", 20),
+    _token("glpat-", _WORD, 20),
+    _token("xox[abeprs]-", _WORD, 10),
+    _token("A[KS]IA", "[A-Z0-9]", 16),
+    _token("AIza", _WORD, 30),
+    _token("ya29\\.", _WORD, 20),
+    _token("npm_", "[A-Za-z0-9]", 36),
+    _token("pypi-Ag", _WORD, 30),
+    _token("hf_", "[A-Za-z0-9]", 30),
+    _token("gsk_", "[A-Za-z0-9]", 30),
+    _token("xai-", "[A-Za-z0-9]", 30),
+    _token("Bearer ", "[A-Za-z0-9._~+/=-]", 20),
+    _token("uthorization: (?:Basic|token) ", "[A-Za-z0-9._~+/=-]", 8),
+    *(_token(f"{name}=[\"']?", "[A-Za-z0-9._+/=@-]", MIN_VALUE, r"(?![(\[])") for name in _NAMES.split("|")),
+    _token(r"://[\w.%+-]{0,64}:", r"[\w.%+~!*=-]", 1, "@"),
+    ("eyJ", rf"({_WORD}{{10,2000}}+\.eyJ{_WORD}{{10,}}+\.{_WORD}*+)", "[A-Za-z0-9._-]*+"),
+    (
+        "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
+        rf"((?:{_BREAK}++{_BASE64}{{16,}}+)+(?:{_BREAK}++{_BASE64}++(?={_BREAK}{{6,}}END ))?)",
+        r"(?:(?!-END )[A-Za-z0-9+/=\s\\-])*+(?:-END)?",
+    ),
+)
+_WHOLE = tuple(re.compile(lead + secret) for lead, secret, _ in _SHAPES)
+_UNFINISHED = tuple(re.compile(rf"{lead}({part})\Z") for lead, _, part in _SHAPES)
+_LONGEST_LEAD = 80
+_LONGEST_SECRET = 16 * 1024
+_HARMLESS = 4
+"""A held piece shorter than this gives nothing away."""
+_TELLING = 12
+"""A piece this long that begins a known value is taken for that value, cut short."""
+
+
+class Redactor:
+    def __init__(self) -> None:
+        self._values: frozenset[str] = frozenset()
+
+    def learn(self, env: Mapping[str, str]) -> None:
+        """Remember the values of secret-named variables, in the spellings that they take in output."""
+        found = set()
+        for name, value in env.items():
+            if _SECRET_NAME.search(name) and not _PLACE_NAME.search(name) and not _is_count(name, value):
+                lines = [line.strip() for line in value.split("\n") if len(line) >= 2 * MIN_VALUE]
+                for text in filter(lambda text: len(text) >= MIN_VALUE, (value.strip(), *lines)):
+                    found |= {text, json.dumps(text)[1:-1], quote(text, safe="", errors="replace")}
+        self._values |= found
+
+    def text(self, text: str) -> str:
+        return _masked(text, self.spans(text), 0, len(text)) if len(text) >= MIN_VALUE else text
+
+    def record(self, value: T) -> T:
+        """Redact every string in a record."""
+        return self._walk(value)  # type: ignore[no-any-return]
+
+    def _walk(self, value: Any) -> Any:
+        match value:
+            case str():
+                return self.text(value)
+            case tuple():
+                return tuple(self._walk(item) for item in value)
+            case msgspec.Struct():
+                return type(value)(*(self._walk(item) for item in msgspec.structs.astuple(value)))
+            case _:
+                return value
+
+    def spans(self, text: str) -> list[Span]:
+        """Where the secrets are: in order, and with those that touch joined."""
+        found = [match.span(1) for pattern in _WHOLE for match in pattern.finditer(text)]
+        found += [(start, start + len(value)) for value in self._values for start in _places(value, text)]
+        joined: list[Span] = []
+        for start, end in sorted(found):
+            if joined and start <= joined[-1][1]:
+                joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+            else:
+                joined.append((start, end))
+        return joined
+
+    def value_start(self, text: str) -> int:
+        """The earliest place from which the rest of the text is the beginning of a known value."""
+        starts = (
+            start
+            for value in self._values
+            for start in _places(value[0], text, max(len(text) - len(value) + 1, 0))
+            if value.startswith(text[start:])
+        )
+        return min(starts, default=len(text))
+
+
+class Stream:
+    """Redacts text that comes in pieces. The result does not depend on where it was cut."""
+
+    def __init__(self, redactor: Redactor) -> None:
+        self._redactor = redactor
+        self._buffer = ""
+        self._shown = 0
+        """How much of the buffer has been given out already, and is kept only as context."""
+
+    @property
+    def holds_text(self) -> bool:
+        return self._shown < len(self._buffer)
+
+    def feed(self, text: str) -> str:
+        """Return what is now known to be safe."""
+        buffer = self._buffer = self._buffer + text
+        window = max(len(buffer) - _LONGEST_SECRET, 0)
+        unfinished = (match.start(1) for pattern in _UNFINISHED if (match := pattern.search(buffer, window)))
+        cut = min(self._redactor.value_start(buffer), min(unfinished, default=len(buffer)))
+        spans = self._redactor.spans(buffer)
+        cut = next((start for start, end in spans if start < cut <= end and start >= window), cut)
+        return self._give(spans, cut)
+
+    def pause(self) -> str:
+        """The stream has gone quiet: give out the held text if it is too short to matter."""
+        return self.close() if len(self._buffer) - self._shown < _HARMLESS else ""
+
+    def close(self) -> str:
+        """Give out the rest. Should more follow after all, a secret that spans the gap still loses its remainder."""
+        spans, end = self._redactor.spans(self._buffer), len(self._buffer)
+        if end - (start := self._redactor.value_start(self._buffer)) >= _TELLING:
+            start = min([start, *(span[0] for span in spans if span[1] >= start)])
+            spans = [*(span for span in spans if span[1] < start), (start, end)]
+        return self._give(spans, end)
+
+    def _give(self, spans: list[Span], cut: int) -> str:
+        cut = max(cut, self._shown)
+        given = _masked(self._buffer, spans, self._shown, cut)
+        keep = max(cut - _LONGEST_LEAD, 0)
+        keep = next((max(start - _LONGEST_LEAD, 0) for start, end in spans if start < cut <= end), keep)
+        self._buffer, self._shown = self._buffer[keep:], cut - keep
+        return given
+
+
+def _is_count(name: str, value: str) -> bool:
+    """Such as MAX_THINKING_TOKENS=10000000."""
+    return value.isdigit() and "TOKENS" in name.upper()
+
+
+def _places(part: str, text: str, start: int = 0) -> Iterator[int]:
+    while (start := text.find(part, start)) >= 0:
+        yield start
+        start += 1
+
+
+def _masked(text: str, spans: list[Span], start: int, end: int) -> str:
+    parts = []
+    for span_start, span_end in spans:
+        if span_end > start and span_start < end and start < end:
+            parts += [text[start:span_start], MASK]
+            start = span_end
+    return "".join([*parts, text[start:end]])

@@ -1,0 +1,1 @@
+"""Runs checks against a snapshot, in a checkout of its own."""

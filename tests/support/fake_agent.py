@@ -1,0 +1,164 @@
+"""An ACP agent for faults, which plays the steps that a test has queued. See `steps.py` and `World.play`.
+
+Its one argument is a folder. There it takes the oldest `turn-*.json` for each prompt (with none, it echoes), reads
+`manner.json` for how to answer the other methods, and appends all that it is sent to `received.jsonl`.
+"""
+
+import itertools
+import json
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+FOLDER = Path(sys.argv[1])
+SESSION = "fake-session"
+OPTIONS = [
+    {"optionId": "always", "name": "Always allow", "kind": "allow_always"},
+    {"optionId": "yes", "name": "Allow", "kind": "allow_once"},
+    {"optionId": "no", "name": "Reject", "kind": "reject_once"},
+]
+ids = itertools.count()  # from 0, so that they collide with the client's
+replies = {}
+cancelled = threading.Event()
+writing = threading.Lock()
+
+
+def manner(key, default=None):
+    file = FOLDER / "manner.json"
+    return (json.loads(file.read_text()) if file.exists() else {}).get(key, default)
+
+
+def log(record):
+    with (FOLDER / "received.jsonl").open("a") as file:
+        file.write(json.dumps(record) + "\n")
+
+
+def write(data):
+    with writing:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+
+def send(**message):
+    write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+
+
+def update(fields):
+    send(method="session/update", params={"sessionId": SESSION, "update": fields})
+
+
+def say(text):
+    update({"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": text}})
+
+
+def ask(call, options=OPTIONS):
+    number = next(ids)
+    replies[number] = queue.SimpleQueue()
+    params = {"sessionId": SESSION, "toolCall": call, "options": options}
+    send(id=number, method="session/request_permission", params=params)
+    return replies[number]
+
+
+def edit(name, text, asking):
+    path, id = Path(name).absolute(), f"edit-{next(ids)}"
+    diff = {"type": "diff", "path": str(path), "oldText": path.read_text() if path.exists() else None, "newText": text}
+    update({"sessionUpdate": "tool_call", "toolCallId": id, "title": f"Edit {name}", "kind": "edit", "content": [diff]})
+    allowed = not asking or ask({"toolCallId": id}).get()["outcome"].get("optionId") in ("yes", "always")
+    if allowed:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    update({"sessionUpdate": "tool_call_update", "toolCallId": id, "status": "completed" if allowed else "failed"})
+
+
+def spawn():
+    """A grandchild that ignores SIGTERM, leads its own session, has lost its parent and has no environment."""
+    script = "trap '' TERM; /bin/sleep 300 </dev/null >/dev/null 2>&1 & echo $!"
+    log({"pid": int(subprocess.check_output(["/bin/sh", "-c", script], start_new_session=True, env={}))})
+
+
+def endless():
+    while True:
+        write(b"x" * (1 << 20))
+
+
+def wait_for_file(path):
+    while not Path(path).exists():
+        time.sleep(0.02)
+
+
+ACTIONS = {
+    "update": update,
+    "send": lambda message: send(**message),
+    "raw": lambda text: write(text.encode("latin-1")),
+    "stderr": lambda text: os.write(2, text.encode()),
+    "edit": edit,
+    "ask": lambda calls, options: [inbox.get() for inbox in [ask(call, options or OPTIONS) for call in calls]],
+    "shell": lambda command: subprocess.run(command, shell=True, check=True, stdout=sys.stderr),
+    "repeat": lambda count, steps: [play(steps, None) for _ in range(count)],
+    "sleep": time.sleep,
+    "wait_for_file": wait_for_file,
+    "wait_for_cancel": cancelled.wait,
+    "spawn": spawn,
+    "endless": endless,
+    "exit": os._exit,
+}
+
+
+def play(steps, request, result=None):
+    """Answers the request at an `answer` step, or else at the end."""
+    for name, *arguments in steps:
+        if name == "answer":
+            send(id=request, **(arguments[0] or {"result": result}))
+            request = None
+        else:
+            ACTIONS[name](*arguments)
+    if request is not None:
+        send(id=request, result=result)
+
+
+def next_turn():
+    for file in sorted(FOLDER.glob("turn-*.json")):
+        try:
+            return json.loads(file.rename(file.with_suffix(".taken")).read_text())
+        except FileNotFoundError:
+            continue
+    return None
+
+
+def handle(method, params, request):
+    if method == "session/cancel":
+        return cancelled.set()
+    if method == "session/prompt":
+        cancelled.clear()
+        echo = {"sessionUpdate": "agent_message_chunk", "content": params["prompt"][0]}
+        steps = next_turn()
+        arguments = ([["update", echo]] if steps is None else steps, request, {"stopReason": "end_turn"})
+        return threading.Thread(target=play, args=arguments, daemon=True).start()
+    results = {
+        "initialize": {
+            "protocolVersion": 1,
+            "agentInfo": {"name": "fake", "version": "1.2.3"},
+            "agentCapabilities": manner("capabilities", {"loadSession": True}),
+        },
+        "session/new": {"sessionId": SESSION, **manner("offers", {})},
+    }
+    return play(manner(method, []), request, results.get(method, manner("offers", {}) if "set_" not in method else {}))
+
+
+log({"pid": os.getpid(), "env": dict(os.environ)})
+if manner("stubborn"):
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+for message in map(json.loads, sys.stdin.buffer):
+    log(message)
+    if "method" in message:
+        handle(message["method"], message["params"], message.get("id"))
+    elif message["id"] in replies:
+        replies[message["id"]].put(message.get("result"))
+if manner("stubborn"):
+    time.sleep(300)
+os._exit(0)

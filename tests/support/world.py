@@ -1,0 +1,181 @@
+"""A user's machine in a temporary folder: a home, a repository, fake agents, and the real `splashdeck` command."""
+
+import contextlib
+import itertools
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from splashdeck.api.client import open_client
+from splashdeck.api.launcher import stop_daemon
+from splashdeck.system import instance
+from splashdeck.system.paths import DataFolder
+from tests.support import real_agents
+
+SUPPORT = Path(__file__).parent
+SPLASHDECK = str(Path(sys.executable).with_name("splashdeck"))
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.05)
+    return value
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+class World:
+    def __init__(self, root):
+        self.root = root
+        self.home, self.fake, self.bin, self.repo = (root / name for name in ("home", "fake", "bin", "shop"))
+        self.data = DataFolder(root / "data")
+        self.config = root / "config/config.toml"
+        for folder in (self.home, self.fake, self.bin, self.repo, self.config.parent, root / "tmp"):
+            folder.mkdir()
+        self.env = {
+            "HOME": str(self.home),
+            "TMPDIR": str(root / "tmp"),
+            "PATH": "/usr/bin:/bin",
+            "LANG": "C.UTF-8",
+            "SPLASHDECK_PATH": str(self.bin),
+            "SPLASHDECK_DATA_DIR": str(self.data.root),
+            "SPLASHDECK_CONFIG_DIR": str(self.config.parent),
+            "GIT_CONFIG_NOSYSTEM": "1",
+        }
+        self.fake_command = [sys.executable, "-I", "-S", str(SUPPORT / "fake_agent.py"), str(self.fake)]
+        self.configure()
+        (self.home / ".gitconfig").write_text("[user]\nname = Test User\nemail = user@example.test\n")
+        self.git("init", "-b", "main")
+        self.commit({"colour.txt": "colour = red\n"})
+        self._turns = itertools.count()
+        self._started = []
+
+    # Setting the scene
+
+    def configure(self, more=""):
+        """The agents `fake` (the default) and `load`, and then `more`."""
+        load = [sys.executable, "-I", "-S", str(SUPPORT / "load_agent.py")]
+        agents = (
+            f"[agents.load]\ncommand = {json.dumps(load)}\n[agents.fake]\ncommand = {json.dumps(self.fake_command)}"
+        )
+        self.config.write_text(f'default_agent = "fake"\n{agents}\n{more}\n')
+
+    def use_real_agent(self, id, model):
+        real_agents.require_offline()
+        self.env |= real_agents.CONFIGURE[id](self.home, model.url)
+        self.env |= {"SPLASHDECK_PATH": real_agents.SEARCH_PATH, "npm_config_offline": "true"}
+
+    def program(self, name, script, folder=None):
+        path = (folder or self.bin) / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(script if script.startswith("#!") else f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+        return path
+
+    def git(self, *arguments, cwd=None):
+        command = ["git", *map(str, arguments)]
+        return subprocess.check_output(command, cwd=cwd or self.repo, env=self.env, text=True).rstrip("\n")
+
+    def commit(self, files, cwd=None):
+        for name, text in files.items():
+            path = (cwd or self.repo) / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+        self.git("add", "--", *files, cwd=cwd)
+        self.git("commit", "-m", "A commit", cwd=cwd)
+        return self.git("rev-parse", "HEAD", cwd=cwd)
+
+    def play(self, *steps):
+        """Queue one turn of the fake agent."""
+        partial = self.fake / "partial"
+        partial.write_text(json.dumps(steps))
+        partial.rename(self.fake / f"turn-{next(self._turns):04}.json")
+
+    def manner(self, settings):
+        """`capabilities`, `offers`, `stubborn`, or a method's name with the steps that answer it."""
+        (self.fake / "manner.json").write_text(json.dumps(settings))
+
+    # Acting
+
+    def start(self, *arguments, env=None, **options):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.repo}
+        process = subprocess.Popen([SPLASHDECK, *map(str, arguments)], env=self.env | (env or {}), **pipes | options)
+        self._started.append(process)
+        return process
+
+    def finish(self, process, input=None):
+        out, err = process.communicate(input, timeout=200)
+        return Result(process.returncode, out.decode(), err.decode())
+
+    def cli(self, *arguments, **options):
+        return self.finish(self.start(*arguments, **options))
+
+    def daemon(self):
+        """Start the daemon if need be, with this world's environment, and return its address."""
+        if not instance.running(self.data):
+            assert (result := self.cli("status")).code == 0, result.err
+        return instance.running(self.data)
+
+    def client(self):
+        self.daemon()
+        return open_client(self.data, self.env)
+
+    def kill_daemon(self):
+        os.kill(instance.running(self.data).pid, signal.SIGKILL)
+        wait_until(lambda: not instance.is_claimed(self.data))
+
+    def close(self):
+        for process in self._started:
+            process.kill()
+            process.wait()
+        stop_daemon(self.data)
+        with contextlib.suppress(FileNotFoundError):
+            assert "Traceback" not in (log := self.data.log.read_text()), log
+
+    # Looking
+
+    def received(self, key="method"):
+        """The fake agent's records that have this key: `method`, `result`, `pid` or `env`."""
+        file = self.fake / "received.jsonl"
+        lines = file.read_text().split("\n")[:-1] if file.exists() else []
+        return [record for record in map(json.loads, lines) if key in record]
+
+    def methods(self):
+        return [message["method"] for message in self.received()]
+
+    def agent_pids(self):
+        return [record["pid"] for record in self.received("pid")]
+
+    def show(self, session):
+        return self.cli("sessions", "show", session, "--json").json
+
+    def entries(self, session, type):
+        return [entry for entry in self.show(session)["entries"] if entry["type"] == type]
+
+    def messages(self, session):
+        return [(entry["role"], entry["text"]) for entry in self.entries(session, "message")]
