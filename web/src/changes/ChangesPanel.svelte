@@ -77,7 +77,12 @@
     {#if changes.value}<FileList files={changes.value.files} onwhole={loadWhole} />{/if}
     {#if task && !pinned}<Story {task} open={false} />{/if}
   </div>
-  {#if session.base || task || changes.value}<VerifyBox {session} {task} {pinned} />{/if}
+  {#if session.base || task || changes.value}<VerifyBox
+      {session}
+      {task}
+      {pinned}
+      changed={Boolean(changes.value?.files.length)}
+    />{/if}
 </section>
 
 <style>

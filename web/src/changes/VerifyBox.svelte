@@ -12,14 +12,24 @@
   import Ticked from "../ui/Ticked.svelte";
   import Verdict from "./Verdict.svelte";
 
-  let { session, task, pinned }: { session: Session; task: Task | undefined; pinned: boolean } = $props();
+  interface Props {
+    session: Session;
+    task: Task | undefined;
+    pinned: boolean;
+    /** Whether the panel lists any changed file. */
+    changed: boolean;
+  }
+
+  let { session, task, pinned, changed }: Props = $props();
 
   const action = new Action();
   const accepting = new Action();
-  const usual = $derived((task?.contract.checks ?? deck.projects.get(session.project)?.checks ?? []).join("\n"));
+  const usual = $derived(task?.contract.checks ?? deck.projects.get(session.project)?.checks ?? []);
   let typed = $state<string>();
-  const text = $derived(typed ?? usual);
-  const checks = $derived(linesOf(text));
+  const text = $derived(typed ?? usual.join("\n"));
+  const edited = $derived(linesOf(text).join("\n") !== linesOf(usual.join("\n")).join("\n"));
+  // Left alone, a check of several lines stays one check.
+  const checks = $derived(edited ? linesOf(text) : usual);
   const disabled = $derived(action.busy || isRunning(task) || !deck.online);
   const offered = $derived(task?.state !== "applied" && !isRunning(task) ? task?.verdict : undefined);
   const target = $derived(session.worktree?.target);
@@ -33,10 +43,9 @@
   }
 
   async function verify() {
-    const same = task && checks.join("\n") === linesOf(usual).join("\n");
     const started = await deck.call("work/verify", {
       id: pinned && task ? task.id : session.id,
-      checks: same ? null : checks,
+      checks: task && !edited ? null : checks,
     });
     if (pinned) view.go(`/tasks/${started.id}`);
   }
@@ -49,7 +58,14 @@
 </script>
 
 <section aria-label="Verification">
-  {#if task}<div class="stack evidence"><Verdict {task} /></div>{/if}
+  {#if task}<div class="stack evidence">
+      {#if task.landing && !pinned && changed}
+        <p>The changes above are not checked yet. <a href="/tasks/{task.id}">Earlier ones</a> were applied.</p>
+      {:else}
+        <Verdict {task} />
+        {#if task.landing && !pinned}<a class="link" href="/tasks/{task.id}">See what was applied</a>{/if}
+      {/if}
+    </div>{/if}
   <div class="stack controls">
     <ProblemBox problem={action.problem} />
     <label class="stack">

@@ -58,9 +58,9 @@
   async function send(id: string) {
     const sent = text;
     await deck.call("sessions/prompt", { id, text: sent });
-    onsent();
     // Whatever was typed after it meanwhile is the start of the next prompt.
     if (draftOf(id).startsWith(sent)) setDraft(id, draftOf(id).slice(sent.length));
+    onsent();
   }
 
   function onkeydown(event: KeyboardEvent) {

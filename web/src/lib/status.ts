@@ -69,7 +69,11 @@ export function taskStatus(task: Task): Status {
 /** The one thing most worth knowing about a session, if there is any. */
 export function sessionStatus(session: Session, task: Task | undefined): Status | null {
   const turn = session.outcome && OUTCOMES[session.outcome];
-  return SESSION_STATES[session.state] ?? (task ? taskStatus(task) : turn);
+  const state = SESSION_STATES[session.state];
+  if (state || !task) return state ?? turn;
+  const settled = (task.landing ?? task.verification)?.at;
+  const turnIsNewer = settled !== undefined && !isRunning(task) && Date.parse(session.updated) > Date.parse(settled);
+  return turnIsNewer && (turn || task.landing) ? turn : taskStatus(task);
 }
 
 export function isRunning(task: Task | undefined): boolean {

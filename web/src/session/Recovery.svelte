@@ -11,12 +11,17 @@
   let { session }: { session: Session } = $props();
   const attempt = $derived(connecting(session.id));
   const down = $derived(session.state === "failed" || session.state === "interrupted");
-  const refusal = $derived(session.connected ? null : attempt.problem);
+  const refusal = $derived(attempt.problem);
   const problem = $derived(down ? (session.problem ?? refusal ?? INTERRUPTED) : refusal);
   const disabled = $derived(attempt.busy || !deck.online);
+
+  $effect(() => {
+    if (session.connected) attempt.problem = null;
+  });
 </script>
 
-<ProblemBox {problem} tone={session.state === "interrupted" ? "warn" : "bad"}>
+<!-- While the agent runs there is nothing to recover, and the end of the turn tells what went wrong. -->
+<ProblemBox problem={session.connected ? null : problem} tone={session.state === "interrupted" ? "warn" : "bad"}>
   <button class="button" {disabled} onclick={() => connectAgent(session.id)}>Reconnect</button>
   {#if refusal && session.agent_session}
     <button class="button" {disabled} onclick={() => connectAgent(session.id, true)}>

@@ -5,6 +5,7 @@
   import Composer from "../composer/Composer.svelte";
   import { Conversation } from "../lib/state/conversation.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { view } from "../lib/state/view.svelte";
   import { titleOf } from "../lib/status";
   import TranscriptView from "../transcript/TranscriptView.svelte";
   import Missing from "./Missing.svelte";
@@ -36,6 +37,13 @@
     chosen = !panel;
     if (roomy()) localStorage.setItem(PANEL, chosen ? "open" : "closed");
   }
+
+  function onsent() {
+    if (!list) return;
+    // A task's page is a record of that task, which new work moves past.
+    if (taskId) view.go(`/sessions/${conversation.id}`);
+    else list.follow();
+  }
 </script>
 
 <svelte:head>
@@ -57,7 +65,7 @@
             <PermissionCard bind:this={card} {session} {request} others={transcript.pending.length - 1} />
           {/key}
         {/if}
-        <Composer {session} {controls} onsent={() => list?.follow()} onescape={() => card?.focus()} />
+        <Composer {session} {controls} {onsent} onescape={() => card?.focus()} />
       </div>
     </div>
     {#if panel}

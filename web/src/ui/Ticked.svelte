@@ -1,9 +1,11 @@
 <!-- @component Plain text in which `backticks` mark a command or a name. -->
 <script lang="ts">
   let { text }: { text: string } = $props();
+  // The core ends a hint with a bare command, as a terminal shows it.
+  const marked = $derived(text.replace(/(?<=: )splashdeck [^`\n]+$/, "`$&`"));
 </script>
 
-{#each text.split(/`([^`\n]+)`/) as part, index (index)}{#if index % 2}<code>{part}</code>{:else}{part}{/if}{/each}
+{#each marked.split(/`([^`\n]+)`/) as part, index (index)}{#if index % 2}<code>{part}</code>{:else}{part}{/if}{/each}
 
 <style>
   code {

@@ -1,0 +1,85 @@
+"""One tab of a real Chromium on a world's daemon, and the things that a user does in it."""
+
+import re
+
+from playwright.sync_api import expect
+
+REPORT_VIOLATIONS = "addEventListener('securitypolicyviolation', (e) => console.error(`CSP: ${e.violatedDirective}`))"
+UNAUTHORIZED = r"status of 401"
+UNREACHABLE = r"ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE|WebSocket connection to .* failed"
+
+
+class Tab:
+    def __init__(self, page, world):
+        self.page, self.world = page, world
+        self.errors, self.expected = [], []
+        page.add_init_script(REPORT_VIOLATIONS)
+        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.prompt = page.get_by_label("Prompt")
+        self.header = page.locator("main > header")
+        self.sidebar = page.get_by_role("complementary", name="Sidebar")
+        self.dialog = page.get_by_role("dialog")
+        self.alert = page.get_by_role("alert")
+        self.transcript = page.get_by_role("region", name="Transcript")
+        self.request = page.get_by_role("region", name="Permission request")
+        self.changes = page.get_by_role("region", name="Changes")
+        self.verification = page.get_by_role("region", name="Verification")
+        self.verdict = self.verification.get_by_role("status")
+
+    def allow_errors(self, *patterns):
+        """Chromium itself logs a refused or failed request."""
+        self.expected += patterns
+
+    def unexpected_errors(self):
+        return [error for error in self.errors if not any(re.search(pattern, error) for pattern in self.expected)]
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def entries(self, kind):
+        return self.transcript.locator(f"[data-entry={kind}]")
+
+    def go(self, path):
+        self.page.goto(self.world.daemon().url + path)
+
+    def enter_token(self, token=None):
+        self.page.get_by_label("Token").fill(token or self.world.data.token.read_text())
+        self.button("Sign in").click()
+
+    def open(self, path):
+        """Arrive signed out, as from a bookmark."""
+        self.go(path)
+        self.enter_token()
+        expect(self.sidebar).to_be_visible()
+
+    def start_session(self, agent="fake", place="In a worktree"):
+        self.open("/")
+        self.page.get_by_label("Folder on").fill(str(self.world.repo))
+        self.page.keyboard.press("Enter")
+        expect(self.page.get_by_role("heading", name=self.world.repo.name)).to_be_visible()
+        self.page.get_by_role("main").get_by_role("button", name="New session").click()
+        self.dialog.get_by_role("radio", name=re.compile(f"^{agent}", re.IGNORECASE)).check()
+        self.dialog.get_by_role("radio", name=place).check()
+        self.button("Start session").click()
+        expect(self.header).to_contain_text("Ready")
+
+    @property
+    def session(self):
+        return self.world.show(self.page.url.rpartition("/")[2])
+
+    def send(self, text):
+        self.prompt.fill(text)
+        self.prompt.press("Enter")
+
+    def turn(self, *steps, prompt="Go on"):
+        """Play a whole turn of the fake agent."""
+        ended = self.entries("turn_end").count()
+        self.world.play(*steps)
+        self.send(prompt)
+        expect(self.entries("turn_end")).to_have_count(ended + 1)
+
+    def verify(self, checks, verdict):
+        self.verification.get_by_label("Checks ·").fill(checks)
+        self.button("Verify").click()
+        expect(self.verdict).to_contain_text(verdict)
