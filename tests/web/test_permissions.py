@@ -19,7 +19,7 @@ def test_a_number_key_denies_but_not_while_typing(tab, world):
     expect(tab.prompt).to_have_value("1")
     tab.prompt.press("Escape")
     tab.page.keyboard.press("3")
-    expect(tab.entries("permission")).to_contain_text("Denied")
+    expect(tab.entries("tool")).to_contain_text("Denied")
     expect(tab.entries("turn_end")).to_be_visible()
     assert (answers(world), (world.repo / "colour.txt").read_text()) == (["no"], "colour = red\n")
 
@@ -47,7 +47,7 @@ def test_a_request_answered_elsewhere_or_stopped_can_no_longer_be_answered(tab, 
     expect(tab.request).to_have_count(0)
     expect(other.get_by_role("region", name="Permission request")).to_have_count(0)
     other.keyboard.press("1")
-    expect(tab.entries("permission")).to_contain_text(["Allowed", "Not answered"])
+    expect(tab.entries("tool")).to_contain_text(["Allowed", "Not answered"])
     wait_until(lambda: len(answers(world)) == 2)
     assert answers(world) == ["yes", "cancelled"]
 

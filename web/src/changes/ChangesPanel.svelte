@@ -72,10 +72,9 @@
     </button>
   </header>
   <div class="stack files">
-    {#if task && pinned}<Story {task} open />{/if}
     <ProblemBox problem={changes.problem} tone="plain" />
-    {#if changes.value}<FileList files={changes.value.files} onwhole={loadWhole} />{/if}
-    {#if task && !pinned}<Story {task} open={false} />{/if}
+    {#if changes.value}<FileList files={changes.value.files} unfolded={pinned ? 2 : 12} onwhole={loadWhole} />{/if}
+    {#if task}<Story {task} open={pinned} />{/if}
   </div>
   {#if session.base || task || changes.value}<VerifyBox
       {session}

@@ -4,15 +4,14 @@
   import FileChange from "../ui/FileChange.svelte";
 
   const PAGE = 200;
-  /** Files past this many start folded, so that a large change opens at once. */
-  const OPEN = 12;
 
-  let { files, onwhole }: { files: FileDiff[]; onwhole: () => void } = $props();
+  /** Files after the first `unfolded` start folded, so that a large change opens at once. */
+  let { files, unfolded, onwhole }: { files: FileDiff[]; unfolded: number; onwhole: () => void } = $props();
   let limit = $state(PAGE);
 </script>
 
 {#each files.slice(0, limit) as file, index (`${file.status} ${file.path}`)}
-  <FileChange {file} {onwhole} startsOpen={index < OPEN} />
+  <FileChange {file} {onwhole} startsOpen={index < unfolded} />
 {:else}
   <p class="faint">No changes.</p>
 {/each}

@@ -4,7 +4,6 @@
   import type { Explanation, Task } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
-  import { when } from "../lib/text/format";
   import Fold from "../ui/Fold.svelte";
   import Output from "../ui/Output.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -23,11 +22,13 @@
     {#snippet summary()}<ListChecks /> Story of task <code>{task.id}</code>{/snippet}
     <ol class="plain-list" aria-label="Story" {@attach load}>
       {#each explanation.value?.story ?? [] as { at, text, detail }, index (index)}
-        <li class="stack">
-          <p class="row">
-            <span class="grow verbatim"><Ticked {text} /></span> <time class="note" datetime={at}>{when(at)}</time>
-          </p>
-          {#if detail}<Output text={detail} />{/if}
+        <li>
+          {#snippet step()}
+            <span class="grow verbatim step" title={new Date(at).toLocaleString()}><Ticked {text} /></span>
+          {/snippet}
+          {#if detail}<Fold summary={step}><Output text={detail} /></Fold>{:else}<p class="row">
+              {@render step()}
+            </p>{/if}
         </li>
       {/each}
     </ol>
@@ -38,17 +39,17 @@
 <style>
   .story {
     --fold-indent: 7px;
-    --output-height: 7rem;
+    --output-height: 12rem;
   }
   li {
     position: relative;
-    gap: 0.25rem;
-    padding: 0 0 0.625rem 1rem;
+    --fold-indent: 0;
+    padding-left: 1rem;
     border-left: 1px solid var(--line-strong);
     &::before {
       content: "";
       position: absolute;
-      top: 0.4375rem;
+      top: 0.6875rem;
       left: -4px;
       width: 7px;
       height: 7px;
@@ -57,11 +58,13 @@
       box-shadow: 0 0 0 3px var(--sunken);
     }
     &:last-child {
-      padding-bottom: 0;
       border-color: transparent;
     }
   }
   p {
-    align-items: baseline;
+    color: var(--ink-soft);
+  }
+  .step {
+    padding-block: 0.25rem;
   }
 </style>

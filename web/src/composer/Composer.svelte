@@ -13,6 +13,8 @@
   import SlashMenu from "./SlashMenu.svelte";
   import UsageReadout from "./UsageReadout.svelte";
 
+  const ORDER = ["model", "mode", "effort", "other"];
+
   interface Props {
     session: Session;
     controls: Controls;
@@ -27,6 +29,7 @@
   const stopping = new Action();
   const setting = new Action();
   const text = $derived(draftOf(session.id));
+  const options = $derived(controls.options.toSorted((a, b) => ORDER.indexOf(a.category) - ORDER.indexOf(b.category)));
   const undelivered = $derived(session.draft);
   const active = $derived(isBusy(session) || isRunning(deck.taskOf(session)));
   const ready = $derived(deck.online && !sending.busy && text.trim() !== "");
@@ -94,7 +97,7 @@
     {onkeydown}></textarea>
   <div class="row foot">
     <div class="row grow options">
-      {#each controls.options as option (option.id)}
+      {#each options as option (option.id)}
         <OptionPicker
           {option}
           disabled={setting.busy || !deck.online}
@@ -161,6 +164,15 @@
     flex-wrap: wrap;
     gap: 0 0.125rem;
     min-height: 1.875rem;
+  }
+  @media (width < 48rem) {
+    .options {
+      flex-wrap: nowrap;
+      overflow-x: auto;
+      scrollbar-width: none;
+      mask-image: linear-gradient(to left, transparent, var(--ink) 1rem);
+      padding-right: 1rem;
+    }
   }
   .stop :global(.lucide) {
     width: 10px;

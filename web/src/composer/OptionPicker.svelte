@@ -15,7 +15,7 @@
 
 <div class="row picker" title={[option.label, current?.description].filter(Boolean).join(": ")}>
   <span class="row shown" aria-hidden="true">
-    {#if option.category !== "model"}<span class="faint">{option.label}</span>{/if}
+    <span class="faint">{option.label}</span>
     <span class="truncate">{current?.label ?? option.current}</span>
     <ChevronDown />
   </span>
@@ -29,6 +29,7 @@
 <style>
   .picker {
     position: relative;
+    flex: none;
     max-width: 14rem;
     height: 1.75rem;
     padding-inline: 0.375rem 0.25rem;

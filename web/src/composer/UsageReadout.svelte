@@ -29,6 +29,7 @@
 
 <style>
   .usage {
+    flex: none;
     margin-left: auto;
     padding-left: 0.375rem;
     white-space: nowrap;

@@ -9,10 +9,14 @@
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
 
+  // Agents order their choices differently, and a habit of pressing 1 must not grant for ever.
+  const ORDER = ["allow_once", "allow_always", "reject_once", "reject_always"];
+
   let { session, request, others }: { session: Session; request: Permission; others: number } = $props();
   const action = new Action();
   const disabled = $derived(action.busy || !deck.online);
   const title = $derived(titleOfTool(request.tool, session.folder));
+  const choices = $derived(request.choices.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind)));
   let card: HTMLElement;
 
   export function focus() {
@@ -28,7 +32,7 @@
       return;
     const typing = event.target instanceof Element && event.target.closest("input, textarea, select");
     const unseen = !card.checkVisibility() || document.querySelector("dialog[open]");
-    const choice = request.choices[Number(event.key) - 1];
+    const choice = choices[Number(event.key) - 1];
     if (choice && !typing && !unseen) answer(choice);
   }
 </script>
@@ -48,7 +52,7 @@
   <footer class="stack">
     <ProblemBox problem={action.problem} />
     <div class="row choices">
-      {#each request.choices as choice, index (index)}
+      {#each choices as choice, index (index)}
         <!-- The second click of a double click would land on the next request, unread. -->
         <button
           class={["button", { primary: choice.kind === "allow_once" }]}

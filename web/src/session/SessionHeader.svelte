@@ -17,6 +17,7 @@
 
   let { session, panel, onpanel }: { session: Session; panel: boolean; onpanel: () => void } = $props();
   const status = $derived(SESSION_STATES[session.state]);
+  const folder = $derived(fromHome(deck.server?.home, session.worktree?.repository ?? session.folder));
   const wide = new MediaQuery("(width >= 48rem)");
   const leaving = new Action();
   let diagnostics = $state(false);
@@ -30,12 +31,12 @@
     <h1 class="truncate" title={session.title}>{titleOf(session)}</h1>
     <p class="row note">
       <span class="truncate agent">{session.agent_name}</span>
-      <span class="row fact wide-only" title={session.folder}>
+      <span class="row fact wide-only" title={folder}>
         <Folder />
-        <span class="truncate">{fromHome(deck.server?.home, session.worktree?.repository ?? session.folder)}</span>
+        <span class="truncate">{folder.length > 32 ? folder.replace(/^.+(?=[\\/].)/, "…") : folder}</span>
       </span>
       {#if session.worktree}
-        <span class="row fact wide-only" title="A worktree at {session.worktree.root}">
+        <span class="row fact wide-only" title="{session.worktree.branch}, in a worktree at {session.worktree.root}">
           <GitBranch /> <span class="truncate">{session.worktree.branch}</span>
         </span>
       {/if}

@@ -1,6 +1,7 @@
 <!-- @component Lays out one session: its header, transcript and composer, and the panel beside them. -->
 <script lang="ts">
   import { untrack } from "svelte";
+  import { MediaQuery } from "svelte/reactivity";
   import ChangesPanel from "../changes/ChangesPanel.svelte";
   import Composer from "../composer/Composer.svelte";
   import { Conversation } from "../lib/state/conversation.svelte";
@@ -17,13 +18,13 @@
   let { id, taskId }: { id: string; taskId?: string } = $props();
 
   const PANEL = "splashdeck.panel";
-  const roomy = () => matchMedia("(width >= 72rem)").matches;
+  const roomy = new MediaQuery("(width >= 72rem)");
 
   const conversation = new Conversation();
   const session = $derived(deck.sessions.get(conversation.id));
   const { transcript, controls } = $derived(conversation);
   const task = $derived(deck.tasks.get(taskId ?? session?.task ?? ""));
-  const usually = roomy() && localStorage.getItem(PANEL) !== "closed";
+  const usually = $derived(roomy.current && localStorage.getItem(PANEL) !== "closed");
   let chosen = $state<boolean>();
   const panel = $derived(chosen ?? (taskId !== undefined || (usually && Boolean(session?.base))));
   let list = $state<TranscriptView>();
@@ -35,7 +36,7 @@
 
   function togglePanel() {
     chosen = !panel;
-    if (roomy()) localStorage.setItem(PANEL, chosen ? "open" : "closed");
+    if (roomy.current) localStorage.setItem(PANEL, chosen ? "open" : "closed");
   }
 
   function onsent() {
@@ -55,6 +56,11 @@
 {:else if session && transcript && controls}
   {const request = $derived(transcript.pending[0])}
   <SessionHeader {session} {panel} onpanel={togglePanel} />
+  {#if request && panel && !roomy.current}
+    <button class="covered toned" data-tone="warn" onclick={togglePanel}>
+      {session.agent_name} asks for permission. Show the request
+    </button>
+  {/if}
   <div class={["body", { panel }]}>
     <div class="talk">
       <TranscriptView bind:this={list} {session} {transcript} onolder={() => conversation.loadOlder()} />
@@ -81,6 +87,12 @@
     display: flex;
     flex: 1;
     min-height: 0;
+  }
+  .covered {
+    padding: 0.625rem 1rem;
+    border-bottom: 1px solid var(--tone-line);
+    background: var(--tone-wash);
+    font-weight: 500;
   }
   .talk {
     display: flex;

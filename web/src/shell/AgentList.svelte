@@ -6,7 +6,9 @@
   const ORDER = ["installed", "npx", "missing"];
 
   let { agents, chosen = $bindable() }: { agents: AgentReport[]; chosen: string | undefined } = $props();
-  const sorted = $derived(agents.toSorted((a, b) => ORDER.indexOf(a.source) - ORDER.indexOf(b.source)));
+  const sorted = $derived(
+    agents.toSorted((a, b) => ORDER.indexOf(a.source) - ORDER.indexOf(b.source) || +b.default - +a.default),
+  );
 
   function standing({ source, version }: AgentReport): string {
     if (source === "installed") return version ? `Installed · ${version}` : "Installed";
@@ -14,7 +16,7 @@
   }
 </script>
 
-<div class="frame">
+<div class="frame" {@attach (list) => list.querySelector(":checked")?.scrollIntoView({ block: "nearest" })}>
   {#each sorted as agent (agent.id)}
     <ChoiceRow
       group="agent"
@@ -27,14 +29,16 @@
       {#if !agent.asks && agent.source !== "missing"}
         <span class="toned" data-tone="warn">Never asks before it edits files or runs commands.</span>
       {/if}
-      {#if agent.problem}<Ticked text="{agent.problem.message} {agent.problem.hint}" />{/if}
+      {#if agent.problem}{const { message, hint } = $derived(agent.problem)}<span title={message}>
+          <Ticked hint text={agent.source === "missing" && hint ? hint : `${message} ${hint}`} />
+        </span>{/if}
     </ChoiceRow>
   {/each}
 </div>
 
 <style>
   .frame {
-    max-height: 14.5rem;
+    max-height: 15.75rem;
     overflow-y: auto;
   }
 </style>

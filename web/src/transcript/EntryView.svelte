@@ -3,26 +3,35 @@
   import Brain from "@lucide/svelte/icons/brain";
   import CircleAlert from "@lucide/svelte/icons/circle-exclamation-point";
   import Info from "@lucide/svelte/icons/info";
-  import type { Entry, Session } from "../lib/api/types";
+  import type { Entry, Permission, Session } from "../lib/api/types";
   import { indentJson } from "../lib/text/format";
   import Fold from "../ui/Fold.svelte";
   import Output from "../ui/Output.svelte";
   import Ticked from "../ui/Ticked.svelte";
   import Markdown from "./Markdown.svelte";
   import PlanEntry from "./PlanEntry.svelte";
+  import PromptEntry from "./PromptEntry.svelte";
   import ToolEntry from "./ToolEntry.svelte";
   import TurnEndEntry from "./TurnEndEntry.svelte";
   import Unclipped from "./Unclipped.svelte";
 
   const TONES = { info: "plain", warning: "warn", error: "bad" };
 
-  let { session, entry, last }: { session: Session; entry: Entry; last: boolean } = $props();
+  interface Props {
+    session: Session;
+    entry: Entry;
+    /** For a tool call, the request to make it. */
+    request: Permission | undefined;
+    last: boolean;
+  }
+
+  let { session, entry, request, last }: Props = $props();
   const kind = $derived(entry.type === "message" ? entry.role : entry.type);
 </script>
 
 <div data-entry={kind}>
   {#if entry.type === "message" && entry.role === "user"}
-    <p class="verbatim prompt">{entry.text}</p>
+    <PromptEntry text={entry.text} />
   {:else if entry.type === "message" && entry.role === "agent"}
     <Markdown text={entry.text} />
   {:else if entry.type === "message"}
@@ -34,7 +43,7 @@
       <div class="thought"><Markdown text={entry.text} /></div>
     </Fold>
   {:else if entry.type === "tool" || entry.type === "permission"}
-    <ToolEntry {session} {entry} />
+    <ToolEntry {session} {entry} request={entry.type === "permission" ? entry : request} />
   {:else if entry.type === "plan"}
     <PlanEntry plan={entry} />
   {:else if entry.type === "notice"}
@@ -65,15 +74,6 @@
   }
   [data-entry="user"] {
     margin-block: 1.25rem 0.875rem;
-  }
-  .prompt {
-    max-height: 24rem;
-    overflow-y: auto;
-    padding: 0.625rem 0.875rem;
-    border: var(--border);
-    border-radius: var(--radius-large);
-    background: var(--well);
-    font-size: var(--text-body);
   }
   .icon {
     flex: none;

@@ -1,11 +1,12 @@
 <script lang="ts">
   import { MarkdownStream } from "../lib/text/stream";
-  import MarkdownBlock from "./MarkdownBlock.svelte";
+  import MarkdownSection from "./MarkdownSection.svelte";
 
   let { text }: { text: string } = $props();
   const stream = new MarkdownStream();
+  const sections = $derived(stream.render(text));
 </script>
 
 <div class="prose">
-  {#each stream.render(text) as html, index (index)}<MarkdownBlock {html} />{/each}
+  {#each sections as blocks, index (index)}<MarkdownSection {blocks} settled={index < sections.length - 1} />{/each}
 </div>

@@ -19,16 +19,14 @@
     cancelled: ["Not answered", "plain"],
   };
 
-  let { session, entry }: { session: Session; entry: ToolCall | Permission } = $props();
+  let { session, entry, request }: { session: Session; entry: ToolCall | Permission; request?: Permission } = $props();
   const toolOf = (one: ToolCall | Permission) => (one.type === "tool" ? one : one.tool);
   const tool = $derived(toolOf(entry));
   const running = $derived(entry.type === "tool" && (entry.status === "pending" || entry.status === "in_progress"));
   const Icon = $derived(entry.type === "tool" ? TOOL_ICONS[entry.kind] : ShieldQuestion);
   const [ending, tone] = $derived.by((): [string, Tone] => {
-    if (entry.type === "permission") {
-      const [label, tone] = ANSWERS[entry.state];
-      return [entry.by === "policy" ? `${label} by policy` : label, tone];
-    }
+    // A refusal explains the failure that follows from it.
+    if (entry.type === "permission" || (request && request.state !== "allowed")) return ["", "plain"];
     if (entry.exit_code) return [`Exit ${entry.exit_code}`, "bad"];
     if (entry.status === "failed") return ["Failed", "bad"];
     return [entry.status === "cancelled" ? "Cancelled" : "", "plain"];
@@ -43,7 +41,11 @@
     <span class={["truncate", { mono: tool.kind === "execute", faint: entry.type === "permission" }]}>
       <Visible text={titleOfTool(tool, session.folder).slice(0, 300)} />
     </span>
-    {#if entry.type === "tool" && !ending}<Counts files={tool.diffs} />{/if}
+    {#if entry.type === "tool" && entry.status === "completed"}<Counts files={tool.diffs} />{/if}
+    {#if request}
+      {const [answer, answerTone] = $derived(ANSWERS[request.state])}
+      <span class="toned ending" data-tone={answerTone}>{answer}{request.by === "policy" ? " by policy" : ""}</span>
+    {/if}
     {#if ending}<span class="toned ending" data-tone={tone}>{ending}</span>{/if}
   {/snippet}
   <Unclipped session={session.id} {entry} fetch={tool.clipped && !running}>
@@ -52,9 +54,10 @@
       <ToolSubject tool={shown} folder={session.folder} />
       {#if shown.output}<Output text={shown.output} fromEnd={shown.kind === "execute"} />{/if}
       {#if shown.clipped}<p class="note">Only a part is shown so far.</p>{/if}
-      {#if whole.type === "permission" && whole.chosen}
-        <p class="note">Answer: {whole.choices.find(({ id }) => id === whole.chosen)?.label ?? whole.chosen}</p>
-      {:else if !shown.output && !shown.diffs.length && whole.type === "tool"}
+      {#if request?.chosen}<p class="note">
+          Answer: {request.choices.find(({ id }) => id === request.chosen)?.label ?? request.chosen}
+        </p>{/if}
+      {#if !shown.output && !shown.diffs.length && whole.type === "tool"}
         <p class="note">{running ? "No output yet." : "No output."}</p>
       {/if}
     {/snippet}
@@ -68,5 +71,10 @@
   }
   .ending {
     font-size: var(--text-small);
+  }
+  .ending + .ending::before {
+    content: "·";
+    margin-right: 0.5rem;
+    color: var(--ink-faint);
   }
 </style>

@@ -1,5 +1,6 @@
 <!-- @component What a tool call acts on: its command and diffs, or else its arguments. -->
 <script lang="ts">
+  import FileText from "@lucide/svelte/icons/file-text";
   import type { ToolCall } from "../lib/api/types";
   import { count, indentJson, within } from "../lib/text/format";
   import FileChange from "../ui/FileChange.svelte";
@@ -8,7 +9,10 @@
 
   /** `whole` is for a call that the user is asked to approve. */
   let { tool, folder, whole = false }: { tool: ToolCall; folder: string; whole?: boolean } = $props();
-  const input = $derived(tool.command || tool.diffs.length || tool.input === "{}" ? "" : indentJson(tool.input));
+  const plainRead = $derived(!whole && tool.kind === "read" && tool.paths.length > 0);
+  const input = $derived(
+    tool.command || tool.diffs.length || plainRead || tool.input === "{}" ? "" : indentJson(tool.input),
+  );
   const paths = $derived(tool.paths.filter((path) => !tool.diffs.some((diff) => diff.path === path)));
   const lines = $derived(tool.command.trimEnd().split("\n").length);
 </script>
@@ -18,7 +22,9 @@
   <pre class={["frame verbatim command", { clamped: !whole }]}><Visible text={tool.command} /></pre>
 {/if}
 {#each paths as path, index (index)}
-  <p class="mono faint verbatim"><Visible text={within(folder, path)} oneLine /></p>
+  <p class="row faint">
+    <FileText /> <span class="mono verbatim"><Visible text={within(folder, path)} oneLine /></span>
+  </p>
 {/each}
 {#each tool.diffs as file, index (index)}
   <FileChange {file} {folder} rows={whole ? 10_000 : 120} />

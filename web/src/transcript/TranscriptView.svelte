@@ -8,17 +8,20 @@
   import type { Transcript } from "../lib/state/transcript";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import EntryView from "./EntryView.svelte";
+  import { withRequests } from "./tools";
 
   const NEAR_PIXELS = 24;
 
   let { session, transcript, onolder }: { session: Session; transcript: Transcript; onolder: () => Promise<void> } =
     $props();
   const older = new Action();
+  const lines = $derived(withRequests(transcript.entries));
   const lastId = $derived(transcript.entries.at(-1)?.id);
   let scroller: HTMLElement;
   let content: HTMLElement;
   let following = $state(true);
   let lastTop = 0;
+  let lastHeight = 0;
 
   const atBottom = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_PIXELS;
 
@@ -28,11 +31,12 @@
     lastTop = scroller.scrollTop;
   }
 
-  // Growing content moves the bottom away too, so only a move upwards ends the following.
+  // Growing content moves the bottom away too, and resizing moves the top, so only a plain move upwards ends the following.
   function onscroll() {
     if (atBottom()) following = true;
-    else if (scroller.scrollTop < lastTop) following = false;
+    else if (scroller.scrollTop < lastTop && scroller.clientHeight === lastHeight) following = false;
     lastTop = scroller.scrollTop;
+    lastHeight = scroller.clientHeight;
   }
 
   $effect(() => {
@@ -73,8 +77,8 @@
           <ProblemBox problem={older.problem} />
         </div>
       {/if}
-      {#each transcript.entries as entry (entry.id)}
-        <EntryView {session} {entry} last={entry.id === lastId} />
+      {#each lines as { entry, request } (entry.id)}
+        <EntryView {session} {entry} {request} last={entry.id === lastId} />
       {:else}
         <div class="blank">
           <h2>What should {session.agent_name} work on?</h2>

@@ -9,7 +9,7 @@ import SquareTerminal from "@lucide/svelte/icons/square-terminal";
 import Trash from "@lucide/svelte/icons/trash";
 import Wrench from "@lucide/svelte/icons/wrench";
 import type { Component } from "svelte";
-import type { ToolCall } from "../lib/api/types";
+import type { Entry, Permission, ToolCall } from "../lib/api/types";
 
 export const TOOL_ICONS: Record<ToolCall["kind"], Component> = {
   read: FileText,
@@ -23,6 +23,20 @@ export const TOOL_ICONS: Record<ToolCall["kind"], Component> = {
   switch_mode: Repeat,
   other: Wrench,
 };
+
+/** Pairs a tool call with the request that directly follows it, so that the two take one line. */
+export function withRequests(entries: Entry[]): { entry: Entry; request?: Permission }[] {
+  const asksAbout = (call?: Entry, next?: Entry): next is Permission =>
+    call?.type === "tool" &&
+    next?.type === "permission" &&
+    next.tool.id === call.id &&
+    next.tool.command === call.command;
+  return entries.flatMap((entry, index) => {
+    const next = entries[index + 1];
+    const line = { entry, request: asksAbout(entry, next) ? next : undefined };
+    return asksAbout(entries[index - 1], entry) ? [] : [line];
+  });
+}
 
 /** Leaves out the session's folder, which agents tend to spell out in full. A command stays as it is. */
 export function titleOfTool({ title, command, kind }: ToolCall, folder: string): string {

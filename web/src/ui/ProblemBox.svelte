@@ -23,7 +23,9 @@
     <span class="toned"><CircleAlert /></span>
     <div class="stack grow">
       <div class="verbatim">
-        <strong><Ticked text={problem.message} /></strong>{#if problem.hint}<p><Ticked text={problem.hint} /></p>{/if}
+        <strong><Ticked text={problem.message} /></strong>{#if problem.hint}<p>
+            <Ticked hint text={problem.hint} />
+          </p>{/if}
       </div>
       {#if problem.detail}<Output text={problem.detail} fromEnd />{/if}
       {#if children}<div class="row actions">{@render children()}</div>{/if}

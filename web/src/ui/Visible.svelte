@@ -18,5 +18,6 @@
     background: var(--tone-wash);
     color: var(--tone);
     font: 0.625rem var(--mono);
+    white-space: nowrap;
   }
 </style>

@@ -13,6 +13,8 @@ export class Conversation {
   /** Counts the moments at which the agent may have changed files. */
   revision = $state(0);
 
+  /** Runs ahead of `transcript`, which is drawn once a frame however many patches arrive. */
+  #folded: Transcript | null = null;
   /** Patches that arrive while a new page is on its way. */
   #early: Patched[] | null = null;
 
@@ -31,7 +33,7 @@ export class Conversation {
     const before = this.transcript?.entries[0]?.id;
     if (before === undefined) return;
     const page = await deck.call("sessions/page", { id: this.id, before });
-    this.transcript &&= withOlder(this.transcript, before, page);
+    this.transcript = this.#folded &&= withOlder(this.#folded, before, page);
   }
 
   async #sync(id: string): Promise<void> {
@@ -41,7 +43,7 @@ export class Conversation {
       deck.sessions.set(view.session.id, view.session);
       this.id = view.session.id;
       this.controls = view.controls;
-      this.transcript = transcriptOf(view);
+      this.transcript = this.#folded = transcriptOf(view);
       this.problem = this.#early = null;
       this.revision++;
       for (const patch of early) this.#receive(patch);
@@ -56,10 +58,11 @@ export class Conversation {
       if (event.session === this.id) this.controls = event.controls;
     } else if (this.#early) {
       this.#early.push(event);
-    } else if (event.session === this.id && this.transcript) {
-      const next = fold(this.transcript, event);
+    } else if (event.session === this.id && this.#folded) {
+      const next = fold(this.#folded, event);
       if (!next) return void this.#sync(this.id);
-      this.transcript = next;
+      if (this.transcript === this.#folded) requestAnimationFrame(() => (this.transcript = this.#folded));
+      this.#folded = next;
       if (endsWork(event)) this.revision++;
     }
   }

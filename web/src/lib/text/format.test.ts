@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { duration, within } from "./format";
+import { duration, indentJson, within } from "./format";
 
 test.each([
   ["/code/app/src/a.py", "src/a.py"],
@@ -7,6 +7,14 @@ test.each([
   ["/code/app/../secrets", "/code/app/../secrets"],
   ["/code/app", "/code/app"],
 ])("%s is shortened only if it is inside the folder", (path, shown) => expect(within("/code/app", path)).toBe(shown));
+
+test("indenting JSON never changes a value", () => {
+  expect(['{"a":1}', '{"a":9007199254740993}', '{"a'].map(indentJson)).toEqual([
+    '{\n  "a": 1\n}',
+    '{"a":9007199254740993}',
+    '{"a',
+  ]);
+});
 
 test("a duration carries over as it is rounded", () => {
   expect([0.04, 9.97, 59.6, 3599.7].map(duration)).toEqual(["0.0s", "10s", "1m 0s", "1h 0m"]);

@@ -39,9 +39,11 @@ export function fromHome(home: string | undefined, path: string): string {
   return home && within(home, path) !== path ? `~${path.slice(home.length)}` : path;
 }
 
+/** Leaves alone what it could not write back the same, such as a very large number. */
 export function indentJson(text: string): string {
   try {
-    return JSON.stringify(JSON.parse(text), null, 2);
+    const value = JSON.parse(text);
+    return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
   } catch {
     return text;
   }

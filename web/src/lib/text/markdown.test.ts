@@ -4,7 +4,7 @@ import { MarkdownStream, WINDOW } from "./stream";
 
 function draw(text: string): HTMLElement {
   const root = document.createElement("div");
-  root.append(...new MarkdownStream().render(text).map(sanitise));
+  root.append(...new MarkdownStream().render(text).flat().map(sanitise));
   return root;
 }
 
@@ -94,5 +94,5 @@ test("streamed text ends up as it would whole, and replaced text starts afresh",
   const stream = new MarkdownStream();
   for (let end = 0; end < text.length; end += 1777) stream.render(text.slice(0, end));
   expect(stream.render(text)).toEqual(new MarkdownStream().render(text));
-  expect(stream.render("Other")).toEqual(["<p>Other</p>\n"]);
+  expect(stream.render("Other")).toEqual([["<p>Other</p>\n"]]);
 });

@@ -5,19 +5,19 @@ import { blocksOf, type Block } from "./markdown";
 export const WINDOW = 12_000;
 
 export class MarkdownStream {
-  #settled: string[] = [];
+  #settled: string[][] = [];
   #source = "";
   /** Lines that reopen a code block or a table which a window's end cut through. */
   #carried = "";
 
-  /** The HTML of each block. The result is the same however the text arrived. */
-  render(text: string): string[] {
+  /** The HTML of each block, by section. Only the last section can still change, however the text arrived. */
+  render(text: string): string[][] {
     if (text.slice(0, this.#source.length) !== this.#source) {
       this.#settled = [];
       this.#source = this.#carried = "";
     }
     while (text.length - this.#source.length > WINDOW) this.#settle(text);
-    return [...this.#settled, ...blocksOf(this.#carried + text.slice(this.#source.length)).map(({ html }) => html)];
+    return [...this.#settled, blocksOf(this.#carried + text.slice(this.#source.length)).map(({ html }) => html)];
   }
 
   #settle(text: string): void {
@@ -31,7 +31,7 @@ export class MarkdownStream {
     const end = clean ? upToLast : window.length;
     // Within a list, the cut falls before an item. Elsewhere the blocks stand as they were parsed.
     const done = !clean ? blocks : blocks.length > 1 ? blocks.slice(0, -1) : blocksOf(window.slice(0, end));
-    this.#settled.push(...done.map(({ html }) => html));
+    this.#settled.push(done.map(({ html }) => html));
     this.#source = text.slice(0, start + end - this.#carried.length);
     this.#carried = clean || !last ? "" : reopening(last, lines);
   }
