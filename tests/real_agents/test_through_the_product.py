@@ -26,10 +26,13 @@ def agent(request, world, model):
 
 def recolour(model, folder):
     path = str(folder / "colour.txt")
-    return model.add([Step(think="Let me look.", call=Read(path)), Step(call=Edit(path, RED, GREEN)), Step(text="Done.")])
+    return model.add(
+        [Step(think="Let me look.", call=Read(path)), Step(call=Edit(path, RED, GREEN)), Step(text="Done.")]
+    )
 
 
 def test_an_allowed_edit_is_made_and_the_conversation_survives_a_restart(world, model, agent):
+    world.tap(built_in()[agent].command[0])
     prompt = f"Remember the word heliotrope. {recolour(model, world.repo)}"
     first = world.cli("exec", prompt, "--agent", agent, "--allow", "edit", "--json")
     assert (first.code, first.json["text"]) == (0, "Done."), first.err
@@ -38,7 +41,11 @@ def test_an_allowed_edit_is_made_and_the_conversation_survives_a_restart(world, 
     assert [p["state"] for p in world.entries(session, "permission")] == ([] if agent == "pi" else ["allowed"])
     assert [(d["added"], d["removed"]) for t in world.entries(session, "tool") for d in t["diffs"]] == [(1, 1)]
     before = world.messages(session)
-    assert [(role, text.strip()) for role, text in before] == [("user", prompt), ("thought", "Let me look."), ("agent", "Done.")]
+    assert [(role, text.strip()) for role, text in before] == [
+        ("user", prompt),
+        ("thought", "Let me look."),
+        ("agent", "Done."),
+    ]
     assert world.show(session)["controls"]["usage"]["context_used"] > 0
 
     world.cli("stop")
@@ -47,6 +54,7 @@ def test_an_allowed_edit_is_made_and_the_conversation_survives_a_restart(world, 
     assert (second.code, second.json["text"]) == (0, "Still here."), second.err
     assert world.messages(session) == [*before, ("user", again), ("agent", "Still here.")]
     assert any("heliotrope" in body and "And now?" in body for body in (json.dumps(r.body) for r in model.requests))
+    assert ("session/load" if agent in ("gemini", "pi") else "session/resume") in world.methods()
 
 
 @pytest.mark.parametrize("agent", ASKING, indirect=True)
@@ -104,7 +112,9 @@ async def test_options_are_offered_once_each_and_kept_across_a_reconnect(world, 
         asking = {"claude": ["default"], "codex-acp": ["read-only"], "gemini": ["default"], "opencode": ["build"]}
         assert [option.current for option in options if option.category == "mode"] == asking.get(agent, [])
 
-        wanted = {o.id: next(v.id for v in o.values if v.id != o.current) for o in options if o.category in ("mode", "model")}
+        wanted = {
+            o.id: next(v.id for v in o.values if v.id != o.current) for o in options if o.category in ("mode", "model")
+        }
         for id, value in wanted.items():
             await client.call(api.SetOption(session.id, id, value))
         await client.call(api.Disconnect(session.id))
@@ -117,7 +127,10 @@ async def test_options_are_offered_once_each_and_kept_across_a_reconnect(world, 
 @pytest.mark.parametrize("agent", ["claude", "codex-acp"], indirect=True)
 def test_a_task_is_planned_checked_and_landed(world, model, agent):
     # The worktree's path is not known beforehand, so the edit is made by a command.
-    steps = [Step(call=Plan([("Recolour", "in_progress")])), Step(call=Shell(f"echo '{GREEN}' > colour.txt", escalate=True))]
+    steps = [
+        Step(call=Plan([("Recolour", "in_progress")])),
+        Step(call=Shell(f"echo '{GREEN}' > colour.txt", escalate=True)),
+    ]
     arguments = ("--agent", agent, "--allow", "all", "--verify", "grep green colour.txt", "--apply", "--json")
     result = world.cli("run", f"Make it green. {model.add([*steps, Step(text='Done.')])}", *arguments)
     assert (result.code, result.json["state"], result.json["verdict"]) == (0, "applied", "passed"), result.err

@@ -17,7 +17,7 @@ from splashdeck.api.client import open_client
 from splashdeck.api.launcher import stop_daemon
 from splashdeck.system import instance
 from splashdeck.system.paths import DataFolder
-from tests.support import real_agents
+from tests.support import acp_schema, real_agents
 
 SUPPORT = Path(__file__).parent
 SPLASHDECK = str(Path(sys.executable).with_name("splashdeck"))
@@ -68,6 +68,7 @@ class World:
             "GIT_CONFIG_NOSYSTEM": "1",
         }
         self.fake_command = [sys.executable, "-I", "-S", str(SUPPORT / "fake_agent.py"), str(self.fake)]
+        self.load_command = [sys.executable, "-I", "-S", str(SUPPORT / "load_agent.py")]
         self.configure()
         (self.home / ".gitconfig").write_text("[user]\nname = Test User\nemail = user@example.test\n")
         self.git("init", "-b", "main")
@@ -79,16 +80,20 @@ class World:
 
     def configure(self, more=""):
         """The agents `fake` (the default) and `load`, and then `more`."""
-        load = [sys.executable, "-I", "-S", str(SUPPORT / "load_agent.py")]
-        agents = (
-            f"[agents.load]\ncommand = {json.dumps(load)}\n[agents.fake]\ncommand = {json.dumps(self.fake_command)}"
-        )
-        self.config.write_text(f'default_agent = "fake"\n{agents}\n{more}\n')
+        commands = {"load": self.load_command, "fake": self.fake_command}
+        agents = "".join(f"[agents.{id}]\ncommand = {json.dumps(command)}\n" for id, command in commands.items())
+        self.config.write_text(f'default_agent = "fake"\n{agents}{more}\n')
 
     def use_real_agent(self, id, model):
         real_agents.require_offline()
         self.env |= real_agents.CONFIGURE[id](self.home, model.url)
         self.env |= {"SPLASHDECK_PATH": real_agents.SEARCH_PATH, "npm_config_offline": "true"}
+
+    def tap(self, program):
+        """Record what a real agent is sent, as the fake one does."""
+        real = real_agents.MODULES / ".bin" / program
+        self.program(program, f'tee -a {self.fake / "received.jsonl"} | {real} "$@"')
+        self.env["SPLASHDECK_PATH"] = f"{self.bin}:{self.env['SPLASHDECK_PATH']}"
 
     def program(self, name, script, folder=None):
         path = (folder or self.bin) / name
@@ -154,6 +159,7 @@ class World:
             process.kill()
             process.wait()
         stop_daemon(self.data)
+        acp_schema.validate([*self.received("method"), *self.received("id")])
         with contextlib.suppress(FileNotFoundError):
             assert "Traceback" not in (log := self.data.log.read_text()), log
 

@@ -115,6 +115,9 @@ class CreateSession(Command[Session], frozen=True):
     worktree: bool = False
     extra_folders: tuple[str, ...] = ()
     title: str = ""
+    """Kept as it is. Without one, the first prompt and then the agent give the title."""
+    prompt: str = ""
+    """The first prompt, where it is known already, to name the session and its branch after."""
 
 
 class GetSession(Command[Session], frozen=True):

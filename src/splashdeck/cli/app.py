@@ -1,6 +1,7 @@
-"""The table of commands. Each is imported only when it is run."""
+"""The table of commands. Only the one that is run is imported."""
 
 import os
+import pkgutil
 import sys
 
 from cyclopts import App, CycloptsError, Group, Parameter
@@ -25,7 +26,7 @@ _COMMANDS = {
 }
 
 
-def build() -> App:
+def build(wanted: str) -> App:
     app = App(
         name="splashdeck",
         help="One deck for all your coding agents.",
@@ -34,16 +35,19 @@ def build() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
+    is_known = any(wanted in commands for commands in _COMMANDS.values())
     for title, commands in _COMMANDS.items():
         group = Group.create_ordered(title)
-        for name, target in commands.items():
-            app.command(f"splashdeck.cli.{target}", name=name, group=group)
+        for position, (name, target) in enumerate(commands.items()):
+            if name == wanted or not is_known:
+                app.command(pkgutil.resolve_name(f"splashdeck.cli.{target}"), name=name)
+                app[name].group, app[name].sort_key = group, position
     return app
 
 
 def run(arguments: list[str]) -> int:
     try:
-        return build()(arguments, print_error=False, exit_on_error=False) or 0
+        return build(arguments[0] if arguments else "")(arguments, print_error=False, exit_on_error=False) or 0
     except CycloptsError as error:
         command = " ".join(["splashdeck", *(error.command_chain or ())])
         problem = Problem("usage", str(error), f"Run: {command} --help")

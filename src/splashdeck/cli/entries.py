@@ -1,6 +1,7 @@
 """Transcript entries as lines of text."""
 
 from splashdeck.cli.output import Printer, Style, status
+from splashdeck.model.sessions import title_from
 from splashdeck.model.transcript import Entry, Notice, Permission, Plan, ToolCall, TurnEnd, Unknown
 from splashdeck.system.display import one_line
 
@@ -14,8 +15,7 @@ _TITLE_CHARS = 160
 
 
 def tool_title(tool: ToolCall) -> str:
-    title = one_line(tool.command or tool.title or tool.kind)
-    return title if len(title) <= _TITLE_CHARS else f"{title[:_TITLE_CHARS]}…"
+    return title_from(one_line(tool.command or tool.title or tool.kind), _TITLE_CHARS)
 
 
 def print_entry(to: Printer, entry: Entry) -> None:

@@ -67,7 +67,7 @@ def exec_(
     async def work(client: Client) -> int:
         text, folders = read_prompt(prompt), tuple(map(full_path, add_dir))
         if resume is None:
-            session = await client.call(CreateSession(full_path(cwd or Path()), agent, worktree, folders, text[:1000]))
+            session = await client.call(CreateSession(full_path(cwd or Path()), agent, worktree, folders, prompt=text))
         else:
             session = await _resumed(client, resume, agent, cwd, add_dir, worktree=worktree)
         if format == "stream-json":

@@ -13,6 +13,7 @@ from splashdeck.services.tasks.landing import Landing
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.store.database import Database
 from splashdeck.store.store import Store
+from splashdeck.system.background import Background
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.paths import DataFolder
 from splashdeck.system.processes import Supervisor
@@ -36,19 +37,20 @@ class Deck:
         environments = Environments(supervisor, redactor)
         store = Store(Database(data.database if environments.config(None).settings.history.enabled else None))
         agents = Agents(supervisor, redactor, data.subfolder("probe"))
-        core = Core(data, store, Bus(), redactor, supervisor, environments, agents)
+        core = Core(data, store, Bus(), redactor, supervisor, environments, agents, Background())
         projects = Projects(core, await store.projects())
         sessions = Sessions(core, projects, await store.sessions())
         tasks = Tasks(core, projects, sessions, await store.tasks())
         await sessions.recover()
         await tasks.recover()
-        return cls(core, projects, sessions, tasks, Landing(core, tasks))
+        return cls(core, projects, sessions, tasks, Landing(core, sessions, tasks))
 
     @property
     def is_busy(self) -> bool:
         working = any(record.session.is_busy for record in self.sessions.records.values())
-        return working or any(task.is_running for task in self.tasks.all()) or bool(self.landing.following)
+        return working or any(task.is_running for task in self.tasks.all())
 
     async def stop_work(self) -> None:
         await self.tasks.close()
-        await asyncio.gather(self.sessions.close(), *self.landing.following)
+        await self.sessions.close()
+        await asyncio.gather(*self.core.background.tasks, return_exceptions=True)

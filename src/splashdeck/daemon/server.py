@@ -8,7 +8,7 @@ import socket
 from collections.abc import Callable, Iterator
 
 import uvicorn
-from starlette.routing import Router
+from starlette.applications import Starlette
 from starlette.websockets import WebSocket
 
 from splashdeck import __version__
@@ -57,7 +57,7 @@ class Server(uvicorn.Server):
         deck.core.redactor.learn({"TOKEN": sign_in.token, "COOKIE_SECRET": sign_in.cookie})
         self._handlers = Handlers(deck, sign_in, name, self._address.url)
         config = uvicorn.Config(
-            Guard(Router(routes(sign_in, self._serve_api), redirect_slashes=False), sign_in),
+            Guard(Starlette(routes=routes(sign_in, self._serve_api)), sign_in),
             lifespan="off",
             interface="asgi3",
             log_config=None,

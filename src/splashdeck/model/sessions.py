@@ -11,6 +11,7 @@ SessionState = Literal["idle", "starting", "working", "waiting", "stopping", "fa
 OptionCategory = Literal["model", "mode", "effort", "other"]
 
 TITLE_CHARS = 80
+AGENT_TITLE_CHARS = 500
 
 
 class Project(Record, frozen=True):
@@ -41,6 +42,8 @@ class Session(Record, frozen=True):
     folder: str
     created: datetime
     updated: datetime
+    own_title: bool = False
+    """The user gave the title, so the agent's does not replace it."""
     state: SessionState = "idle"
     connected: bool = False
     """Whether the agent's process is running."""
@@ -50,6 +53,8 @@ class Session(Record, frozen=True):
     """The commit that its changes are measured from. None outside git and before a first commit."""
     agent_session: str | None = None
     """The agent's own id for the conversation, once it has had a prompt."""
+    opening: int | None = None
+    """The entry of the first prompt since its work last landed."""
     outcome: Outcome | None = None
     """How the last turn ended."""
     problem: Problem | None = None
@@ -109,6 +114,6 @@ def state_after(outcome: Outcome) -> SessionState:
     return "failed" if outcome in ("failed", "empty") else "idle"
 
 
-def title_from(prompt: str) -> str:
+def title_from(prompt: str, limit: int = TITLE_CHARS) -> str:
     line = prompt.strip().partition("\n")[0].strip()
-    return line if len(line) <= TITLE_CHARS else f"{line[: TITLE_CHARS - 1].rstrip()}…"
+    return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"

@@ -5,6 +5,7 @@ import textwrap
 from msgspec.structs import replace
 
 from splashdeck.model.problems import Problem, refused, usage
+from splashdeck.model.sessions import title_from
 from splashdeck.model.tasks import Task, Verification
 from splashdeck.model.turns import DAEMON_STOPPED
 
@@ -54,7 +55,7 @@ def evidence_to_land(task: Task, *, accept_suspect: bool) -> Verification:
 
 def commit_message(task: Task, agent_name: str) -> str:
     request = task.contract.request.strip()
-    subject = task.title if len(task.title) <= _SUBJECT_CHARS else f"{task.title[: _SUBJECT_CHARS - 1].rstrip()}…"
+    subject = title_from(request, _SUBJECT_CHARS)
     checks = [f"Checked-with: {' '.join(check.split())}" for check in task.contract.checks]
     trailers = "\n".join([f"Agent: {agent_name}", *checks, f"Verdict: {task.verdict}"])
     return "\n\n".join([subject, *([request] if request != subject else []), trailers]) + "\n"

@@ -6,6 +6,7 @@ from splashdeck.services.agents.agents import Agents
 from splashdeck.services.bus import Bus
 from splashdeck.services.surroundings import Environments
 from splashdeck.store.store import Store
+from splashdeck.system.background import Background
 from splashdeck.system.paths import DataFolder
 from splashdeck.system.processes import Supervisor
 from splashdeck.system.redaction import Redactor
@@ -20,3 +21,4 @@ class Core:
     supervisor: Supervisor
     environments: Environments
     agents: Agents
+    background: Background

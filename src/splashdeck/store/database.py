@@ -51,7 +51,8 @@ class Database:
         if version > len(MIGRATIONS):
             raise usage(f"{self.path} was written by a newer Splashdeck.", "Update Splashdeck. The file is unchanged.")
         for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            self._db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT;")
+            with self._db:
+                self._db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number};")
 
     async def read(self, query: Callable[[sqlite3.Connection], T]) -> T:
         return await asyncio.wrap_future(self._thread.submit(self._guarded, query))

@@ -9,6 +9,8 @@ from typing import Any
 
 import msgspec
 
+from splashdeck.system.background import Background
+
 METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
 INTERNAL_ERROR = -32603
@@ -47,7 +49,7 @@ class Peer:
         self._on_noise = on_noise
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[Any]] = {}
-        self._handlers: set[asyncio.Task[None]] = set()
+        self._handlers = Background()
         self._closed = False
 
     async def request(self, method: str, params: object) -> Any:
@@ -84,9 +86,7 @@ class Peer:
                 self._on_notification(method, message.get("params"))
                 return
             case {"method": str(method), "id": number}:
-                task = asyncio.create_task(self._answer(number, method, message.get("params")))
-                self._handlers.add(task)
-                task.add_done_callback(self._handlers.discard)
+                self._handlers.start(self._answer(number, method, message.get("params")))
             case {"id": int(number)} if (reply := self._waiting.get(number)) and not reply.done():
                 _settle(reply, message)
             case _:

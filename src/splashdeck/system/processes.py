@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import marshal
+import os
 import socket
 import sys
 import time
@@ -15,9 +16,11 @@ import psutil
 
 from splashdeck.model.base import new_id
 from splashdeck.model.problems import blocked
+from splashdeck.system.background import Background
 from splashdeck.system.ledger import OWNER_VARIABLE, Ledger
 
 _KEEPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")))
+_KEEPER_ENV = {name: value for name, value in os.environ.items() if name.endswith("LD_LIBRARY_PATH")}
 _LIBRARIES = str(Path(psutil.__file__).parent.parent)
 _GATHER_SECONDS = 0.002
 _SMALL_READ = 16 * 1024
@@ -71,7 +74,7 @@ class Child:
 class Supervisor:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._watchers: set[asyncio.Task[int]] = set()
+        self._watchers = Background()
 
     async def spawn(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], *, talk: bool = True) -> Child:
         """`argv[0]` is a full path. Without `talk`, there is no input, and errors go with the output."""
@@ -87,7 +90,7 @@ class Supervisor:
                     stdout=PIPE,
                     stderr=PIPE if talk else STDOUT,
                     cwd=cwd,
-                    env={},
+                    env=_KEEPER_ENV,
                     pass_fds=[theirs.fileno()],
                     start_new_session=True,
                     limit=1,  # reading pauses until we ask for more, which `_chunks` relies on
@@ -104,10 +107,7 @@ class Supervisor:
                 hint = "Check that the folder and the program exist, and the interpreter on the program's first line."
                 raise blocked(f"Cannot start {argv[0]} in {cwd}: {error.strerror}.", hint) from None
             raise
-        exited = asyncio.create_task(self._watch(owner, reports, lifeline))
-        self._watchers.add(exited)
-        exited.add_done_callback(self._watchers.discard)
-        return Child(keeper, lifeline, exited)
+        return Child(keeper, lifeline, self._watchers.start(self._watch(owner, reports, lifeline)))
 
     async def _watch(self, owner: str, reports: asyncio.StreamReader, lifeline: asyncio.StreamWriter) -> int:
         report = (await reports.readline()).split()

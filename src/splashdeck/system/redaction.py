@@ -52,6 +52,7 @@ _SHAPES = (
     _token("uthorization: (?:Basic|token) ", "[A-Za-z0-9._~+/=-]", 8),
     *(_token(f"{name}=[\"']?", "[A-Za-z0-9._+/=@-]", MIN_VALUE, r"(?![(\[])") for name in _NAMES.split("|")),
     _token(r"://[\w.%+-]{0,64}:", r"[\w.%+~!*=-]", 1, "@"),
+    _token("://", "[A-Za-z0-9]", 20, "@"),
     ("eyJ", rf"({_WORD}{{10,2000}}+\.eyJ{_WORD}{{10,}}+\.{_WORD}*+)", "[A-Za-z0-9._-]*+"),
     (
         "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",

@@ -73,6 +73,8 @@ class Translator:
         words = block_text(update.get("content"))
         if words is None:
             return Unrecognized(text(update, "sessionUpdate"), as_json(update))
+        if role == "thought":
+            words = words.removeprefix("****\n")  # Gemini's heading for a thought that has none
         if role == "agent":
             if words == self._banner:
                 return Noted("info", words.strip().removesuffix("---").strip())

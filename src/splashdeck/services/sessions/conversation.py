@@ -11,7 +11,7 @@ from splashdeck.engines.base import Engine
 from splashdeck.model.changes import Change, CommandsChanged, Noted, OptionsChanged, Titled, ToolChanged, UsageChanged
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem, usage
-from splashdeck.model.sessions import state_after, title_from
+from splashdeck.model.sessions import AGENT_TITLE_CHARS, state_after, title_from
 from splashdeck.model.transcript import Choice, Outcome, ToolCall, TurnEnd
 from splashdeck.model.turns import Turn, denial, judge_turn
 from splashdeck.services.core import Core
@@ -70,8 +70,16 @@ class Conversation:
             entry = self._folding.begin_turn(text)
             self.approvals.begin_turn(policy)
             title = self.record.session.title or title_from(entry.text)
-            fields = {"title": title, "draft": "", "problem": None, "agent_session": self.link.agent_session}
-            await asyncio.gather(self.record.update(active=True, state="working", **fields), self.transcript.save())
+            self.record.update(
+                active=True,
+                state="working",
+                title=title,
+                draft="",
+                problem=None,
+                agent_session=self.link.agent_session,
+                opening=self.record.session.opening or entry.id,
+            )
+            await self.transcript.save()
         except BaseException:
             self._running = None
             running.over.set()
@@ -105,8 +113,10 @@ class Conversation:
 
     async def disconnect(self) -> None:
         await self.link.close()
-        self._settle()
-        await self.transcript.save()
+        # A new turn may have begun while the last agent was leaving.
+        if self._running is None:
+            self._settle()
+            await self.transcript.rest()
 
     async def _play(self, running: _Running, engine: Engine, text: str) -> Turn:
         started = time.monotonic()
@@ -166,7 +176,8 @@ class Conversation:
             case UsageChanged(figures):
                 self.record.update_usage(figures)
             case Titled(title):
-                self.record.update(title=title_from(self._core.redactor.text(title)))
+                if not self.record.session.own_title:
+                    self.record.update(title=title_from(self._core.redactor.text(title), AGENT_TITLE_CHARS))
             case _:
                 self._folding.fold(change)
 
@@ -176,7 +187,7 @@ class Conversation:
 
     def lost(self, error: DeckError) -> None:
         was_idle = self.link.engine is not None and self._running is None
-        self.link.engine = None
+        self.link.lose(error)
         if was_idle:
             self._settle()
             self.record.update(state="failed", problem=error.problem)

@@ -39,7 +39,8 @@ class Folding:
         self._writing, self._keyed = None, {}
         for tool in self.open_tools():
             self._transcript.put(abandoned(tool))
-        messages = (self._transcript.live[id] for id in self._answers)
+        messages = [self._transcript.live[id] for id in self._answers]
+        self._answers = []
         return "\n\n".join(message.text.strip("\n") for message in messages if isinstance(message, Message))
 
     def open_tools(self) -> list[ToolCall]:

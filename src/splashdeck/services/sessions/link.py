@@ -26,6 +26,7 @@ class Link:
         self._listener = listener
         self._connecting: asyncio.Task[Engine] | None = None
         self._closing = asyncio.Lock()
+        self._loss: DeckError | None = None
         self._latest: Engine | None = None
         self.engine: Engine | None = None
         self.agent_session = ""
@@ -36,12 +37,10 @@ class Link:
     async def connect(self, caller: CallerEnv, *, fresh: bool = False) -> Engine:
         if self.engine:
             return self.engine
-        if self._connecting is None:
+        if self._connecting is None or self._connecting.done():
             self._connecting = asyncio.create_task(self._connect(caller, fresh))
         connecting = self._connecting
         await asyncio.wait([connecting])
-        if self._connecting is connecting:
-            self._connecting = None
         if connecting.cancelled():
             raise failed("The agent was stopped while it was starting.")
         return connecting.result()
@@ -56,6 +55,9 @@ class Link:
             if engine:
                 await engine.close(gently=gently)
                 self._record.update(connected=False)
+
+    def lose(self, error: DeckError) -> None:
+        self.engine, self._loss = None, error
 
     async def set_option(self, engine: Engine, id: str, value: str) -> None:
         name = self._record.session.agent_name
@@ -94,6 +96,7 @@ class Link:
 
     async def _start(self, launch: Launch, fresh: bool, seconds: float) -> Engine:
         engine = self._latest = self._core.agents.engine(launch, self._listener)
+        self._loss = None
         async with contextlib.AsyncExitStack() as on_failure:
             on_failure.push_async_callback(engine.close, gently=False)
             try:
@@ -103,6 +106,8 @@ class Link:
             except (DeckError, TimeoutError) as error:
                 raise await self._core.agents.why_not_started(launch, error, engine.diagnostics()) from None
             await self._set_starting_options(engine, launch.agent)
+            if self._loss:
+                raise self._loss
             on_failure.pop_all()
         return engine
 

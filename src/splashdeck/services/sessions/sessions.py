@@ -58,10 +58,10 @@ class Sessions:
             raise blocked("History was turned off after the daemon started.", "Run `splashdeck stop`, then try again.")
         git, agent = around.git(project.folder), choose_agent(command.agent, around)
         launch_for(agent, around, git.folder)  # fails before anything is made
-        title, created = title_from(core.redactor.text(command.title)), now()
+        title, created = core.redactor.text(command.title) or title_from(core.redactor.text(command.prompt)), now()
         base = await resolve(git, "HEAD") if project.repository else None
         session = Session(new_id(), project.id, agent.id, agent.name, title, project.folder, created, created)
-        session = replace(session, extra_folders=extra, base=base)
+        session = replace(session, own_title=bool(command.title), extra_folders=extra, base=base)
         if command.worktree:
             session = await in_new_worktree(core, session, git)
         record = self.records[session.id] = SessionRecord(core, session)

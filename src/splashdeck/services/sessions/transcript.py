@@ -94,6 +94,13 @@ class Transcript:
         written.add_done_callback(lambda _: self._saved(entries, written))
         return written
 
+    async def rest(self) -> None:
+        """The agent is gone: save everything, and keep nothing in memory."""
+        self.finish_all()
+        self.pinned.clear()
+        await self.save()
+        self._forget(up_to=self.last_id)
+
     async def newest_page(self) -> Page:
         """The page as of `patch_number`, for as long as the caller does not yield."""
         stored = await self._core.store.page(self._session)
@@ -133,18 +140,19 @@ class Transcript:
             # As on a full disk. They stay here, and go with the next checkpoint.
             self._unsaved.update(entry.id for entry in entries)
             return
-        self._stored.update((entry.id, entry) for entry in entries)
+        self._stored.update((entry.id, entry) for entry in entries if entry.id in self.live)
+        self._forget(up_to=self.last_id - _KEPT_ENTRIES)
+
+    def _forget(self, up_to: int) -> None:
         for id, entry in list(self._stored.items()):
-            if self.live[id] is entry and self._is_done(entry):
+            if id <= up_to and self.live[id] is entry and self._is_done(entry):
                 del self.live[id], self._stored[id]
                 self._streams.pop(id, None)
 
     def _is_done(self, entry: Entry) -> bool:
         stream = self._streams.get(entry.id)
         streaming = entry.id in self._incoming or (stream is not None and stream.holds_text)
-        return entry.id <= self.last_id - _KEPT_ENTRIES and not (
-            streaming or is_unsettled(entry) or entry.id in self.pinned
-        )
+        return not (streaming or is_unsettled(entry) or entry.id in self.pinned)
 
     def _soon(self, name: str, seconds: float, action: Callable[[], object]) -> None:
         if name not in self._timers:

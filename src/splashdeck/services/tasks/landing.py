@@ -13,6 +13,7 @@ from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import commit_message, evidence_to_land
 from splashdeck.model.tasks import Landed, Task
 from splashdeck.services.core import Core
+from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.workspace import Workspace
@@ -20,11 +21,11 @@ from splashdeck.system.display import plain
 
 
 class Landing:
-    def __init__(self, core: Core, tasks: Tasks) -> None:
+    def __init__(self, core: Core, sessions: Sessions, tasks: Tasks) -> None:
         self._core = core
+        self._sessions = sessions
         self._tasks = tasks
         self._repositories: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self.following: set[asyncio.Task[None]] = set()
 
     def apply_when_passed(self, id: str, caller: CallerEnv) -> None:
         async def follow() -> None:
@@ -35,8 +36,7 @@ class Landing:
                 except DeckError as error:
                     await self._tasks.book.write(replace(self._tasks.book[id], problem=error.problem))
 
-        self.following.add(follower := asyncio.create_task(follow()))
-        follower.add_done_callback(self.following.discard)
+        self._core.background.start(follow())
 
     async def apply(self, id: str, caller: CallerEnv, *, accept_suspect: bool) -> Task:
         session, task = self._tasks.find(id)
@@ -84,5 +84,6 @@ class Landing:
         landed = Landed(now(), branch, commit, evidence.tree, author, task.verdict == "suspect")
         task = await self._tasks.book.write(replace(task, state="applied", landing=landed, problem=None), landed)
         # The session can go on from here, and land again.
+        self._sessions.records[session.id].update(opening=None)
         await rest_on(workspace.git, session.id, commit)
         return task

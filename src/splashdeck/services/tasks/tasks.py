@@ -7,6 +7,7 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from splashdeck.api.commands import CreateSession, CreateTask, Stopped
+from splashdeck.api.events import Event, Patched
 from splashdeck.model.base import new_id, now
 from splashdeck.model.diffs import Changes
 from splashdeck.model.ids import complete
@@ -16,6 +17,7 @@ from splashdeck.model.sessions import Session, title_from
 from splashdeck.model.story import tell
 from splashdeck.model.task_rules import checked_commands, interruption, seen_as
 from splashdeck.model.tasks import NOT_CHECKED, Agreed, Contract, Explanation, Limits, Task
+from splashdeck.model.transcript import Message, Put, TurnEnd
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
@@ -39,6 +41,7 @@ class Tasks:
         self._contracts: dict[str, Contract] = {}
         """As they were given, secrets and all, and so in memory only."""
         self._guards: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        core.bus.listeners.add(self._on_event)
 
     def guard(self, name: str) -> asyncio.Lock:
         """Held while a task is made for a key, or while a session's work is readied for checks or landed."""
@@ -76,7 +79,7 @@ class Tasks:
         async with self.guard(f"key {command.key}"):
             if known := await self._core.store.task_with_key(command.key):
                 return self.book[known.id]
-            wanted = CreateSession(command.folder, command.agent, worktree=True, title=command.request)
+            wanted = CreateSession(command.folder, command.agent, worktree=True, prompt=command.request)
             session = await self._sessions.create(wanted, caller)
             workspace = await Workspace.of(self._core, session, caller)
             task = await self._agree(
@@ -95,9 +98,7 @@ class Tasks:
             workspace = await Workspace.of(self._core, session, caller)
             await workspace.catch_up()
             if not (task and contract) or task.landing or checks != contract.checks:
-                request = (
-                    contract.request if contract and task and not task.landing else session.title or "Apply changes"
-                )
+                request = await self._request_of(session)
                 task = await self._agree(session, workspace, request, checks, Limits(passes=0), Policy())
             return await self._start(task, workspace, caller, attempts=False)
 
@@ -148,6 +149,18 @@ class Tasks:
 
     async def close(self) -> None:
         await asyncio.gather(*(run.stop(by_user=False) for run in self._runs.values()))
+
+    async def _request_of(self, session: Session) -> str:
+        prompt = await self._sessions.entry(session.id, session.opening) if session.opening else None
+        return prompt.text if isinstance(prompt, Message) else "Changes made without a prompt"
+
+    def _on_event(self, event: Event) -> None:
+        """A turn may have changed what a verdict was about."""
+        if not isinstance(event, Patched) or event.session in self._runs:
+            return
+        ended = any(isinstance(edit, Put) and isinstance(edit.entry, TurnEnd) for edit in event.edits)
+        if ended and self._sessions.find(event.session).task:
+            self._core.background.start(self.get(event.session, None))
 
     def _complete(self, id: str) -> str:
         return complete(id, [*self.book.tasks, *self._sessions.records], "task or session", "splashdeck status")

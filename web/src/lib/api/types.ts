@@ -112,6 +112,8 @@ export interface Session {
   folder: string;
   created: string;
   updated: string;
+  /** The user gave the title, so the agent's does not replace it. */
+  own_title: boolean;
   state: "failed" | "idle" | "interrupted" | "starting" | "stopping" | "waiting" | "working";
   /** Whether the agent's process is running. */
   connected: boolean;
@@ -121,6 +123,8 @@ export interface Session {
   base: string | null;
   /** The agent's own id for the conversation, once it has had a prompt. */
   agent_session: string | null;
+  /** The entry of the first prompt since its work last landed. */
+  opening: number | null;
   /** How the last turn ended. */
   outcome: "cancelled" | "completed" | "empty" | "failed" | "interrupted" | null;
   /** Why the state is `failed`. */
@@ -137,7 +141,10 @@ export interface CreateSession {
   agent?: string | null;
   worktree?: boolean;
   extra_folders?: string[];
+  /** Kept as it is. Without one, the first prompt and then the agent give the title. */
   title?: string;
+  /** The first prompt, where it is known already, to name the session and its branch after. */
+  prompt?: string;
 }
 
 export interface GetSession {

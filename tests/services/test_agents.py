@@ -1,0 +1,90 @@
+import json
+import shlex
+
+from splashdeck.services.agents.catalogue import built_in
+from tests.support import steps as s
+
+TWENTY = """amp autohand claude codex copilot devin dirac droid gemini glue
+goose hermes junie kimi letta opencode openhands pi pool vibe"""
+
+
+def reports(world, *ids):
+    return {report["id"]: report for report in world.cli("agents", *ids, "--json").json}
+
+
+def install(world, name):
+    return world.program(name, f"exec {shlex.join(world.fake_command)}")
+
+
+def test_every_agent_is_listed_with_its_fix(world):
+    found = reports(world)
+    assert set(found) == {*TWENTY.split(), "codex-acp", "fake", "load"}
+    assert all(found[id]["source"] == "missing" and found[id]["problem"]["hint"] for id in built_in())
+    assert [found["fake"][key] for key in ("version", "handshake", "signed_in", "default")] == [
+        "1.2.3",
+        True,
+        None,
+        True,
+    ]
+
+
+def test_an_installed_program_is_preferred_to_npx_which_is_not_run_unasked(world):
+    npx = world.program("npx", f"touch {world.root / 'fetched'}")
+    gemini = install(world, "gemini")
+    found = reports(world)
+    assert found["gemini"]["command"] == [str(gemini), "--acp"]
+    assert (found["claude"]["source"], found["claude"]["command"][0], found["claude"]["handshake"]) == (
+        "npx",
+        str(npx),
+        None,
+    )
+    assert built_in()["claude"].package in found["claude"]["command"]
+    assert not (world.root / "fetched").exists()
+
+
+def test_a_node_that_is_too_old_is_named(world):
+    world.program("node", "echo v20.11.1")
+    world.program("codex-acp", "echo 'SyntaxError: Unexpected token' >&2; exit 1")
+    message = "needs Node.js 22 or newer, and its PATH has 20.11.1"
+    assert message in reports(world, "codex")["codex"]["problem"]["message"]
+    result = world.cli("exec", "Go", "--agent", "codex")
+    assert (result.code, message in result.err, "SyntaxError" in result.err) == (3, True, True)
+    assert "warning  node" in world.cli("doctor").out
+
+
+def test_being_signed_out_is_learned_from_the_cli_without_keeping_its_output(world):
+    install(world, "claude-agent-acp")
+    world.program("claude", "echo someone@example.test; exit 1")
+    report = reports(world, "claude")["claude"]
+    assert (report["signed_in"], report["problem"]["hint"]) == (False, "Run: claude auth login")
+    assert "someone" not in json.dumps(report)
+
+
+def test_being_signed_out_is_learned_from_the_agent(world):
+    world.manner({"session/new": [s.error(-32000, "Authentication required")]})
+    assert reports(world, "fake")["fake"]["signed_in"] is False
+    assert world.cli("exec", "Go").code == 3
+
+
+def test_a_missing_or_unknown_agent_makes_no_session(world):
+    missing, unknown = (world.cli("run", "Go", "--agent", id) for id in ("gemini", "gemeni"))
+    assert (missing.code, "npm install -g @google/gemini-cli@" in missing.err) == (3, True)
+    assert (unknown.code, "Did you mean gemini?" in unknown.err) == (2, True)
+    assert (world.cli("sessions", "list", "--json").json, world.git("branch")) == ([], "* main")
+
+
+def test_each_session_gets_its_own_callers_environment_without_agent_markers(world):
+    world.configure('env = { FROM_CONFIG = "1" }')
+    world.cli("exec", "Go", env={"CLAUDECODE": "1", "CODEX_SANDBOX": "x", "GIT_DIR": "/nowhere", "FIRST": "1"})
+    world.cli("exec", "Go", env={"SECOND": "1", "PATH": f"{world.home}/venv/bin:/usr/bin:/bin"})
+    first, second = (record["env"] for record in world.received("env"))
+    names = {"CLAUDECODE", "CODEX_SANDBOX", "GIT_DIR", "FIRST", "SECOND", "FROM_CONFIG"}
+    assert (names & set(first), names & set(second)) == ({"FIRST", "FROM_CONFIG"}, {"SECOND", "FROM_CONFIG"})
+    assert f"{world.home}/venv/bin" in second["PATH"]
+
+
+def test_agents_start_agents_only_so_deep(world):
+    assert world.cli("exec", "Go", env={"SPLASHDECK_DEPTH": "2"}).code == 0
+    assert world.cli("exec", "Go", env={"SPLASHDECK_DEPTH": "3"}).code == 3
+    assert world.cli("exec", "Go").code == 0
+    assert [record["env"]["SPLASHDECK_DEPTH"] for record in world.received("env")] == ["3", "1"]

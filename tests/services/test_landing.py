@@ -1,0 +1,102 @@
+from pathlib import Path
+
+import pytest
+
+from tests.support import steps as s
+
+
+def passed(world, *steps, check="true"):
+    world.play(*(steps or [s.edit("colour.txt", "colour = green\n")]))
+    result = world.cli("run", "Make it green", "--verify", check, "--json")
+    assert result.code == 0, result.err
+    return result.json
+
+
+def everything(world):
+    files = {path: path.read_bytes() for path in world.repo.iterdir() if path.is_file()}
+    return files, world.git("rev-parse", "main", "HEAD"), world.git("ls-files", "--stage"), world.git("stash", "list")
+
+
+def test_exactly_the_verified_tree_lands_once_as_the_users_commit(world):
+    base = world.commit({"other.txt": "one\n"})
+    task = passed(world, s.edit("colour.txt", "green\n"), s.shell("git commit -qam Own; echo x > new; chmod +x new"))
+    own_commit = world.git("rev-parse", task["branch"])
+    (world.repo / "other.txt").write_text("my edit\n")
+    (world.repo / "note.txt").write_text("my note\n")
+    world.git("config", "branch.main.mergeOptions", "--squash")
+    for _ in range(2):
+        assert world.cli("apply", task["task"]).code == 0
+    assert (
+        world.git("log", "-1", "--format=%T %P %an %s")
+        == f"{task['verification']['tree']} {base} Test User Make it green"
+    )
+    assert world.git("status", "--porcelain") == " M other.txt\n?? note.txt"
+    assert world.git("for-each-ref", "--contains", own_commit)
+    assert "+green" in world.cli("diff", task["task"]).out
+
+
+def overlap(world, task):
+    world.git("config", "merge.autoStash", "true")
+    (world.repo / "colour.txt").write_text("colour = mine\n")
+
+
+def ignored_file(world, task):
+    (world.repo / ".git/info/exclude").write_text("new.txt\n")
+    (world.repo / "new.txt").write_text("mine\n")
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        (overlap, "colour.txt"),
+        (ignored_file, "new.txt"),
+        (lambda world, task: (world.repo / "new.txt").write_text("mine\n"), "new.txt"),
+        (lambda world, task: world.git("switch", "-c", "other"), "Switch to main"),
+        (lambda world, task: world.commit({"other.txt": "x"}), "has moved on"),
+        (lambda world, task: world.git("commit", "--amend", "-m", "Reworded"), "no longer holds"),
+        (lambda world, task: Path(task["folder"], "colour.txt").write_text("colour = black\n"), "changed since"),
+        (lambda world, task: (world.repo / ".git/index.lock").touch(), "index.lock"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_changes_nothing(world, change, named):
+    task = passed(world, s.edit("colour.txt", "colour = green\n"), s.shell("echo x > new.txt; git add new.txt"))
+    change(world, task)
+    before = everything(world)
+    result = world.cli("apply", task["task"], "--json")
+    assert (result.code, result.json["error"]["kind"], everything(world)) == (6, "refused", before)
+    assert named in result.err
+
+
+def test_after_the_branch_moves_the_combined_tree_is_checked_before_it_lands(world):
+    check = "! { test -e a && test -e b; }"
+    first, second, third = (passed(world, s.edit(name, "x\n"), check=check) for name in "abc")
+    assert [world.cli("apply", task["task"]).code for task in (first, second, third)] == [0, 6, 6]
+    assert [world.cli("verify", task["task"]).code for task in (second, third)] == [4, 0]
+    assert [world.cli("apply", task["task"]).code for task in (second, third)] == [6, 0]
+    assert world.git("ls-tree", "--name-only", "main").split() == ["a", "c", "colour.txt"]
+
+
+def test_a_conflict_with_the_moved_branch_is_named_and_the_work_is_kept(world):
+    task = passed(world)
+    world.commit({"colour.txt": "colour = blue\n"})
+    result = world.cli("verify", task["task"])
+    assert (result.code, "colour.txt" in result.err) == (6, True)
+    assert Path(task["folder"], "colour.txt").read_text() == "colour = green\n"
+
+
+def test_a_landing_that_was_made_but_not_recorded_is_recognised(world):
+    task = passed(world)
+    world.git("merge", world.git("commit-tree", "-p", "main", "-m", "Landed", task["verification"]["tree"]))
+    assert world.cli("apply", task["task"], "--json").json["landing"]["commit"] == world.git("rev-parse", "main")
+    assert world.git("rev-list", "--count", "main") == "2"
+
+
+def test_failed_work_does_not_land(world):
+    world.play(s.edit("colour.txt", "colour = blue\n"))
+    before = everything(world)
+    task = world.cli("run", "Go", "--verify", "false", "--apply", "--json")
+    assert (task.code, world.cli("apply", task.json["task"], "--accept-suspect").code, everything(world)) == (
+        4,
+        6,
+        before,
+    )
