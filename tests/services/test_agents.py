@@ -38,8 +38,16 @@ def test_an_installed_program_is_preferred_to_npx_which_is_not_run_unasked(world
         str(npx),
         None,
     )
-    assert built_in()["claude"].package in found["claude"]["command"]
+    assert f"--package={built_in()['claude'].package}" in found["claude"]["command"]
     assert not (world.root / "fetched").exists()
+
+
+def test_npx_runs_outside_the_repository_and_its_agent_inside(world):
+    fetched = world.program("gemini", f"exec {shlex.join(world.fake_command)}", world.root / "cache").parent
+    world.program("npx", f'pwd > {world.root / "npx-ran-in"}; shift 3; PATH={fetched}:$PATH exec "$@"')
+    world.play(s.edit("made.txt", "x"))
+    assert world.cli("exec", "Go", "--agent", "gemini", "--allow", "edit").code == 0
+    assert ((world.root / "npx-ran-in").read_text(), (world.repo / "made.txt").exists()) == ("/\n", True)
 
 
 def test_a_node_that_is_too_old_is_named(world):

@@ -17,6 +17,8 @@ class Launch:
     agent: Agent
     argv: tuple[str, ...]
     folder: Path
+    start_in: Path
+    """Where `argv` is run. If that is not the folder, `argv` enters it."""
     env: Mapping[str, str]
 
 

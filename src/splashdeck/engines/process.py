@@ -44,7 +44,7 @@ class AgentProcess:
         self.diagnostics = ""
 
     async def start(self, supervisor: Supervisor) -> None:
-        self._child = await supervisor.spawn(self._launch.argv, self._launch.folder, self._launch.env)
+        self._child = await supervisor.spawn(self._launch.argv, self._launch.start_in, self._launch.env)
         self._reading = asyncio.create_task(self._read(self._child))
 
     async def request(self, method: str, params: object) -> Any:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shlex
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -72,7 +73,7 @@ class Agents:
                 found = f"its PATH has {'.'.join(map(str, version))}" if version else "none was found"
                 hint = f"Install Node.js {agent.node} or newer, and put it first on your PATH."
                 return blocked(f"{agent.name} needs Node.js {agent.node} or newer, and {found}.", hint, output)
-        hint = f"Try it by itself: {' '.join(launch.argv)}"
+        hint = f"Try it by itself: {shlex.join(launch.argv)}"
         if isinstance(error, TimeoutError):
             return failed(f"{agent.name} did not answer in time.", hint, output)
         keeps_hint = error.problem.kind != "failed" or error.problem.hint not in ("", LOST_HINT)

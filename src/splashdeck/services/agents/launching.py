@@ -16,6 +16,7 @@ from splashdeck.services.agents.catalogue import catalogue, named
 from splashdeck.services.surroundings import DEPTH_VARIABLE, Surroundings
 
 MAX_DEPTH = 3
+_ENTER = 'unset npm_config_package npm_config_yes; cd "$0" && exec "$@"'
 
 
 def find_program(name: str, around: Surroundings) -> str | None:
@@ -42,8 +43,7 @@ def command_line(agent: Agent, around: Surroundings) -> tuple[str, ...]:
     if program := find_program(agent.command[0], around):
         argv = (program, *agent.command[1:])
     elif agent.package and (npx := find_program("npx", around)):
-        # With this prefix, npx ignores the node_modules and .npmrc of the repository that the agent will work in.
-        argv = (npx, "--yes", f"--prefix={os.sep}", agent.package, *agent.command[1:])
+        argv = (npx, "--yes", f"--package={agent.package}", "--", *agent.command)
     else:
         raise _missing(agent)
     for name, install in agent.needs.items():
@@ -64,7 +64,12 @@ def launch_for(agent: Agent, around: Surroundings, folder: Path) -> Launch:
     env |= agent.env
     if agent.asking_env and not _has_own_rules(agent.asking_env, env, folder):
         env = agent.asking_env.env | env
-    return Launch(agent, argv, folder, {**env, DEPTH_VARIABLE: str(depth + 1)})
+    env[DEPTH_VARIABLE] = str(depth + 1)
+    if is_installed(agent, around):
+        return Launch(agent, argv, folder, folder, env)
+    # In the repository, npx would obey its .npmrc and prefer its node_modules, and so run whatever it names.
+    npx = argv[: -len(agent.command)]
+    return Launch(agent, (*npx, "sh", "-c", _ENTER, str(folder), *agent.command), folder, Path(os.sep), env)
 
 
 def _missing(agent: Agent) -> DeckError:
