@@ -42,6 +42,12 @@ def test_an_installed_program_is_preferred_to_npx_which_is_not_run_unasked(world
     assert not (world.root / "fetched").exists()
 
 
+def test_with_no_default_set_it_is_the_agent_whose_cli_the_user_has(world):
+    world.config.unlink()
+    world.program("codex", "exit 0")
+    assert [id for id, report in reports(world).items() if report["default"]] == ["codex"]
+
+
 def test_npx_runs_outside_the_repository_and_its_agent_inside(world):
     fetched = world.program("gemini", f"exec {shlex.join(world.fake_command)}", world.root / "cache").parent
     world.program("npx", f'pwd > {world.root / "npx-ran-in"}; shift 3; PATH={fetched}:$PATH exec "$@"')

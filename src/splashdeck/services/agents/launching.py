@@ -35,7 +35,11 @@ def choose_agent(id: str | None, around: Surroundings) -> Agent:
     agents = catalogue(around.config)
     if id := id or around.config.settings.default_agent:
         return named(agents, id)
-    return next((agent for agent in agents.values() if is_installed(agent, around)), next(iter(agents.values())))
+    for agent in agents.values():
+        # Someone who has the vendor's CLI wants that agent, even if its adapter must be fetched.
+        if any(find_program(program, around) for program in (agent.command[0], *agent.sign_in_check[:1])):
+            return agent
+    return next(iter(agents.values()))
 
 
 def command_line(agent: Agent, around: Surroundings) -> tuple[str, ...]:
