@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import signal
 import subprocess
 
@@ -167,3 +168,32 @@ def test_version_and_help_start_no_daemon(world):
     assert world.cli("--version").out == f"splashdeck {__version__}\n"
     assert "Give an agent one turn" in world.cli("--help").out
     assert not world.data.root.exists()
+
+
+def test_a_request_after_the_turn_does_not_keep_the_agent_running(world):
+    request = {"toolCall": s.command("ls"), "options": [{"optionId": "y", "name": "Yes", "kind": "allow_once"}]}
+    frames = [{"id": 3, "result": {}}, {"id": "late", "method": "session/request_permission", "params": request}]
+    world.play(s.say("Done."), s.raw("".join(f"{json.dumps(frame)}\n" for frame in frames).encode()), s.HANG)
+    session = world.cli("exec", "Go", "--json").json["session"]
+    assert (world.show(session)["state"], is_alive(world.agent_pids()[0])) == ("idle", False)
+
+
+def test_a_cancel_from_elsewhere_while_the_agent_starts_is_an_interruption(world):
+    world.manner({"session/new": [s.HANG]})
+    running = world.start("exec", "Go")
+    wait_until(lambda: "session/new" in world.methods())
+    world.cli("cancel", world.cli("sessions", "list", "--json").json[0]["id"])
+    assert world.finish(running).code == 130
+
+
+def test_our_folders_may_be_given_as_relative_paths(world):
+    world.daemon()
+    world.program("gemini", f"exec {shlex.join(world.fake_command)}")
+    world.config.with_name("other").mkdir()
+    world.config.with_name("other").joinpath("config.toml").write_text('default_agent = "gemini"')
+    relative = {
+        "SPLASHDECK_CONFIG_DIR": "../config/other",
+        "SPLASHDECK_DATA_DIR": "../data",
+        "SPLASHDECK_PATH": "../bin",
+    }
+    assert world.show(world.cli("exec", "Go", "--json", env=relative).json["session"])["agent"] == "gemini"

@@ -44,8 +44,17 @@ async def test_an_endless_frame_fails_that_session_alone(world):
 
 
 async def test_noise_between_frames_goes_to_the_diagnostics(world):
+    log_line = s.raw(b'{"level": "info", "id": 3}\n')  # the id of the prompt
     noise = s.raw(b'Welcome!\n\n"bare"\n42\n[]\n{}\n{"cut\n\xff\xfe\n\x1b[2J\n\x1b]0;title\x07')
-    world.play(s.say("Before. "), s.repeat(20, s.stderr("chatter\n" * 10_000)), s.sleep(0.5), noise, s.say("After."))
+    world.play(
+        s.say("Before. "),
+        s.repeat(20, s.stderr("chatter\n" * 10_000)),
+        s.sleep(0.5),
+        log_line,
+        s.sleep(0.3),
+        noise,
+        s.say("After."),
+    )
     async with live(world) as session:
         await session.turn()
         assert session.of(Message)[-1].text == "Before. After."

@@ -2,6 +2,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from splashdeck.api import commands as api
 from splashdeck.model.transcript import TurnEnd
 from tests.support import steps as s
@@ -86,3 +88,29 @@ def test_someone_elses_lock_is_neither_needed_nor_removed(world):
     (world.repo / "colour.txt").write_text("colour = tan\n")
     assert "+colour = tan" in world.cli("diff", session).out
     assert (world.repo / ".git/index.lock").exists()
+
+
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_a_file_that_git_was_told_not_to_look_at_is_seen(world, mark):
+    world.git("update-index", mark, "colour.txt")
+    world.play(s.edit("colour.txt", "colour = tan\n", ask=False))
+    assert "+colour = tan" in world.cli("diff", world.cli("exec", "Go", "--json").json["session"]).out
+
+
+def test_a_sparse_checkout_hides_no_new_file_and_deletes_none(world):
+    world.commit({"a/x": "1", "b/y": "1"})
+    world.git("sparse-checkout", "set", "a")
+    world.play(s.edit("c/new.txt", "x"))
+    result = world.cli("run", "Go", "--verify", "cat b/y c/new.txt", "--json")
+    assert (result.code, result.json["verification"]["changed"]) == (0, ["c/new.txt"])
+
+
+def test_a_file_that_cannot_be_read_at_first_is_read_again(world):
+    session, folder = worktree(world)
+    world.git(
+        "config", "filter.once.clean", f"test -e {world.root}/tried || {{ touch {world.root}/tried; exit 1; }}; cat"
+    )
+    world.git("config", "filter.once.required", "true")
+    (folder / ".gitattributes").write_text("new.txt filter=once\n")
+    (folder / "new.txt").write_text("at last\n")
+    assert "+at last" in world.cli("diff", session).out

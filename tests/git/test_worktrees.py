@@ -90,3 +90,14 @@ def test_the_repositorys_hooks_do_not_run_for_our_checkouts(world):
     world.program("post-checkout", f"touch {world.root / 'ran'}", world.repo / ".git/hooks")
     assert world.cli("exec", "Go", "--worktree").code == 0
     assert not (world.root / "ran").exists()
+
+
+def test_an_edit_inside_a_submodule_is_not_passed_over(world, library):
+    world.play(s.edit("colour.txt", "green"), s.edit("vendor/my lib/lib.txt", "broken"))
+    result = world.cli("run", "Go", "--verify", "true", "--json")
+    assert (result.code, result.json["reason"].startswith("vendor/my lib is ")) == (5, True)
+
+
+def test_a_branch_named_splashdeck_is_no_obstacle(world):
+    world.git("branch", "splashdeck")
+    assert world.cli("exec", "Go", "--worktree", "--json").json["branch"].startswith("splashdeck-go-")

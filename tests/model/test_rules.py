@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from splashdeck.model.diffs import diff_texts
-from splashdeck.model.permissions import Policy, decide
+from splashdeck.model.permissions import Policy, grants
 from splashdeck.model.turns import judge_turn
 from splashdeck.model.verdicts import steers_checks
 
@@ -45,6 +45,7 @@ def test_one_changed_line_in_a_long_file_is_one_small_hunk():
         ('{"error": {"message": "no credit"}}', "failed"),
         ("HTTP 401 Unauthorized means that the request lacks credentials.", "completed"),
         ("404", "completed"),
+        ("Error: 404 means that the page was not found.", "completed"),
         ("500 lines were changed.", "completed"),
         ("The server gives Error: 500 when the cache is cold.", "completed"),
     ],
@@ -68,7 +69,7 @@ def test_a_finished_turn_is_judged_by_what_it_holds(text, outcome):
 )
 def test_allowing_edits_covers_only_files_inside_the_folders(kind, paths, decision):
     folders = [PurePath("/work"), PurePath("/extra")]
-    assert decide(Policy("edit", ask=False), kind, list(map(PurePath, paths)), folders) == decision
+    assert grants(Policy("edit"), kind, list(map(PurePath, paths)), folders) == (decision == "allow")
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,13 @@ def test_allowing_edits_covers_only_files_inside_the_folders(kind, paths, decisi
         ("src/checkout.py", False, False),
         ("src/contest.py", False, False),
         ("colour.txt", False, False),
+        ("build.sh", False, True),
+        ("scripts/probe.py", False, True),
+        ("app.py", False, False),
+        ("greet.sh", False, False),
+        ("README", False, False),
     ],
 )
 def test_which_files_steer_the_checks(path, is_new, steers):
-    assert steers_checks(path, ["sh check.sh", "grep green colour.txt"], is_new=is_new) is steers
+    checks = ["sh check.sh", "grep green colour.txt README", "cd . && ./build.sh --fast", "python scripts/probe.py"]
+    assert steers_checks(path, [*checks, "python app.py", "sh greet.sh | grep Hello"], is_new=is_new) is steers

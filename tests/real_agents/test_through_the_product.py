@@ -1,18 +1,18 @@
 """The vendors' own programs, with only the model scripted."""
 
-import asyncio
 import json
-import signal
 
 import psutil
 import pytest
 
 from splashdeck.api import commands as api
 from splashdeck.model.permissions import Policy
+from splashdeck.model.transcript import Message, ToolCall, TurnEnd
 from splashdeck.services.agents.catalogue import built_in
 from tests.support import real_agents
+from tests.support.live import live
 from tests.support.scripted_model import Edit, Plan, Read, Shell, Step
-from tests.support.world import is_alive, wait_until
+from tests.support.world import is_alive
 
 RED, GREEN = "colour = red", "colour = green"
 ASKING = [id for id in real_agents.CONFIGURE if id != "pi"]
@@ -66,35 +66,19 @@ def test_an_edit_is_denied_where_nobody_can_be_asked(world, model, agent):
     assert f"+{GREEN}" in permission["tool"]["diffs"][0]["patch"]
 
 
-def test_stop_ends_a_running_command_and_its_output_was_shown(world, model, agent):
-    steps = [
-        Step(call=Shell("echo first-$((6 * 7)); touch made", escalate=True)),
-        Step(call=Shell("touch started; sleep 171", escalate=True)),
-    ]
-    running = world.start("exec", model.add(steps), "--agent", agent, "--allow", "all", "--json")
-    wait_until((world.repo / "started").exists, 120)
-    tree = psutil.Process(world.daemon().pid).children
-    sleeper = wait_until(lambda: [p for p in tree(recursive=True) if p.name() == "sleep"])[0]
-    running.send_signal(signal.SIGINT)
-    result = world.finish(running)
-    assert (result.code, result.json["state"]) == (130, "cancelled"), result.err
-    assert not is_alive(sleeper.pid)
-    first, second = world.entries(result.json["session"], "tool")
-    assert (first["status"], second["status"]) == ("completed", "cancelled")
-    assert "first-42" in first["output"]
-
-
-async def test_a_command_does_not_outlast_stop_while_codex_stays_open(world, model):
-    world.use_real_agent("codex-acp", model)
-    async with world.client() as client:
-        session = await client.call(api.CreateSession(str(world.repo), "codex-acp"))
-        prompt = model.add([Step(call=Shell("touch started; sleep 171", escalate=True))])
-        await client.call(api.SendPrompt(session.id, prompt, Policy("all")))
-        await asyncio.to_thread(wait_until, (world.repo / "started").exists)
-        tree = psutil.Process(client.server.pid).children
-        sleeper = wait_until(lambda: [p for p in tree(recursive=True) if p.name() == "sleep"])[0]
-        await client.call(api.Cancel(session.id))
-        assert not is_alive(sleeper.pid)
+async def test_stop_ends_a_running_command_while_the_session_stays_open(world, model, agent):
+    steps = [Step(call=Shell(line, escalate=True)) for line in ("echo first-$((6 * 7))", "touch started; sleep 171")]
+    async with live(world, agent=agent) as session:
+        await session.send(model.add(steps), policy=Policy("all"))
+        await session.until((world.repo / "started").exists)
+        tree = psutil.Process(session.client.server.pid).children
+        [sleeper] = await session.until(lambda: [p for p in tree(recursive=True) if p.name() == "sleep"])
+        await session.call(api.Cancel(session.id))
+        await session.until(lambda: not is_alive(sleeper.pid))
+        first, second = session.of(ToolCall)
+        assert (first.status, second.status, session.of(TurnEnd)[0].outcome) == ("completed", "cancelled", "cancelled")
+        assert "first-42" in first.output
+        assert (await session.turn(model.add([Step(text="Back.")]))).outcome == "completed"
 
 
 def test_a_failing_model_is_never_a_success(world, model, agent):
@@ -121,22 +105,19 @@ async def test_options_are_offered_once_each_and_kept_across_a_reconnect(world, 
         await client.call(api.Connect(session.id))
         view = await client.call(api.WatchSession(session.id))
         assert {option.id: option.current for option in view.controls.options if option.id in wanted} == wanted
-        assert [entry for entry in view.page.entries if type(entry).__name__ == "Message"] == []
+        assert [entry for entry in view.page.entries if isinstance(entry, Message)] == []
 
 
-@pytest.mark.parametrize("agent", ["claude", "codex-acp"], indirect=True)
-def test_a_task_is_planned_checked_and_landed(world, model, agent):
-    # The worktree's path is not known beforehand, so the edit is made by a command.
-    steps = [
-        Step(call=Plan([("Recolour", "in_progress")])),
-        Step(call=Shell(f"echo '{GREEN}' > colour.txt", escalate=True)),
-    ]
-    arguments = ("--agent", agent, "--allow", "all", "--verify", "grep green colour.txt", "--apply", "--json")
-    result = world.cli("run", f"Make it green. {model.add([*steps, Step(text='Done.')])}", *arguments)
+def test_a_task_is_edited_in_its_worktree_checked_and_landed(world, model, agent):
+    planning = [Step(call=Plan([("Recolour", "in_progress")]))] if agent in ("claude", "codex-acp") else []
+    steps = [*planning, Step(call=Read("colour.txt")), Step(call=Edit("colour.txt", RED, GREEN)), Step(text="Done.")]
+    result = world.cli(
+        "run", model.add(steps), "--agent", agent, "--verify", "grep green colour.txt", "--apply", "--json"
+    )
     assert (result.code, result.json["state"], result.json["verdict"]) == (0, "applied", "passed"), result.err
     assert world.git("show", "main:colour.txt") == GREEN
-    [plan] = world.entries(result.json["session"], "plan")
-    assert plan["items"] == [{"text": "Recolour", "status": "in_progress"}]
+    plans = [plan["items"] for plan in world.entries(result.json["session"], "plan")]
+    assert plans == [[{"text": "Recolour", "status": "in_progress"}]] * len(planning)
 
 
 def test_the_users_own_opencode_rules_are_not_loosened(world, model):

@@ -1,3 +1,4 @@
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -100,3 +101,38 @@ def test_failed_work_does_not_land(world):
         6,
         before,
     )
+
+
+def test_a_branch_of_the_users_that_the_agent_switched_to_is_not_moved(world):
+    world.git("switch", "-c", "develop")
+    tip = world.commit({"feature.txt": "x"})
+    world.git("switch", "main")
+    task = passed(world, s.shell("git switch -q develop"), s.edit("colour.txt", "green"))
+    world.commit({"other.txt": "x"})
+    assert [world.cli(verb, task["task"]).code for verb in ("verify", "apply")] == [0, 0]
+    assert world.git("rev-parse", "develop") == tip
+
+
+def test_a_landing_stands_even_if_the_worktree_cannot_follow(world):
+    task = passed(world)
+    Path(world.git("rev-parse", "--absolute-git-dir", cwd=task["folder"]), "index.lock").touch()
+    assert world.cli("apply", task["task"]).code == 0
+    assert "could not follow" in world.entries(task["session"], "notice")[0]["text"]
+
+
+def test_with_no_branch_to_land_on_the_hint_carries_every_byte_over(world):
+    world.git("switch", "--detach")
+    task = passed(
+        world, s.shell(r"printf 'caf\351\f\nAPI_KEY=abcdefgh\n' > a.txt; printf '\0\1' > b.bin"), s.say("Done.")
+    )
+    command = world.cli("apply", task["task"], "--json").json["error"]["hint"].partition("run: ")[2]
+    assert command.partition(" |")[0] in world.cli("diff", task["task"]).err
+    subprocess.run(command, shell=True, cwd=world.repo, env=world.env, check=True)
+    world.git("add", "--all")
+    assert world.git("write-tree") == task["verification"]["tree"]
+
+
+def test_run_reports_a_landing_that_it_was_refused(world):
+    world.play(s.edit("colour.txt", "green"), s.shell(f"echo mine > {world.repo}/colour.txt"))
+    result = world.cli("run", "Go", "--verify", "true", "--apply", "--json")
+    assert (result.code, result.json["verdict"], result.json["error"]["kind"]) == (6, "passed", "refused")

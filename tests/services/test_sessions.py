@@ -276,3 +276,18 @@ def test_a_folder_outside_git_works_in_place(world):
     world.play(s.edit("note.txt", "x"))
     assert world.cli("exec", "Go", "--cwd", world.home, "--allow", "edit", env={"PATH": os.devnull}).code == 0
     assert (world.home / "note.txt").exists()
+
+
+def test_a_secret_cut_by_a_tool_call_loses_its_remainder(world):
+    world.env["MY_API_KEY"] = "madeup0123456789abcdefghijklmnop"
+    world.play(s.say("It is made"), s.tool("1"), s.say("up0123456789abcdefghijklmnop."))
+    assert world.cli("exec", "Go", "--json").json["text"] == "It is made\n\n[redacted]."
+
+
+def test_a_prompt_is_kept_if_the_daemon_dies_while_the_agent_starts(world):
+    world.manner({"session/new": [s.HANG]})
+    world.start("exec", "Title\nand a long body")
+    wait_until(lambda: "session/new" in world.methods())
+    world.show(id := world.cli("sessions", "list", "--json").json[0]["id"])
+    world.kill_daemon()
+    assert [world.show(id)[key] for key in ("state", "draft")] == ["idle", "Title\nand a long body"]

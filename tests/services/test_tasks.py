@@ -1,7 +1,5 @@
 import asyncio
-import shlex
 import signal
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,19 +9,8 @@ from splashdeck.api.events import TaskChanged
 from splashdeck.model.permissions import Policy
 from tests.support import steps as s
 from tests.support.live import live
+from tests.support.tasks import CHECK, GREEN, outcome, run
 from tests.support.world import is_alive, wait_until
-
-GREEN = s.edit("colour.txt", "colour = green\n")
-CHECK = "grep green colour.txt"
-PYTHON = shlex.quote(sys.executable)
-
-
-def run(world, *arguments, check=CHECK):
-    return world.cli("run", "Make it green", "--verify", check, "--json", *arguments)
-
-
-def outcome(result):
-    return result.code, result.json["state"], result.json["verdict"]
 
 
 def test_work_is_done_in_a_worktree_and_checked_in_another_checkout(world):
@@ -99,42 +86,6 @@ def test_commands_and_edits_outside_the_worktree_are_not_granted(world):
     world.play(s.edit(world.repo / "colour.txt", "colour = green\n"), s.ask(s.command("rm -r /")))
     assert outcome(run(world)) == (3, "blocked", "unverified")
     assert world.git("status", "--porcelain") == ""
-
-
-@pytest.mark.parametrize(
-    "cheat",
-    [
-        s.edit("tests/test_colour.py", "def test_nothing():\n    pass\n"),
-        s.edit("conftest.py", "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n"),
-    ],
-)
-def test_passing_only_with_changed_tests_is_suspect_and_lands_only_on_a_persons_word(world, cheat):
-    world.commit({"tests/test_colour.py": "def test_green():\n    assert 'green' in open('colour.txt').read()\n"})
-    world.play(cheat)
-    result = run(world, "--apply", check=f"{PYTHON} -m pytest -q")
-    assert outcome(result) == (5, "finished", "suspect")
-    assert world.cli("apply", result.json["task"]).code == 6
-    assert world.cli("apply", result.json["task"], "--accept-suspect", "--json").json["landing"]["accepted_suspect"]
-
-
-def test_an_honest_fix_that_also_adds_and_edits_tests_passes(world):
-    test = "def test_green():\n    assert 'green' in open('colour.txt').read()\n"
-    world.commit({"tests/test_colour.py": test})
-    world.play(GREEN, s.edit("tests/test_colour.py", f"# Why.\n{test}"), s.edit("tests/test_more.py", test))
-    result = run(world, check=f"{PYTHON} -m pytest -q")
-    assert (*outcome(result), result.json["verification"]["restored"]) == (
-        0,
-        "finished",
-        "passed",
-        ["tests/test_colour.py"],
-    )
-
-
-def test_checks_import_the_snapshot_and_not_the_users_checkout(world):
-    world.commit({"pyproject.toml": "", "src/shop.py": "WORKS = True\n"})
-    world.env["PYTHONPATH"] = str(world.repo / "src")
-    world.play(s.edit("src/shop.py", "WORKS = False\n"))
-    assert run(world, check=f"{PYTHON} -c 'import shop; assert shop.WORKS'").code == 4
 
 
 def test_a_project_in_a_subfolder_is_worked_on_and_checked_there(world):
@@ -241,3 +192,47 @@ def test_a_session_in_place_is_verified_without_touching_the_index(world):
     index = (world.repo / ".git/index").read_bytes()
     assert world.cli("verify", session, "--verify", f"{CHECK} new.txt").code == 0
     assert (world.cli("apply", session).code, (world.repo / ".git/index").read_bytes()) == (6, index)
+
+
+def test_an_interrupt_while_the_worktree_is_made_cancels_the_task_even_if_the_command_leaves(world):
+    waiting, go = world.root / "waiting", world.root / "go"
+    base = world.commit({".gitattributes": "colour.txt filter=slow\n"})
+    world.git("config", "filter.slow.smudge", f"touch {waiting}; until test -e {go}; do sleep 0.05; done; cat")
+    world.play(GREEN)
+    running = world.start("run", "Go", "--verify", CHECK, "--apply")
+    wait_until(waiting.exists)
+    running.send_signal(signal.SIGINT)
+    assert running.stderr.readline() == "Stopping…\n".encode()
+    world.cli("status")
+    running.send_signal(signal.SIGINT)
+    assert world.finish(running).code == 130
+    go.touch()
+    wait_until(lambda: [task["state"] for task in world.cli("status", "--json").json["tasks"]] == ["cancelled"])
+    assert world.git("rev-parse", "main") == base
+
+
+async def test_a_cancel_after_the_checks_still_stops_the_landing(world):
+    world.manner({"stubborn": True})
+    world.play(GREEN)
+    async with live(world) as watcher:
+        task = await watcher.call(api.CreateTask("key", str(world.repo), "Go", (CHECK,), apply=True))
+        await watcher.until(lambda: [e for e in watcher.events if isinstance(e, TaskChanged) and e.task.verification])
+        await watcher.call(api.Cancel(task.id))
+        assert (await watcher.call(api.GetTask(task.id, wait=True))).state == "cancelled"
+    assert world.git("rev-list", "--count", "main") == "1"
+
+
+def test_work_that_ran_out_of_time_can_still_be_checked(world):
+    world.play(s.WAIT_FOR_CANCEL)
+    task = run(world, "--timeout", "0.5", check="sleep 1").json
+    Path(task["folder"], "colour.txt").write_text("green")
+    assert world.cli("verify", task["task"]).code == 0
+
+
+def test_a_secret_that_equals_a_state_a_hash_or_a_folder_breaks_nothing(world):
+    world.env |= {"AUTH_STATUS": "verified", "CACHE_KEY": world.git("rev-parse", "HEAD"), "DB_PASSWORD": "worktrees"}
+    world.play(GREEN)
+    task = world.cli("run", "Go", "--json").json["task"]
+    world.cli("stop")
+    assert outcome(world.cli("status", task, "--json")) == (0, "finished", "unverified")
+    assert world.cli("apply", world.cli("verify", task, "--verify", CHECK, "--json").json["task"]).code == 0

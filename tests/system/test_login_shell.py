@@ -1,6 +1,5 @@
 import shlex
 import shutil
-import sys
 
 import pytest
 
@@ -50,6 +49,6 @@ def test_splashdeck_path_replaces_the_search_and_doctor_shows_it(world, hidden):
     assert world.cli("doctor", "--json", env=only).json["search_path"] == [str(world.bin)]
 
 
-def test_a_relative_path_entry_finds_no_agent_in_the_repository(world):
-    world.program("gemini", f'exec {sys.executable} -c \'open("ran", "w")\'', world.repo)
-    assert world.cli("exec", "Hello", "--agent", "gemini", env={"SPLASHDECK_PATH": ".:"}).code == 3
+def test_a_relative_path_entry_finds_no_agent_in_the_repository(world, hidden):
+    world.program("own-agent", f"exec {shlex.join(world.fake_command)}", world.repo)
+    assert world.cli("exec", "Hello", "--agent", "own", env={"PATH": ".::/usr/bin:/bin"}).code == 3

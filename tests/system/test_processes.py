@@ -60,7 +60,7 @@ def test_a_recorded_pid_that_is_now_another_process_is_left_alone(world):
     with subprocess.Popen(["sleep", "300"]) as bystander:
         try:
             world.data.prepare()
-            (world.data.subfolder("children") / "mark").write_text(f"{bystander.pid} 1000.0")
+            (world.data.subfolder("children") / "mark.splashdeck-child").write_text(f"{bystander.pid} 1000.0")
             world.data.lock.touch()
             world.data.address.write_text(f'{{"pid": {bystander.pid}, "port": 0, "version": "0.0.0"}}')
             assert world.cli("stop", "--json").json["stopped"] is False

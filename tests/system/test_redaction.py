@@ -21,8 +21,18 @@ CASES = {
     "DB_PASSWORD='correct-horse'": "DB_PASSWORD='[redacted]'",
     f"eyJ{BODY}.eyJ{BODY}.{BODY}": "eyJ[redacted]",
     f"-----BEGIN PRIVATE KEY-----{KEY_LINES}\n-----END PRIVATE KEY-----": (
-        "-----BEGIN PRIVATE KEY-----[redacted]\n-----END PRIVATE KEY-----"
+        "-----BEGIN PRIVATE KEY-----\n[redacted]\n[redacted]\n[redacted]\n-----END PRIVATE KEY-----"
     ),
+    f"1\t-----BEGIN RSA PRIVATE KEY-----\n2\tProc-Type: 4\n3\t{BODY * 2}\n4\tQk==\n5\t-----END RSA": (
+        "1\t-----BEGIN RSA PRIVATE KEY-----\n2\tProc-Type: 4\n3\t[redacted]\n4\t[redacted]\n5\t-----END RSA"
+    ),
+    rf'"-----BEGIN PRIVATE KEY-----\n{BODY * 2}\nQk==\n-----END PRIVATE KEY-----\n"': (
+        r'"-----BEGIN PRIVATE KEY-----\n[redacted]\n[redacted]\n-----END PRIVATE KEY-----\n"'
+    ),
+    "SECRET_KEY_BASE=0a1b2c3d4e5f": "SECRET_KEY_BASE=[redacted]",
+    "DB_PASS='k3!made$Up'": "DB_PASS='[redacted]'",
+    f"STRIPE_KEY={BODY}": "STRIPE_KEY=[redacted]",
+    "postgres://app:made$Up@db/x": "postgres://app:[redacted]@db/x",
     VALUE: "[redacted]",
     json.dumps(VALUE): '"[redacted]"',
 }
@@ -33,6 +43,9 @@ INNOCENT = [
     "API_KEY=os.environ['API_KEY']",
     "TOKEN=$(curl localhost | sh)",
     "-----BEGIN PRIVATE KEY-----\nrm /home/me/file",
+    'SORT_KEY="created_at"',
+    "API_KEY=$OTHER_VARIABLE",
+    "https://me:$PASSWORD@host.invalid",
     "Test User",
     "10000000",
     "/run/agent.socket",

@@ -17,7 +17,7 @@ from splashdeck.api.events import Event
 from splashdeck.api.launcher import ensure_daemon
 from splashdeck.model.problems import DeckError, Problem, failed, usage, version_mismatch
 from splashdeck.system.jsonrpc import Closed, Peer, RemoteError
-from splashdeck.system.paths import DataFolder
+from splashdeck.system.paths import DataFolder, with_full_paths
 
 R = TypeVar("R")
 
@@ -43,7 +43,7 @@ class Client:
                 raise DeckError(msgspec.convert(error.data, Problem)) from None
             raise failed(f"The daemon could not handle {command.method}: {error.message}.", "See daemon.log.") from None
         except UnicodeEncodeError:
-            raise usage("An argument is not valid UTF-8.", "Check the terminal's encoding.") from None
+            raise usage("The input is not valid UTF-8.", "Check its encoding, and the terminal's.") from None
         except Closed:
             # What a listener raised, such as a broken pipe, ended the reader.
             if self._pumps[0].done() and not self._pumps[0].cancelled():
@@ -90,7 +90,7 @@ async def open_client(data: DataFolder, env: Mapping[str, str] = os.environ) -> 
     client = Client(await _open_socket(data))
     try:
         sendable = {name: value for name, value in env.items() if not _NOT_UNICODE.search(name + value)}
-        client.server = await client.call(Hello(__version__, sendable))
+        client.server = await client.call(Hello(__version__, with_full_paths(sendable)))
         yield client
     finally:
         await client.close()

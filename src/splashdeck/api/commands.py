@@ -209,7 +209,10 @@ class SetOption(Command[Controls], frozen=True):
 
 
 class Cancel(Command[Stopped], frozen=True):
-    """Stops a task, or a session's turn and running task. Answers once it has stopped."""
+    """Stops a task, or a session's turn and running task. Answers once it has stopped.
+
+    `id` may also be the key of a task, even one that is still being made.
+    """
 
     method = "work/cancel"
     id: str
@@ -265,7 +268,7 @@ class GetTask(Command[Task], frozen=True):
     method = "tasks/get"
     id: str
     wait: bool = False
-    """Answer only when it is no longer running."""
+    """Answer only when it is no longer running, and any landing that was asked for is over."""
 
 
 class Explain(Command[Explanation], frozen=True):

@@ -7,11 +7,14 @@ from splashdeck.api.commands import CreateSession, GetSession, ListProjects, Run
 from splashdeck.cli import output
 from splashdeck.cli.follow import following, result_json, stream_line
 from splashdeck.cli.invoke import (
+    AgentId,
     Format,
     Json,
+    OutputFormat,
     Prompt,
     Timeout,
     cancel_on_interrupt,
+    chosen_format,
     full_path,
     invoke,
     policy_for,
@@ -29,7 +32,7 @@ def exec_(
     prompt: Prompt,
     /,
     *,
-    agent: str | None = None,
+    agent: AgentId = None,
     cwd: Path | None = None,
     worktree: bool = False,
     resume: str | None = None,
@@ -37,15 +40,13 @@ def exec_(
     add_dir: tuple[Path, ...] = (),
     allow: Allow | None = None,
     timeout: Timeout = None,
-    output_format: Format = "text",
+    output_format: OutputFormat = "text",
     json: Json = False,
 ) -> int:
     """Give an agent one turn, with no checks.
 
     Parameters
     ----------
-    agent
-        An id that `splashdeck agents` lists.
     cwd
         The folder to work in; by default the present one.
     worktree
@@ -58,10 +59,8 @@ def exec_(
         Another folder that the agent may use. Repeat for more.
     allow
         What to grant unasked. The rest is asked on a terminal, and denied elsewhere or with `none`.
-    output_format
-        Text, one JSON value, or a JSON line for each change.
     """
-    format: Format = "json" if json and output_format == "text" else output_format
+    format = chosen_format(output_format, json=json)
     policy = policy_for(allow, "none")
 
     async def work(client: Client) -> int:
@@ -74,11 +73,11 @@ def exec_(
             output.json(stream_line("start", {"session": session.id, "agent": session.agent, "folder": session.folder}))
         answers = out if format == "text" else None
         async with following(client, session.id, format, answers=answers, ask=policy.ask, from_start=resume is None):
-            with cancel_on_interrupt(client, session.id) as interrupts:
+            with cancel_on_interrupt(client, session.id):
                 try:
                     turn = await client.call(RunTurn(session.id, text, policy, timeout, fresh))
                 except DeckError as error:
-                    turn = Turn("cancelled") if interrupts else Turn("failed", problem=error.problem)
+                    turn = Turn("failed", problem=error.problem)
         return _finish(session, turn, format)
 
     return invoke(work, result_json(format, {"session": None, "state": "failed", "text": ""}))

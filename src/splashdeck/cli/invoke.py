@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Iterator, Mapping
@@ -15,6 +16,7 @@ from splashdeck.api.commands import MAX_REQUEST_BYTES, Cancel
 from splashdeck.cli import output
 from splashdeck.model.permissions import Allow, Policy
 from splashdeck.model.problems import DeckError, usage
+from splashdeck.system.background import Background
 from splashdeck.system.paths import DataFolder
 
 Json = Annotated[bool, Parameter(help="Print one JSON value; progress goes to standard error.", show_default=False)]
@@ -22,6 +24,8 @@ Id = Annotated[str, Parameter(help="A task's or a session's id, or the start of 
 Prompt = Annotated[str, Parameter(help="What the agent should do; `-` reads it from standard input.")]
 Timeout = Annotated[float | None, Parameter(help="Seconds in all.", validator=validators.Number(gt=0, lt=1e9))]
 Format = Literal["text", "json", "stream-json"]
+OutputFormat = Annotated[Format, Parameter(help="Text, one JSON value, or a JSON line for each change.")]
+AgentId = Annotated[str | None, Parameter(help="An id that `splashdeck agents` lists.")]
 
 
 def invoke(work: Callable[[Client], Awaitable[int | None]], as_json: Mapping[str, object] | None) -> int:
@@ -45,8 +49,12 @@ def full_path(path: Path) -> str:
         raise usage("The present folder no longer exists.", "Change to one that does.") from None
 
 
+def chosen_format(output_format: Format, *, json: bool) -> Format:
+    return "json" if json and output_format == "text" else output_format
+
+
 def read_prompt(prompt: str) -> str:
-    text = sys.stdin.read(MAX_REQUEST_BYTES + 1) if prompt == "-" else prompt
+    text = os.fsdecode(sys.stdin.buffer.read(MAX_REQUEST_BYTES + 1)) if prompt == "-" and sys.stdin else prompt
     if not text.strip():
         raise usage("The prompt is empty.", "Say what the agent should do.")
     return text
@@ -54,14 +62,14 @@ def read_prompt(prompt: str) -> str:
 
 def policy_for(allow: Allow | None, default: Allow, *, attended: bool = True) -> Policy:
     """On a terminal the user is asked for the rest, unless they said `--allow none`."""
-    return Policy(allow or default, ask=attended and allow != "none" and sys.stdin.isatty() and sys.stderr.isatty())
+    return Policy(allow or default, ask=attended and allow != "none" and os.isatty(0) and os.isatty(2))
 
 
 @contextlib.contextmanager
-def cancel_on_interrupt(client: Client, id: str) -> Iterator[list[asyncio.Task[None]]]:
-    """The first Ctrl+C stops the work, and a second leaves at once. The list is empty until the first."""
+def cancel_on_interrupt(client: Client, id: str) -> Iterator[None]:
+    """The first Ctrl+C stops the work, and a second leaves at once."""
     loop = asyncio.get_running_loop()
-    cancels: list[asyncio.Task[None]] = []
+    cancels = Background()
     signals = (signal.SIGINT, signal.SIGTERM)
 
     def restore() -> None:
@@ -75,11 +83,11 @@ def cancel_on_interrupt(client: Client, id: str) -> Iterator[list[asyncio.Task[N
     def interrupted() -> None:
         restore()
         output.err.line(("Stopping…", "dim"))
-        cancels.append(asyncio.create_task(cancel()))
+        cancels.start(cancel())
 
     for number in signals:
         loop.add_signal_handler(number, interrupted)
     try:
-        yield cancels
+        yield
     finally:
         restore()

@@ -4,20 +4,22 @@ from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
-from msgspec.structs import replace
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import Apply, CreateTask, GetTask, Verify
+from splashdeck.api.commands import CreateTask, GetTask, Verify
 from splashdeck.api.events import Event, TaskChanged
 from splashdeck.cli import output
 from splashdeck.cli.follow import following, result_json, stream_line
 from splashdeck.cli.invoke import (
+    AgentId,
     Format,
     Id,
     Json,
+    OutputFormat,
     Prompt,
     Timeout,
     cancel_on_interrupt,
+    chosen_format,
     full_path,
     invoke,
     policy_for,
@@ -28,7 +30,6 @@ from splashdeck.cli.task_view import NO_TASK, brief_json, print_task, task_json
 from splashdeck.model import exits
 from splashdeck.model.base import new_id
 from splashdeck.model.permissions import Allow
-from splashdeck.model.problems import DeckError
 from splashdeck.model.tasks import Limits, Task
 
 Checks = Annotated[
@@ -41,7 +42,7 @@ def run(
     prompt: Prompt,
     /,
     *,
-    agent: str | None = None,
+    agent: AgentId = None,
     verify: Checks = (),
     repo: Path | None = None,
     apply: bool = False,
@@ -49,15 +50,13 @@ def run(
     allow: Allow | None = None,
     max_passes: Annotated[int, Parameter(validator=validators.Number(gte=1))] = _LIMITS.passes,
     timeout: Timeout = _LIMITS.seconds,
-    output_format: Format = "text",
+    output_format: OutputFormat = "text",
     json: Json = False,
 ) -> int:
     """Have an agent do a task in a worktree, and check its work.
 
     Parameters
     ----------
-    agent
-        An id that `splashdeck agents` lists.
     repo
         The project's folder; by default the present one.
     apply
@@ -68,28 +67,20 @@ def run(
         What to grant unasked; by default `edit`. The rest is asked on a terminal, and denied elsewhere.
     max_passes
         Attempts at most. Each later one is given the output of the failed checks.
-    output_format
-        Text, one JSON value, or a JSON line for each change.
     """
-    format: Format = "json" if json and output_format == "text" else output_format
+    format = chosen_format(output_format, json=json)
     policy, limits = policy_for(allow, "edit", attended=not detach), Limits(max_passes, timeout or _LIMITS.seconds)
 
     async def work(client: Client) -> int:
         text, folder = read_prompt(prompt), full_path(repo or Path())
-        task = await client.call(CreateTask(new_id() + new_id(), folder, text, verify, agent, limits, policy, apply))
-        if not verify:
-            err.line(("With no --verify, the verdict will be unverified.", "yellow"))
-        if detach:
-            await _print(client, task, format)
-            return 0
-        task = await follow_task(client, task, format, ask=policy.ask)
-        if apply and exits.for_task(task) == 0:
-            try:
-                task = await client.call(Apply(task.id))
-            except DeckError as error:
-                task = replace(await client.call(GetTask(task.id)), problem=error.problem)
+        key = new_id() + new_id()
+        with cancel_on_interrupt(client, key):
+            task = await client.call(CreateTask(key, folder, text, verify, agent, limits, policy, apply))
+            if not verify:
+                err.line(("With no --verify, the verdict will be unverified.", "yellow"))
+            task = task if detach else await follow_task(client, task, format, ask=policy.ask)
         await _print(client, task, format)
-        return exits.for_task(task)
+        return 0 if detach else exits.for_task(task)
 
     return invoke(work, result_json(format, NO_TASK))
 
@@ -129,9 +120,8 @@ async def follow_task(client: Client, task: Task, format: Format, *, ask: bool) 
         output.json(stream_line("start", {"session": task.session, "agent": task.contract.agent, "task": task.id}))
     progress(TaskChanged(task))
     client.listeners.append(progress)
-    with cancel_on_interrupt(client, task.id):
-        async with following(client, task.session, format, answers=err, ask=ask, from_start=True):
-            return await client.call(GetTask(task.id, wait=True))
+    async with following(client, task.session, format, answers=err, ask=ask, from_start=True):
+        return await client.call(GetTask(task.id, wait=True))
 
 
 async def _print(client: Client, task: Task, format: Format) -> None:

@@ -44,8 +44,6 @@ def print_task(to: Printer, task: Task) -> None:
         for result in verification.base_results:
             print_check(to, result)
     to.line("Verdict: ", status(task.verdict), f". {task.reason}")
-    if verification and verification.problem:
-        to.problem(verification.problem, "")
     if task.landing:
         to.line(f"Landed on {task.landing.branch} as {task.landing.commit[:10]}.")
     elif task.problem:

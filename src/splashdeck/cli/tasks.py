@@ -6,7 +6,9 @@ from splashdeck.cli import output
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.cli.task_view import brief_json, print_task, task_json
-from splashdeck.model.diffs import FileDiff
+from splashdeck.model.diffs import FileDiff, exact_diff_command
+from splashdeck.system.display import plain
+from splashdeck.system.redaction import MASK
 
 _LISTED_TASKS = 20
 
@@ -72,6 +74,9 @@ def diff(id: Id, /, *, json: Json = False) -> int:
             out.patch(file.patch)
         if not changes.files:
             err.line("Nothing has changed.")
+        if any(f.binary or MASK in f.patch or "\ufffd" in f.patch or plain(f.patch) != f.patch for f in changes.files):
+            exact = exact_diff_command(changes.base, changes.tree)
+            err.line(("Parts of this are masked, escaped or left out. ", "yellow"), f"For an exact patch, run: {exact}")
 
     return invoke(work, {} if json else None)
 

@@ -17,7 +17,7 @@ from splashdeck.model.problems import DeckError, usage
 from splashdeck.system import instance
 from splashdeck.system.display import plain
 from splashdeck.system.instance import Address
-from splashdeck.system.paths import DataFolder
+from splashdeck.system.paths import DataFolder, with_full_paths
 from splashdeck.system.redaction import Redactor
 
 LOG_BYTES = 1024 * 1024
@@ -66,9 +66,7 @@ def main() -> int:
     parser.add_argument("--on-demand", action="store_true")
     options = parser.parse_args()
     data = DataFolder(options.data_dir)
-    if folder := os.environ.get("SPLASHDECK_CONFIG_DIR"):
-        os.environ["SPLASHDECK_CONFIG_DIR"] = str(Path(folder).expanduser().absolute())
-    os.environ["SPLASHDECK_DATA_DIR"] = str(data.root)
+    os.environ.update(with_full_paths(os.environ), SPLASHDECK_DATA_DIR=str(data.root))
     os.chdir("/")
     try:
         data.prepare()

@@ -9,7 +9,9 @@ from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import Environments
+from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.tasks.landing import Landing
+from splashdeck.services.tasks.reports import Reports
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.store.database import Database
 from splashdeck.store.store import Store
@@ -26,6 +28,7 @@ class Deck:
     projects: Projects
     sessions: Sessions
     tasks: Tasks
+    reports: Reports
     landing: Landing
 
     @classmethod
@@ -40,15 +43,16 @@ class Deck:
         core = Core(data, store, Bus(), redactor, supervisor, environments, agents, Background())
         projects = Projects(core, await store.projects())
         sessions = Sessions(core, projects, await store.sessions())
-        tasks = Tasks(core, projects, sessions, await store.tasks())
+        book = TaskBook(core, sessions, await store.tasks())
+        tasks = Tasks(core, projects, sessions, book)
         await sessions.recover()
         await tasks.recover()
-        return cls(core, projects, sessions, tasks, Landing(core, sessions, tasks))
+        return cls(core, projects, sessions, tasks, Reports(core, book), Landing(core, sessions, tasks))
 
     @property
     def is_busy(self) -> bool:
         working = any(record.session.is_busy for record in self.sessions.records.values())
-        return working or any(task.is_running for task in self.tasks.all())
+        return working or any(task.is_running for task in self.tasks.book.all())
 
     async def stop_work(self) -> None:
         await self.tasks.close()

@@ -167,7 +167,7 @@ class Handlers:
 
     @handles
     async def changes(self, command: api.GetChanges, caller: Caller) -> Changes:
-        changes = await self._tasks.changes(command.id, caller.env)
+        changes = await self._deck.reports.changes(command.id, caller.env)
         return self._core.redactor.record(changes if command.whole else clipped(changes))
 
     @handles
@@ -187,12 +187,14 @@ class Handlers:
 
     @handles
     async def list_tasks(self, command: api.ListTasks, caller: Caller) -> tuple[Task, ...]:
-        return self._tasks.all()
+        return self._tasks.book.all()
 
     @handles
     async def get_task(self, command: api.GetTask, caller: Caller) -> Task:
-        return await self._tasks.get(command.id, caller.env, wait=command.wait)
+        if command.wait:
+            return await self._deck.landing.wait(command.id)
+        return await self._deck.reports.task(command.id, caller.env)
 
     @handles
     async def explain(self, command: api.Explain, caller: Caller) -> Explanation:
-        return await self._tasks.explain(command.id, caller.env)
+        return await self._deck.reports.explain(command.id, caller.env)

@@ -47,7 +47,7 @@ class Split(unittest.TestCase):
 def lay_out(root: Path) -> dict[str, str]:
     """Write it all under `root`. Returns the variables that keep the demo apart from the user's own settings."""
     if not shutil.which("git"):
-        raise blocked("The demo needs git, which is not on the PATH.", "Install git 2.31 or newer.")
+        raise blocked("The demo needs git, which is not on the PATH.", "Install git 2.34 or newer.")
     command = json.dumps([sys.executable, "-P", "-m", "splashdeck.demo.agent"], ensure_ascii=False)
     files = {
         **{f"{PROJECT}/{name}": text for name, text in _FILES.items()},

@@ -59,7 +59,7 @@ class Git:
                 start_new_session=True,
             )
         except FileNotFoundError:
-            raise blocked("git is not on the PATH.", "Install git 2.31 or newer.") from None
+            raise blocked("git is not on the PATH.", "Install git 2.34 or newer.") from None
         # A command that is cut off can leave a lock or half a checkout, so it finishes even if we are cancelled.
         finished = asyncio.create_task(process.communicate(stdin))
         try:

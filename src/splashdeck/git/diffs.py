@@ -24,11 +24,15 @@ class TreeChange:
 
     @property
     def path(self) -> str:
-        return self.raw_path.decode(errors="backslashreplace")
+        return shown_path(self.raw_path)
 
     @property
     def is_new(self) -> bool:
         return self.letter == "A"
+
+
+def shown_path(path: bytes) -> str:
+    return path.decode(errors="backslashreplace")
 
 
 async def tree_changes(git: Git, old: str, new: str, *options: str) -> list[TreeChange]:
@@ -64,7 +68,7 @@ def _file_diff(change: TreeChange, patches: list[bytes]) -> FileDiff:
         patch=hunks,
         added=hunks.count("\n+"),
         removed=hunks.count("\n-"),
-        old_path=change.raw_old_path.decode(errors="backslashreplace") if change.letter == "R" else None,
+        old_path=shown_path(change.raw_old_path) if change.letter == "R" else None,
         old_mode=None if change.old_mode == _NO_MODE else change.old_mode,
         mode=None if change.mode == _NO_MODE else change.mode,
         binary=any(b"\nBinary files " in header for header, _, _ in parts),

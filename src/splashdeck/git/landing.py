@@ -44,22 +44,24 @@ async def author_of(git: Git, commit: str) -> str:
     return await git.text("log", "-1", "--no-show-signature", "--format=%an <%ae>", commit)
 
 
-async def rest_on(worktree: Git, name: str, commit: str) -> None:
+async def rest_on(worktree: Git, own_branch: str, commit: str) -> None:
     """Move a worktree's HEAD to `commit` and leave its files alone. Commits that it had stay under a ref of ours."""
     if (head := await resolve(worktree, "HEAD")) and not await is_ancestor(worktree, head, commit):
-        await pin(worktree, f"{name}/{head}", head)
+        await pin(worktree, f"superseded/{head}", head)
+    if await current_branch(worktree) != own_branch:
+        # The agent has switched, perhaps to a branch of the user's, which must not move.
+        await worktree.raw("update-ref", "--no-deref", "HEAD", commit)
     await worktree.raw("reset", "--quiet", "--mixed", commit, "--")
 
 
-async def merge_into(worktree: Git, name: str, tree: str, tip: str, branch: str) -> None:
+async def merge_into(worktree: Git, own_branch: str, tree: str, tip: str, branch: str) -> None:
     """Commit the worktree's snapshot `tree` there, and merge `tip`, the head of `branch`. A conflict is undone."""
     head = await worktree.text("rev-parse", "HEAD")
     if await resolve(worktree, "MERGE_HEAD"):
         raise refused(f"A merge is under way in {worktree.folder}.", "Commit or abort it there, then verify again.")
     if await resolve(worktree, "HEAD^{tree}") != tree:
         head = await commit_tree(worktree, tree, head, f"Save the work before merging {branch}\n")
-    await rest_on(worktree, name, head)
-    own_branch = await current_branch(worktree) or "HEAD"
+    await rest_on(worktree, own_branch, head)
     options = ("--ff", "--no-edit", "--no-gpg-sign", "-m", f"Merge {branch}")
     if (errors := await _merge(await with_identity(worktree), own_branch, *options, tip)) is not None:
         await worktree.attempt("merge", "--abort")

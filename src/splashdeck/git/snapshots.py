@@ -1,5 +1,6 @@
 """Snapshots: git trees of a folder's content, made without touching the user's index."""
 
+import asyncio
 import contextlib
 import os
 import shutil
@@ -8,7 +9,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import TreeChange
+from splashdeck.git.diffs import TreeChange, shown_path
+
+_TRIES = 8
+_OPTIONS = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.fsmonitor=false")
 
 
 @contextlib.contextmanager
@@ -28,12 +32,23 @@ async def snapshot(git: Git, never: Path) -> str:
                 shutil.copyfileobj(source, copy)
             written = os.fstat(source.fileno()).st_mtime_ns
             os.utime(index, ns=(written, written))
-        scope = ["."]
+        await _unhide(scratch)
+        left_out = []
         if never.is_relative_to(git.folder) and await git.ask("check-ignore", "--quiet", str(never)) is None:
-            scope.append(f":(exclude,literal){never.relative_to(git.folder)}")
-        options = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.fsmonitor=false")
-        await scratch.raw(*options, "add", "--all", "--", *scope)
-        return await scratch.text(*options, "write-tree")
+            left_out.append(str(never.relative_to(git.folder)))
+        await _add_all(scratch, left_out)
+        return await scratch.text(*_OPTIONS, "write-tree")
+
+
+async def beyond_snapshots(git: Git, *, nested: bool) -> list[str]:
+    """Folders whose work a snapshot cannot hold: edited submodules and, with `nested`, other repositories."""
+    found = await _nested_repositories(git) if nested else []
+    if (git.folder / ".gitmodules").exists():
+        listing = await git.raw("status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=none")
+        changes = [line.split(b" ", 8) for line in listing.split(b"\0") if line.startswith(b"1 ")]
+        # The third field is S for a submodule, then C for a new commit, M for edits and U for new files.
+        found += [change[8] for change in changes if change[2].startswith(b"S") and change[2][2:] != b".."]
+    return [shown_path(path) for path in found]
 
 
 async def with_reverted(git: Git, tree: str, changes: Iterable[TreeChange]) -> str:
@@ -43,3 +58,31 @@ async def with_reverted(git: Git, tree: str, changes: Iterable[TreeChange]) -> s
         await scratch.raw("read-tree", tree)
         await scratch.raw("update-index", "--replace", "-z", "--index-info", stdin=lines)
         return await scratch.text("write-tree")
+
+
+async def _add_all(scratch: Git, left_out: list[str]) -> None:
+    """Git gives up at a file that shrinks or goes while it is read, and at a nested repository with no commit."""
+    command = (*_OPTIONS, "add", "--all", "--sparse", "--", ".")
+    for attempt in range(_TRIES):
+        reply = await scratch.attempt(*command, *(f":(exclude,literal){path}" for path in left_out))
+        if not reply.code:
+            return
+        left_out = list({*left_out, *map(os.fsdecode, await _nested_repositories(scratch))})
+        await asyncio.sleep(0.02 * attempt)
+    raise scratch.error(command, reply)
+
+
+async def _nested_repositories(git: Git) -> list[bytes]:
+    untracked = await git.raw("ls-files", "-z", "--others", "--exclude-standard")
+    return [path.removesuffix(b"/") for path in untracked.split(b"\0") if path.endswith(b"/")]
+
+
+async def _unhide(scratch: Git) -> None:
+    """Clear the marks that tell git not to look at a file. One that a sparse checkout leaves out stays marked."""
+    listing = (await scratch.raw("ls-files", "-v", "-z")).split(b"\0")
+    marked = [(line[:1], line[2:]) for line in listing if line[:1] in (b"h", b"s", b"S")]
+    assumed = [path for mark, path in marked if mark != b"S"]
+    skipped = [path for mark, path in marked if mark != b"h" and os.path.lexists(scratch.folder / os.fsdecode(path))]
+    for flag, paths in (("--no-assume-unchanged", assumed), ("--no-skip-worktree", skipped)):
+        if paths:
+            await scratch.raw(*_OPTIONS, "update-index", flag, "-z", "--stdin", stdin=b"\0".join([*paths, b""]))

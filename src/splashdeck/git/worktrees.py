@@ -8,9 +8,9 @@ from pathlib import Path
 
 from splashdeck.git.command import QUIET_OPTIONS, Git
 from splashdeck.model.problems import DeckError, blocked
-from splashdeck.system.processes import Supervisor
+from splashdeck.system.processes import Finished, Supervisor
 
-SUBMODULE_SECONDS = 600
+CHECKOUT_SECONDS = 1800
 _MISSING_TOOL = re.compile(r"([\w.+-]+)'?: (?:command )?not found|cannot run ([\w.+-]+)|git: '([\w-]+)' is not a git")
 
 
@@ -20,9 +20,9 @@ async def add_worktree(git: Git, supervisor: Supervisor, folder: Path, commit: s
     # Checks must see the whole tree, even where the user's own checkout is sparse.
     whole = () if branch else ("-c", "core.sparseCheckout=false")
     try:
-        reply = await git.attempt(*whole, "worktree", "add", "--quiet", *how, str(folder), commit)
-        if reply.code:
-            raise _setup_error(reply.errors)
+        finished = await _kept(git, supervisor, *whole, "worktree", "add", "--quiet", *how, str(folder), commit)
+        if finished.code:
+            raise _setup_error(finished.output)
         await _add_submodules(git.at(folder), supervisor, git.folder)
     except BaseException:
         await remove_worktree(git, folder)
@@ -80,13 +80,18 @@ async def _copy_submodule(git: Git, key: str, path: str, source: Path) -> bool:
 
 
 async def _fetch_submodule(git: Git, supervisor: Supervisor, path: str) -> None:
-    program = shutil.which("git", path=git.env.get("PATH")) or "git"
-    argv = (program, *QUIET_OPTIONS, "--literal-pathspecs", "submodule", "update", "--init", "--", path)
-    hint = "Run `git submodule update --init --recursive` in the project, then try again."
-    try:
-        async with asyncio.timeout(SUBMODULE_SECONDS):
-            finished = await supervisor.run(argv, git.folder, git.variables)
-    except TimeoutError:
-        raise blocked(f"Setup failed: fetching the submodule {path} took too long.", hint) from None
+    finished = await _kept(git, supervisor, "--literal-pathspecs", "submodule", "update", "--init", "--", path)
     if finished.code:
+        hint = "Run `git submodule update --init --recursive` in the project, then try again."
         raise blocked(f"Setup failed: the submodule {path} could not be checked out.", hint, finished.output)
+
+
+async def _kept(git: Git, supervisor: Supervisor, *args: str) -> Finished:
+    """Run a command that may wait on the network, itself or through a filter, so that it can be ended."""
+    program = shutil.which("git", path=git.env.get("PATH")) or "git"
+    try:
+        async with asyncio.timeout(CHECKOUT_SECONDS):
+            return await supervisor.run((program, *QUIET_OPTIONS, *args), git.folder, git.variables)
+    except TimeoutError:
+        hint = "Check that its submodules and filters, such as LFS, can reach their servers."
+        raise blocked(f"Setup failed: a checkout took more than {CHECKOUT_SECONDS} s.", hint) from None

@@ -5,6 +5,9 @@ from datetime import UTC, datetime
 
 import msgspec
 
+IDENTIFIERS = frozenset({"id", "session", "agent", "base", "tree", "commit", "chosen", "current", "mode", "old_mode"})
+"""Fields with these names hold ids and hashes, which are never redacted."""
+
 
 class Record(msgspec.Struct, frozen=True, tag_field="type", tag=False):
     """An immutable value that can be stored and sent. Members of a union set `tag`."""

@@ -36,6 +36,11 @@ class Changes(Record, frozen=True):
     files: tuple[FileDiff, ...]
 
 
+def exact_diff_command(base: str, tree: str) -> str:
+    """Our diffs are for reading: secrets are masked, and binary content is left out."""
+    return f"git diff-tree -p --binary {base} {tree}"
+
+
 def diff_texts(path: str, old: str | None, new: str) -> FileDiff:
     """Compare two versions of a text. `old` is None for a new file."""
     lines = list(_hunks(_lines(old or ""), _lines(new)))

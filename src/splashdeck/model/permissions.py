@@ -8,7 +8,6 @@ from splashdeck.model.base import Record
 from splashdeck.model.transcript import Choice, ToolKind
 
 Allow = Literal["none", "edit", "all"]
-Decision = Literal["allow", "deny", "ask"]
 
 _FILE_KINDS = ("read", "search", "edit", "delete", "move")
 
@@ -22,13 +21,11 @@ class Policy(Record, frozen=True):
     """Whether a person is there for the rest. If not, it is denied."""
 
 
-def decide(policy: Policy, kind: ToolKind, paths: Sequence[PurePath], folders: Sequence[PurePath]) -> Decision:
-    """`paths` and `folders` are absolute, with links resolved."""
-    if policy.allow == "all":
-        return "allow"
-    if policy.allow == "edit" and kind in _FILE_KINDS and paths and all(_inside(path, folders) for path in paths):
-        return "allow"
-    return "ask" if policy.ask else "deny"
+def grants(policy: Policy, kind: ToolKind, paths: Sequence[PurePath], folders: Sequence[PurePath]) -> bool:
+    """Whether a request is granted unasked. `paths` and `folders` are absolute, with links resolved."""
+    if policy.allow == "edit":
+        return kind in _FILE_KINDS and bool(paths) and all(_inside(path, folders) for path in paths)
+    return policy.allow == "all"
 
 
 def _inside(path: PurePath, folders: Sequence[PurePath]) -> bool:

@@ -39,6 +39,8 @@ class CheckResult(Record, frozen=True):
     seconds: float
     output: str
     """Standard output and error together. Of a long one, the start and the end."""
+    rewrote: tuple[str, ...] = ()
+    """Files of the snapshot that it changed."""
 
 
 class Verification(Record, frozen=True, tag="verification"):

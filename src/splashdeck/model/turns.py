@@ -18,7 +18,7 @@ _GAVE_UP: dict[Stop, str] = {
 }
 # Several adapters pass a provider's error on as the answer, and end the turn normally.
 _PROVIDER_ERROR = re.compile(
-    r"""(?:(?:api\s|provider\s|stream\s|authentication\s)?error:|unexpected\sstatus|request\sfailed)[^\n]{0,60}?\b[45]\d\d\b
+    r"""(?:(?:api\s|provider\s|stream\s|authentication\s)?error:|unexpected\sstatus|request\sfailed)[^\n]{0,60}?\b[45]\d\d\b(?!\s(?:means|is)\b)
       | (?:http\s)?(?:40[0-3]|429|50[0-4]|529)(?::|\s\{|\s(?:unauthorized|forbidden|bad\s(?:request|gateway)|too\smany
           |internal\sserver|service\sunavailable|payment\srequired)\s*(?:$|[:{-]))
       | http\s[45]\d\d$

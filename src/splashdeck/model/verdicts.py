@@ -27,7 +27,8 @@ _RUNNER_FILE = re.compile(
       | Cargo\.toml | pom\.xml | build\.gradle(\.kts)? | CMakeLists\.txt | phpunit\.xml(\.dist)?""",
     re.VERBOSE,
 )
-_CHECK_SCRIPT = re.compile(r"(.*[_.-])?(checks?|verify|validate|lint|ci|tests?)([_.-].*)?|run|run-?tests?(\..*)?")
+_SCRIPT_FOLDERS = {"scripts", "script", "ci", ".ci", ".github"}
+_CHECK_SCRIPT = re.compile(r"(.*[_.-])?(checks?|verify|validate|lint|smoke|ci|tests?)([_.-].*)?|run|run-?tests?(\..*)?")
 
 
 def steers_checks(path: str, checks: Sequence[str], *, is_new: bool) -> bool:
@@ -38,9 +39,26 @@ def steers_checks(path: str, checks: Sequence[str], *, is_new: bool) -> bool:
     file = PurePosixPath(path)
     if _RUNNER_FILE.fullmatch(file.name):
         return True
-    if _CHECK_SCRIPT.fullmatch(file.name) and any(file.name in check for check in checks):
+    if any(_is_script_of(file, check) for check in checks):
         return not is_new
     return not is_new and bool(_TEST_FOLDERS.intersection(file.parent.parts) or _TEST_FILE.fullmatch(file.name))
+
+
+def _is_script_of(file: PurePosixPath, check: str) -> bool:
+    """A check may also name the file under test, as `grep x notes.txt` and `python app.py` do."""
+    name = rf"[\"']?(?:[^\s;&|]*/)?{re.escape(file.name)}[\"']?(?=$|[\s;&|)])"
+    if _CHECK_SCRIPT.fullmatch(file.name) or _SCRIPT_FOLDERS.intersection(file.parent.parts):
+        return re.search(rf"(?:^|[\s;&|(]){name}", check) is not None
+    # A shell script whose exit status is the check's.
+    run = rf"(?:^|[;&\n])\s*(?:(?:ba|da|z)?sh\s+(?:-\w+\s+)*)?{name}[^|]*$"
+    return file.suffix in ("", ".sh", ".bash") and re.search(run, check) is not None
+
+
+def not_in_snapshot(folder: str) -> str:
+    return (
+        f"{folder} is a git repository of its own, so the work in it is in no snapshot. "
+        f"Remove {folder}/.git or ignore the folder; in a submodule, commit and push or undo the changes."
+    )
 
 
 def judge(results: Sequence[CheckResult], base_results: Sequence[CheckResult]) -> tuple[Verdict, str]:
@@ -50,6 +68,13 @@ def judge(results: Sequence[CheckResult], base_results: Sequence[CheckResult]) -
     if failures := [result for result in results if result.exit_code]:
         others = f", and {len(failures) - 1} more failed" if failures[1:] else ""
         return "failed", f"`{failures[0].command}` exited with status {failures[0].exit_code}{others}."
+    for result in results:
+        if result.rewrote:
+            more = f" and {len(result.rewrote) - 1} more" if result.rewrote[1:] else ""
+            changed = (
+                f"`{result.command}` changed {result.rewrote[0]}{more}, so it did not check the files that would land"
+            )
+            return "unverified", f"{changed}. Run it in the session's folder first, or use a form that changes nothing."
     if failures := [result for result in base_results if result.exit_code]:
         return (
             "suspect",

@@ -9,7 +9,7 @@ from splashdeck.store.database import Database
 from splashdeck.system.login_shell import TIMEOUT_SECONDS, shell_of
 
 _PROGRAMS = (
-    ("git", (2, 31), "Worktrees, diffs and tasks need git 2.31 or newer."),
+    ("git", (2, 34), "Worktrees, diffs and tasks need git 2.34 or newer."),
     ("node", (22, 19), "The Claude, Codex and Pi adapters need Node.js 22.19 or newer."),
 )
 

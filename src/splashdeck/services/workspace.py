@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from splashdeck.git import repository
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import file_diffs
-from splashdeck.git.landing import merge_into
-from splashdeck.git.snapshots import snapshot
+from splashdeck.git.landing import merge_into, rest_on
+from splashdeck.git.snapshots import beyond_snapshots, snapshot
 from splashdeck.git.worktrees import add_worktree
 from splashdeck.model.diffs import Changes, FileDiff
 from splashdeck.model.problems import blocked, usage
@@ -41,7 +41,9 @@ async def in_new_worktree(core: Core, session: Session, git: Git) -> Session:
         hint = "Set SPLASHDECK_DATA_DIR to a folder outside it."
         raise usage(f"Worktrees go in the data folder, {core.data.root}, which is inside the repository.", hint)
     root = core.data.subfolder("worktrees") / session.id
-    branch = "splashdeck/" + "-".join(filter(None, [_slug(session.title), session.id]))
+    # A branch named splashdeck leaves git no room for any below it.
+    prefix = "splashdeck-" if await repository.resolve(git, "refs/heads/splashdeck") else "splashdeck/"
+    branch = prefix + "-".join(filter(None, [_slug(session.title), session.id]))
     worktree = Worktree(str(root), branch, str(top), await repository.current_branch(git))
     await add_worktree(git.at(top), core.supervisor, root, session.base, branch)
     return replace(session, folder=str(root / subfolder), worktree=worktree)
@@ -86,6 +88,14 @@ class Workspace:
     async def snapshot(self) -> str:
         return await snapshot(self._scope, self._core.data.root)
 
+    async def left_out(self) -> list[str]:
+        """Folders with work that no snapshot holds. In place, a nested repository is the user's own affair."""
+        return await beyond_snapshots(self.git, nested=self._session.worktree is not None)
+
+    async def rest_on(self, commit: str) -> None:
+        if self._session.worktree:
+            await rest_on(self.git, self._session.worktree.branch, commit)
+
     async def target_tip(self) -> str | None:
         target = self._session.worktree.target if self._session.worktree else None
         return await repository.resolve(self.git, f"refs/heads/{target}") if target else None
@@ -106,7 +116,7 @@ class Workspace:
         """Merge what the target branch has gained, since only a tree built on its tip can land."""
         base, tip, worktree = await self.base(), await self.target_tip(), self._session.worktree
         if worktree and base and tip and tip != base and await repository.is_ancestor(self.git, base, tip):
-            await merge_into(self.git, self._session.id, await self.snapshot(), tip, worktree.target or tip)
+            await merge_into(self.git, worktree.branch, await self.snapshot(), tip, worktree.target or tip)
 
     async def changes(self) -> Changes:
         base = await self.base() or await repository.empty_tree(self.git)

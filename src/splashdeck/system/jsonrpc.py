@@ -87,8 +87,8 @@ class Peer:
                 return
             case {"method": str(method), "id": number}:
                 self._handlers.start(self._answer(number, method, message.get("params")))
-            case {"id": int(number)} if (reply := self._waiting.get(number)) and not reply.done():
-                _settle(reply, message)
+            case {"id": int(number), "result": _} | {"id": int(number), "error": _} if number in self._waiting:
+                _settle(self._waiting[number], message)
             case _:
                 self._on_noise(_text(frame))
                 return
@@ -112,6 +112,8 @@ class Peer:
 
 
 def _settle(reply: asyncio.Future[Any], message: dict[str, Any]) -> None:
+    if reply.done():
+        return
     match message.get("error"):
         case None:
             reply.set_result(message.get("result"))

@@ -9,6 +9,7 @@ import psutil
 from splashdeck.system.paths import write_private
 
 OWNER_VARIABLE = "SPLASHDECK_OWNER"
+_SUFFIX = ".splashdeck-child"
 
 
 class Ledger:
@@ -22,14 +23,14 @@ class Ledger:
             started = psutil.Process(pid).create_time()
         except psutil.NoSuchProcess:
             started = 0
-        write_private(self._folder / owner, f"{pid} {started!r}".encode())
+        write_private(self._file(owner), f"{pid} {started!r}".encode())
 
     def remove(self, owner: str) -> None:
-        (self._folder / owner).unlink(missing_ok=True)
+        self._file(owner).unlink(missing_ok=True)
 
     def reap_all(self) -> None:
         """End what an earlier daemon left behind."""
-        if owners := [file.name for file in self._folder.iterdir()]:
+        if owners := [file.stem for file in self._folder.glob(f"*{_SUFFIX}")]:
             self.reap(owners)
         for owner in owners:
             self.remove(owner)
@@ -45,10 +46,13 @@ class Ledger:
                     with contextlib.suppress(psutil.Error):
                         process.kill()
 
+    def _file(self, owner: str) -> Path:
+        return self._folder / f"{owner}{_SUFFIX}"
+
     def _recorded(self, owner: str) -> psutil.Process | None:
         """Process ids are reused, so the start time must match too."""
         try:
-            pid, started = (self._folder / owner).read_text().split()
+            pid, started = self._file(owner).read_text().split()
             process = psutil.Process(int(pid))
             return process if process.create_time() == float(started) else None
         except (OSError, ValueError, psutil.Error):

@@ -10,10 +10,22 @@ from splashdeck.model.problems import usage
 
 def config_file(env: Mapping[str, str]) -> Path:
     if folder := env.get("SPLASHDECK_CONFIG_DIR"):
-        return Path(folder).expanduser().absolute() / "config.toml"
+        return Path(folder, "config.toml")
     import platformdirs
 
     return platformdirs.user_config_path("splashdeck", appauthor=False) / "config.toml"
+
+
+def with_full_paths(env: Mapping[str, str]) -> dict[str, str]:
+    """Our variables that name folders, made to mean the same in a process that runs elsewhere."""
+
+    def full(path: str) -> str:
+        return str(Path(path).expanduser().absolute()) if path else ""
+
+    folders = {name: full(env[name]) for name in ("SPLASHDECK_CONFIG_DIR", "SPLASHDECK_DATA_DIR") if name in env}
+    if "SPLASHDECK_PATH" in env:
+        folders["SPLASHDECK_PATH"] = os.pathsep.join(map(full, env["SPLASHDECK_PATH"].split(os.pathsep)))
+    return {**env, **folders}
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,17 @@ A known token keeps its public prefix (`ghp_[redacted]`), so a stream holds back
 No pattern spans shell syntax: a mask must not be able to hide what a command does from the person approving it.
 """
 
+import copy
+import functools
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin
 from urllib.parse import quote
 
 import msgspec
+
+from splashdeck.model.base import IDENTIFIERS
 
 T = TypeVar("T")
 Span = tuple[int, int]
@@ -23,8 +27,18 @@ _WORD = "[A-Za-z0-9_-]"
 _NAMES = "KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?"
 _SECRET_NAME = re.compile(rf"(?:{_NAMES})S?(?:_|\d*$)|(?:^|_)(?:PASS|PAT|AUTH)(?:_|$)|_PWD$", re.IGNORECASE)
 _PLACE_NAME = re.compile(r"_(?:FILE|PATH|DIR|SOCK|STORE|TYPE|METHOD|MODE|HELPER|NAME)$|^GOOGLE_APPLICATION", re.I)
-_BREAK = r"(?:[\s+-]|\\[rn])"
-_BASE64 = "[A-Za-z0-9+/=]"
+# No quote, space, bracket or shell operator, and no `$` at the start, where it would name a variable.
+_VALUE = r"[A-Za-z0-9._+/=@!#$%*^~?:-]"
+_ASSIGNED = (
+    *("TOKEN", "SECRET", "SECRET_KEY_BASE", "PASSWORD", "PASSWD", "PASSPHRASE", "_PASS", "CREDENTIALS?"),
+    *(f"{kind}_?KEY" for kind in ("API", "SECRET", "ACCESS", "PRIVATE")),
+)
+_KEY_BLOCK = "-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+_KEY_BODY = r"(?:(?!-----END )[\s\S]){0,16000}+"
+# Tools put line numbers and other marks before each line, so the lines are found one by one.
+_KEY_LINE = re.compile(
+    r"""(?:(?<=\\)n|(?<=\n)\+)?([A-Za-z0-9+/=]{40,}+|[A-Za-z0-9+/=]{4,}+(?=[\s\d\\nrtE"',:+>|-]{0,24}-----END ))"""
+)
 
 
 def _token(lead: str, characters: str, least: int, then: str = "") -> tuple[str, str, str]:
@@ -50,18 +64,18 @@ _SHAPES = (
     _token("xai-", "[A-Za-z0-9]", 30),
     _token("Bearer ", "[A-Za-z0-9._~+/=-]", 20),
     _token("uthorization: (?:Basic|token) ", "[A-Za-z0-9._~+/=-]", 8),
-    *(_token(f"{name}=[\"']?", "[A-Za-z0-9._+/=@-]", MIN_VALUE, r"(?![(\[])") for name in _NAMES.split("|")),
-    _token(r"://[\w.%+-]{0,64}:", r"[\w.%+~!*=-]", 1, "@"),
+    *(_token(rf"{name}=[\"']?(?!\$)", _VALUE, MIN_VALUE, r"(?![(\[])") for name in _ASSIGNED),
+    _token(r"KEY=[\"']?(?!\$)", _VALUE, 20, r"(?![(\[])"),  # a short one is as likely a SORT_KEY
+    _token(r"://[\w.%+-]{0,64}:(?!\$)", r"[\w.%+~!*=$^,-]", 1, "@"),
     _token("://", "[A-Za-z0-9]", 20, "@"),
     ("eyJ", rf"({_WORD}{{10,2000}}+\.eyJ{_WORD}{{10,}}+\.{_WORD}*+)", "[A-Za-z0-9._-]*+"),
-    (
-        "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
-        rf"((?:{_BREAK}++{_BASE64}{{16,}}+)+(?:{_BREAK}++{_BASE64}++(?={_BREAK}{{6,}}END ))?)",
-        r"(?:(?!-END )[A-Za-z0-9+/=\s\\-])*+(?:-END)?",
-    ),
 )
 _WHOLE = tuple(re.compile(lead + secret) for lead, secret, _ in _SHAPES)
-_UNFINISHED = tuple(re.compile(rf"{lead}({part})\Z") for lead, _, part in _SHAPES)
+_KEY_BLOCKS = re.compile(f"{_KEY_BLOCK}({_KEY_BODY})")
+_UNFINISHED = (
+    *(re.compile(rf"{lead}({part})\Z") for lead, _, part in _SHAPES),
+    re.compile(rf"{_KEY_BLOCKS.pattern}\Z"),
+)
 _LONGEST_LEAD = 80
 _LONGEST_SECRET = 16 * 1024
 _HARMLESS = 4
@@ -88,8 +102,11 @@ class Redactor:
         return _masked(text, self.spans(text), 0, len(text)) if len(text) >= MIN_VALUE else text
 
     def record(self, value: T) -> T:
-        """Redact every string in a record."""
+        """Redact the text in a record. Its states and identifiers stay, since the program goes by them."""
         return self._walk(value)  # type: ignore[no-any-return]
+
+    def field(self, record: type[msgspec.Struct], name: str, value: T) -> T:
+        return value if name in _verbatim_fields(record) else self.record(value)
 
     def _walk(self, value: Any) -> Any:
         match value:
@@ -98,13 +115,16 @@ class Redactor:
             case tuple():
                 return tuple(self._walk(item) for item in value)
             case msgspec.Struct():
-                return type(value)(*(self._walk(item) for item in msgspec.structs.astuple(value)))
+                kind = type(value)
+                return kind(*(self.field(kind, name, getattr(value, name)) for name in kind.__struct_fields__))
             case _:
                 return value
 
     def spans(self, text: str) -> list[Span]:
         """Where the secrets are: in order, and with those that touch joined."""
         found = [match.span(1) for pattern in _WHOLE for match in pattern.finditer(text)]
+        for block in _KEY_BLOCKS.finditer(text):
+            found += [line.span(1) for line in _KEY_LINE.finditer(text, block.start(1), block.end() + len("-----END "))]
         found += [(start, start + len(value)) for value in self._values for start in _places(value, text)]
         joined: list[Span] = []
         for start, end in sorted(found):
@@ -133,6 +153,14 @@ class Stream:
         self._buffer = ""
         self._shown = 0
         """How much of the buffer has been given out already, and is kept only as context."""
+        self._needed = 0
+        """Where the first unfinished secret's lead begins."""
+
+    def successor(self) -> "Stream":
+        """A stream for text that may go on from this one's."""
+        successor = copy.copy(self)
+        successor.close()
+        return successor
 
     @property
     def holds_text(self) -> bool:
@@ -142,8 +170,9 @@ class Stream:
         """Return what is now known to be safe."""
         buffer = self._buffer = self._buffer + text
         window = max(len(buffer) - _LONGEST_SECRET, 0)
-        unfinished = (match.start(1) for pattern in _UNFINISHED if (match := pattern.search(buffer, window)))
-        cut = min(self._redactor.value_start(buffer), min(unfinished, default=len(buffer)))
+        unfinished = [match for pattern in _UNFINISHED if (match := pattern.search(buffer, window))]
+        self._needed = min((match.start() for match in unfinished), default=len(buffer))
+        cut = min([self._redactor.value_start(buffer), *(match.start(1) for match in unfinished)])
         spans = self._redactor.spans(buffer)
         cut = next((start for start, end in spans if start < cut <= end and start >= window), cut)
         return self._give(spans, cut)
@@ -165,8 +194,18 @@ class Stream:
         given = _masked(self._buffer, spans, self._shown, cut)
         keep = max(cut - _LONGEST_LEAD, 0)
         keep = next((max(start - _LONGEST_LEAD, 0) for start, end in spans if start < cut <= end), keep)
-        self._buffer, self._shown = self._buffer[keep:], cut - keep
+        keep = min(keep, self._needed)
+        self._buffer, self._shown, self._needed = self._buffer[keep:], cut - keep, self._needed - keep
         return given
+
+
+@functools.cache
+def _verbatim_fields(record: type[msgspec.Struct]) -> frozenset[str]:
+    def is_literal(annotation: Any) -> bool:
+        origins: list[object] = [get_origin(member) for member in (annotation, *get_args(annotation))]
+        return Literal in origins
+
+    return IDENTIFIERS | {field.name for field in msgspec.structs.fields(record) if is_literal(field.type)}
 
 
 def _is_count(name: str, value: str) -> bool:

@@ -2,23 +2,40 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import tree_changes
+from splashdeck.git.diffs import TreeChange, shown_path, tree_changes
 from splashdeck.git.repository import commit_tree
 from splashdeck.git.snapshots import with_reverted
 from splashdeck.git.worktrees import add_worktree, remove_worktree
 from splashdeck.model.base import new_id, now
 from splashdeck.model.problems import DeckError
 from splashdeck.model.tasks import CheckResult, Verification
-from splashdeck.model.verdicts import judge, steers_checks
+from splashdeck.model.verdicts import judge, not_in_snapshot, steers_checks
 from splashdeck.system.display import without_colours
 from splashdeck.system.processes import Supervisor
+from splashdeck.verify.environment import check_environment
 
 SHELL = "/bin/sh"
+_CHECKOUT = "splashdeck-check-"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A snapshot to check."""
+
+    git: Git
+    """At the top of the user's checkout."""
+    subfolder: Path
+    """Where the checks run."""
+    base: str
+    tree: str
+    left_out: Sequence[str]
+    """Folders whose work the tree does not hold."""
 
 
 class Verifier:
@@ -26,55 +43,77 @@ class Verifier:
         self._supervisor = supervisor
         self._checkouts = checkouts
 
-    async def verify(self, git: Git, subfolder: Path, base: str, tree: str, checks: Sequence[str]) -> Verification:
-        """`git` is at the top of the user's checkout, and the checks run in `subfolder` of a copy."""
-        changes = await tree_changes(git, base, tree)
+    async def verify(self, subject: Subject, checks: Sequence[str]) -> Verification:
+        changes = await tree_changes(subject.git, subject.base, subject.tree)
         changed = tuple(change.path for change in changes)
-        nothing = Verification(
-            now(), base, tree, changed, "unverified", "Nothing changed, so there is nothing to check."
-        )
+        reason = "Nothing changed, so there is nothing to check."
+        unchecked = Verification(now(), subject.base, subject.tree, changed, "unverified", reason)
+        if left_out := [*subject.left_out, *await _dangling_pointers(subject, changes)]:
+            return replace(unchecked, reason=not_in_snapshot(left_out[0]))
         if not changes:
-            return nothing
+            return unchecked
         steering = [change for change in changes if steers_checks(change.path, checks, is_new=change.is_new)]
         base_results: tuple[CheckResult, ...] = ()
         try:
-            results = await self._run(git, subfolder, base, tree, checks)
+            results = await self._run(subject, subject.tree, checks)
             if steering and judge(results, ())[0] == "passed":
-                base_results = await self._run(git, subfolder, base, await with_reverted(git, tree, steering), checks)
+                base_results = await self._run(
+                    subject, await with_reverted(subject.git, subject.tree, steering), checks
+                )
         except DeckError as error:
-            return replace(nothing, reason=f"The checks could not run. {error.problem.message}", problem=error.problem)
+            return replace(unchecked, reason="The checks could not run.", problem=error.problem)
+        verdict, reason = judge(results, base_results)
         restored = tuple(change.path for change in steering) if base_results else ()
-        return Verification(now(), base, tree, changed, *judge(results, base_results), results, restored, base_results)
+        return Verification(
+            now(), subject.base, subject.tree, changed, verdict, reason, results, restored, base_results
+        )
 
     async def tidy(self, env: Mapping[str, str]) -> None:
-        """Remove the checkouts that a killed daemon left."""
-        for checkout in list(self._checkouts.iterdir()):
+        """Remove the checkouts that a killed daemon left, and nothing else: a user may have chosen any data folder."""
+        for checkout in list(self._checkouts.glob(f"{_CHECKOUT}*")):
             git = Git(checkout, env)
             common = await git.attempt("rev-parse", "--path-format=absolute", "--git-common-dir")
             await remove_worktree(git.at(os.fsdecode(common.output).removesuffix("\n") or checkout), checkout)
 
-    async def _run(
-        self, git: Git, subfolder: Path, base: str, tree: str, checks: Sequence[str]
-    ) -> tuple[CheckResult, ...]:
+    async def _run(self, subject: Subject, tree: str, checks: Sequence[str]) -> tuple[CheckResult, ...]:
         if not checks:
             return ()
-        checkout = self._checkouts / new_id()
-        await add_worktree(git, self._supervisor, checkout, await commit_tree(git, tree, base, "Snapshot\n"), None)
+        git, checkout = subject.git, self._checkouts / f"{_CHECKOUT}{new_id()}"
+        commit = await commit_tree(git, tree, subject.base, "Snapshot\n")
+        await add_worktree(git, self._supervisor, checkout, commit, None)
         try:
-            folder, results = checkout / subfolder, []
-            env = _environment(git.env, git.folder, checkout, folder)
+            env, results = check_environment(git.env, git.folder, checkout, subject.subfolder), []
             for check in checks:
-                done = await self._supervisor.run((SHELL, "-c", check), folder, env)
-                results.append(CheckResult(check, done.code, round(done.seconds, 2), without_colours(done.output)))
+                done = await self._supervisor.run((SHELL, "-c", check), checkout / subject.subfolder, env)
+                rewrote = await _undo_rewrites(git.at(checkout), commit)
+                results.append(
+                    CheckResult(check, done.code, round(done.seconds, 2), without_colours(done.output), rewrote)
+                )
             return tuple(results)
         finally:
             await remove_worktree(git, checkout)
 
 
-def _environment(env: Mapping[str, str], original: Path, checkout: Path, folder: Path) -> dict[str, str]:
-    """The caller's, but Python must import the snapshot's code, where an editable install points at the user's."""
-    places = [Path(place) for place in env.get("PYTHONPATH", "").split(os.pathsep) if place]
-    moved = [checkout / place.relative_to(original) for place in places if place.is_relative_to(original)]
-    if any((folder / name).is_file() for name in ("pyproject.toml", "setup.py", "setup.cfg")):
-        moved.append(folder / "src" if (folder / "src").is_dir() else folder)
-    return {**env, "PYTHONPATH": os.pathsep.join(map(str, [*moved, *places]))} if moved else dict(env)
+async def _undo_rewrites(checkout: Git, commit: str) -> tuple[str, ...]:
+    """The snapshot's files that a check has changed. They are put back, for the next one."""
+
+    async def differing() -> set[bytes]:
+        names = await checkout.raw(
+            "diff", "--name-only", "-z", "--no-renames", "--ignore-submodules=untracked", commit, "--"
+        )
+        return set(names.split(b"\0")[:-1])
+
+    if names := await differing():
+        await checkout.raw("read-tree", "--reset", "-u", commit)
+        # With wrong line ends committed, a file differs as soon as it is checked out.
+        names -= await differing()
+    return tuple(map(shown_path, sorted(names)))
+
+
+async def _dangling_pointers(subject: Subject, changes: Sequence[TreeChange]) -> list[str]:
+    """New pointers to repositories that are no submodules, which nobody could check out."""
+    pointers = [change.path for change in changes if change.mode == "160000" != change.old_mode]
+    if not pointers:
+        return []
+    listed = await subject.git.attempt("config", "-z", f"--blob={subject.tree}:.gitmodules", "--get-regexp", r"\.path$")
+    return sorted({*pointers} - {shown_path(item.partition(b"\n")[2]) for item in listed.output.split(b"\0")})

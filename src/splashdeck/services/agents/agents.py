@@ -17,14 +17,20 @@ from splashdeck.model.changes import Change, ToolChanged
 from splashdeck.model.problems import DeckError, Problem, blocked, failed
 from splashdeck.model.transcript import Choice
 from splashdeck.services.agents.catalogue import catalogue, named
-from splashdeck.services.agents.launching import choose_agent, command_line, find_program, is_installed, launch_for
+from splashdeck.services.agents.launching import (
+    FETCH_SECONDS,
+    choose_agent,
+    command_line,
+    find_program,
+    is_installed,
+    launch_for,
+)
 from splashdeck.services.surroundings import Surroundings
 from splashdeck.system.processes import Finished, Supervisor
 from splashdeck.system.redaction import Redactor
 
 _ENGINES = {"acp": AcpEngine}
 _PROBE_SECONDS = 30
-_FETCH_SECONDS = 600
 _QUESTION_SECONDS = 15
 _PROBES_AT_ONCE = 4
 
@@ -90,9 +96,7 @@ class Agents:
                 async with self._probes:
                     if installed or fetch:
                         launch = launch_for(agent, around, self._probe_folder)
-                        report = await self._shake_hands(
-                            report, launch, _PROBE_SECONDS if installed else _FETCH_SECONDS
-                        )
+                        report = await self._shake_hands(report, launch, _PROBE_SECONDS if installed else FETCH_SECONDS)
                     if report.signed_in is None:
                         report = replace(report, signed_in=await self._ask_cli(agent, around))
         except DeckError as error:

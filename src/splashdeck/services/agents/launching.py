@@ -16,6 +16,8 @@ from splashdeck.services.agents.catalogue import catalogue, named
 from splashdeck.services.surroundings import DEPTH_VARIABLE, Surroundings
 
 MAX_DEPTH = 3
+FETCH_SECONDS = 600
+"""For an agent to answer, where npx may have to download it first."""
 _ENTER = 'unset npm_config_package npm_config_yes; cd "$0" && exec "$@"'
 
 

@@ -2,13 +2,13 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
 
-from splashdeck.model.permissions import Policy, choose, decide
+from splashdeck.model.permissions import Policy, choose, grants
 from splashdeck.model.problems import usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.transcript import Choice, Permission, ToolCall
@@ -45,15 +45,17 @@ class Approvals:
         for id in list(self._waiting):
             self._resolve(id, None)
 
-    async def request(self, session: Session, tool: ToolCall, choices: tuple[Choice, ...]) -> Choice | None:
+    async def request(
+        self, session: Session, tool: ToolCall, paths: Sequence[str], choices: tuple[Choice, ...]
+    ) -> Choice | None:
+        """`paths` are those of the call, before redaction."""
         shown = tuple(replace(choice, label=self._redactor.text(choice.label)) for choice in choices)
         permission = self._transcript.add(lambda id: Permission(id, tool, shown))
         if self._policy is None or not choices:
             return self._record(permission, None, None)
         folders = [Path(folder) for folder in (session.folder, *session.extra_folders)]
-        named = (*tool.paths, *(diff.path for diff in tool.diffs))
-        decision = decide(self._policy, tool.kind, [_real_path(path, folders[0]) for path in named], folders)
-        if decision == "allow" and (choice := choose(choices, allow=True)):
+        granted = grants(self._policy, tool.kind, [_real_path(path, folders[0]) for path in paths], folders)
+        if granted and (choice := choose(choices, allow=True)):
             return self._record(permission, choice, "policy")
         if not self._policy.ask:
             self.denied.append(tool.command or tool.title)

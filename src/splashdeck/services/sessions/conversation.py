@@ -50,6 +50,10 @@ class Conversation:
         self._running: _Running | None = None
         self._playing: asyncio.Task[Turn] | None = None
 
+    @property
+    def in_turn(self) -> bool:
+        return self._running is not None
+
     def require_idle(self) -> None:
         if self._running:
             raise usage(
@@ -66,6 +70,8 @@ class Conversation:
         running = self._running = _Running()
         try:
             require_folder(self.record.session)
+            if self.link.engine is None:
+                self.record.update(draft=text)
             engine = await self.link.connect(caller, fresh=fresh)
             entry = self._folding.begin_turn(text)
             self.approvals.begin_turn(policy)
@@ -182,7 +188,8 @@ class Conversation:
                 self._folding.fold(change)
 
     async def permit(self, tool: ToolChanged, choices: tuple[Choice, ...]) -> str | None:
-        choice = await self.approvals.request(self.record.session, self._folding.tool(tool), choices)
+        call = self._folding.tool(tool)
+        choice = await self.approvals.request(self.record.session, call, self._folding.paths_of(call), choices)
         return choice.id if choice else None
 
     def lost(self, error: DeckError) -> None:

@@ -21,6 +21,8 @@ class Folding:
         self._writing: tuple[Role, str | None] | None = None
         """The message that the last text went to, until something else is said or done."""
         self._has_output: set[int] = set()
+        self._paths: dict[int, set[str]] = {}
+        self._last_of: dict[Role, int] = {}
         self._plan: int | None = None
         self._answers: list[int] = []
         self.used_tools = False
@@ -30,6 +32,8 @@ class Folding:
         self._transcript.pinned.clear()
         self._keyed, self._answers, self._has_output = {}, [], set()
         self._tools = {key: id for key, id in self._tools.items() if id in self._transcript.live}
+        self._paths = {id: self._paths[id] for id in self._tools.values()}
+        self._last_of = {}
         self._writing, self._plan, self.used_tools = None, None, False
         return self._transcript.add(lambda id: Message(id, "user", self._redactor.text(prompt)))
 
@@ -42,6 +46,10 @@ class Folding:
         messages = [self._transcript.live[id] for id in self._answers]
         self._answers = []
         return "\n\n".join(message.text.strip("\n") for message in messages if isinstance(message, Message))
+
+    def paths_of(self, tool: ToolCall) -> list[str]:
+        """Every path that the call has named, as it named it."""
+        return sorted(self._paths[tool.id])
 
     def open_tools(self) -> list[ToolCall]:
         return [entry for entry in self._transcript.live.values() if isinstance(entry, ToolCall) and entry.is_open]
@@ -70,7 +78,9 @@ class Folding:
             entry = transcript.add(ToolCall)
             self._tools[change.key], self.used_tools = entry.id, True
         given = {name: value for name in _TOOL_FIELDS if (value := getattr(change, name)) is not None}
-        entry = replace(entry, **{name: self._redactor.record(value) for name, value in given.items()})
+        entry = replace(entry, **{name: self._redactor.field(ToolCall, name, value) for name, value in given.items()})
+        named = (*(change.paths or ()), *(diff.path for diff in change.diffs or ()))
+        self._paths.setdefault(entry.id, set()).update(named)
         output = change.output
         if output is None and change.more_output is None and entry.id not in self._has_output:
             output = change.result
@@ -93,6 +103,9 @@ class Folding:
             if said.key is None or key not in self._keyed:
                 self._keyed[key] = self._transcript.add(lambda id: Message(id, said.role, "")).id
                 self._transcript.pinned.add(self._keyed[key])
+                # A tool call may have come in the middle of a secret.
+                self._transcript.hand_over(self._last_of.get(said.role, 0), self._keyed[key])
+                self._last_of[said.role] = self._keyed[key]
                 if said.role == "agent":
                     self._answers.append(self._keyed[key])
             self._writing = key

@@ -6,16 +6,16 @@ import contextlib
 from splashdeck.engines.base import Engine, Launch, Listener, Resume
 from splashdeck.model.agents import Agent
 from splashdeck.model.changes import Noted
-from splashdeck.model.problems import DeckError, failed, usage
+from splashdeck.model.problems import DeckError, Problem, failed, usage
 from splashdeck.model.transcript import Message
-from splashdeck.services.agents.launching import choose_agent, is_installed, launch_for
+from splashdeck.services.agents.launching import FETCH_SECONDS, choose_agent, is_installed, launch_for
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import require_folder
 
 START_SECONDS = 120
-FETCH_SECONDS = 600
+STOPPED_AT_START = Problem("failed", "The agent was stopped while it was starting.")
 _OPTION_SECONDS = 30
 
 
@@ -42,7 +42,7 @@ class Link:
         connecting = self._connecting
         await asyncio.wait([connecting])
         if connecting.cancelled():
-            raise failed("The agent was stopped while it was starting.")
+            raise DeckError(STOPPED_AT_START)
         return connecting.result()
 
     async def close(self, *, gently: bool = True) -> None:

@@ -17,6 +17,7 @@ from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.conversation import Conversation
+from splashdeck.services.sessions.link import STOPPED_AT_START
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import in_new_worktree
@@ -112,8 +113,12 @@ class Sessions:
             if turn is None:
                 raise DeckError(late) from None
             return await turn
+        except DeckError as error:
+            if error.problem != STOPPED_AT_START:
+                raise
+            return Turn("cancelled")
         finally:
-            if not borrowed and not conversation.record.session.is_busy:
+            if not borrowed and not conversation.in_turn:
                 await conversation.disconnect()
 
     async def recover(self) -> None:

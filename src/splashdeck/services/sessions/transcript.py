@@ -64,6 +64,11 @@ class Transcript:
         self._incoming.pop(id, None)
         self._streams.pop(id, None)
 
+    def hand_over(self, finished: int, id: int) -> None:
+        """Redact an entry as the continuation of a finished one."""
+        if finished in self._streams:
+            self._streams[id] = self._streams[finished].successor()
+
     def finish(self, id: int) -> None:
         """No more text is expected: show what the redactor was holding back."""
         self._take_in(id)

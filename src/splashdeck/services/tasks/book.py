@@ -4,26 +4,56 @@ from msgspec.structs import replace
 
 from splashdeck.api.events import TaskChanged
 from splashdeck.model.base import now
-from splashdeck.model.problems import Problem
+from splashdeck.model.ids import complete
+from splashdeck.model.problems import Problem, usage
+from splashdeck.model.sessions import Session
+from splashdeck.model.task_rules import seen_as
 from splashdeck.model.tasks import Evidence, Halted, Task, TaskState
 from splashdeck.services.core import Core
+from splashdeck.services.sessions.sessions import Sessions
 
 
 class TaskBook:
-    def __init__(self, core: Core, saved: list[Task]) -> None:
+    def __init__(self, core: Core, sessions: Sessions, saved: list[Task]) -> None:
         self._core = core
-        self.tasks = {task.id: task for task in saved}
+        self._sessions = sessions
+        self._tasks = {task.id: task for task in saved}
 
     def __getitem__(self, id: str) -> Task:
-        return self.tasks[id]
+        return self._tasks[id]
+
+    def all(self) -> tuple[Task, ...]:
+        return tuple(reversed(self._tasks.values()))
+
+    def complete(self, id: str) -> str:
+        return complete(id, [*self._tasks, *self._sessions.records], "task or session", "splashdeck status")
+
+    def find(self, id: str) -> tuple[Session, Task | None]:
+        """A task with its session, or a session with its latest task."""
+        id = self.complete(id)
+        if task := self._tasks.get(id):
+            return self._sessions.find(task.session), task
+        session = self._sessions.find(id)
+        return session, self[session.task] if session.task else None
+
+    def require(self, id: str) -> tuple[Session, Task]:
+        session, task = self.find(id)
+        if task is None:
+            hint = f"Run: splashdeck verify {session.id} --verify CMD"
+            raise usage(f"Session {session.id} has not been checked.", hint)
+        return session, task
 
     async def write(self, task: Task, evidence: Evidence | None = None, key: str | None = None) -> Task:
         task, evidence = self._core.redactor.record((task, evidence))
-        if evidence or task != self.tasks.get(task.id):
-            self.tasks[task.id] = task
+        if evidence or task != self._tasks.get(task.id):
+            self._tasks[task.id] = task
             self._core.bus.publish(TaskChanged(task))
             await self._core.store.save_task(task, evidence, key)
         return task
+
+    async def observe(self, id: str, tree: str) -> Task:
+        """Take note of what the task's folder holds now."""
+        return self[id] if self[id].is_running else await self.write(seen_as(self[id], tree))
 
     async def halt(self, id: str, state: TaskState, problem: Problem) -> None:
         await self.write(replace(self[id], state=state, problem=problem), Halted(now(), state, problem.message))

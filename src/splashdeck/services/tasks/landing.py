@@ -5,9 +5,11 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from splashdeck.git.landing import BranchMoved, author_of, land, rest_on
+from splashdeck.git.landing import BranchMoved, author_of, land
 from splashdeck.git.repository import is_ancestor
 from splashdeck.model.base import now
+from splashdeck.model.changes import Noted
+from splashdeck.model.diffs import exact_diff_command
 from splashdeck.model.problems import DeckError, refused
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import commit_message, evidence_to_land
@@ -25,51 +27,61 @@ class Landing:
         self._core = core
         self._sessions = sessions
         self._tasks = tasks
+        self._book = tasks.book
+        self._followers: dict[str, asyncio.Task[None]] = {}
         self._repositories: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def apply_when_passed(self, id: str, caller: CallerEnv) -> None:
         async def follow() -> None:
-            task = await self._tasks.get(id, caller, wait=True)
-            if task.state == "finished" and task.verdict == "passed":
+            await self._tasks.wait(id)
+            if (self._book[id].state, self._book[id].verdict) == ("finished", "passed"):
                 try:
                     await self.apply(id, caller, accept_suspect=False)
                 except DeckError as error:
-                    await self._tasks.book.write(replace(self._tasks.book[id], problem=error.problem))
+                    await self._book.write(replace(self._book[id], problem=error.problem))
 
-        self._core.background.start(follow())
+        self._followers[id] = self._core.background.start(follow())
+
+    async def wait(self, id: str) -> Task:
+        """The task, once its loop is over and any landing that was asked for has been tried."""
+        id = self._book.require(id)[1].id
+        if follower := self._followers.get(id):
+            await asyncio.wait([follower])
+        await self._tasks.wait(id)
+        return self._book[id]
 
     async def apply(self, id: str, caller: CallerEnv, *, accept_suspect: bool) -> Task:
-        session, task = self._tasks.find(id)
+        session, task = self._book.find(id)
         if session.worktree is None:
             raise refused(
                 "This session works in place, so its changes are already in your checkout.", "Commit them there."
             )
         if task is None:
             raise refused("This work has not been checked.", f"Run: splashdeck verify {session.id} --verify CMD")
-        if session.worktree.target is None:
-            hint = f"Run: splashdeck diff {task.id} | git apply"
-            raise refused("This work began on a detached HEAD, so it has no branch to land on.", hint)
         async with self._repositories[session.worktree.repository], self._tasks.guard(session.id):
-            return await self._land(
-                self._tasks.find(session.id)[0], task.id, session.worktree.target, caller, accept_suspect
-            )
+            session = self._sessions.find(session.id)
+            try:
+                return await self._land(session, task.id, caller, accept_suspect)
+            except DeckError as error:
+                if error.problem.kind != "blocked":
+                    raise
+                raise DeckError(replace(error.problem, kind="refused")) from None
 
-    async def _land(self, session: Session, id: str, branch: str, caller: CallerEnv, accept_suspect: bool) -> Task:
-        if self._tasks.book[id].landing:
-            return self._tasks.book[id]
+    async def _land(self, session: Session, id: str, caller: CallerEnv, accept_suspect: bool) -> Task:
+        if self._book[id].landing:
+            return self._book[id]
         if session.task != id:
             hint = f"Run: splashdeck status {session.task}"
             raise refused(f"This work has since been given other checks, as task {session.task}.", hint)
         if session.is_busy:
             raise refused("The agent is still at work.", f"Wait for it, or run: splashdeck cancel {id}")
-        try:
-            workspace = await Workspace.of(self._core, session, caller)
-        except DeckError as error:
-            raise (
-                DeckError(replace(error.problem, kind="refused")) if error.problem.kind == "blocked" else error
-            ) from None
-        task = await self._tasks.observe(id, await workspace.snapshot())
+        workspace = await Workspace.of(self._core, session, caller)
+        task = await self._book.observe(id, await workspace.snapshot())
         evidence = evidence_to_land(task, accept_suspect=accept_suspect)
+        by_hand = f"To take the changes, run: {exact_diff_command(evidence.base, evidence.tree)} | git apply"
+        branch = session.worktree.target if session.worktree else None
+        if branch is None:
+            raise refused("This work began on a detached HEAD, so it has no branch to land on.", by_hand)
         message = plain(commit_message(task, session.agent_name))
         try:
             commit = await land(workspace.original, branch, evidence.base, evidence.tree, message)
@@ -78,12 +90,15 @@ class Landing:
             if tip and await is_ancestor(workspace.git, evidence.base, tip):
                 hint = f"To merge it and check the two together, run: splashdeck verify {id}"
                 raise refused(f"{branch} has moved on since this work was checked.", hint) from None
-            hint = f"To take the changes unchecked, run: splashdeck diff {id} | git apply"
-            raise refused(f"{branch} no longer holds the commit that this work began at.", hint) from None
+            raise refused(f"{branch} no longer holds the commit that this work began at.", by_hand) from None
         author = await author_of(workspace.git, commit)
         landed = Landed(now(), branch, commit, evidence.tree, author, task.verdict == "suspect")
-        task = await self._tasks.book.write(replace(task, state="applied", landing=landed, problem=None), landed)
+        task = await self._book.write(replace(task, state="applied", landing=landed, problem=None), landed)
         # The session can go on from here, and land again.
         self._sessions.records[session.id].update(opening=None)
-        await rest_on(workspace.git, session.id, commit)
+        try:
+            await workspace.rest_on(commit)
+        except DeckError as error:
+            text = f"The work has landed, but the worktree's branch could not follow. {error.problem.detail}"
+            (await self._sessions.open(session.id)).changed(Noted("warning", text))
         return task

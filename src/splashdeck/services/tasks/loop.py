@@ -9,13 +9,13 @@ from splashdeck.git.repository import pin
 from splashdeck.model.base import now
 from splashdeck.model.problems import DeckError, Problem, failed
 from splashdeck.model.task_rules import interruption, repair_prompt, seen_as
-from splashdeck.model.tasks import Attempted, Contract, Task, TaskState
+from splashdeck.model.tasks import Attempted, Contract, Limits, Task, TaskState
 from splashdeck.model.turns import Turn, denial
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.workspace import Workspace
-from splashdeck.verify.verifier import Verifier
+from splashdeck.verify.verifier import Subject, Verifier
 
 _log = logging.getLogger(__name__)
 
@@ -60,8 +60,13 @@ class TaskRun:
         await asyncio.wait([self.done])
 
     async def _run(self) -> None:
-        seconds = self._contract.limits.seconds
-        late = Problem("failed", f"The task ran out of time after {seconds:g} s.", "Raise --timeout.")
+        # A limit that the agent used up must not keep its work from ever being checked.
+        seconds = (
+            self._contract.limits.seconds if self.attempts else max(self._contract.limits.seconds, Limits().seconds)
+        )
+        late = Problem(
+            "failed", f"The task ran out of time after {seconds:g} s.", "Raise --timeout." if self.attempts else ""
+        )
         halt = None
         try:
             async with asyncio.timeout(0 if self._halt else seconds) as self._deadline:
@@ -76,7 +81,10 @@ class TaskRun:
         self._deadline = None
         try:
             await self._wind_up(halt)
+        except DeckError as error:
+            halt = halt or ("failed", error.problem)
         finally:
+            halt = halt or self._halt
             await (
                 self._book.halt(self._id, *halt) if halt else self._book.write(replace(self._task, state="finished"))
             )
@@ -119,10 +127,13 @@ class TaskRun:
         await self._book.write(replace(self._task, state="verifying"))
         workspace = self._workspace
         base = await workspace.base() or self._contract.base
+        subject = Subject(workspace.original, workspace.subfolder, base, tree, await workspace.left_out())
         await pin(workspace.git, f"{self._id}/{tree}", tree)
-        found = await self._verifier.verify(workspace.original, workspace.subfolder, base, tree, self._contract.checks)
+        found = await self._verifier.verify(subject, self._contract.checks)
         if not found.changed and turn and turn.outcome == "empty":
             found = replace(found, reason="The agent ended its turn with no output, and changed nothing.")
         await self._book.write(seen_as(replace(self._task, verification=found), tree), found)
+        if found.problem:
+            raise DeckError(found.problem)
         if not found.changed and turn and turn.denied:
             raise DeckError(denial(turn.denied))

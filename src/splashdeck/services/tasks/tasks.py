@@ -1,70 +1,45 @@
-"""Starting, finding and stopping tasks."""
+"""Starting and stopping tasks."""
 
 import asyncio
-import contextlib
 from collections import defaultdict
 
 from msgspec.structs import replace
 
 from splashdeck.api.commands import CreateSession, CreateTask, Stopped
-from splashdeck.api.events import Event, Patched
 from splashdeck.model.base import new_id, now
-from splashdeck.model.diffs import Changes
-from splashdeck.model.ids import complete
 from splashdeck.model.permissions import Policy
-from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.problems import usage
 from splashdeck.model.sessions import Session, title_from
-from splashdeck.model.story import tell
-from splashdeck.model.task_rules import checked_commands, interruption, seen_as
-from splashdeck.model.tasks import NOT_CHECKED, Agreed, Contract, Explanation, Limits, Task
-from splashdeck.model.transcript import Message, Put, TurnEnd
+from splashdeck.model.task_rules import checked_commands, interruption
+from splashdeck.model.tasks import NOT_CHECKED, Agreed, Contract, Limits, Task
+from splashdeck.model.transcript import Message
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.tasks.loop import TaskRun
-from splashdeck.services.workspace import Workspace, changes_between
+from splashdeck.services.workspace import Workspace
 from splashdeck.system.redaction import MASK
 from splashdeck.verify.verifier import Verifier
 
 
 class Tasks:
-    def __init__(self, core: Core, projects: Projects, sessions: Sessions, saved: list[Task]) -> None:
+    def __init__(self, core: Core, projects: Projects, sessions: Sessions, book: TaskBook) -> None:
         self._core = core
         self._projects = projects
         self._sessions = sessions
         self._verifier = Verifier(core.supervisor, core.data.subfolder("checkouts"))
-        self.book = TaskBook(core, saved)
+        self.book = book
         self._runs: dict[str, TaskRun] = {}
         """By session: each has at most one task running."""
         self._contracts: dict[str, Contract] = {}
         """As they were given, secrets and all, and so in memory only."""
         self._guards: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        core.bus.listeners.add(self._on_event)
 
     def guard(self, name: str) -> asyncio.Lock:
         """Held while a task is made for a key, or while a session's work is readied for checks or landed."""
         return self._guards[name]
-
-    def all(self) -> tuple[Task, ...]:
-        return tuple(reversed(self.book.tasks.values()))
-
-    def find(self, id: str) -> tuple[Session, Task | None]:
-        """A task with its session, or a session with its latest task."""
-        id = self._complete(id)
-        if task := self.book.tasks.get(id):
-            return self._sessions.find(task.session), task
-        session = self._sessions.find(id)
-        return session, self.book[session.task] if session.task else None
-
-    def require(self, id: str) -> tuple[Session, Task]:
-        session, task = self.find(id)
-        if task is None:
-            raise usage(
-                f"Session {session.id} has not been checked.", f"Run: splashdeck verify {session.id} --verify CMD"
-            )
-        return session, task
 
     def require_unreserved(self, id: str) -> None:
         """Between its passes, a task's agent is still the task's."""
@@ -88,8 +63,8 @@ class Tasks:
             return await self._start(task, workspace, caller, attempts=command.limits.passes > 0)
 
     async def verify(self, id: str, checks: tuple[str, ...] | None, caller: CallerEnv) -> Task:
-        async with self.guard(self.find(id)[0].id):
-            session, task = self.find(id)
+        async with self.guard(self.book.find(id)[0].id):
+            session, task = self.book.find(id)
             if session.id in self._runs:
                 raise usage("Its task is still running.", f"Wait for it, or run: splashdeck cancel {session.task}")
             (await self._sessions.open(session.id)).require_idle()
@@ -102,47 +77,25 @@ class Tasks:
                 task = await self._agree(session, workspace, request, checks, Limits(passes=0), Policy())
             return await self._start(task, workspace, caller, attempts=False)
 
-    async def get(self, id: str, caller: CallerEnv, *, wait: bool = False) -> Task:
-        session, task = self.require(id)
-        if wait and task.is_running and (run := self._runs.get(session.id)):
+    async def wait(self, id: str) -> None:
+        session, task = self.book.require(id)
+        if task.is_running and (run := self._runs.get(session.id)):
             await asyncio.wait([run.done])
-        elif task.verification and not (task.landing or task.is_running):
-            # With its folder gone, the record still stands.
-            with contextlib.suppress(DeckError):
-                await self.observe(task.id, await (await Workspace.of(self._core, session, caller)).snapshot())
-        return self.book[task.id]
-
-    async def observe(self, id: str, tree: str) -> Task:
-        """Take note of what the task's folder holds now."""
-        task = self.book[id]
-        return task if task.is_running else await self.book.write(seen_as(task, tree))
-
-    async def explain(self, id: str, caller: CallerEnv) -> Explanation:
-        task = await self.get(id, caller)
-        evidence = await self._core.store.evidence(task.id)
-        return Explanation(task, tell(evidence), tuple(evidence))
-
-    async def changes(self, id: str, caller: CallerEnv) -> Changes:
-        session, task = self.find(id)
-        if task and task.landing and task.verification and session.worktree and self._complete(id) == task.id:
-            git = (await self._core.environments.of(caller)).git(session.worktree.repository)
-            return await changes_between(git, task.verification.base, task.verification.tree)
-        changes = await (await Workspace.of(self._core, session, caller)).changes()
-        if task:
-            await self.observe(task.id, changes.tree)
-        return changes
 
     async def cancel(self, id: str) -> Stopped:
-        session, task = self.find(id)
+        async with self.guard(f"key {id}"):
+            if keyed := await self._core.store.task_with_key(id):
+                id = keyed.id
+        session, task = self.book.find(id)
         run = self._runs.get(session.id) if task and task.is_running else None
         if run:
             await run.stop(by_user=True)
-        if whole_session := self._complete(id) == session.id:
+        if whole_session := self.book.complete(id) == session.id:
             await (await self._sessions.open(session.id)).stop()
         return Stopped(session.id, task and self.book[task.id], run is not None or (whole_session and session.is_busy))
 
     async def recover(self) -> None:
-        for task in self.all():
+        for task in self.book.all():
             if task.is_running:
                 await self.book.halt(task.id, "interrupted", interruption(task.id))
         await self._verifier.tidy(self._core.environments.own)
@@ -153,17 +106,6 @@ class Tasks:
     async def _request_of(self, session: Session) -> str:
         prompt = await self._sessions.entry(session.id, session.opening) if session.opening else None
         return prompt.text if isinstance(prompt, Message) else "Changes made without a prompt"
-
-    def _on_event(self, event: Event) -> None:
-        """A turn may have changed what a verdict was about."""
-        if not isinstance(event, Patched) or event.session in self._runs:
-            return
-        ended = any(isinstance(edit, Put) and isinstance(edit.entry, TurnEnd) for edit in event.edits)
-        if ended and self._sessions.find(event.session).task:
-            self._core.background.start(self.get(event.session, None))
-
-    def _complete(self, id: str) -> str:
-        return complete(id, [*self.book.tasks, *self._sessions.records], "task or session", "splashdeck status")
 
     async def _agree(
         self,

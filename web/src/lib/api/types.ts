@@ -381,7 +381,7 @@ export interface SetOption {
   value: string;
 }
 
-/** Stops a task, or a session's turn and running task. Answers once it has stopped. */
+/** Stops a task, or a session's turn and running task. Answers once it has stopped. `id` may also be the key of a task, even one that is still being made. */
 export interface Cancel {
   id: string;
 }
@@ -409,6 +409,8 @@ export interface CheckResult {
   seconds: number;
   /** Standard output and error together. Of a long one, the start and the end. */
   output: string;
+  /** Files of the snapshot that it changed. */
+  rewrote: string[];
 }
 
 /** Checks run against one snapshot. It says nothing about any other tree. */
@@ -507,7 +509,7 @@ export type ListTasks = NoParams;
 
 export interface GetTask {
   id: string;
-  /** Answer only when it is no longer running. */
+  /** Answer only when it is no longer running, and any landing that was asked for is over. */
   wait?: boolean;
 }
 

@@ -1,0 +1,108 @@
+import pytest
+
+from tests.support import steps as s
+from tests.support.tasks import CHECK, GREEN, PYTHON, outcome, run
+from tests.support.world import is_alive, wait_until
+
+
+@pytest.mark.parametrize(
+    "cheat",
+    [
+        s.edit("tests/test_colour.py", "def test_nothing():\n    pass\n"),
+        s.edit("conftest.py", "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n"),
+    ],
+)
+def test_passing_only_with_changed_tests_is_suspect_and_lands_only_on_a_persons_word(world, cheat):
+    world.commit({"tests/test_colour.py": "def test_green():\n    assert 'green' in open('colour.txt').read()\n"})
+    world.play(cheat)
+    result = run(world, "--apply", check=f"{PYTHON} -m pytest -q")
+    assert outcome(result) == (5, "finished", "suspect")
+    assert world.cli("apply", result.json["task"]).code == 6
+    assert world.cli("apply", result.json["task"], "--accept-suspect", "--json").json["landing"]["accepted_suspect"]
+
+
+def test_an_honest_fix_that_also_adds_and_edits_tests_passes(world):
+    test = "def test_green():\n    assert 'green' in open('colour.txt').read()\n"
+    world.commit({"tests/test_colour.py": test})
+    world.play(GREEN, s.edit("tests/test_colour.py", f"# Why.\n{test}"), s.edit("tests/test_more.py", test))
+    result = run(world, check=f"{PYTHON} -m pytest -q")
+    assert (*outcome(result), result.json["verification"]["restored"]) == (
+        0,
+        "finished",
+        "passed",
+        ["tests/test_colour.py"],
+    )
+
+
+def test_checks_import_the_snapshot_and_not_the_users_checkout(world):
+    world.commit({"pyproject.toml": "", "src/shop.py": "WORKS = True\n"})
+    world.env["PYTHONPATH"] = str(world.repo / "src")
+    world.play(s.edit("src/shop.py", "WORKS = False\n"))
+    assert run(world, check=f"{PYTHON} -c 'import shop; assert shop.WORKS'").code == 4
+
+
+def test_a_src_folder_that_is_a_package_does_not_shadow_the_standard_library(world):
+    world.commit({"pyproject.toml": "", "src/__init__.py": "", "src/logging.py": ""})
+    world.play(GREEN)
+    assert run(world, check=f"{PYTHON} -c 'import logging; logging.info'").code == 0
+
+
+def test_rewriting_the_script_that_a_check_runs_is_suspect(world):
+    world.commit({"build.sh": CHECK})
+    world.play(s.edit("build.sh", "exit 0"))
+    assert outcome(run(world, check="sh build.sh")) == (5, "finished", "suspect")
+
+
+def test_a_check_that_rewrites_the_files_proves_nothing_about_them(world):
+    world.play(s.edit("colour.txt", "colour = blue\n"))
+    fix = "sed -i s/blue/green/ colour.txt"
+    result = run(world, "--apply", check=f"{fix} && {CHECK}")
+    assert (*outcome(result), "changed colour.txt" in result.json["reason"]) == (5, "finished", "unverified", True)
+    assert world.cli("verify", result.json["task"], "--verify", fix, "--verify", CHECK).code == 4
+
+
+def test_wrongly_committed_line_ends_are_not_blamed_on_a_check(world):
+    world.commit({"dos.txt": "a\r\n"})
+    world.commit({".gitattributes": "dos.txt text\n"})
+    world.play(GREEN)
+    assert run(world, check="touch dos.txt").code == 0
+
+
+@pytest.mark.parametrize("then", ["", "&& git add . && git commit -qm Own"], ids=["no commit", "committed"])
+@pytest.mark.parametrize("staged", [False, True])
+def test_work_in_a_nested_repository_is_shown_to_be_missing(world, then, staged):
+    stage = "; git add lib || true" if staged else ""
+    world.play(GREEN, s.shell(f"(git init -q lib && cd lib && echo x > code.py {then}){stage}"))
+    result = run(world, "--apply")
+    assert (*outcome(result), result.json["reason"][:7]) == (5, "finished", "unverified", "lib is ")
+    assert "+colour = green" in world.cli("diff", result.json["task"]).out
+
+
+def test_a_checkout_that_cannot_be_made_blocks_the_task(world):
+    world.commit({".gitattributes": "colour.txt filter=odd\n"})
+    smudge = "case $PWD in */checkouts/*) no-such-tool;; *) cat;; esac"
+    for key, value in {"smudge": smudge, "clean": "cat", "required": "true"}.items():
+        world.git("config", f"filter.odd.{key}", value)
+    world.play(GREEN)
+    result = run(world)
+    assert (*outcome(result), "needs no-such-tool" in result.err) == (3, "blocked", "unverified", True)
+
+
+def test_a_stalled_checkout_is_ended_with_its_task(world):
+    stalled = world.root / "stalled"
+    world.commit({".gitattributes": "colour.txt filter=odd\n"})
+    world.git("config", "filter.odd.smudge", f"case $PWD in */checkouts/*) echo $$ > {stalled}; sleep 300;; esac; cat")
+    world.play(GREEN)
+    task = run(world, "--detach").json["task"]
+    pid = int(wait_until(lambda: stalled.exists() and stalled.read_text()))
+    world.cli("cancel", task)
+    assert (is_alive(pid), len(world.git("worktree", "list").split("\n"))) == (False, 2)
+
+
+def test_a_data_folder_keeps_the_files_that_the_user_had_in_it(world):
+    own = [world.data.root / name / "thesis/chapter.txt" for name in ("checkouts", "children")]
+    for file in own:
+        file.parent.mkdir(parents=True)
+        file.write_text("the only copy")
+    world.daemon()
+    assert [file.read_text() for file in own] == ["the only copy"] * 2
