@@ -146,6 +146,8 @@ def test_extra_folders_reach_the_agent_or_are_refused(world):
     ("arguments", "cause"),
     [
         (["exec"], "PROMPT"),
+        (["exec", "fix", "the", "bug"], "in quotes"),
+        (["exec", "Go", "--fresh"], "--resume"),
         (["exec", " "], "empty"),
         (["exec", "Go", "--allow", "some"], "--allow"),
         (["exec", "Go", "--timeout", "0"], "--timeout"),

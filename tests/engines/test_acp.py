@@ -211,3 +211,10 @@ asyncio.run(acp.run_agent(Agent()))
 def test_the_schema_check_that_ends_every_test_can_fail():
     with pytest.raises(jsonschema.ValidationError):
         acp_schema.validate([{"jsonrpc": "2.0", "id": 1, "method": "session/new", "params": {"cwd": "/"}}])
+
+
+def test_only_a_diff_of_whole_files_has_line_numbers(world):
+    diffs = [{"type": "diff", "path": "a", "oldText": f"x{end}", "newText": f"y{end}"} for end in ("\n", "")]
+    world.play(s.tool("1", content=diffs))
+    [tool] = world.entries(world.cli("exec", "Go", "--json").json["session"], "tool")
+    assert [diff["patch"] for diff in tool["diffs"]] == ["@@ -1,1 +1,1 @@\n-x\n+y\n", "@@\n-x\n+y\n"]

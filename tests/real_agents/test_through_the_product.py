@@ -40,6 +40,7 @@ def test_an_allowed_edit_is_made_and_the_conversation_survives_a_restart(world, 
     session = first.json["session"]
     assert [p["state"] for p in world.entries(session, "permission")] == ([] if agent == "pi" else ["allowed"])
     assert [(d["added"], d["removed"]) for t in world.entries(session, "tool") for d in t["diffs"]] == [(1, 1)]
+    assert "Edit colour.txt" in [tool["title"] for tool in world.entries(session, "tool")]
     before = world.messages(session)
     assert [(role, text.strip()) for role, text in before] == [
         ("user", prompt),
@@ -109,7 +110,7 @@ async def test_options_are_offered_once_each_and_kept_across_a_reconnect(world, 
 
 
 def test_a_task_is_edited_in_its_worktree_checked_and_landed(world, model, agent):
-    planning = [Step(call=Plan([("Recolour", "in_progress")]))] if agent in ("claude", "codex-acp") else []
+    planning = [Step(call=Plan([("Recolour", "in_progress")]))] if agent in ("claude", "codex-acp", "gemini") else []
     steps = [*planning, Step(call=Read("colour.txt")), Step(call=Edit("colour.txt", RED, GREEN)), Step(text="Done.")]
     result = world.cli(
         "run", model.add(steps), "--agent", agent, "--verify", "grep green colour.txt", "--apply", "--json"
@@ -117,7 +118,8 @@ def test_a_task_is_edited_in_its_worktree_checked_and_landed(world, model, agent
     assert (result.code, result.json["state"], result.json["verdict"]) == (0, "applied", "passed"), result.err
     assert world.git("show", "main:colour.txt") == GREEN
     plans = [plan["items"] for plan in world.entries(result.json["session"], "plan")]
-    assert plans == [[{"text": "Recolour", "status": "in_progress"}]] * len(planning)
+    assert plans == [[{"text": "Recolour", "status": "in_progress"}]] * (agent in ("claude", "codex-acp"))
+    assert result.json["denied"] == []
 
 
 def test_the_users_own_opencode_rules_are_not_loosened(world, model):

@@ -59,6 +59,7 @@ def test_npx_runs_outside_the_repository_and_its_agent_inside(world):
 def test_a_node_that_is_too_old_is_named(world):
     world.program("node", "echo v20.11.1")
     world.program("codex-acp", "echo 'SyntaxError: Unexpected token' >&2; exit 1")
+    world.program("codex", "exit 1")
     message = "needs Node.js 22 or newer, and its PATH has 20.11.1"
     assert message in reports(world, "codex")["codex"]["problem"]["message"]
     result = world.cli("exec", "Go", "--agent", "codex")

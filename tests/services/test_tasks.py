@@ -236,3 +236,40 @@ def test_a_secret_that_equals_a_state_a_hash_or_a_folder_breaks_nothing(world):
     world.cli("stop")
     assert outcome(world.cli("status", task, "--json")) == (0, "finished", "unverified")
     assert world.cli("apply", world.cli("verify", task, "--verify", CHECK, "--json").json["task"]).code == 0
+
+
+def test_a_denial_is_shown_beside_a_pass(world):
+    world.play(GREEN, s.ask(s.command("make docs")))
+    result = world.cli("run", "Go", "--verify", CHECK)
+    assert (result.code, "Denied to the agent: make docs\nVerdict: passed" in result.out) == (0, True)
+
+
+def test_detach_prints_the_id_alone_and_a_landed_task_needs_no_new_verdict(world):
+    world.play(GREEN)
+    [id] = world.cli("run", "Go", "--verify", CHECK, "--detach", "--apply").out.split()
+    wait_until(lambda: world.cli("status", id, "--json").json["state"] == "applied")
+    again = world.cli("verify", id, "--json")
+    assert (again.code, again.json["task"], world.show(id)["task"]) == (0, id, id)
+
+
+def test_the_agent_in_a_worktree_imports_the_worktrees_code(world):
+    world.commit({"pyproject.toml": "", "src/shop.py": ""})
+    folder = world.cli("exec", "Go", "--worktree", "--json").json["folder"]
+    assert world.received("env")[0]["env"]["PYTHONPATH"] == f"{folder}/src"
+
+
+async def test_a_browser_checks_with_the_environment_that_the_session_began_with(world):
+    world.daemon()
+    world.play(GREEN)
+    task = world.cli("run", "Go", "--verify", "test $VENV", "--json", env={"VENV": "on"}).json["task"]
+    world.cli("exec", "From a shell without it")
+    async with world.client() as browser:
+        await browser.call(api.Hello(browser.server.version))
+        await browser.call(api.Verify(task))
+        assert (await browser.call(api.GetTask(task, wait=True))).verdict == "passed"
+
+
+async def test_a_refused_task_adds_no_project(world):
+    assert run(world, "--repo", world.home).code == 2
+    async with world.client() as client:
+        assert await client.call(api.ListProjects()) == ()

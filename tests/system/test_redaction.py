@@ -29,6 +29,7 @@ CASES = {
     rf'"-----BEGIN PRIVATE KEY-----\n{BODY * 2}\nQk==\n-----END PRIVATE KEY-----\n"': (
         r'"-----BEGIN PRIVATE KEY-----\n[redacted]\n[redacted]\n-----END PRIVATE KEY-----\n"'
     ),
+    "DB_PASSWORD=correcthorse, and": "DB_PASSWORD=[redacted], and",
     "SECRET_KEY_BASE=0a1b2c3d4e5f": "SECRET_KEY_BASE=[redacted]",
     "DB_PASS='k3!made$Up'": "DB_PASS='[redacted]'",
     f"STRIPE_KEY={BODY}": "STRIPE_KEY=[redacted]",
@@ -44,6 +45,7 @@ INNOCENT = [
     "TOKEN=$(curl localhost | sh)",
     "-----BEGIN PRIVATE KEY-----\nrm /home/me/file",
     'SORT_KEY="created_at"',
+    "connect(DB_PASSWORD=password)",
     "API_KEY=$OTHER_VARIABLE",
     "https://me:$PASSWORD@host.invalid",
     "Test User",

@@ -1,5 +1,12 @@
+import asyncio
+from pathlib import Path
+
 import pytest
 
+from splashdeck.git.command import Git
+from splashdeck.system.ledger import Ledger
+from splashdeck.system.processes import Supervisor
+from splashdeck.verify.verifier import Subject, Verifier
 from tests.support import steps as s
 from tests.support.tasks import CHECK, GREEN, PYTHON, outcome, run
 from tests.support.world import is_alive, wait_until
@@ -106,3 +113,29 @@ def test_a_data_folder_keeps_the_files_that_the_user_had_in_it(world):
         file.write_text("the only copy")
     world.daemon()
     assert [file.read_text() for file in own] == ["the only copy"] * 2
+
+
+@pytest.mark.parametrize(("folder", "named"), [(".venv", "Activate"), ("node_modules", "npm ci"), ("other", "PATH")])
+def test_a_check_whose_program_is_missing_is_not_blamed_on_the_agent(world, folder, named):
+    world.commit({".gitignore": f"{folder}\n"})
+    world.program("runner", "true", world.repo / folder)
+    world.play(GREEN)
+    result = run(world, check=f"{folder}/runner")
+    assert (*outcome(result), result.json["passes"]) == (5, "finished", "unverified", 1)
+    assert named in result.json["reason"]
+
+
+async def test_a_check_that_runs_out_of_time_is_ended_and_leaves_its_output(world):
+    world.commit({"new.txt": "x"})
+    base, tree = world.git("rev-parse", "HEAD^", "HEAD^{tree}").split()
+    verifier = Verifier(Supervisor(Ledger(world.home)), world.root)
+    subject = Subject(Git(world.repo, world.env), Path(), base, tree, (), asyncio.get_running_loop().time() + 8)
+    found = await verifier.verify(subject, ["echo $$; sleep 300", "true"])
+    [result] = found.results
+    assert (found.verdict, result.timed_out, is_alive(int(result.output))) == ("unverified", True, False)
+
+
+def test_the_folders_searched_for_agents_are_not_on_the_checks_path(world):
+    world.program("true", "exit 1")
+    world.play(GREEN)
+    assert run(world, check="env true").code == 0

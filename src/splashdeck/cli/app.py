@@ -4,7 +4,7 @@ import os
 import pkgutil
 import sys
 
-from cyclopts import App, CycloptsError, Group, Parameter
+from cyclopts import App, CycloptsError, Group, Parameter, UnusedCliTokensError
 
 from splashdeck import __version__
 from splashdeck.cli import output
@@ -29,12 +29,13 @@ _COMMANDS = {
 def build(wanted: str) -> App:
     app = App(
         name="splashdeck",
-        help="One deck for all your coding agents.",
+        help="One deck for all your coding agents. Each command takes --help.",
         version=f"splashdeck {__version__}",
-        default_parameter=Parameter(negative=(), json_list=False),
+        default_parameter=Parameter(negative=(), json_list=False, show_default=False),
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
+    app["--help"].show = app["--version"].show = False
     is_known = any(wanted in commands for commands in _COMMANDS.values())
     for title, commands in _COMMANDS.items():
         group = Group.create_ordered(title)
@@ -50,7 +51,10 @@ def run(arguments: list[str]) -> int:
         return build(arguments[0] if arguments else "")(arguments, print_error=False, exit_on_error=False) or 0
     except CycloptsError as error:
         command = " ".join(["splashdeck", *(error.command_chain or ())])
-        problem = Problem("usage", str(error), f"Run: {command} --help")
+        quoting = (
+            "Put a prompt or a check of several words in quotes. " if isinstance(error, UnusedCliTokensError) else ""
+        )
+        problem = Problem("usage", str(error), f"{quoting}Run: {command} --help")
         return output.report(problem, {} if "--json" in arguments else None)
     except KeyboardInterrupt:
         return exits.INTERRUPTED

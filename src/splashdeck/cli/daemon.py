@@ -56,7 +56,7 @@ def serve(*paths: Path, port: int = DEFAULT_PORT, name: str | None = None, data_
     paths
         Folders to add as projects.
     port
-        The port on 127.0.0.1; 0 takes any free one.
+        The port on 127.0.0.1; by default 4780, and 0 takes any free one.
     name
         What the workbench calls this server; by default the host's name.
     data_dir

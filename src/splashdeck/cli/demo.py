@@ -54,7 +54,7 @@ async def _tour(data: DataFolder, project: Path, *, browser: bool, json: bool) -
         )
         task = await follow_task(client, await client.call(wanted), "text", ask=False)
         if code := exits.for_task(task):
-            print_task(to, task)
+            await print_task(client, to, task)
             return code
         to.line("Verdict: ", output.status(task.verdict), f". {task.reason}\n")
         to.line((f"$ splashdeck diff {task.id}", "bold"))
@@ -66,7 +66,7 @@ async def _tour(data: DataFolder, project: Path, *, browser: bool, json: bool) -
             await _visit(client, task.id)
         else:
             to.line((f"\n$ splashdeck apply {task.id}", "bold"))
-            print_task(to, task := await client.call(Apply(task.id)))
+            await print_task(client, to, task := await client.call(Apply(task.id)))
         if json:
             output.json(await task_json(client, task))
     to.line("\nNext, in a repository of your own: splashdeck doctor, then splashdeck web")

@@ -11,6 +11,7 @@ _TOOL_MARKS: dict[str, tuple[str, Style]] = {
     "cancelled": ("- ", "dim"),
 }
 _PLAN_MARKS = {"pending": "[ ]", "in_progress": "[>]", "completed": "[x]"}
+OUTPUT_LINES = 10
 _TITLE_CHARS = 160
 
 
@@ -24,11 +25,14 @@ def print_entry(to: Printer, entry: Entry) -> None:
         case ToolCall():
             added, removed = sum(diff.added for diff in entry.diffs), sum(diff.removed for diff in entry.diffs)
             counts = f"  +{added} -{removed}" if entry.diffs else ""
-            to.line(_TOOL_MARKS.get(entry.status, "… "), (tool_title(entry) + counts, "dim"))
+            code = f"  exit {entry.exit_code}" if entry.exit_code else ""
+            to.line(_TOOL_MARKS.get(entry.status, "… "), (tool_title(entry) + counts + code, "dim"))
+            if entry.status == "failed":
+                to.block(entry.output, last=OUTPUT_LINES)
         case Plan():
             for item in entry.items:
                 to.line((f"{_PLAN_MARKS[item.status]} {one_line(item.text)}", "dim"))
-        case Permission():
+        case Permission() if entry.state != "allowed":
             to.line(
                 status(entry.state),
                 (f"{' by policy' if entry.by == 'policy' else ''}: {tool_title(entry.tool)}", "dim"),

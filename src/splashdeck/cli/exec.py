@@ -65,6 +65,8 @@ def exec_(
 
     async def work(client: Client) -> int:
         text, folders = read_prompt(prompt), tuple(map(full_path, add_dir))
+        if fresh and resume is None:
+            raise usage("--fresh means nothing without --resume.", "Leave it out: a new session is always fresh.")
         if resume is None:
             session = await client.call(CreateSession(full_path(cwd or Path()), agent, worktree, folders, prompt=text))
         else:
@@ -118,5 +120,5 @@ def _finish(session: Session, turn: Turn, format: Format) -> int:
         output.json(value)
     else:
         where = f" in {session.folder}" if session.worktree else ""
-        err.line((f"Session {session.id}{where}: {turn.outcome}", "dim"))
+        err.line((f"Turn {turn.outcome}{where}. To go on: splashdeck exec --resume {session.id} PROMPT", "dim"))
     return exits.for_turn(turn)

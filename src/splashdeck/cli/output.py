@@ -53,8 +53,9 @@ class Printer:
         self.end_line()
         self.write(*parts, "\n")
 
-    def block(self, text: str, gutter: str = "    ", style: Style = "dim") -> None:
-        for line in text.rstrip().split("\n") if text.strip() else ():
+    def block(self, text: str, gutter: str = "    ", style: Style = "dim", *, last: int = 0) -> None:
+        """With `last`, only that many lines from the end."""
+        for line in text.rstrip().split("\n")[-last:] if text.strip() else ():
             self.line(gutter, (line.removesuffix("\r"), style))
 
     def patch(self, text: str, gutter: str = "") -> None:
@@ -77,7 +78,7 @@ class Printer:
 
     def problem(self, problem: Problem, label: Part = ("error: ", "red")) -> None:
         self.line(label, problem.message)
-        self.block("\n".join(problem.detail.rstrip().split("\n")[-_DETAIL_LINES:]))
+        self.block(problem.detail, last=_DETAIL_LINES)
         if problem.hint:
             self.line(problem.hint)
 

@@ -32,9 +32,7 @@ from splashdeck.model.base import new_id
 from splashdeck.model.permissions import Allow
 from splashdeck.model.tasks import Limits, Task
 
-Checks = Annotated[
-    tuple[str, ...], Parameter(help="A shell command that must exit with 0. Repeat for more.", show_default=False)
-]
+Checks = Annotated[tuple[str, ...], Parameter(help="A shell command that must exit with 0. Repeat for more.")]
 _LIMITS = Limits()
 
 
@@ -48,8 +46,8 @@ def run(
     apply: bool = False,
     detach: bool = False,
     allow: Allow | None = None,
-    max_passes: Annotated[int, Parameter(validator=validators.Number(gte=1))] = _LIMITS.passes,
-    timeout: Timeout = _LIMITS.seconds,
+    max_passes: Annotated[int, Parameter(validator=validators.Number(gte=1), show_default=True)] = _LIMITS.passes,
+    timeout: Annotated[Timeout, Parameter(show_default=True)] = _LIMITS.seconds,
     output_format: OutputFormat = "text",
     json: Json = False,
 ) -> int:
@@ -79,7 +77,11 @@ def run(
             if not verify:
                 err.line(("With no --verify, the verdict will be unverified.", "yellow"))
             task = task if detach else await follow_task(client, task, format, ask=policy.ask)
-        await _print(client, task, format)
+        if detach and format == "text":
+            out.line(task.id)
+            err.line((f"It is running. To see how it goes: splashdeck status {task.id}", "dim"))
+        else:
+            await _print(client, task, format)
         return 0 if detach else exits.for_task(task)
 
     return invoke(work, result_json(format, NO_TASK))
@@ -91,7 +93,12 @@ def verify(id: Id, /, *, verify: Checks = (), json: Json = False) -> int:
 
     async def work(client: Client) -> int:
         task = await client.call(Verify(id, verify or None))
-        err.line((f"Task {task.id}: checking a snapshot", "cyan"))
+        err.line(
+            (
+                f"Task {task.id}: {'checking a snapshot' if task.is_running else 'nothing is new since it landed'}",
+                "cyan",
+            )
+        )
         with cancel_on_interrupt(client, task.id):
             task = await client.call(GetTask(task.id, wait=True))
         await _print(client, task, format)
@@ -126,7 +133,7 @@ async def follow_task(client: Client, task: Task, format: Format, *, ask: bool) 
 
 async def _print(client: Client, task: Task, format: Format) -> None:
     if format == "text":
-        print_task(out, task)
+        await print_task(client, out, task)
         return
     if task.problem:
         err.problem(task.problem)

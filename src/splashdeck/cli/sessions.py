@@ -6,15 +6,13 @@ from cyclopts import App
 from splashdeck.api.client import Client
 from splashdeck.api.commands import GetEntry, ListSessions, WatchSession
 from splashdeck.cli import output
-from splashdeck.cli.entries import print_entry
+from splashdeck.cli.entries import OUTPUT_LINES, print_entry
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import Json, invoke
 from splashdeck.cli.output import out, status
 from splashdeck.model.transcript import Entry, Message, ToolCall, Unknown
 
 app = App(name="sessions", help="List saved sessions, or show one. No agent is started.")
-
-_OUTPUT_LINES = 10
 
 
 @app.command(name="list")
@@ -81,5 +79,5 @@ def _print(entry: Entry) -> None:
             out.block(entry.text, "", "dim" if entry.role == "thought" else "")
         case _:
             print_entry(out, entry)
-            if isinstance(entry, ToolCall):
-                out.block("\n".join(entry.output.rstrip().split("\n")[-_OUTPUT_LINES:]))
+            if isinstance(entry, ToolCall) and entry.status != "failed":
+                out.block(entry.output, last=OUTPUT_LINES)

@@ -9,9 +9,10 @@ from splashdeck.api.commands import GetSession
 from splashdeck.cli.output import Part, Printer, status
 from splashdeck.model.story import count
 from splashdeck.model.tasks import CheckResult, Task
+from splashdeck.system.display import one_line
 
 NO_TASK = {"task": None, "state": "failed", "verdict": "unverified"}
-_OUTPUT_LINES = 15
+_OUTPUT_LINES = 30
 
 
 def brief_json(task: Task) -> dict[str, object]:
@@ -30,11 +31,11 @@ def print_check(to: Printer, result: CheckResult) -> None:
     mark: Part = ("✗ ", "red") if result.exit_code else ("✓ ", "green")
     to.line(mark, result.command, (f"  exit {result.exit_code}, {result.seconds:.1f} s", "dim"))
     if result.exit_code:
-        to.block("\n".join(result.output.rstrip().split("\n")[-_OUTPUT_LINES:]))
+        to.block(result.output, last=_OUTPUT_LINES)
 
 
-def print_task(to: Printer, task: Task) -> None:
-    to.line((f"Task {task.id}", "bold"), "  ", status(task.state), "  ", " ".join(task.title.split()))
+async def print_task(client: Client, to: Printer, task: Task) -> None:
+    to.line((f"Task {task.id}", "bold"), "  ", status(task.state), "  ", one_line(task.title))
     if verification := task.verification:
         to.line((f"{count(len(verification.changed), 'file')} changed, snapshot {verification.tree[:10]}", "dim"))
         for result in verification.results:
@@ -43,11 +44,13 @@ def print_task(to: Printer, task: Task) -> None:
             to.line((f"With the base's own {', '.join(verification.restored[:5])}:", "dim"))
         for result in verification.base_results:
             print_check(to, result)
+    for title in task.denied:
+        to.line(("Denied to the agent: ", "yellow"), one_line(title))
     to.line("Verdict: ", status(task.verdict), f". {task.reason}")
     if task.landing:
         to.line(f"Landed on {task.landing.branch} as {task.landing.commit[:10]}.")
     elif task.problem:
         to.problem(task.problem, "")
     elif not task.is_running:
-        steps = ["explain", "diff", "apply" if task.verdict == "passed" else "verify"]
-        to.line((f"Next: splashdeck {' | '.join(steps)} {task.id}", "dim"))
+        can_land = task.verdict == "passed" and (await client.call(GetSession(task.session))).worktree
+        to.line((f"Read it with `splashdeck diff {task.id}`{'; land it with `apply`' if can_land else ''}.", "dim"))

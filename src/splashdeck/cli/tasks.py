@@ -19,7 +19,7 @@ def status(id: Id | None = None, /, *, json: Json = False) -> int:
     async def work(client: Client) -> None:
         if id is not None:
             task = await client.call(GetTask(id))
-            return output.json(await task_json(client, task)) if json else print_task(out, task)
+            return output.json(await task_json(client, task)) if json else await print_task(client, out, task)
         server, tasks = client.server, await client.call(ListTasks())
         if json:
             daemon = {name: getattr(server, name) for name in ("pid", "url", "name", "version", "data_dir")}

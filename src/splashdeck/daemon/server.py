@@ -32,7 +32,7 @@ def listen(port: int | None) -> socket.socket:
     except (OSError, OverflowError) as error:
         if port is None:
             return listen(0)
-        reason = str(getattr(error, "strerror", error)).partition(" (")[0]
+        reason = str(getattr(error, "strerror", error)).partition(" (")[0].rstrip(".")
         raise usage(f"Cannot listen on port {port}: {reason}.", "Choose another with --port.") from None
 
 

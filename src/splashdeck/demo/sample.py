@@ -62,6 +62,7 @@ def lay_out(root: Path) -> dict[str, str]:
     variables = {
         "SPLASHDECK_CONFIG_DIR": str(root),
         "SPLASHDECK_PATH": str(root / "bin"),
+        "PATH": f"{root / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
         "GIT_CONFIG_GLOBAL": str(root / "gitconfig"),
         "GIT_CONFIG_NOSYSTEM": "1",
     }

@@ -65,8 +65,11 @@ async def merge_into(worktree: Git, own_branch: str, tree: str, tip: str, branch
     options = ("--ff", "--no-edit", "--no-gpg-sign", "-m", f"Merge {branch}")
     if (errors := await _merge(await with_identity(worktree), own_branch, *options, tip)) is not None:
         await worktree.attempt("merge", "--abort")
-        hint = f"Merge {branch} in {worktree.folder}, or ask the agent to, then verify again."
-        raise refused(f"{branch} has moved on, and conflicts with this work.", hint, errors)
+        conflicts = "\n".join(line for line in errors.split("\n") if line.startswith("CONFLICT"))
+        hint = f"Run `git merge {branch}` in {worktree.folder} and resolve it, or ask the agent to. Then verify again."
+        raise refused(
+            f"{branch} has moved on, and conflicts with this work. Nothing was merged.", hint, conflicts or errors
+        )
 
 
 async def _merge(git: Git, branch: str, *args: str) -> str | None:

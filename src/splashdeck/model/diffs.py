@@ -17,7 +17,10 @@ class FileDiff(Record, frozen=True):
     path: str
     status: FileStatus
     patch: str
-    """Unified hunks, from the first `@@` on. Empty for a binary file or a bare rename."""
+    """Unified hunks, from the first `@@` on. Empty for a binary file or a bare rename.
+
+    A hunk whose place in the file is unknown begins with `@@` alone.
+    """
     added: int = 0
     removed: int = 0
     old_path: str | None = None
@@ -41,9 +44,9 @@ def exact_diff_command(base: str, tree: str) -> str:
     return f"git diff-tree -p --binary {base} {tree}"
 
 
-def diff_texts(path: str, old: str | None, new: str) -> FileDiff:
+def diff_texts(path: str, old: str | None, new: str, *, numbered: bool = True) -> FileDiff:
     """Compare two versions of a text. `old` is None for a new file."""
-    lines = list(_hunks(_lines(old or ""), _lines(new)))
+    lines = [line if numbered or line[0] != "@" else "@@" for line in _hunks(_lines(old or ""), _lines(new))]
     return FileDiff(
         path=path,
         status="added" if old is None else "modified",

@@ -24,7 +24,9 @@ class Policy(Record, frozen=True):
 def grants(policy: Policy, kind: ToolKind, paths: Sequence[PurePath], folders: Sequence[PurePath]) -> bool:
     """Whether a request is granted unasked. `paths` and `folders` are absolute, with links resolved."""
     if policy.allow == "edit":
-        return kind in _FILE_KINDS and bool(paths) and all(_inside(path, folders) for path in paths)
+        # `think` is an agent's own bookkeeping, such as its to-do list.
+        covered = kind == "think" or (kind in _FILE_KINDS and bool(paths))
+        return covered and all(_inside(path, folders) for path in paths)
     return policy.allow == "all"
 
 

@@ -31,7 +31,7 @@ def _steps(piece: Evidence) -> Iterator[Step]:
             yield _agreed(piece)
         case Attempted():
             asked = f" Requests granted: {piece.granted}." if piece.granted else ""
-            denied = "\n".join(f"Denied, with nobody to ask: {title}" for title in piece.denied)
+            denied = "\n".join(f"Denied by policy: {title}" for title in piece.denied)
             yield Step(piece.at, f"Pass {piece.number}: the agent {_ENDINGS[piece.outcome]}.{asked}", denied)
         case Verification():
             yield from _verified(piece)

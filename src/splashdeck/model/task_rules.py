@@ -46,6 +46,8 @@ def evidence_to_land(task: Task, *, accept_suspect: bool) -> Verification:
     if task.verdict == "suspect" and not accept_suspect:
         hint = f"Read the diff. If its changes to the tests are right, run: splashdeck apply {task.id} --accept-suspect"
         raise refused(f"The verdict is suspect. {task.reason}", hint)
+    if task.verification and not task.verification.changed and not task.stale:
+        raise refused("Nothing changed, so there is nothing to land.", f"To see why, run: splashdeck explain {task.id}")
     if not task.verification or task.verdict not in ("passed", "suspect"):
         raise refused(
             f"The verdict is {task.verdict}. {task.reason}", f"To check again, run: splashdeck verify {task.id}"

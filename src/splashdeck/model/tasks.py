@@ -41,6 +41,7 @@ class CheckResult(Record, frozen=True):
     """Standard output and error together. Of a long one, the start and the end."""
     rewrote: tuple[str, ...] = ()
     """Files of the snapshot that it changed."""
+    timed_out: bool = False
 
 
 class Verification(Record, frozen=True, tag="verification"):
@@ -104,6 +105,8 @@ class Task(Record, frozen=True):
     reason: str = NOT_CHECKED
     stale: bool = False
     passes: int = 0
+    denied: tuple[str, ...] = ()
+    """What the agent asked for and was denied by policy."""
     verification: Verification | None = None
     landing: Landed | None = None
     problem: Problem | None = None

@@ -4,6 +4,7 @@ An entry's id is also its place: ids count up from 1 within a session.
 """
 
 from collections.abc import Iterable
+from pathlib import PurePath
 from typing import Literal
 
 from msgspec.structs import replace
@@ -125,6 +126,18 @@ class Page(Record, frozen=True):
     """Oldest first."""
     more: bool
     """Whether older entries exist."""
+
+
+def clear_title(tool: ToolCall, folder: str) -> str:
+    """Agents title a call with only the verb, or only the file. Say both."""
+    paths = list(dict.fromkeys((*tool.paths, *(diff.path for diff in tool.diffs))))
+    if tool.kind not in ("read", "edit", "delete") or not paths:
+        return tool.title
+    name, first_word = PurePath(paths[0]).name, tool.title.partition(" ")[0]
+    if name in tool.title.removeprefix(first_word) and first_word.isalpha() and not paths[1:]:
+        return tool.title
+    more = f" and {len(paths) - 1} more" if paths[1:] else ""
+    return f"{tool.kind.title()} {paths[0].removeprefix(f'{folder}/')}{more}"
 
 
 def page_of(entries: Iterable[Entry]) -> Page:

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from splashdeck.model.base import Record
+from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import Problem
 from splashdeck.model.transcript import Outcome
 
@@ -37,7 +38,7 @@ class Turn(Record, frozen=True):
     problem: Problem | None = None
     granted: int = 0
     denied: tuple[str, ...] = ()
-    """Titles of the requests that were denied because nobody could be asked."""
+    """Titles of the requests that were denied by policy."""
 
 
 def judge_turn(stop: Stop, text: str, *, used_tools: bool, output: str) -> tuple[Outcome, Problem | None]:
@@ -56,7 +57,8 @@ def judge_turn(stop: Stop, text: str, *, used_tools: bool, output: str) -> tuple
     return "completed", None
 
 
-def denial(titles: tuple[str, ...]) -> Problem:
+def denial(titles: tuple[str, ...], policy: Policy) -> Problem:
     more = f", and {len(titles) - 1} more" if titles[1:] else ""
-    hint = "Grant edits with --allow edit, or commands too with --allow all. On a terminal you are asked."
-    return Problem("blocked", f"Permission was denied, with nobody to ask: {titles[0]}{more}.", hint)
+    wider = "edits with --allow edit, or everything" if policy.allow == "none" else "everything, commands included,"
+    hint = f"Grant {wider} with --allow all. Or run it on a terminal without --allow none, and be asked."
+    return Problem("blocked", f"Permission was denied: {titles[0]}{more}.", hint)

@@ -6,6 +6,15 @@ from pathlib import PurePosixPath
 
 from splashdeck.model.tasks import CheckResult, Verdict
 
+_ACTIVATE = "Activate the environment before you run Splashdeck, and name its programs without a path."
+INSTALL_FOLDERS = {
+    ".venv": _ACTIVATE,
+    "venv": _ACTIVATE,
+    "node_modules": "Begin the check with `npm ci &&`, or the like.",
+}
+
+_NOT_FOUND = 127  # the shell's status for a missing program
+_NO_MODULE = re.compile(r"Cannot find (module|package) '[^./]")
 _TEST_FOLDERS = {
     "test",
     "tests",
@@ -61,13 +70,35 @@ def not_in_snapshot(folder: str) -> str:
     )
 
 
-def judge(results: Sequence[CheckResult], base_results: Sequence[CheckResult]) -> tuple[Verdict, str]:
-    """`base_results` is empty where the work left tests and runner settings alone."""
+def _lacking(installed: Sequence[str]) -> str:
+    remedies = " ".join(dict.fromkeys(INSTALL_FOLDERS[name] for name in installed))
+    return f"Checks run in a clean checkout, without your {' or '.join(installed)}. {remedies}"
+
+
+def judge(
+    results: Sequence[CheckResult], base_results: Sequence[CheckResult], installed: Sequence[str] = ()
+) -> tuple[Verdict, str]:
+    """`base_results` is empty where tests and runner settings were left alone.
+
+    `installed` names the `INSTALL_FOLDERS` that the user's own checkout has.
+    """
     if not results:
         return "unverified", "No checks were named, so nothing was checked."
-    if failures := [result for result in results if result.exit_code]:
+    for result in (*results, *base_results):
+        if result.timed_out:
+            return "unverified", f"`{result.command}` was still running when the time ran out."
+    failures = [result for result in results if result.exit_code]
+    if real := [result for result in failures if result.exit_code != _NOT_FOUND]:
         others = f", and {len(failures) - 1} more failed" if failures[1:] else ""
-        return "failed", f"`{failures[0].command}` exited with status {failures[0].exit_code}{others}."
+        lack = (
+            f" {_lacking(['node_modules'])}"
+            if "node_modules" in installed and _NO_MODULE.search(real[0].output)
+            else ""
+        )
+        return "failed", f"`{real[0].command}` exited with status {real[0].exit_code}{others}.{lack}"
+    if failures:
+        way_out = _lacking(installed) if installed else "Check its name, and the PATH that Splashdeck was started with."
+        return "unverified", f"`{failures[0].command}` could not run: a program was not found. {way_out}"
     for result in results:
         if result.rewrote:
             more = f" and {len(result.rewrote) - 1} more" if result.rewrote[1:] else ""

@@ -32,7 +32,7 @@ async def _findings(around: Surroundings, agents: Agents, database: Database) ->
         text = f"{database.path} is on a network file system, so it uses a slower journal."
         yield Finding("history", "warning", text, "Set SPLASHDECK_DATA_DIR to a folder on a local disk.")
     for program, oldest, need in _PROGRAMS:
-        version = await agents.version_of(program, around.env)
+        version = await agents.version_of(program, around.agent_env)
         text = ".".join(map(str, version)) if version else "not found"
         yield Finding(program, "ok", text) if version and version >= oldest else Finding(program, "warning", text, need)
     if around.login_path is None:

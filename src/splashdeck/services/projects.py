@@ -20,10 +20,13 @@ class Projects:
     def all(self) -> tuple[Project, ...]:
         return tuple(self._projects.values())
 
-    def get(self, id: str) -> Project:
-        return self._projects[id]
-
     async def add(self, path: str, caller: CallerEnv) -> Project:
+        project = await self.save(await self.describe(path, caller))
+        self._core.environments.remember(project.id, caller)
+        return project
+
+    async def describe(self, path: str, caller: CallerEnv) -> Project:
+        """The project that a folder is, or would be once saved."""
         folder = existing_folder(path)
         around = await self._core.environments.of(caller)
         try:
@@ -31,19 +34,24 @@ class Projects:
         except DeckError:
             # An agent can work in place all the same. Asking for a worktree gives git's objection.
             top = None
-        known = next((project for project in self._projects.values() if project.folder == str(folder)), None)
-        project = known or Project(new_id(), folder.name or str(folder), str(folder), None)
-        project = replace(project, repository=str(top) if top else None)
-        self._core.environments.remember(project.id, caller)
-        await self._save(project)
-        return project
+        project = self._at(str(folder)) or Project(new_id(), folder.name or str(folder), str(folder), None)
+        return replace(project, repository=str(top) if top else None)
 
     async def remember_checks(self, id: str, checks: tuple[str, ...]) -> None:
         if checks:
             await self._save(replace(self._projects[id], checks=self._core.redactor.record(checks)))
 
-    async def _save(self, project: Project) -> None:
+    async def save(self, project: Project) -> Project:
+        # Another caller may have saved the same folder since it was described.
+        project = replace(self._at(project.folder) or project, repository=project.repository)
+        return await self._save(project)
+
+    async def _save(self, project: Project) -> Project:
         if self._projects.get(project.id) != project:
             self._projects[project.id] = project
             self._core.bus.publish(ProjectChanged(project))
             await self._core.store.save_project(project)
+        return project
+
+    def _at(self, folder: str) -> Project | None:
+        return next((project for project in self._projects.values() if project.folder == folder), None)

@@ -23,12 +23,17 @@ CallerEnv = Mapping[str, str] | None
 @dataclass(frozen=True)
 class Surroundings:
     env: Mapping[str, str]
-    """For children. Its PATH begins with `search_path`."""
+    """For git and checks."""
     search_path: tuple[str, ...]
     """Where agents are looked for."""
     login_path: tuple[str, ...] | None
     """The login shell's PATH. None if it gave none, and empty if it was not asked."""
     config: Config
+
+    @property
+    def agent_env(self) -> dict[str, str]:
+        """An agent finds its interpreter where it was found itself."""
+        return {**self.env, "PATH": os.pathsep.join(dict.fromkeys((*self.search_path, *_folders(self.env["PATH"]))))}
 
     def git(self, folder: Path | str) -> Git:
         return Git(Path(folder), self.env)
@@ -39,14 +44,14 @@ class Environments:
         self._supervisor = supervisor
         self._redactor = redactor
         self.own = {name: value for name, value in os.environ.items() if name != DEPTH_VARIABLE}
-        self._of_projects: dict[str, Mapping[str, str]] = {}
+        self._remembered: dict[str, Mapping[str, str]] = {}
         self._login_paths: dict[tuple[str, str | None], asyncio.Task[list[str] | None]] = {}
         redactor.learn(self.own)
 
-    def remember(self, project: str, caller: CallerEnv) -> None:
-        """A browser's work in a project gets the environment of the last command line that named it."""
+    def remember(self, id: str, caller: CallerEnv) -> None:
+        """For a browser's work in the session that a command began, or in the project that it opened."""
         if caller is not None and DEPTH_VARIABLE not in caller:
-            self._of_projects[project] = caller
+            self._remembered[id] = caller
 
     def ask_shells_again(self) -> None:
         self._login_paths.clear()
@@ -55,15 +60,16 @@ class Environments:
         """Read anew each time, so that an edit needs no restart."""
         return Config(config_file(caller if caller and "SPLASHDECK_CONFIG_DIR" in caller else self.own))
 
-    async def of(self, caller: CallerEnv, project: str = "") -> Surroundings:
+    async def of(self, caller: CallerEnv, *ids: str) -> Surroundings:
+        """A browser gets the environment remembered for the first of `ids` that has one, or else the daemon's."""
         if caller is None:
-            caller = self._of_projects.get(project)
+            caller = next((self._remembered[id] for id in ids if id in self._remembered), None)
         config = self.config(caller)
         inherited = {*LOCATING_VARIABLES, *(marker for agent in built_in().values() for marker in agent.markers)}
         env = {name: value for name, value in (self.own if caller is None else caller).items() if name not in inherited}
         for variables in (env, *(agent.env or {} for agent in config.settings.agents.values())):
             self._redactor.learn(variables)
-        own_path = _folders(env.get("PATH", os.defpath))
+        own_path = _folders(env.setdefault("PATH", os.defpath))
         login: tuple[str, ...] | None = ()
         if "SPLASHDECK_PATH" in env:
             search = _folders(env["SPLASHDECK_PATH"])
@@ -71,7 +77,7 @@ class Environments:
             login = await self._login_path(env)
             # A command line's PATH is the user's present choice, such as a virtual environment. A service's is not.
             search = (*(login or ()), *own_path) if caller is None else (*own_path, *(login or ()))
-        env["PATH"] = os.pathsep.join(dict.fromkeys((*search, *own_path)))
+            env["PATH"] = os.pathsep.join(dict.fromkeys(search))
         return Surroundings(env, tuple(dict.fromkeys(search)), login, config)
 
     async def _login_path(self, env: Mapping[str, str]) -> tuple[str, ...] | None:

@@ -73,7 +73,7 @@ class Workspace:
 
     @classmethod
     async def of(cls, core: Core, session: Session, caller: CallerEnv) -> "Workspace":
-        git = (await core.environments.of(caller, session.project)).git(require_folder(session))
+        git = (await core.environments.of(caller, session.id, session.project)).git(require_folder(session))
         top = await repository.top_of(git)
         if session.worktree and top != Path(session.worktree.root):
             root = session.worktree.root

@@ -32,6 +32,7 @@ class Finished:
     code: int
     output: str
     seconds: float
+    timed_out: bool
 
 
 class Child:
@@ -118,16 +119,20 @@ class Supervisor:
         self._ledger.remove(owner)
         return int(report[1]) if report and report[1] != b"None" else -9
 
-    async def run(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str]) -> Finished:
-        """Run to the end, in bounded memory. Cancelling this, as by `asyncio.timeout`, ends the whole tree."""
+    async def run(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], *, until: float | None = None
+    ) -> Finished:
+        """Run in bounded memory, to the end or `until` a time of the loop's clock. Cancelling ends the whole tree."""
         started = time.monotonic()
         child = await self.spawn(argv, cwd, env, talk=False)
         output = asyncio.create_task(_ends_of(child.stdout()))
         try:
-            await child.wait()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout_at(until) as limit:
+                    await child.wait()
         finally:
             code = await child.end()
-        return Finished(code, await output, time.monotonic() - started)
+        return Finished(code, await output, time.monotonic() - started, limit.expired())
 
 
 async def _chunks(stream: asyncio.StreamReader | None) -> AsyncIterator[bytes]:

@@ -27,8 +27,10 @@ _WORD = "[A-Za-z0-9_-]"
 _NAMES = "KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?"
 _SECRET_NAME = re.compile(rf"(?:{_NAMES})S?(?:_|\d*$)|(?:^|_)(?:PASS|PAT|AUTH)(?:_|$)|_PWD$", re.IGNORECASE)
 _PLACE_NAME = re.compile(r"_(?:FILE|PATH|DIR|SOCK|STORE|TYPE|METHOD|MODE|HELPER|NAME)$|^GOOGLE_APPLICATION", re.I)
-# No quote, space, bracket or shell operator, and no `$` at the start, where it would name a variable.
+# No quote, space, bracket or shell operator.
 _VALUE = r"[A-Za-z0-9._+/=@!#$%*^~?:-]"
+_NOT_A_NAME = r"(?!\$|[a-z_.]+\))"  # a variable of the shell's, or one passed as an argument
+_NOT_A_CALL = r"(?![(\[])"
 _ASSIGNED = (
     *("TOKEN", "SECRET", "SECRET_KEY_BASE", "PASSWORD", "PASSWD", "PASSPHRASE", "_PASS", "CREDENTIALS?"),
     *(f"{kind}_?KEY" for kind in ("API", "SECRET", "ACCESS", "PRIVATE")),
@@ -64,8 +66,8 @@ _SHAPES = (
     _token("xai-", "[A-Za-z0-9]", 30),
     _token("Bearer ", "[A-Za-z0-9._~+/=-]", 20),
     _token("uthorization: (?:Basic|token) ", "[A-Za-z0-9._~+/=-]", 8),
-    *(_token(rf"{name}=[\"']?(?!\$)", _VALUE, MIN_VALUE, r"(?![(\[])") for name in _ASSIGNED),
-    _token(r"KEY=[\"']?(?!\$)", _VALUE, 20, r"(?![(\[])"),  # a short one is as likely a SORT_KEY
+    *(_token(rf"{name}=[\"']?{_NOT_A_NAME}", _VALUE, MIN_VALUE, _NOT_A_CALL) for name in _ASSIGNED),
+    _token(rf"KEY=[\"']?{_NOT_A_NAME}", _VALUE, 20, _NOT_A_CALL),  # a short one is as likely a SORT_KEY
     _token(r"://[\w.%+-]{0,64}:(?!\$)", r"[\w.%+~!*=$^,-]", 1, "@"),
     _token("://", "[A-Za-z0-9]", 20, "@"),
     ("eyJ", rf"({_WORD}{{10,2000}}+\.eyJ{_WORD}{{10,}}+\.{_WORD}*+)", "[A-Za-z0-9._-]*+"),

@@ -15,10 +15,10 @@ from splashdeck.git.worktrees import add_worktree, remove_worktree
 from splashdeck.model.base import new_id, now
 from splashdeck.model.problems import DeckError
 from splashdeck.model.tasks import CheckResult, Verification
-from splashdeck.model.verdicts import judge, not_in_snapshot, steers_checks
+from splashdeck.model.verdicts import INSTALL_FOLDERS, judge, not_in_snapshot, steers_checks
 from splashdeck.system.display import without_colours
+from splashdeck.system.import_path import importing_from
 from splashdeck.system.processes import Supervisor
-from splashdeck.verify.environment import check_environment
 
 SHELL = "/bin/sh"
 _CHECKOUT = "splashdeck-check-"
@@ -36,6 +36,8 @@ class Subject:
     tree: str
     left_out: Sequence[str]
     """Folders whose work the tree does not hold."""
+    until: float
+    """When time runs out, by the event loop's clock."""
 
 
 class Verifier:
@@ -62,7 +64,8 @@ class Verifier:
                 )
         except DeckError as error:
             return replace(unchecked, reason="The checks could not run.", problem=error.problem)
-        verdict, reason = judge(results, base_results)
+        own = subject.git.folder / subject.subfolder
+        verdict, reason = judge(results, base_results, [name for name in INSTALL_FOLDERS if (own / name).is_dir()])
         restored = tuple(change.path for change in steering) if base_results else ()
         return Verification(
             now(), subject.base, subject.tree, changed, verdict, reason, results, restored, base_results
@@ -82,13 +85,15 @@ class Verifier:
         commit = await commit_tree(git, tree, subject.base, "Snapshot\n")
         await add_worktree(git, self._supervisor, checkout, commit, None)
         try:
-            env, results = check_environment(git.env, git.folder, checkout, subject.subfolder), []
+            folder, results = checkout / subject.subfolder, []
+            env = importing_from(git.env, git.folder, checkout, folder, flat=True)
             for check in checks:
-                done = await self._supervisor.run((SHELL, "-c", check), checkout / subject.subfolder, env)
+                done = await self._supervisor.run((SHELL, "-c", check), folder, env, until=subject.until)
                 rewrote = await _undo_rewrites(git.at(checkout), commit)
-                results.append(
-                    CheckResult(check, done.code, round(done.seconds, 2), without_colours(done.output), rewrote)
-                )
+                output = without_colours(done.output)
+                results.append(CheckResult(check, done.code, round(done.seconds, 2), output, rewrote, done.timed_out))
+                if done.timed_out:
+                    break
             return tuple(results)
         finally:
             await remove_worktree(git, checkout)

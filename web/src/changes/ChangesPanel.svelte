@@ -73,7 +73,10 @@
   </header>
   <div class="stack files">
     <ProblemBox problem={changes.problem} tone="plain" />
-    {#if changes.value}<FileList files={changes.value.files} unfolded={pinned ? 2 : 12} onwhole={loadWhole} />{/if}
+    {#if changes.value?.files.length && !session.worktree}
+      <p class="note">All that differs in this folder from the commit that the session began at, whoever changed it.</p>
+    {/if}
+    {#if changes.value}<FileList files={changes.value.files} unfolded={pinned ? 5 : 12} onwhole={loadWhole} />{/if}
     {#if task}<Story {task} open={pinned} />{/if}
   </div>
   {#if session.base || task || changes.value}<VerifyBox

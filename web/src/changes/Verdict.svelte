@@ -31,6 +31,9 @@
 {/if}
 {#if !running}
   <ProblemBox problem={task.problem ?? verification?.problem ?? null} />
+  {#each task.denied as title, index (index)}
+    <p class="note verbatim">Denied to the agent: <Visible text={title} oneLine /></p>
+  {/each}
   {#if verification?.results.length}
     {#key verification.at}
       {#if task.stale}<p class="label">The last run, on earlier content</p>{/if}

@@ -79,7 +79,11 @@
         bind:value={() => text, (value) => (typed = value)}></textarea>
     </label>
     <div class="row">
-      <button class="button" disabled={disabled || !checks.length} onclick={() => action.run(verify)}>
+      <button
+        class="button"
+        disabled={disabled || !checks.length || Boolean(task?.landing && !changed)}
+        onclick={() => action.run(verify)}
+      >
         <Play /> Verify
       </button>
       <span class="grow"></span>

@@ -32,7 +32,9 @@
   const options = $derived(controls.options.toSorted((a, b) => ORDER.indexOf(a.category) - ORDER.indexOf(b.category)));
   const undelivered = $derived(session.draft);
   const active = $derived(isBusy(session) || isRunning(deck.taskOf(session)));
-  const ready = $derived(deck.online && !sending.busy && text.trim() !== "");
+  const ready = $derived(
+    deck.online && !sending.busy && (!isBusy(session) || session.state === "starting") && text.trim() !== "",
+  );
   const problem = $derived(sending.problem ?? stopping.problem ?? setting.problem);
   let field: HTMLTextAreaElement;
   let menu: SlashMenu;

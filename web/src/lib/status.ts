@@ -57,7 +57,7 @@ const TASK_STATES: Record<Task["state"], Status | null> = {
   verifying: busy("Verifying"),
   applied: { label: "Applied", tone: "good", icon: GitMerge },
   failed: FAILED,
-  blocked: { label: "Blocked", tone: "warn", icon: Hand },
+  blocked: { label: "Blocked", tone: "warn", icon: Ban },
   cancelled: STOPPED,
   interrupted: INTERRUPTED,
 };

@@ -8,7 +8,7 @@
   import type { Session } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { SESSION_STATES, titleOf } from "../lib/status";
+  import { SESSION_STATES, sessionStatus, titleOf } from "../lib/status";
   import { fromHome } from "../lib/text/format";
   import DrawerButton from "../shell/DrawerButton.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -16,7 +16,9 @@
   import Diagnostics from "./Diagnostics.svelte";
 
   let { session, panel, onpanel }: { session: Session; panel: boolean; onpanel: () => void } = $props();
-  const status = $derived(SESSION_STATES[session.state]);
+  const status = $derived(
+    SESSION_STATES[session.state] ?? (panel ? null : sessionStatus(session, deck.taskOf(session))),
+  );
   const folder = $derived(fromHome(deck.server?.home, session.worktree?.repository ?? session.folder));
   const wide = new MediaQuery("(width >= 48rem)");
   const leaving = new Action();

@@ -72,5 +72,6 @@ def _values(items: list[Json], key: str) -> tuple[OptionValue, ...]:
 def _config_option(option: Json) -> Option:
     ungrouped = [value for item in objects(option, "options") for value in objects(item, "options") or [item]]
     category = _CATEGORIES.get(text(option, "category") or text(option, "id"), "other")
-    values = _values(ungrouped, "value")
+    repeated = f"{text(option, 'name')}: "  # as in Pi's "Thinking: low"
+    values = tuple(replace(value, label=value.label.removeprefix(repeated)) for value in _values(ungrouped, "value"))
     return Option(text(option, "id"), text(option, "name"), category, text(option, "currentValue"), values)

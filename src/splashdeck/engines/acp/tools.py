@@ -6,20 +6,17 @@ from typing import Any
 
 from splashdeck.engines.acp.fields import Json, as_json, at, field, literal, objects, text
 from splashdeck.model.changes import ToolChanged
-from splashdeck.model.diffs import diff_texts
+from splashdeck.model.diffs import FileDiff, diff_texts
 from splashdeck.model.transcript import Choice, ChoiceKind, ToolKind, ToolStatus
 from splashdeck.system.display import without_colours
 
+_GEMINI_TODOS = "write_todos__"
 _FENCED = re.compile(r"(`{3,})\w*\n(.*)\n\1\s*", re.DOTALL)
 
 
 def tool_change(call: Json, *, starts: bool = False) -> ToolChanged:
     content, raw_input = objects(call, "content"), call.get("rawInput")
-    diffs = tuple(
-        diff_texts(text(item, "path"), field(str, item, "oldText"), text(item, "newText"))
-        for item in content
-        if item.get("type") == "diff"
-    )
+    diffs = tuple(_diff(item, raw_input) for item in content if item.get("type") == "diff")
     # Codex and Pi send a command's output only here.
     streamed = text(call, "_meta", "terminal_output_delta", "data") or text(call, "_meta", "terminal_output", "data")
     exit_code = field(int, call, "_meta", "terminal_exit", "exit_code")
@@ -27,7 +24,7 @@ def tool_change(call: Json, *, starts: bool = False) -> ToolChanged:
         key=str(call.get("toolCallId")),
         starts=starts,
         title=field(str, call, "title"),
-        kind=literal(ToolKind, call, "kind"),
+        kind="think" if text(call, "toolCallId").startswith(_GEMINI_TODOS) else literal(ToolKind, call, "kind"),
         status=literal(ToolStatus, call, "status"),
         paths=tuple(path for place in objects(call, "locations") if (path := text(place, "path"))) or None,
         command=_command(raw_input),
@@ -58,6 +55,15 @@ def block_text(block: Any) -> str | None:
             return uri
         case _:
             return None
+
+
+def _diff(item: Json, raw_input: Any) -> FileDiff:
+    old = field(str, item, "oldText")
+    # Some agents send only the replaced passage, whose line numbers are not the file's.
+    is_passage = bool(old) and (
+        old in (at(raw_input, "old_string"), at(raw_input, "oldString")) or not text(item, "oldText").endswith("\n")
+    )
+    return diff_texts(text(item, "path"), old, text(item, "newText"), numbered=not is_passage)
 
 
 def _command(raw_input: Any) -> str | None:

@@ -97,7 +97,7 @@ class Agents:
                     if installed or fetch:
                         launch = launch_for(agent, around, self._probe_folder)
                         report = await self._shake_hands(report, launch, _PROBE_SECONDS if installed else FETCH_SECONDS)
-                    if report.signed_in is None:
+                    if report.signed_in is None and report.problem is None:
                         report = replace(report, signed_in=await self._ask_cli(agent, around))
         except DeckError as error:
             return replace(report, problem=error.problem)
@@ -124,7 +124,9 @@ class Agents:
     async def _ask_cli(self, agent: Agent, around: Surroundings) -> bool | None:
         """Only the exit status is used: the output may name the account."""
         program = find_program(agent.sign_in_check[0], around) if agent.sign_in_check else None
-        answer = await self._ask((program, *agent.sign_in_check[1:]), {**around.env, **agent.env}) if program else None
+        answer = (
+            await self._ask((program, *agent.sign_in_check[1:]), {**around.agent_env, **agent.env}) if program else None
+        )
         return {0: True, 1: False}.get(answer.code) if answer else None
 
     async def _ask(self, argv: Sequence[str], env: Mapping[str, str]) -> Finished | None:

@@ -59,7 +59,7 @@ def command_line(agent: Agent, around: Surroundings) -> tuple[str, ...]:
 
 
 def launch_for(agent: Agent, around: Surroundings, folder: Path) -> Launch:
-    argv, env = command_line(agent, around), dict(around.env)
+    argv, env = command_line(agent, around), around.agent_env
     depth = int(env[DEPTH_VARIABLE]) if env.get(DEPTH_VARIABLE, "").isdecimal() else 0
     if depth >= MAX_DEPTH:
         raise blocked(f"Agents may start agents only {MAX_DEPTH} deep.", "Start this one from your own terminal.")

@@ -33,6 +33,7 @@ Ending = tuple[Outcome, Problem | None]
 class _Running:
     """The turn under way."""
 
+    policy: Policy
     over: asyncio.Event = field(default_factory=asyncio.Event)
     stopped_as: Ending | None = None
     commands: list[int] = field(default_factory=list)
@@ -46,7 +47,7 @@ class Conversation:
         self.transcript = Transcript(core, record.session.id, last_entry)
         self.approvals = Approvals(self.transcript, core.redactor, self._show_waiting)
         self.link = Link(core, record, self)
-        self._folding = Folding(self.transcript, core.redactor)
+        self._folding = Folding(self.transcript, core.redactor, record.session.folder)
         self._running: _Running | None = None
         self._playing: asyncio.Task[Turn] | None = None
 
@@ -67,7 +68,7 @@ class Conversation:
         if not text.strip():
             raise usage("The prompt is empty.", "Say what the agent should do.")
         self.require_idle()
-        running = self._running = _Running()
+        running = self._running = _Running(policy)
         try:
             require_folder(self.record.session)
             if self.link.engine is None:
@@ -138,7 +139,7 @@ class Conversation:
             outcome, problem = running.stopped_as or ending
             denied = tuple(self.approvals.denied)
             if denied and outcome in ("completed", "cancelled") and not running.stopped_as:
-                problem = denial(denied)
+                problem = denial(denied, running.policy)
             problem = self._core.redactor.record(problem)
             self.transcript.add(lambda id: TurnEnd(id, outcome, round(time.monotonic() - started, 1), problem))
             state = state_after(outcome)

@@ -5,7 +5,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from splashdeck.model.changes import Content, Noted, Planned, Said, ToolChanged, Unrecognized
-from splashdeck.model.transcript import Message, Notice, Plan, Role, ToolCall, Unknown, abandoned
+from splashdeck.model.transcript import Message, Notice, Plan, Role, ToolCall, Unknown, abandoned, clear_title
 from splashdeck.services.sessions.transcript import Transcript
 from splashdeck.system.redaction import Redactor
 
@@ -13,9 +13,10 @@ _TOOL_FIELDS = ("title", "kind", "status", "paths", "command", "input", "exit_co
 
 
 class Folding:
-    def __init__(self, transcript: Transcript, redactor: Redactor) -> None:
+    def __init__(self, transcript: Transcript, redactor: Redactor, folder: str) -> None:
         self._transcript = transcript
         self._redactor = redactor
+        self._folder = folder
         self._tools: dict[str, int] = {}
         self._keyed: dict[tuple[Role, str | None], int] = {}
         self._writing: tuple[Role, str | None] | None = None
@@ -79,6 +80,7 @@ class Folding:
             self._tools[change.key], self.used_tools = entry.id, True
         given = {name: value for name in _TOOL_FIELDS if (value := getattr(change, name)) is not None}
         entry = replace(entry, **{name: self._redactor.field(ToolCall, name, value) for name, value in given.items()})
+        entry = replace(entry, title=clear_title(entry, self._folder))
         named = (*(change.paths or ()), *(diff.path for diff in change.diffs or ()))
         self._paths.setdefault(entry.id, set()).update(named)
         output = change.output

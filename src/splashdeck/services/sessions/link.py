@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import dataclasses
+from pathlib import Path
 
 from splashdeck.engines.base import Engine, Launch, Listener, Resume
 from splashdeck.model.agents import Agent
@@ -13,6 +15,7 @@ from splashdeck.services.core import Core
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import require_folder
+from splashdeck.system.import_path import importing_from
 
 START_SECONDS = 120
 STOPPED_AT_START = Problem("failed", "The agent was stopped while it was starting.")
@@ -78,12 +81,17 @@ class Link:
         try:
             # An agent may hold a conversation open, so the last process must be gone first.
             async with self._closing:
-                around = await self._core.environments.of(caller, record.session.project)
+                around = await self._core.environments.of(caller, record.session.id, record.session.project)
                 agent = choose_agent(record.session.agent, around)
                 launch = launch_for(agent, around, require_folder(record.session))
-                engine = await self._start(
-                    launch, fresh, START_SECONDS if is_installed(agent, around) else FETCH_SECONDS
-                )
+                if tree := record.session.worktree:
+                    env = importing_from(launch.env, Path(tree.repository), Path(tree.root), launch.folder, flat=False)
+                    launch = dataclasses.replace(launch, env=env)
+                if not (installed := is_installed(agent, around)):
+                    self._listener.changed(
+                        Noted("info", f"Starting {agent.package} by npx, which fetches it the first time.")
+                    )
+                engine = await self._start(launch, fresh, START_SECONDS if installed else FETCH_SECONDS)
         except DeckError as error:
             record.update(state="failed", problem=error.problem)
             raise

@@ -36,7 +36,11 @@ class Sessions:
         return tuple(sorted((r.session for r in self.records.values()), key=lambda s: s.updated, reverse=True))
 
     def find(self, id: str) -> Session:
-        return self.records[complete(id, self.records, "session", "splashdeck sessions list")].session
+        """By its own id, or by that of its latest task."""
+        if id not in self.records:
+            owners = {key: id for id, record in self.records.items() for key in (id, record.session.task or id)}
+            id = owners[complete(id, owners, "session", "splashdeck sessions list")]
+        return self.records[id].session
 
     async def open(self, id: str) -> Conversation:
         """Opening starts no agent."""
@@ -53,7 +57,7 @@ class Sessions:
     async def create(self, command: CreateSession, caller: CallerEnv) -> Session:
         core = self._core
         extra = tuple(str(existing_folder(folder)) for folder in command.extra_folders)
-        project = await self._projects.add(command.folder, caller)
+        project = await self._projects.describe(command.folder, caller)
         around = await core.environments.of(caller, project.id)
         if core.store.database.path and not around.config.settings.history.enabled:
             raise blocked("History was turned off after the daemon started.", "Run `splashdeck stop`, then try again.")
@@ -65,6 +69,8 @@ class Sessions:
         session = replace(session, own_title=bool(command.title), extra_folders=extra, base=base)
         if command.worktree:
             session = await in_new_worktree(core, session, git)
+        session = replace(session, project=(await self._projects.save(project)).id)
+        core.environments.remember(session.id, caller)
         record = self.records[session.id] = SessionRecord(core, session)
         await record.update()
         conversation = await self.open(session.id)

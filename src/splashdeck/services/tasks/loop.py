@@ -17,6 +17,8 @@ from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.workspace import Workspace
 from splashdeck.verify.verifier import Subject, Verifier
 
+_RECORDING_SECONDS = 5
+
 _log = logging.getLogger(__name__)
 
 
@@ -55,16 +57,20 @@ class TaskRun:
     async def stop(self, *, by_user: bool) -> None:
         cancelled = Problem("failed", "It was cancelled.", f"To check what is there, run: splashdeck verify {self._id}")
         self._halt = self._halt or (("cancelled", cancelled) if by_user else ("interrupted", interruption(self._id)))
-        if self._deadline and not self._deadline.expired():
-            self._deadline.reschedule(0)
+        self._move_deadline(0)
         await asyncio.wait([self.done])
+
+    def _move_deadline(self, when: float) -> None:
+        if self._deadline and not self._deadline.expired():
+            self._deadline.reschedule(0 if self._halt else when)
 
     async def _run(self) -> None:
         # A limit that the agent used up must not keep its work from ever being checked.
         seconds = (
             self._contract.limits.seconds if self.attempts else max(self._contract.limits.seconds, Limits().seconds)
         )
-        late = Problem(
+        self._until = asyncio.get_running_loop().time() + seconds
+        self._late = Problem(
             "failed", f"The task ran out of time after {seconds:g} s.", "Raise --timeout." if self.attempts else ""
         )
         halt = None
@@ -72,7 +78,7 @@ class TaskRun:
             async with asyncio.timeout(0 if self._halt else seconds) as self._deadline:
                 await self._passes()
         except TimeoutError:
-            halt = self._halt or ("failed", late)
+            halt = self._halt or ("failed", self._late)
         except DeckError as error:
             halt = self._halt or ("blocked" if error.problem.kind == "blocked" else "failed", error.problem)
         except Exception as error:
@@ -118,7 +124,10 @@ class TaskRun:
         await self._book.write(replace(self._task, state="working", passes=self._task.passes + 1))
         _, playing = await self._conversation.prompt(prompt, self._contract.policy, self._caller)
         turn = await asyncio.shield(playing)
-        await self._book.write(self._task, Attempted(now(), self._task.passes, turn.outcome, turn.granted, turn.denied))
+        await self._book.write(
+            replace(self._task, denied=(*self._task.denied, *turn.denied)),
+            Attempted(now(), self._task.passes, turn.outcome, turn.granted, turn.denied),
+        )
         if turn.outcome in ("failed", "interrupted"):
             raise DeckError(turn.problem) if turn.problem else failed("The agent failed.")
         return turn
@@ -127,13 +136,18 @@ class TaskRun:
         await self._book.write(replace(self._task, state="verifying"))
         workspace = self._workspace
         base = await workspace.base() or self._contract.base
-        subject = Subject(workspace.original, workspace.subfolder, base, tree, await workspace.left_out())
+        subject = Subject(workspace.original, workspace.subfolder, base, tree, await workspace.left_out(), self._until)
         await pin(workspace.git, f"{self._id}/{tree}", tree)
+        # The verifier ends a late check itself, and needs a moment more to record what it printed.
+        self._move_deadline(self._until + _RECORDING_SECONDS)
         found = await self._verifier.verify(subject, self._contract.checks)
         if not found.changed and turn and turn.outcome == "empty":
             found = replace(found, reason="The agent ended its turn with no output, and changed nothing.")
         await self._book.write(seen_as(replace(self._task, verification=found), tree), found)
+        if any(result.timed_out for result in (*found.results, *found.base_results)):
+            raise DeckError(self._late)
+        self._move_deadline(self._until)
         if found.problem:
             raise DeckError(found.problem)
         if not found.changed and turn and turn.denied:
-            raise DeckError(denial(turn.denied))
+            raise DeckError(denial(turn.denied, self._contract.policy))

@@ -71,6 +71,8 @@ class Tasks:
             contract = self._contracts.get(task.id, task.contract) if task else None
             checks = _checks_to_run(session, contract, checks)
             workspace = await Workspace.of(self._core, session, caller)
+            if task and task.landing and await workspace.snapshot() == task.landing.tree:
+                return task
             await workspace.catch_up()
             if not (task and contract) or task.landing or checks != contract.checks:
                 request = await self._request_of(session)

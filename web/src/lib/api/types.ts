@@ -203,7 +203,7 @@ export interface Message {
 export interface FileDiff {
   path: string;
   status: "added" | "deleted" | "modified" | "renamed";
-  /** Unified hunks, from the first `@@` on. Empty for a binary file or a bare rename. */
+  /** Unified hunks, from the first `@@` on. Empty for a binary file or a bare rename. A hunk whose place in the file is unknown begins with `@@` alone. */
   patch: string;
   added: number;
   removed: number;
@@ -363,7 +363,7 @@ export interface Turn {
   text: string;
   problem: Problem | null;
   granted: number;
-  /** Titles of the requests that were denied because nobody could be asked. */
+  /** Titles of the requests that were denied by policy. */
   denied: string[];
 }
 
@@ -411,6 +411,7 @@ export interface CheckResult {
   output: string;
   /** Files of the snapshot that it changed. */
   rewrote: string[];
+  timed_out: boolean;
 }
 
 /** Checks run against one snapshot. It says nothing about any other tree. */
@@ -453,6 +454,8 @@ export interface Task {
   reason: string;
   stale: boolean;
   passes: number;
+  /** What the agent asked for and was denied by policy. */
+  denied: string[];
   verification: Verification | null;
   landing: Landed | null;
   problem: Problem | null;

@@ -30,3 +30,10 @@ test("a remark takes no line number, and only a line feed ends a line", () => {
 });
 
 test("an empty patch has no rows", () => expect(parse("")).toEqual([]));
+
+test("a passage whose place is unknown has no line numbers", () => {
+  expect(parse("@@\n-a\n+b\n").slice(1)).toEqual([
+    { kind: "removed", text: "a" },
+    { kind: "added", text: "b" },
+  ]);
+});
