@@ -96,7 +96,8 @@ def prepare_node():
 def install_agents():
     folder, path = TOOLS / "agents", f"{TOOLS / 'node/bin'}{os.pathsep}{os.environ['PATH']}"
     shutil.copytree(AGENT_PINS, folder, dirs_exist_ok=True)
-    run(TOOLS / "node/bin/npm", "ci", "--ignore-scripts", cwd=folder, PATH=path)
+    # Not `npm ci`, which refuses a lock file that lacks some other platform's optional binaries.
+    run(TOOLS / "node/bin/npm", "install", "--ignore-scripts", cwd=folder, PATH=path)
     # The one install script that is needed. It puts a binary in place, and uses no network.
     run(TOOLS / "node/bin/node", "postinstall.mjs", cwd=folder / "node_modules/opencode-ai", PATH=path)
 

@@ -49,7 +49,6 @@ class Conversation:
         self.link = Link(core, record, self)
         self._folding = Folding(self.transcript, core.redactor, record.session.folder)
         self._running: _Running | None = None
-        self._playing: asyncio.Task[Turn] | None = None
 
     @property
     def in_turn(self) -> bool:
@@ -93,8 +92,7 @@ class Conversation:
             state = self.record.session.state
             self.record.update(draft=text, state="idle" if state in ("working", "stopping") else state)
             raise
-        self._playing = asyncio.create_task(self._play(running, engine, text))
-        return entry.id, self._playing
+        return entry.id, self._core.background.start(self._play(running, engine, text))
 
     async def stop(self, outcome: Outcome = "cancelled", problem: Problem | None = None) -> None:
         """Cancel the turn, by force if need be. Returns once it is over."""
@@ -123,6 +121,7 @@ class Conversation:
         # A new turn may have begun while the last agent was leaving.
         if self._running is None:
             self._settle()
+            self._folding = Folding(self.transcript, self._core.redactor, self.record.session.folder)
             await self.transcript.rest()
 
     async def _play(self, running: _Running, engine: Engine, text: str) -> Turn:
