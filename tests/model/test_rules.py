@@ -57,18 +57,18 @@ def test_a_finished_turn_is_judged_by_what_it_holds(text, outcome):
 @pytest.mark.parametrize(
     ("kind", "paths", "decision"),
     [
-        ("edit", ["/work/a"], "allow"),
+        ("edit", ["/shop/a"], "allow"),
         ("read", ["/extra/a"], "allow"),
-        ("edit", ["/work/a", "/elsewhere/b"], "deny"),
-        ("edit", ["/work-2/a"], "deny"),
-        ("edit", ["/work/.git"], "deny"),
-        ("edit", ["/work/sub/.GIT/hooks/pre-commit"], "deny"),
+        ("edit", ["/shop/a", "/elsewhere/b"], "deny"),
+        ("edit", ["/shop-2/a"], "deny"),
+        ("edit", ["/shop/.git"], "deny"),
+        ("edit", ["/shop/sub/.GIT/hooks/pre-commit"], "deny"),
         ("edit", [], "deny"),
-        ("execute", ["/work/a"], "deny"),
+        ("execute", ["/shop/a"], "deny"),
     ],
 )
 def test_allowing_edits_covers_only_files_inside_the_folders(kind, paths, decision):
-    folders = [PurePath("/work"), PurePath("/extra")]
+    folders = [PurePath("/shop"), PurePath("/extra")]
     assert grants(Policy("edit"), kind, list(map(PurePath, paths)), folders) == (decision == "allow")
 
 

@@ -59,6 +59,8 @@ def judge_turn(stop: Stop, text: str, *, used_tools: bool, output: str) -> tuple
 
 def denial(titles: tuple[str, ...], policy: Policy) -> Problem:
     more = f", and {len(titles) - 1} more" if titles[1:] else ""
-    wider = "edits with --allow edit, or everything" if policy.allow == "none" else "everything, commands included,"
-    hint = f"Grant {wider} with --allow all. Or run it on a terminal without --allow none, and be asked."
+    if policy.allow == "none":
+        hint = "Grant edits with `--allow edit`, or everything with `--allow all`. Without the flag, a terminal asks."
+    else:
+        hint = "To grant this too, use `--allow all`, or run it on a terminal and be asked."
     return Problem("blocked", f"Permission was denied: {titles[0]}{more}.", hint)

@@ -1,13 +1,8 @@
-"""The one redactor. Text passes through it before it is stored or sent, whole or as a stream.
-
-A known token keeps its public prefix (`ghp_[redacted]`), so a stream holds back only what may be the secret part.
-No pattern spans shell syntax: a mask must not be able to hide what a command does from the person approving it.
-"""
+"""The one redactor. Text passes through it before it is stored or sent, whole or as a stream."""
 
 import copy
 import functools
 import json
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, TypeVar, get_args, get_origin
 from urllib.parse import quote
@@ -15,69 +10,12 @@ from urllib.parse import quote
 import msgspec
 
 from splashdeck.model.base import IDENTIFIERS
+from splashdeck.system.secret_shapes import MIN_VALUE, UNFINISHED, is_secret_variable, shaped_spans
 
 T = TypeVar("T")
 Span = tuple[int, int]
 
 MASK = "[redacted]"
-MIN_VALUE = 8
-"""A shorter value would match ordinary words."""
-
-_WORD = "[A-Za-z0-9_-]"
-_NAMES = "KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?"
-_SECRET_NAME = re.compile(rf"(?:{_NAMES})S?(?:_|\d*$)|(?:^|_)(?:PASS|PAT|AUTH)(?:_|$)|_PWD$", re.IGNORECASE)
-_PLACE_NAME = re.compile(r"_(?:FILE|PATH|DIR|SOCK|STORE|TYPE|METHOD|MODE|HELPER|NAME)$|^GOOGLE_APPLICATION", re.I)
-# No quote, space, bracket or shell operator.
-_VALUE = r"[A-Za-z0-9._+/=@!#$%*^~?:-]"
-_NOT_A_NAME = r"(?!\$|[a-z_.]+\))"  # a variable of the shell's, or one passed as an argument
-_NOT_A_CALL = r"(?![(\[])"
-_ASSIGNED = (
-    *("TOKEN", "SECRET", "SECRET_KEY_BASE", "PASSWORD", "PASSWD", "PASSPHRASE", "_PASS", "CREDENTIALS?"),
-    *(f"{kind}_?KEY" for kind in ("API", "SECRET", "ACCESS", "PRIVATE")),
-)
-_KEY_BLOCK = "-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-_KEY_BODY = r"(?:(?!-----END )[\s\S]){0,16000}+"
-# Tools put line numbers and other marks before each line, so the lines are found one by one.
-_KEY_LINE = re.compile(
-    r"""(?:(?<=\\)n|(?<=\n)\+)?([A-Za-z0-9+/=]{40,}+|[A-Za-z0-9+/=]{4,}+(?=[\s\d\\nrtE"',:+>|-]{0,24}-----END ))"""
-)
-
-
-def _token(lead: str, characters: str, least: int, then: str = "") -> tuple[str, str, str]:
-    return lead, f"({characters}{{{least},}}+){then}", f"{characters}*+"
-
-
-# Each shape: its public lead, the secret that follows, and what an unfinished secret looks like.
-_SHAPES = (
-    _token("sk-(?:ant|proj|or|svcacct|admin)-", _WORD, 16),
-    _token("sk-(?<![A-Za-z0-9]sk-)", "[A-Za-z0-9]", 20),
-    _token("k_(?<=[sr]k_)(?:live|test)_", "[A-Za-z0-9]", 16),
-    _token("gh[pousr]_", "[A-Za-z0-9]", 20),
-    _token("github_pat_", "[A-Za-z0-9_]", 20),
-    _token("glpat-", _WORD, 20),
-    _token("xox[abeprs]-", _WORD, 10),
-    _token("A[KS]IA", "[A-Z0-9]", 16),
-    _token("AIza", _WORD, 30),
-    _token("ya29\\.", _WORD, 20),
-    _token("npm_", "[A-Za-z0-9]", 36),
-    _token("pypi-Ag", _WORD, 30),
-    _token("hf_", "[A-Za-z0-9]", 30),
-    _token("gsk_", "[A-Za-z0-9]", 30),
-    _token("xai-", "[A-Za-z0-9]", 30),
-    _token("Bearer ", "[A-Za-z0-9._~+/=-]", 20),
-    _token("uthorization: (?:Basic|token) ", "[A-Za-z0-9._~+/=-]", 8),
-    *(_token(rf"{name}=[\"']?{_NOT_A_NAME}", _VALUE, MIN_VALUE, _NOT_A_CALL) for name in _ASSIGNED),
-    _token(rf"KEY=[\"']?{_NOT_A_NAME}", _VALUE, 20, _NOT_A_CALL),  # a short one is as likely a SORT_KEY
-    _token(r"://[\w.%+-]{0,64}:(?!\$)", r"[\w.%+~!*=$^,-]", 1, "@"),
-    _token("://", "[A-Za-z0-9]", 20, "@"),
-    ("eyJ", rf"({_WORD}{{10,2000}}+\.eyJ{_WORD}{{10,}}+\.{_WORD}*+)", "[A-Za-z0-9._-]*+"),
-)
-_WHOLE = tuple(re.compile(lead + secret) for lead, secret, _ in _SHAPES)
-_KEY_BLOCKS = re.compile(f"{_KEY_BLOCK}({_KEY_BODY})")
-_UNFINISHED = (
-    *(re.compile(rf"{lead}({part})\Z") for lead, _, part in _SHAPES),
-    re.compile(rf"{_KEY_BLOCKS.pattern}\Z"),
-)
 _LONGEST_LEAD = 80
 _LONGEST_SECRET = 16 * 1024
 _HARMLESS = 4
@@ -94,7 +32,7 @@ class Redactor:
         """Remember the values of secret-named variables, in the spellings that they take in output."""
         found = set()
         for name, value in env.items():
-            if _SECRET_NAME.search(name) and not _PLACE_NAME.search(name) and not _is_count(name, value):
+            if is_secret_variable(name, value):
                 lines = [line.strip() for line in value.split("\n") if len(line) >= 2 * MIN_VALUE]
                 for text in filter(lambda text: len(text) >= MIN_VALUE, (value.strip(), *lines)):
                     found |= {text, json.dumps(text)[1:-1], quote(text, safe="", errors="replace")}
@@ -124,9 +62,7 @@ class Redactor:
 
     def spans(self, text: str) -> list[Span]:
         """Where the secrets are: in order, and with those that touch joined."""
-        found = [match.span(1) for pattern in _WHOLE for match in pattern.finditer(text)]
-        for block in _KEY_BLOCKS.finditer(text):
-            found += [line.span(1) for line in _KEY_LINE.finditer(text, block.start(1), block.end() + len("-----END "))]
+        found = list(shaped_spans(text))
         found += [(start, start + len(value)) for value in self._values for start in _places(value, text)]
         joined: list[Span] = []
         for start, end in sorted(found):
@@ -172,7 +108,7 @@ class Stream:
         """Return what is now known to be safe."""
         buffer = self._buffer = self._buffer + text
         window = max(len(buffer) - _LONGEST_SECRET, 0)
-        unfinished = [match for pattern in _UNFINISHED if (match := pattern.search(buffer, window))]
+        unfinished = [match for pattern in UNFINISHED if (match := pattern.search(buffer, window))]
         self._needed = min((match.start() for match in unfinished), default=len(buffer))
         cut = min([self._redactor.value_start(buffer), *(match.start(1) for match in unfinished)])
         spans = self._redactor.spans(buffer)
@@ -208,11 +144,6 @@ def _verbatim_fields(record: type[msgspec.Struct]) -> frozenset[str]:
         return Literal in origins
 
     return IDENTIFIERS | {field.name for field in msgspec.structs.fields(record) if is_literal(field.type)}
-
-
-def _is_count(name: str, value: str) -> bool:
-    """Such as MAX_THINKING_TOKENS=10000000."""
-    return value.isdigit() and "TOKENS" in name.upper()
 
 
 def _places(part: str, text: str, start: int = 0) -> Iterator[int]:

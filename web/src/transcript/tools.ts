@@ -40,6 +40,6 @@ export function withRequests(entries: Entry[]): { entry: Entry; request?: Permis
 
 /** Leaves out the session's folder, which agents tend to spell out in full. A command stays as it is. */
 export function titleOfTool({ title, command, kind }: ToolCall, folder: string): string {
-  if (kind === "execute") return title || command || "Run a command";
+  if (kind === "execute") return command || title || "Run a command";
   return title.replaceAll(` ${folder}/`, " ") || "Use a tool";
 }
