@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import steps as s
+from tests.support.world import wait_until
 
 
 def passed(world, *steps, check="true"):
@@ -136,3 +137,16 @@ def test_run_reports_a_landing_that_it_was_refused(world):
     world.play(s.edit("colour.txt", "green"), s.shell(f"echo mine > {world.repo}/colour.txt"))
     result = world.cli("run", "Go", "--verify", "true", "--apply", "--json")
     assert (result.code, result.json["verdict"], result.json["error"]["kind"]) == (6, "passed", "refused")
+
+
+def test_stopping_the_daemon_lets_a_landing_finish(world):
+    task, landing, go = passed(world), world.root / "landing", world.root / "go"
+    (world.repo / ".git/info/attributes").write_text("colour.txt filter=slow\n")
+    world.git("config", "filter.slow.smudge", f"touch {landing}; until test -e {go}; do sleep 0.05; done; cat")
+    applying = world.start("apply", task["task"])
+    wait_until(landing.exists)
+    stopping = world.start("stop")
+    wait_until(lambda: not world.data.address.exists())
+    go.touch()
+    assert [world.finish(process).code for process in (applying, stopping)] == [0, 0]
+    assert world.cli("status", task["task"], "--json").json["state"] == "applied"

@@ -102,3 +102,23 @@ async def test_a_background_process_does_not_hold_a_finished_command_open(run):
 
 async def test_a_command_that_signals_its_whole_group_does_not_reach_the_keeper(run):
     assert (await run("kill -TERM 0")).code == -signal.SIGTERM
+
+
+@pytest.mark.parametrize("turns", range(1, 12, 2))
+async def test_a_start_that_is_cancelled_at_any_point_leaves_no_process(run, turns):
+    before = set(psutil.Process().children(recursive=True))
+    starting = asyncio.create_task(run("sleep 300"))
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    starting.cancel()
+    await asyncio.wait([starting])
+    assert [
+        process for process in set(psutil.Process().children(recursive=True)) - before if is_alive(process.pid)
+    ] == []
+
+
+def test_a_program_that_cannot_be_started_is_named(world):
+    world.program("gemini", "#!/no/such/interpreter\n")
+    world.program("node", "echo v22.20.0")
+    result = world.cli("exec", "Go", "--agent", "gemini")
+    assert (result.code, f"Cannot start {world.bin / 'gemini'}" in result.err) == (3, True)

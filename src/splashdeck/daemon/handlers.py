@@ -1,5 +1,6 @@
 """Ties each command to the service that carries it out."""
 
+import asyncio
 import contextlib
 import os
 from collections.abc import Awaitable, Callable
@@ -22,8 +23,11 @@ from splashdeck.model.turns import Turn
 from splashdeck.services.doctor import diagnose
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import clipped
+from splashdeck.system.background import Background
 
 F = TypeVar("F", bound=Callable[..., Awaitable[object]])
+
+_FINISHING_SECONDS = 10
 
 TABLE: dict[type[api.Command[Any]], Callable[..., Awaitable[object]]] = {}
 
@@ -46,12 +50,22 @@ class Handlers:
         self._core, self._sessions, self._tasks = deck.core, deck.sessions, deck.tasks
         self._sign_in = sign_in
         self._name, self._url = name, url
-        self.closing = False
+        self._closing = False
+        self._under_way = Background()
 
     async def handle(self, command: api.Command[Any], caller: Caller) -> object:
-        if self.closing:
+        if self._closing:
             raise blocked("The daemon is stopping.", "Try again in a moment.")
+        self._under_way.hold(asyncio.current_task())
         return await TABLE[type(command)](self, command, caller)
+
+    async def close(self) -> None:
+        """Take no more commands, stop all work, and give those under way, such as a landing, time to finish."""
+        self._closing = True
+        await self._deck.stop_work()
+        if self._under_way.tasks:
+            await asyncio.wait(self._under_way.tasks, timeout=_FINISHING_SECONDS)
+            await self._deck.stop_work()
 
     @handles
     async def hello(self, command: api.Hello, caller: Caller) -> api.Server:

@@ -89,8 +89,7 @@ class Server(uvicorn.Server):
         self._restart_idle_timer()
         await self._leave.wait()
         data.address.unlink(missing_ok=True)
-        self._handlers.closing = True
-        await self._deck.stop_work()
+        await self._handlers.close()
 
     async def _serve_api(self, socket: WebSocket) -> None:
         self._clients += 1

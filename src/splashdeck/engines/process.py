@@ -92,9 +92,8 @@ class AgentProcess:
             _log.exception("Reading from %s failed", name)
             cause = f"A message from {name} could not be handled ({type(error).__name__}), so it was stopped."
         code = await child.end(0 if cause else _EXIT_SECONDS)
-        async for _ in child.stdout():
-            pass
         await errors
+        await child.release()
         if not self._ending:
             self._error = failed(cause or f"{name} {describe_exit(code)}.", LOST_HINT, self.diagnostics.strip())
             self._on_lost(self._error)

@@ -38,7 +38,9 @@ class Database:
             # SQLite gives its journal the mode of this file.
             os.close(open_private(path, os.O_RDWR))
         try:
-            self._db = sqlite3.connect(path or ":memory:", BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                path or ":memory:", timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
             self._migrate()
             # WAL needs shared memory, which a network file system cannot promise.
             wanted = "DELETE" if path and is_on_network(path) else "WAL"

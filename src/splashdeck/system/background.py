@@ -14,7 +14,10 @@ class Background:
         self.tasks: set[asyncio.Task[Any]] = set()
 
     def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-        task = asyncio.create_task(work)
-        self.tasks.add(task)
-        task.add_done_callback(self.tasks.discard)
+        self.hold(task := asyncio.create_task(work))
         return task
+
+    def hold(self, task: asyncio.Task[Any] | None) -> None:
+        if task:
+            self.tasks.add(task)
+            task.add_done_callback(self.tasks.discard)

@@ -15,7 +15,7 @@ from subprocess import DEVNULL, PIPE, STDOUT
 import psutil
 
 from splashdeck.model.base import new_id
-from splashdeck.model.problems import blocked
+from splashdeck.model.problems import DeckError, blocked
 from splashdeck.system.background import Background
 from splashdeck.system.ledger import OWNER_VARIABLE, Ledger
 
@@ -36,7 +36,7 @@ class Finished:
 
 
 class Child:
-    """A running program and its descendants. Whoever starts one reads its output to the end."""
+    """A running program and its descendants. Whoever starts one ends and releases it."""
 
     def __init__(
         self, keeper: asyncio.subprocess.Process, lifeline: asyncio.StreamWriter, exited: asyncio.Task[int]
@@ -71,6 +71,10 @@ class Child:
                     self._lifeline.write_eof()
         return await self.wait()
 
+    async def release(self) -> None:
+        """After `end`, once nobody reads any more: drop the rest of the output, and wait for the keeper to go."""
+        await self._keeper.communicate()
+
 
 class Supervisor:
     def __init__(self, ledger: Ledger) -> None:
@@ -79,6 +83,18 @@ class Supervisor:
 
     async def spawn(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], *, talk: bool = True) -> Child:
         """`argv[0]` is a full path. Without `talk`, there is no input, and errors go with the output."""
+        # Cut off halfway, a start would leave a process that nobody holds.
+        starting = asyncio.create_task(self._start(argv, cwd, env, talk))
+        try:
+            return await asyncio.shield(starting)
+        except asyncio.CancelledError:
+            with contextlib.suppress(DeckError):
+                child = await starting
+                await child.end()
+                await child.release()
+            raise
+
+    async def _start(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], talk: bool) -> Child:
         owner = new_id() + new_id()
         ours, theirs = socket.socketpair()
         reports, lifeline = await asyncio.open_connection(sock=ours)
@@ -100,6 +116,7 @@ class Supervisor:
             lifeline.write(marshal.dumps((list(argv), variables, _LIBRARIES)))
             word, _, rest = (await reports.readline()).decode().strip().partition(" ")
             if word != "started":
+                await keeper.communicate(b"" if talk else None)
                 raise OSError(0, rest or "its keeper died")
             self._ledger.add(owner, int(rest))
         except BaseException as error:
@@ -131,8 +148,9 @@ class Supervisor:
                 async with asyncio.timeout_at(until) as limit:
                     await child.wait()
         finally:
-            code = await child.end()
-        return Finished(code, await output, time.monotonic() - started, limit.expired())
+            code, text = await asyncio.gather(child.end(), output)
+            await child.release()
+        return Finished(code, text, time.monotonic() - started, limit.expired())
 
 
 async def _chunks(stream: asyncio.StreamReader | None) -> AsyncIterator[bytes]:
