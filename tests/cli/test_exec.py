@@ -48,7 +48,7 @@ def test_what_is_not_allowed_is_denied_where_nobody_can_be_asked(world, flags, c
 def test_on_a_terminal_it_asks_and_shows_hidden_characters(world):
     def tmux(*arguments):
         return subprocess.check_output(
-            ["tmux", "-S", "tmux.sock", *arguments], cwd=world.root, env=world.env, text=True
+            ["tmux", "-S", "tmux.sock", *arguments], cwd=world.root, env=world.env | {"SHELL": "/bin/sh"}, text=True
         )
 
     def screen(text):

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from splashdeck.api import commands as api
+from splashdeck.git.command import Git
+from splashdeck.git.diffs import file_diffs
 from splashdeck.model.transcript import TurnEnd
 from tests.support import steps as s
 from tests.support.live import live
@@ -114,3 +116,16 @@ def test_a_file_that_cannot_be_read_at_first_is_read_again(world):
     (folder / ".gitattributes").write_text("new.txt filter=once\n")
     (folder / "new.txt").write_text("at last\n")
     assert "+at last" in world.cli("diff", session).out
+
+
+async def test_a_diff_between_trees_never_reads_the_working_files(world):
+    world.git("config", "core.trustctime", "false")
+    file, moment = world.repo / "colour.txt", (10**18, 10**18)
+    file.write_text("colour = tan\n")
+    os.utime(file, ns=moment)
+    world.git("commit", "-am", "Tan")
+    # As if it were rewritten just after git had looked at its time.
+    file.write_text("colour = xxx\n")
+    os.utime(file, ns=moment)
+    [diff] = await file_diffs(Git(world.repo, world.env), "HEAD^", "HEAD")
+    assert diff.patch == "@@ -1 +1 @@\n-colour = red\n+colour = tan\n"

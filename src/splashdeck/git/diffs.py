@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from splashdeck.git.command import Git
+from splashdeck.model.base import new_id
 from splashdeck.model.diffs import FileDiff, FileStatus
 
 LARGEST_TEXT = "8m"
@@ -41,6 +42,8 @@ async def tree_changes(git: Git, old: str, new: str, *options: str) -> list[Tree
 
 
 async def file_diffs(git: Git, old: str, new: str) -> list[FileDiff]:
+    # Given an index, git reads the working files in place of blobs, and an agent may be rewriting them.
+    git = git.setting(GIT_INDEX_FILE=str(git.folder / f"no-index-{new_id()}"))
     changes = await tree_changes(git, old, new, "--find-renames")
     output = await git.raw(
         *("-c", f"core.bigFileThreshold={LARGEST_TEXT}", "-c", "diff.suppressBlankEmpty=false"),
