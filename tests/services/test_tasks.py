@@ -250,6 +250,7 @@ def test_detach_prints_the_id_alone_and_a_landed_task_needs_no_new_verdict(world
     wait_until(lambda: world.cli("status", id, "--json").json["state"] == "applied")
     again = world.cli("verify", id, "--json")
     assert (again.code, again.json["task"], world.show(id)["task"]) == (0, id, id)
+    assert outcome(world.cli("verify", id, "--verify", "false", "--json")) == (5, "finished", "unverified")
 
 
 def test_the_agent_in_a_worktree_imports_the_worktrees_code(world):

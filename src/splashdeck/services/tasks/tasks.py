@@ -71,10 +71,11 @@ class Tasks:
             contract = self._contracts.get(task.id, task.contract) if task else None
             checks = _checks_to_run(session, contract, checks)
             workspace = await Workspace.of(self._core, session, caller)
-            if task and task.landing and await workspace.snapshot() == task.landing.tree:
+            same_checks = contract is not None and checks == contract.checks
+            if task and task.landing and same_checks and await workspace.snapshot() == task.landing.tree:
                 return task
             await workspace.catch_up()
-            if not (task and contract) or task.landing or checks != contract.checks:
+            if task is None or task.landing or not same_checks:
                 request = await self._request_of(session)
                 task = await self._agree(session, workspace, request, checks, Limits(passes=0), Policy())
             return await self._start(task, workspace, caller, attempts=False)
