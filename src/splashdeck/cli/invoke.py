@@ -16,6 +16,7 @@ from splashdeck.api.commands import MAX_REQUEST_BYTES, Cancel
 from splashdeck.cli import output
 from splashdeck.model.permissions import Allow, Policy
 from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.turns import checked_prompt
 from splashdeck.system.background import Background
 from splashdeck.system.paths import DataFolder
 
@@ -55,9 +56,7 @@ def chosen_format(output_format: Format, *, json: bool) -> Format:
 
 def read_prompt(prompt: str) -> str:
     text = os.fsdecode(sys.stdin.buffer.read(MAX_REQUEST_BYTES + 1)) if prompt == "-" and sys.stdin else prompt
-    if not text.strip():
-        raise usage("The prompt is empty.", "Say what the agent should do.")
-    return text
+    return checked_prompt(text)
 
 
 def policy_for(allow: Allow | None, default: Allow, *, attended: bool = True) -> Policy:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from splashdeck.model.base import Record
 from splashdeck.model.permissions import Policy
-from splashdeck.model.problems import Problem
+from splashdeck.model.problems import Problem, usage
 from splashdeck.model.transcript import Outcome
 
 Stop = Literal["finished", "cancelled", "out_of_tokens", "out_of_requests", "refusal", "provider_error"]
@@ -39,6 +39,12 @@ class Turn(Record, frozen=True):
     granted: int = 0
     denied: tuple[str, ...] = ()
     """Titles of the requests that were denied by policy."""
+
+
+def checked_prompt(text: str) -> str:
+    if not text.strip():
+        raise usage("The prompt is empty.", "Say what the agent should do.")
+    return text
 
 
 def judge_turn(stop: Stop, text: str, *, used_tools: bool, output: str) -> tuple[Outcome, Problem | None]:

@@ -13,7 +13,7 @@ from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import AGENT_TITLE_CHARS, state_after, title_from
 from splashdeck.model.transcript import Choice, Outcome, ToolCall, TurnEnd
-from splashdeck.model.turns import Turn, denial, judge_turn
+from splashdeck.model.turns import Turn, checked_prompt, denial, judge_turn
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.approvals import Approvals
 from splashdeck.services.sessions.folding import Folding
@@ -64,8 +64,7 @@ class Conversation:
         self, text: str, policy: Policy, caller: CallerEnv, *, fresh: bool = False
     ) -> tuple[int, asyncio.Task[Turn]]:
         """Start a turn. Returns once the prompt is stored, with its entry's id and the turn to come."""
-        if not text.strip():
-            raise usage("The prompt is empty.", "Say what the agent should do.")
+        checked_prompt(text)
         self.require_idle()
         running = self._running = _Running(policy)
         try:

@@ -59,15 +59,17 @@ class Landing:
         if task is None:
             raise refused("This work has not been checked.", f"Run: splashdeck verify {session.id} --verify CMD")
         async with self._repositories[session.worktree.repository], self._tasks.guard(session.id):
-            session = self._sessions.find(session.id)
+            branch, session = session.worktree.target, self._sessions.find(session.id)
             try:
-                return await self._land(session, task.id, caller, accept_suspect)
+                return await self._land(session, task.id, branch, caller, accept_suspect)
             except DeckError as error:
                 if error.problem.kind != "blocked":
                     raise
                 raise DeckError(replace(error.problem, kind="refused")) from None
 
-    async def _land(self, session: Session, id: str, caller: CallerEnv, accept_suspect: bool) -> Task:
+    async def _land(
+        self, session: Session, id: str, branch: str | None, caller: CallerEnv, accept_suspect: bool
+    ) -> Task:
         if self._book[id].landing:
             return self._book[id]
         if session.task != id:
@@ -79,7 +81,6 @@ class Landing:
         task = await self._book.observe(id, await workspace.snapshot())
         evidence = evidence_to_land(task, accept_suspect=accept_suspect)
         by_hand = f"To take the changes, run: {exact_diff_command(evidence.base, evidence.tree)} | git apply"
-        branch = session.worktree.target if session.worktree else None
         if branch is None:
             raise refused("This work began on a detached HEAD, so it has no branch to land on.", by_hand)
         message = plain(commit_message(task, session.agent_name))

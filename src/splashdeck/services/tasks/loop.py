@@ -46,6 +46,11 @@ class TaskRun:
         self._verifier = verifier
         self._caller = caller
         self.attempts = attempts
+        # A limit that the agent used up must not keep its work from ever being checked.
+        seconds = contract.limits.seconds if attempts else max(contract.limits.seconds, Limits().seconds)
+        hint = "Raise --timeout." if attempts else ""
+        self._until = asyncio.get_running_loop().time() + seconds
+        self._late = Problem("failed", f"The task ran out of time after {seconds:g} s.", hint)
         self._deadline: asyncio.Timeout | None = None
         self._halt: tuple[TaskState, Problem] | None = None
         self.done = asyncio.create_task(self._run())
@@ -65,17 +70,9 @@ class TaskRun:
             self._deadline.reschedule(0 if self._halt else when)
 
     async def _run(self) -> None:
-        # A limit that the agent used up must not keep its work from ever being checked.
-        seconds = (
-            self._contract.limits.seconds if self.attempts else max(self._contract.limits.seconds, Limits().seconds)
-        )
-        self._until = asyncio.get_running_loop().time() + seconds
-        self._late = Problem(
-            "failed", f"The task ran out of time after {seconds:g} s.", "Raise --timeout." if self.attempts else ""
-        )
         halt = None
         try:
-            async with asyncio.timeout(0 if self._halt else seconds) as self._deadline:
+            async with asyncio.timeout_at(0 if self._halt else self._until) as self._deadline:
                 await self._passes()
         except TimeoutError:
             halt = self._halt or ("failed", self._late)

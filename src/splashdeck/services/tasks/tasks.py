@@ -13,6 +13,7 @@ from splashdeck.model.sessions import Session, title_from
 from splashdeck.model.task_rules import checked_commands, interruption
 from splashdeck.model.tasks import NOT_CHECKED, Agreed, Contract, Limits, Task
 from splashdeck.model.transcript import Message
+from splashdeck.model.turns import checked_prompt
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
@@ -49,8 +50,7 @@ class Tasks:
 
     async def create(self, command: CreateTask, caller: CallerEnv) -> Task:
         checks = checked_commands(command.checks)
-        if not command.request.strip():
-            raise usage("The request is empty.", "Say what the agent should do.")
+        checked_prompt(command.request)
         async with self.guard(f"key {command.key}"):
             if known := await self._core.store.task_with_key(command.key):
                 return self.book[known.id]
