@@ -13,9 +13,9 @@ from pathlib import Path
 
 import psutil
 
-from splashdeck.api import commands as api
 from tests.support import real_agents
 from tests.support import steps as s
+from tests.support.commands import api
 from tests.support.live import live
 from tests.support.load_agent import END_MARK
 from tests.support.world import SPLASHDECK, World, is_alive, wait_until

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV, TOOLS = ROOT / ".venv", ROOT / ".tools"
 AGENT_PINS = ROOT / "tests/support/agents"
 NODE = (22, 19)
-SYSTEM_PACKAGES = {"bwrap": "bubblewrap", "chromium": "chromium", "tmux": "tmux", "fish": "fish"}
+SYSTEM_PACKAGES = {"bwrap": "bubblewrap", "chromium": "chromium", "tmux": "tmux", "fish": "fish", "gh": "gh"}
 
 
 def run(*command, cwd=ROOT, **variables):

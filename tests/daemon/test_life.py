@@ -3,15 +3,15 @@ import socket
 import stat
 import time
 
-from splashdeck.api.commands import COMMANDS
-from splashdeck.daemon.handlers import TABLE
+from splashdeck.api.commands import all_commands
+from splashdeck.daemon.handlers import all_handlers
 from splashdeck.system import instance
 from tests.support import steps as s
 from tests.support.world import is_alive, wait_until
 
 
 def test_every_command_has_a_handler():
-    assert set(TABLE) == set(COMMANDS.values())
+    assert set(all_handlers()) == set(all_commands().values())
 
 
 def test_commands_started_together_share_one_daemon(world):

@@ -4,12 +4,12 @@ import sys
 import jsonschema
 import pytest
 
-from splashdeck.api import commands as api
 from splashdeck.model.problems import DeckError
 from splashdeck.model.sessions import SlashCommand, Usage
 from splashdeck.model.transcript import PREVIEW_CHARS, Message, Notice, ToolCall, Unknown
 from tests.support import acp_schema
 from tests.support import steps as s
+from tests.support.commands import api
 from tests.support.live import live
 
 COMMANDS = s.update(

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from splashdeck.api import commands as api
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import file_diffs
 from splashdeck.model.transcript import TurnEnd
 from tests.support import steps as s
+from tests.support.commands import api
 from tests.support.live import live
 
 ODD_NAMES = ["日本 é.md", 'q"x', "-n", "[id].ts", "new\nline", "back\\slash", ":(glob)*"]

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from splashdeck.api import commands as api
 from tests.support import steps as s
+from tests.support.commands import api
 
 
 def repository(world, name, files):

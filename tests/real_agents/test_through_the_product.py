@@ -5,11 +5,11 @@ import json
 import psutil
 import pytest
 
-from splashdeck.api import commands as api
 from splashdeck.model.permissions import Policy
 from splashdeck.model.transcript import Message, ToolCall, TurnEnd
 from splashdeck.services.agents.catalogue import built_in
 from tests.support import real_agents
+from tests.support.commands import api
 from tests.support.live import live
 from tests.support.scripted_model import Edit, Plan, Read, Shell, Step
 from tests.support.world import is_alive

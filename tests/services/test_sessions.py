@@ -5,12 +5,12 @@ import sqlite3
 
 import pytest
 
-from splashdeck.api import commands as api
 from splashdeck.api.events import Patched, SessionChanged
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError
 from splashdeck.model.transcript import PAGE_ENTRIES, Message, Notice, Permission, ToolCall, TurnEnd
 from tests.support import steps as s
+from tests.support.commands import api
 from tests.support.live import live
 from tests.support.load_agent import END_MARK, markdown_chunks
 from tests.support.world import is_alive, wait_until

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from splashdeck.api import commands as api
 from splashdeck.api.events import TaskChanged
 from splashdeck.model.permissions import Policy
 from tests.support import steps as s
+from tests.support.commands import api
 from tests.support.live import live
 from tests.support.tasks import CHECK, GREEN, outcome, run
 from tests.support.world import is_alive, wait_until

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from splashdeck.api import commands as api
 from splashdeck.model.problems import DeckError
 from splashdeck.model.transcript import Message, TurnEnd
 from splashdeck.store import database
 from splashdeck.store.database import Database
 from tests.support import steps as s
+from tests.support.commands import api
 from tests.support.live import live
 
 

@@ -5,9 +5,9 @@ import contextlib
 
 from msgspec.structs import replace
 
-from splashdeck.api import commands as api
 from splashdeck.api.events import Patched
 from splashdeck.model.transcript import Append, Permission, TurnEnd
+from tests.support.commands import api
 
 
 class Live:

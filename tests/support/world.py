@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from websockets.sync.client import connect
 
+from splashdeck import __version__
 from splashdeck.api.client import open_client
 from splashdeck.api.launcher import stop_daemon
 from splashdeck.system import instance
@@ -149,6 +151,17 @@ class World:
     def client(self):
         self.daemon()
         return open_client(self.data, self.env)
+
+    def call(self, method, **params):
+        """One command, for a test that has no event loop of its own. Returns the result as JSON."""
+        url = f"ws://127.0.0.1:{self.daemon().port}/api"
+        headers = {"Authorization": f"Bearer {self.data.token.read_text().strip()}"}
+        with connect(url, additional_headers=headers, max_size=None) as socket:
+            for name, given in (("hello", {"version": __version__, "env": self.env}), (method, params)):
+                socket.send(json.dumps({"jsonrpc": "2.0", "id": 1, "method": name, "params": given}))
+                reply = next(message for message in map(json.loads, socket) if "id" in message)
+                assert "error" not in reply, reply["error"]
+        return reply["result"]
 
     def kill_daemon(self):
         os.kill(instance.running(self.data).pid, signal.SIGKILL)

@@ -6,9 +6,9 @@ import subprocess
 import psutil
 import pytest
 
-from splashdeck.api import commands as api
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.processes import KEPT_HEAD, KEPT_TAIL, Supervisor
+from tests.support.commands import api
 from tests.support.live import live
 from tests.support.steps import HANG, SPAWN_ORPHAN, say, shell
 from tests.support.world import is_alive, wait_until

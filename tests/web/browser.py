@@ -1,10 +1,15 @@
 """One tab of a real Chromium on a world's daemon, and the things that a user does in it."""
 
 import re
+from pathlib import Path
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 REPORT_VIOLATIONS = "addEventListener('securitypolicyviolation', (e) => console.error(`CSP: ${e.violatedDirective}`))"
+AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
+VIOLATIONS = """async () => (await axe.run({ preload: false, resultTypes: ["violations"] })).violations
+  .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`))"""
 UNAUTHORIZED = r"status of 401"
 UNREACHABLE = r"ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE|WebSocket connection to .* failed"
 
@@ -16,7 +21,7 @@ class Tab:
         page.add_init_script(REPORT_VIOLATIONS)
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.prompt = page.get_by_label("Prompt")
+        self.prompt = page.get_by_label("Prompt", exact=True)
         self.header = page.locator("main > header")
         self.sidebar = page.get_by_role("complementary", name="Sidebar")
         self.dialog = page.get_by_role("dialog")
@@ -48,25 +53,31 @@ class Tab:
         self.button("Sign in").click()
 
     def open(self, path):
-        """Arrive signed out, as from a bookmark."""
-        self.go(path)
-        self.enter_token()
-        expect(self.sidebar).to_be_visible()
+        """Arrive signed in."""
+        self.page.goto(self.world.call("daemon/login_link", path=path))
+        expect(self.page.get_by_role("main")).to_be_visible()
 
-    def start_session(self, agent="fake", place="In a worktree"):
-        self.open("/")
-        self.page.get_by_label("Folder on").fill(str(self.world.repo))
-        self.page.keyboard.press("Enter")
-        expect(self.page.get_by_role("heading", name=self.world.repo.name)).to_be_visible()
-        self.page.get_by_role("main").get_by_role("button", name="New session").click()
-        self.dialog.get_by_role("radio", name=re.compile(f"^{agent}", re.IGNORECASE)).check()
-        self.dialog.get_by_role("radio", name=place).check()
-        self.button("Start session").click()
-        expect(self.header).to_contain_text("Ready")
+    def start_session(self, agent="fake", worktree=True):
+        """Open a new session whose agent is connected, and return it."""
+        session = self.world.call("sessions/create", folder=str(self.world.repo), agent=agent, worktree=worktree)
+        self.world.call("sessions/connect", id=session["id"])
+        self.open(f"/sessions/{session['id']}")
+        expect(self.prompt).to_be_visible()
+        return session
 
     @property
     def session(self):
-        return self.world.show(self.page.url.rpartition("/")[2])
+        return self.world.show(urlsplit(self.page.url).path.rpartition("/")[2])
+
+    def phone(self):
+        self.page.set_viewport_size({"width": 390, "height": 780})
+
+    def check_accessibility(self):
+        """Run axe on the screen as it stands, in both themes."""
+        self.page.evaluate(f"() => {{ if (!window.axe) {{ {AXE.read_text()} }} }}")
+        for scheme in ("dark", "light"):
+            self.page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+            assert (scheme, self.page.evaluate(VIOLATIONS)) == (scheme, [])
 
     def send(self, text):
         self.prompt.fill(text)

@@ -9,7 +9,7 @@ def answers(world):
 
 
 def test_a_number_key_denies_but_not_while_typing(tab, world):
-    tab.start_session(place="In place")
+    tab.start_session(worktree=False)
     world.play(edit("colour.txt", "colour = green\n"))
     tab.send("Make it green")
     expect(tab.request.locator(".added")).to_have_text("colour = green")

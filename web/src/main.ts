@@ -4,6 +4,7 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/prose.css";
+import "./styles/code.css";
 import { mount } from "svelte";
 import { theme } from "./lib/state/theme.svelte";
 import Login from "./shell/Login.svelte";

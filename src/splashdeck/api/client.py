@@ -12,7 +12,8 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus
 
 from splashdeck import __version__
-from splashdeck.api.commands import MAX_REQUEST_BYTES, PROBLEM_CODE, Command, Hello, Server, result_type
+from splashdeck.api.commands import MAX_REQUEST_BYTES, PROBLEM_CODE, Command, result_type
+from splashdeck.api.commands.daemon import Hello, Server
 from splashdeck.api.events import Event
 from splashdeck.api.launcher import ensure_daemon
 from splashdeck.model.problems import DeckError, Problem, failed, usage, version_mismatch

@@ -1,8 +1,9 @@
 """What the daemon tells its clients, each as the parameters of a notification named `event`."""
 
 from splashdeck.model.base import Record
-from splashdeck.model.sessions import Controls, Project, Session
+from splashdeck.model.sessions import Controls, Frame, Project, Session
 from splashdeck.model.tasks import Task
+from splashdeck.model.terminals import Terminal
 from splashdeck.model.transcript import Append, Put
 
 
@@ -33,4 +34,45 @@ class Patched(Record, frozen=True, tag="patch"):
     edits: tuple[Put | Append, ...]
 
 
-Event = ProjectChanged | SessionChanged | TaskChanged | ControlsChanged | Patched
+class FilesChanged(Record, frozen=True, tag="files"):
+    """Sent to those who watch the session's files. With no paths, anything may have changed."""
+
+    session: str
+    paths: tuple[str, ...]
+
+
+class Logged(Record, frozen=True, tag="log"):
+    """Sent to those who watch the session's protocol log."""
+
+    session: str
+    frames: tuple[Frame, ...]
+
+
+class TerminalsChanged(Record, frozen=True, tag="terminals"):
+    session: str
+    terminals: tuple[Terminal, ...]
+
+
+class TerminalOutput(Record, frozen=True, tag="terminal_output"):
+    """Sent to those who are attached to the terminal."""
+
+    terminal: str
+    text: str
+
+
+class Heartbeat(Record, frozen=True, tag="heartbeat"):
+    """Sent to a client that has asked for it."""
+
+
+Event = (
+    ProjectChanged
+    | SessionChanged
+    | TaskChanged
+    | ControlsChanged
+    | Patched
+    | FilesChanged
+    | Logged
+    | TerminalsChanged
+    | TerminalOutput
+    | Heartbeat
+)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import Diagnose, ListAgents
+from splashdeck.api.commands.agents import ListAgents
+from splashdeck.api.commands.daemon import Diagnose
 from splashdeck.cli import output
 from splashdeck.cli.invoke import Json, invoke
 from splashdeck.cli.output import Part, out, status

@@ -7,7 +7,8 @@ import sys
 import termios
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import Answer, Cancel
+from splashdeck.api.commands.prompts import Answer
+from splashdeck.api.commands.tasks import Cancel
 from splashdeck.cli.output import err, out
 from splashdeck.model.permissions import choose
 from splashdeck.model.problems import DeckError

@@ -7,7 +7,9 @@ import webbrowser
 from pathlib import Path
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import DEFAULT_PORT, AddProject, CreateLoginLink
+from splashdeck.api.commands import DEFAULT_PORT
+from splashdeck.api.commands.daemon import CreateLoginLink
+from splashdeck.api.commands.projects import AddProject
 from splashdeck.api.launcher import daemon_command, stop_daemon
 from splashdeck.cli import output
 from splashdeck.cli.invoke import Json, full_path, invoke

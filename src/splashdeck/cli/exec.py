@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import CreateSession, GetSession, ListProjects, RunTurn
+from splashdeck.api.commands.projects import ListProjects
+from splashdeck.api.commands.prompts import RunTurn
+from splashdeck.api.commands.sessions import CreateSession, GetSession
 from splashdeck.cli import output
 from splashdeck.cli.follow import following, result_json, stream_line
 from splashdeck.cli.invoke import (

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Mapping
 import msgspec
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import GetPage, WatchSession
+from splashdeck.api.commands.sessions import GetPage, WatchSession
 from splashdeck.api.events import Event, Patched
 from splashdeck.cli import output
 from splashdeck.cli.asking import Asker

@@ -12,7 +12,8 @@ from typing import Annotated, Literal
 from cyclopts import Parameter, validators
 
 from splashdeck.api.client import Client, open_client
-from splashdeck.api.commands import MAX_REQUEST_BYTES, Cancel
+from splashdeck.api.commands import MAX_REQUEST_BYTES
+from splashdeck.api.commands.tasks import Cancel
 from splashdeck.cli import output
 from splashdeck.model.permissions import Allow, Policy
 from splashdeck.model.problems import DeckError, usage

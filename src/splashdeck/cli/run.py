@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import CreateTask, GetTask, Verify
+from splashdeck.api.commands.tasks import CreateTask, GetTask, Verify
 from splashdeck.api.events import Event, TaskChanged
 from splashdeck.cli import output
 from splashdeck.cli.follow import following, result_json, stream_line

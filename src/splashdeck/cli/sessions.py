@@ -4,7 +4,7 @@ import msgspec
 from cyclopts import App
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import GetEntry, ListSessions, WatchSession
+from splashdeck.api.commands.sessions import GetEntry, ListSessions, WatchSession
 from splashdeck.cli import output
 from splashdeck.cli.entries import OUTPUT_LINES, print_entry
 from splashdeck.cli.follow import all_entries

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import GetSession
+from splashdeck.api.commands.sessions import GetSession
 from splashdeck.cli.output import Part, Printer, status
 from splashdeck.model.story import count
 from splashdeck.model.tasks import CheckResult, Task

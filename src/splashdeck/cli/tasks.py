@@ -1,7 +1,8 @@
 """`status`, `explain`, `diff`, `apply` and `cancel`."""
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands import Apply, Cancel, Explain, GetChanges, GetTask, ListTasks
+from splashdeck.api.commands.changes import GetChanges
+from splashdeck.api.commands.tasks import Apply, Cancel, Explain, GetTask, ListTasks
 from splashdeck.cli import output
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import err, out

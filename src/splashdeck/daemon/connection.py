@@ -8,25 +8,26 @@ from typing import Any
 import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from splashdeck.api.commands import COMMANDS, PROBLEM_CODE, Command
+from splashdeck.api.commands import PROBLEM_CODE, Command, all_commands
 from splashdeck.api.events import ControlsChanged, Event, Patched
-from splashdeck.daemon.handlers import Caller
+from splashdeck.daemon.caller import Caller, Host
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.services.core import Core
 from splashdeck.system.jsonrpc import INVALID_PARAMS, METHOD_NOT_FOUND, Peer, RemoteError
 
+COMMANDS = all_commands()
 BACKLOG_BYTES = 256 * 1024 * 1024
 """A client that falls this far behind is dropped. It can connect again, and ask for a page."""
 
 
 class Connection:
     def __init__(
-        self, socket: WebSocket, core: Core, handle: Callable[[Command[Any], Caller], Awaitable[object]]
+        self, socket: WebSocket, host: Host, core: Core, handle: Callable[[Command[Any], Caller], Awaitable[object]]
     ) -> None:
         self._socket = socket
         self._core = core
         self._handle = handle
-        self._caller = Caller()
+        self._caller = Caller(host, lambda event: self._peer.notify("event", event))
         self._peer = Peer(self._queue, on_request=self._on_request)
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._backlog = 0
@@ -40,6 +41,7 @@ class Connection:
             await asyncio.wait(self._pumps, return_when=asyncio.FIRST_COMPLETED)
         finally:
             self._core.bus.listeners.discard(self._on_event)
+            self._caller.leave()
             self._peer.close()
             for pump in self._pumps:
                 pump.cancel()
@@ -63,8 +65,8 @@ class Connection:
             self._outbox.put_nowait(frame)
 
     def _on_event(self, event: Event) -> None:
-        if not isinstance(event, Patched | ControlsChanged) or event.session in self._caller.watching:
-            self._peer.notify("event", event)
+        if not isinstance(event, Patched | ControlsChanged) or self._caller.follows("session", event.session):
+            self._caller.send(event)
 
     async def _on_request(self, method: str, params: Any) -> object:
         if method not in COMMANDS:

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from splashdeck.services.agents.agents import Agents
 from splashdeck.services.bus import Bus
 from splashdeck.services.core import Core
+from splashdeck.services.files.files import Files
 from splashdeck.services.projects import Projects
+from splashdeck.services.reverts import Reverts
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import Environments
 from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.tasks.landing import Landing
 from splashdeck.services.tasks.reports import Reports
 from splashdeck.services.tasks.tasks import Tasks
+from splashdeck.services.terminals.terminals import Terminals
 from splashdeck.store.database import Database
 from splashdeck.store.store import Store
 from splashdeck.system.background import Background
@@ -30,6 +33,9 @@ class Deck:
     tasks: Tasks
     reports: Reports
     landing: Landing
+    files: Files
+    reverts: Reverts
+    terminals: Terminals
 
     @classmethod
     async def open(cls, data: DataFolder, redactor: Redactor) -> "Deck":
@@ -47,14 +53,24 @@ class Deck:
         tasks = Tasks(core, projects, sessions, book)
         await sessions.recover()
         await tasks.recover()
-        return cls(core, projects, sessions, tasks, Reports(core, book), Landing(core, sessions, tasks))
+        return cls(
+            core,
+            projects,
+            sessions,
+            tasks,
+            Reports(core, book),
+            Landing(core, sessions, tasks),
+            Files(core, sessions),
+            Reverts(core, sessions),
+            Terminals(core, sessions),
+        )
 
     @property
     def is_busy(self) -> bool:
         working = any(record.session.is_busy for record in self.sessions.records.values())
-        return working or any(task.is_running for task in self.tasks.book.all())
+        return working or self.terminals.are_running or any(task.is_running for task in self.tasks.book.all())
 
     async def stop_work(self) -> None:
         await self.tasks.close()
-        await self.sessions.close()
+        await asyncio.gather(self.sessions.close(), self.terminals.close())
         await asyncio.gather(*self.core.background.tasks, return_exceptions=True)

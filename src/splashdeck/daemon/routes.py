@@ -13,6 +13,7 @@ from starlette.websockets import WebSocket
 from splashdeck.daemon.signin import COOKIE_SECONDS, SignIn
 
 STATIC = Path(__file__).parent.parent / "static"
+_PAGES = ("/", "/sessions/{id}", "/tasks/{id}", "/settings", "/settings/{section}", "/gallery")
 _FORM_BYTES = 4096
 
 
@@ -50,7 +51,7 @@ def routes(sign_in: SignIn, api: Callable[[WebSocket], Awaitable[None]]) -> list
         return Response(status_code=204)
 
     return [
-        *(Route(path, page) for path in ("/", "/sessions/{id}", "/tasks/{id}")),
+        *(Route(path, page) for path in _PAGES),
         Route("/login", login_page),
         Route("/login", login, methods=["POST"]),
         Route("/logout", logout, methods=["POST"]),

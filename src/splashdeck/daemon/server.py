@@ -13,7 +13,9 @@ from starlette.websockets import WebSocket
 
 from splashdeck import __version__
 from splashdeck.api.commands import DEFAULT_PORT, MAX_REQUEST_BYTES
-from splashdeck.api.events import Event, SessionChanged, TaskChanged
+from splashdeck.api.events import Event, SessionChanged, TaskChanged, TerminalsChanged
+from splashdeck.daemon.attachments import attachment_route
+from splashdeck.daemon.caller import Host
 from splashdeck.daemon.connection import Connection
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.guard import Guard
@@ -55,9 +57,10 @@ class Server(uvicorn.Server):
         self._leave = asyncio.Event()
         sign_in = SignIn(deck.core.data)
         deck.core.redactor.learn({"TOKEN": sign_in.token, "COOKIE_SECRET": sign_in.cookie})
-        self._handlers = Handlers(deck, sign_in, name, self._address.url)
+        self._host = Host(name, self._address.url, sign_in)
+        self._handlers = Handlers(deck)
         config = uvicorn.Config(
-            Guard(Starlette(routes=routes(sign_in, self._serve_api)), sign_in),
+            Guard(Starlette(routes=[*routes(sign_in, self._serve_api), attachment_route(deck)]), sign_in),
             lifespan="off",
             interface="asgi3",
             log_config=None,
@@ -94,13 +97,13 @@ class Server(uvicorn.Server):
     async def _serve_api(self, socket: WebSocket) -> None:
         self._clients += 1
         try:
-            await Connection(socket, self._deck.core, self._handlers.handle).serve()
+            await Connection(socket, self._host, self._deck.core, self._handlers.handle).serve()
         finally:
             self._clients -= 1
             self._restart_idle_timer()
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, SessionChanged | TaskChanged):
+        if isinstance(event, SessionChanged | TaskChanged | TerminalsChanged):
             self._restart_idle_timer()
 
     def _restart_idle_timer(self) -> None:

@@ -3,7 +3,10 @@
 from datetime import datetime
 from typing import Literal
 
+from splashdeck.model.attachments import Attachment
 from splashdeck.model.base import Record
+from splashdeck.model.permissions import Policy
+from splashdeck.model.preparation import Preparation
 from splashdeck.model.problems import Problem
 from splashdeck.model.transcript import Outcome
 
@@ -31,6 +34,24 @@ class Worktree(Record, frozen=True):
     """The checkout that it was made from."""
     target: str | None
     """The branch that its work lands on. None if it was made from a detached HEAD."""
+    port: int | None = None
+    """A port that was free, and is no other worktree's, for its development server."""
+
+
+class TurnTrees(Record, frozen=True):
+    """Snapshots around a turn."""
+
+    base: str
+    tree: str | None = None
+    """None until the turn is over, and if the daemon died in it."""
+
+
+class Reviewed(Record, frozen=True):
+    """The user's word that they have read the work. It lapses with the next turn."""
+
+    at: datetime
+    tree: str | None
+    """The snapshot that they read. None outside git."""
 
 
 class Session(Record, frozen=True):
@@ -63,6 +84,12 @@ class Session(Record, frozen=True):
     """A prompt that could not be delivered."""
     task: str | None = None
     """Its latest task."""
+    preparation: Preparation | None = None
+    """How its worktree's setup stands. None where there is nothing to set up."""
+    last_turn: TurnTrees | None = None
+    reviewed: Reviewed | None = None
+    reviews: str | None = None
+    """The session whose work this one was started to review."""
 
     @property
     def is_busy(self) -> bool:
@@ -91,6 +118,17 @@ class SlashCommand(Record, frozen=True):
     hint: str = ""
 
 
+class RateLimit(Record, frozen=True):
+    """One of the account's allowances."""
+
+    id: str
+    label: str
+    used: float | None
+    """From 0 to 1."""
+    resets: datetime | None = None
+    exceeded: bool = False
+
+
 class Usage(Record, frozen=True):
     """What the agent reports. A figure that it does not report is None."""
 
@@ -98,6 +136,42 @@ class Usage(Record, frozen=True):
     context_size: int | None = None
     cost: float | None = None
     currency: str | None = None
+    limits: tuple[RateLimit, ...] | None = None
+
+
+class Abilities(Record, frozen=True):
+    """What the agent said that it can do, when it last connected."""
+
+    images: bool = False
+    steering: bool = False
+
+
+class QueuedPrompt(Record, frozen=True):
+    id: str
+    text: str
+    attachments: tuple[Attachment, ...] = ()
+    policy: Policy = Policy()
+
+
+class Queue(Record, frozen=True):
+    """Prompts that wait for the turn to end. Each is sent once, as a turn of its own."""
+
+    prompts: tuple[QueuedPrompt, ...] = ()
+    held: str = ""
+    """Why none is sent until the user says so. Empty while they flow."""
+
+
+class Frame(Record, frozen=True):
+    """A line of the protocol log."""
+
+    number: int
+    at: datetime
+    source: Literal["splashdeck", "agent", "stderr"]
+    label: str
+    """Such as the method's name."""
+    text: str
+    size: int
+    """Of the whole, which `text` may be only the start of."""
 
 
 class Controls(Record, frozen=True):
@@ -106,6 +180,8 @@ class Controls(Record, frozen=True):
     usage: Usage = Usage()
     chosen: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
     """Option values that the user picked, set again on each reconnect."""
+    abilities: Abilities = Abilities()
+    queue: Queue = Queue()
 
 
 def state_after(outcome: Outcome) -> SessionState:

@@ -9,11 +9,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from splashdeck.model.attachments import Attachment
 from splashdeck.model.base import Record
 from splashdeck.model.diffs import FileDiff
+from splashdeck.model.forms import FormField
 from splashdeck.model.problems import Problem
 
 Role = Literal["user", "agent", "thought"]
+Origin = Literal["turn", "steer", "splashdeck"]
 ToolKind = Literal["read", "edit", "delete", "move", "search", "execute", "think", "fetch", "switch_mode", "other"]
 ToolStatus = Literal["pending", "in_progress", "completed", "failed", "cancelled"]
 PlanStatus = Literal["pending", "in_progress", "completed"]
@@ -29,6 +32,9 @@ class Message(Record, frozen=True, tag="message"):
     id: int
     role: Role
     text: str
+    attachments: tuple[Attachment, ...] = ()
+    origin: Origin = "turn"
+    """Of a prompt: `steer` joined a turn under way, and `splashdeck` was written by the task loop."""
 
 
 class ToolCall(Record, frozen=True, tag="tool"):
@@ -45,6 +51,8 @@ class ToolCall(Record, frozen=True, tag="tool"):
     diffs: tuple[FileDiff, ...] = ()
     clipped: bool = False
     """Input, output or diffs are cut short here; `sessions/entry` gives them whole."""
+    attachments: tuple[Attachment, ...] = ()
+    """Images in its output."""
 
     @property
     def is_open(self) -> bool:
@@ -81,6 +89,17 @@ class Permission(Record, frozen=True, tag="permission"):
     by: Literal["user", "policy"] | None = None
 
 
+class Question(Record, frozen=True, tag="question"):
+    """The agent asks the user to fill in a form, or to visit an address."""
+
+    id: int
+    text: str
+    fields: tuple[FormField, ...] = ()
+    url: str | None = None
+    """Always HTTP or HTTPS."""
+    state: Literal["pending", "answered", "declined", "cancelled"] = "pending"
+
+
 class Notice(Record, frozen=True, tag="notice"):
     """Something that is not part of the agent's answer: a banner, a warning, a word from Splashdeck."""
 
@@ -105,7 +124,8 @@ class TurnEnd(Record, frozen=True, tag="turn_end"):
     problem: Problem | None = None
 
 
-Entry = Message | ToolCall | Plan | Permission | Notice | Unknown | TurnEnd
+Entry = Message | ToolCall | Plan | Permission | Question | Notice | Unknown | TurnEnd
+Request = Permission | Question
 
 
 class Put(Record, frozen=True, tag="put"):
@@ -149,7 +169,7 @@ def page_of(entries: Iterable[Entry]) -> Page:
 
 def is_unsettled(entry: Entry) -> bool:
     """Whether it still waits for the agent or the user."""
-    return entry.is_open if isinstance(entry, ToolCall) else isinstance(entry, Permission) and entry.state == "pending"
+    return entry.is_open if isinstance(entry, ToolCall) else isinstance(entry, Request) and entry.state == "pending"
 
 
 def abandoned(entry: Entry) -> Entry:

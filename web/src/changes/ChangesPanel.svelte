@@ -1,28 +1,21 @@
 <!-- @component What a session has changed, above the checks that decide whether it lands. -->
 <script lang="ts">
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
-  import type { Changes, Session, Task } from "../lib/api/types";
+  import type { Changes } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
   import { count } from "../lib/text/format";
+  import { useDesk } from "../session/desk.svelte";
   import Counts from "../ui/Counts.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import FileList from "./FileList.svelte";
   import Story from "./Story.svelte";
   import VerifyBox from "./VerifyBox.svelte";
 
-  interface Props {
-    session: Session;
-    task: Task | undefined;
-    /** Whether the address names the task, so that it is not just the session's latest. */
-    pinned: boolean;
-    /** Changes whenever the agent may have changed files. */
-    revision: number;
-  }
-
   const QUIET_MS = 250;
 
-  let { session, task, pinned, revision }: Props = $props();
+  const desk = useDesk();
+  const { session, task, pinned, revision } = $derived(desk);
   const changes = new Latest<Changes>();
   const id = $derived(pinned && task ? task.id : session.id);
   // Verifying may merge, and applying moves the base.

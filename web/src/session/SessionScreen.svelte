@@ -3,14 +3,14 @@
   import { untrack } from "svelte";
   import { MediaQuery } from "svelte/reactivity";
   import ChangesPanel from "../changes/ChangesPanel.svelte";
-  import Composer from "../composer/Composer.svelte";
-  import { Conversation } from "../lib/state/conversation.svelte";
+  import Dock from "../composer/Dock.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { view } from "../lib/state/view.svelte";
   import { titleOf } from "../lib/status";
+  import TerminalDock from "../terminal/TerminalDock.svelte";
   import TranscriptView from "../transcript/TranscriptView.svelte";
+  import { Desk, setDesk } from "./desk.svelte";
   import Missing from "./Missing.svelte";
-  import PermissionCard from "./PermissionCard.svelte";
+  import PreparationCard from "./PreparationCard.svelte";
   import Recovery from "./Recovery.svelte";
   import SessionHeader from "./SessionHeader.svelte";
 
@@ -20,15 +20,13 @@
   const PANEL = "splashdeck.panel";
   const roomy = new MediaQuery("(width >= 72rem)");
 
-  const conversation = new Conversation();
+  const desk = setDesk(new Desk(untrack(() => taskId)));
+  const { conversation } = desk;
   const session = $derived(deck.sessions.get(conversation.id));
   const { transcript, controls } = $derived(conversation);
-  const task = $derived(deck.tasks.get(taskId ?? session?.task ?? ""));
   const usually = $derived(roomy.current && localStorage.getItem(PANEL) !== "closed");
   let chosen = $state<boolean>();
   const panel = $derived(chosen ?? (taskId !== undefined || (usually && Boolean(session?.base))));
-  let list = $state<TranscriptView>();
-  let card = $state<PermissionCard>();
 
   $effect(() => {
     if (deck.online) return untrack(() => conversation.watch(id));
@@ -37,13 +35,6 @@
   function togglePanel() {
     chosen = !panel;
     if (roomy.current) localStorage.setItem(PANEL, chosen ? "open" : "closed");
-  }
-
-  function onsent() {
-    if (!list) return;
-    // A task's page is a record of that task, which new work moves past.
-    if (taskId) view.go(`/sessions/${conversation.id}`);
-    else list.follow();
   }
 </script>
 
@@ -63,20 +54,17 @@
   {/if}
   <div class={["body", { panel }]}>
     <div class="talk">
-      <TranscriptView bind:this={list} {session} {transcript} onolder={() => conversation.loadOlder()} />
+      <TranscriptView />
       <div class="column dock">
+        <PreparationCard />
         <Recovery {session} />
-        {#if request}
-          {#key request.id}
-            <PermissionCard bind:this={card} {session} {request} others={transcript.pending.length - 1} />
-          {/key}
-        {/if}
-        <Composer {session} {controls} {onsent} onescape={() => card?.focus()} />
+        <Dock />
       </div>
+      <TerminalDock />
     </div>
     {#if panel}
       <div class="side">
-        <ChangesPanel {session} {task} pinned={taskId !== undefined} revision={conversation.revision} />
+        <ChangesPanel />
       </div>
     {/if}
   </div>

@@ -61,7 +61,7 @@
         {#snippet children(whole)}<Output text={indentJson(whole.payload)} />{/snippet}
       </Unclipped>
     </Fold>
-  {:else}
+  {:else if entry.type === "turn_end"}
     <TurnEndEntry {session} end={entry} {last} />
   {/if}
 </div>

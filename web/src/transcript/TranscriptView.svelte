@@ -1,19 +1,20 @@
 <!-- @component The scrolling list of entries. It follows new output only from the bottom. -->
 <script lang="ts">
+  import { useDesk } from "../session/desk.svelte";
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import { tick } from "svelte";
-  import type { Session } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import type { Transcript } from "../lib/state/transcript";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import EntryView from "./EntryView.svelte";
   import { withRequests } from "./tools";
 
   const NEAR_PIXELS = 24;
 
-  let { session, transcript, onolder }: { session: Session; transcript: Transcript; onolder: () => Promise<void> } =
-    $props();
+  const desk = useDesk();
+  const { session, transcript } = $derived(desk);
+  const onolder = () => desk.conversation.loadOlder();
+  desk.followOutput = () => follow();
   const older = new Action();
   const lines = $derived(withRequests(transcript.entries));
   const lastId = $derived(transcript.entries.at(-1)?.id);
@@ -25,7 +26,7 @@
 
   const atBottom = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_PIXELS;
 
-  export function follow() {
+  function follow() {
     following = true;
     scroller.scrollTop = scroller.scrollHeight;
     lastTop = scroller.scrollTop;

@@ -4,7 +4,8 @@ import asyncio
 
 from msgspec.structs import replace
 
-from splashdeck.api.commands import CreateSession, RunTurn, SessionView
+from splashdeck.api.commands.prompts import RunTurn
+from splashdeck.api.commands.sessions import CreateSession, SessionView
 from splashdeck.git.repository import has_uncommitted, resolve
 from splashdeck.model.base import new_id, now
 from splashdeck.model.changes import Noted

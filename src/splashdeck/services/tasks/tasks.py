@@ -5,7 +5,8 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from splashdeck.api.commands import CreateSession, CreateTask, Stopped
+from splashdeck.api.commands.sessions import CreateSession
+from splashdeck.api.commands.tasks import CreateTask, Stopped
 from splashdeck.model.base import new_id, now
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import usage

@@ -1,6 +1,6 @@
 // One watched session: its transcript and controls.
 import { problemOf } from "../api/problems";
-import type { Controls, ControlsChanged, Patched, Problem } from "../api/types";
+import type { Controls, DeckEvent, Patched, Problem } from "../api/types";
 import { deck } from "./deck.svelte";
 import { endsWork, fold, transcriptOf, withOlder, type Transcript } from "./transcript";
 
@@ -53,10 +53,10 @@ export class Conversation {
     }
   }
 
-  #receive(event: Patched | ControlsChanged): void {
-    if (event.type === "controls") {
-      if (event.session === this.id) this.controls = event.controls;
-    } else if (this.#early) {
+  #receive(event: DeckEvent): void {
+    if (event.type === "controls" && event.session === this.id) this.controls = event.controls;
+    if (event.type !== "patch") return;
+    if (this.#early) {
       this.#early.push(event);
     } else if (event.session === this.id && this.#folded) {
       const next = fold(this.#folded, event);

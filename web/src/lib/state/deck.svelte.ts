@@ -2,10 +2,10 @@
 import { SvelteMap } from "svelte/reactivity";
 import { Client, type Link } from "../api/client";
 import { problemOf } from "../api/problems";
-import type { ControlsChanged, DeckEvent, Patched, Problem, Project, Server, Session, Task } from "../api/types";
+import type { DeckEvent, Problem, Project, Server, Session, Task } from "../api/types";
 import { theme } from "./theme.svelte";
 
-type Watcher = (event: Patched | ControlsChanged) => void;
+type Watcher = (event: DeckEvent) => void;
 
 class Deck {
   link = $state.raw<Link>({ state: "connecting" });
@@ -25,7 +25,7 @@ class Deck {
   connect = () => this.#client.connect();
   call: Client["call"] = (method, params) => this.#client.call(method, params);
 
-  /** Hears the events of watched sessions until the returned function is called. */
+  /** Hears the events that the deck does not hold itself, until the returned function is called. */
   listen(watcher: Watcher): () => void {
     this.#watchers.push(watcher);
     return () => (this.#watchers = this.#watchers.filter((other) => other !== watcher));

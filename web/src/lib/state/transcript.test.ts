@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { Entry, Message, Permission, Put } from "../api/types";
 import { fold, withOlder, type Transcript } from "./transcript";
 
-const message = (id: number, text = ""): Message => ({ type: "message", id, role: "agent", text });
+const message = (id: number, text = ""): Message => ({ type: "message", id, role: "agent", text }) as Message;
 const request = (id: number, state: Permission["state"]) => ({ type: "permission", id, state }) as Permission;
 const put = (entry: Entry): Put => ({ type: "put", entry });
 const LOADED: Transcript = { entries: [message(10, "a"), message(11, "b")], more: true, pending: [], patch: 4 };

@@ -1,8 +1,8 @@
 // The loaded part of a conversation, and how patches change it.
-import type { Entry, Page, Patched, Permission, SessionView } from "../api/types";
+import type { AgentRequest, Entry, Page, Patched, SessionView } from "../api/types";
 
 export interface Transcript extends Page {
-  pending: Permission[];
+  pending: AgentRequest[];
   patch: number;
 }
 
@@ -31,8 +31,8 @@ export function fold(transcript: Transcript, { number, edits }: Pick<Patched, "n
   return { entries, more: transcript.more, pending, patch: number };
 }
 
-function withAnswer(pending: Permission[], entry: Entry): Permission[] {
-  if (entry.type !== "permission") return pending;
+function withAnswer(pending: AgentRequest[], entry: Entry): AgentRequest[] {
+  if (entry.type !== "permission" && entry.type !== "question") return pending;
   const others = pending.filter(({ id }) => id !== entry.id);
   return entry.state === "pending" ? [...others, entry].sort((a, b) => a.id - b.id) : others;
 }

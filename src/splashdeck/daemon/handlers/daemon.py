@@ -1,0 +1,43 @@
+"""Carries out `api.commands.daemon`."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from splashdeck import __version__
+from splashdeck.api.commands import daemon as api
+from splashdeck.daemon.caller import Caller
+from splashdeck.daemon.deck import Deck
+from splashdeck.daemon.handlers import handles
+from splashdeck.model.agents import Diagnosis
+from splashdeck.model.problems import DeckError, version_mismatch
+from splashdeck.model.settings import Theme
+from splashdeck.services.doctor import diagnose
+
+
+@handles
+async def hello(deck: Deck, command: api.Hello, caller: Caller) -> api.Server:
+    if command.version != __version__:
+        raise version_mismatch(__version__, command.version)
+    caller.greeted, caller.env = True, command.env
+    deck.core.redactor.learn(command.env or {})
+    theme: Theme = "system"
+    # A broken config must not keep the user from stopping work. Whatever needs a setting reports it.
+    with contextlib.suppress(DeckError):
+        theme = deck.core.environments.config(caller.env).settings.theme
+    data, history = str(deck.core.data.root), deck.core.store.database.path is not None
+    return api.Server(
+        caller.host.name, __version__, os.getpid(), caller.host.url, data, str(Path.home()), theme, history
+    )
+
+
+@handles
+async def login_link(deck: Deck, command: api.CreateLoginLink, caller: Caller) -> str:
+    return f"{caller.host.url}/login?code={caller.host.sign_in.new_code(command.path)}"
+
+
+@handles
+async def doctor(deck: Deck, command: api.Diagnose, caller: Caller) -> Diagnosis:
+    deck.core.environments.ask_shells_again()
+    around = await deck.core.environments.of(caller.env)
+    return deck.core.redactor.record(await diagnose(around, deck.core.agents, deck.core.store.database))

@@ -1,0 +1,47 @@
+"""Carries out `api.commands.tasks`."""
+
+from splashdeck.api.commands import tasks as api
+from splashdeck.daemon.caller import Caller
+from splashdeck.daemon.deck import Deck
+from splashdeck.daemon.handlers import handles
+from splashdeck.model.tasks import Explanation, Task
+
+
+@handles
+async def cancel(deck: Deck, command: api.Cancel, caller: Caller) -> api.Stopped:
+    return await deck.tasks.cancel(command.id)
+
+
+@handles
+async def verify(deck: Deck, command: api.Verify, caller: Caller) -> Task:
+    return await deck.tasks.verify(command.id, command.checks, caller.env)
+
+
+@handles
+async def apply(deck: Deck, command: api.Apply, caller: Caller) -> Task:
+    return await deck.landing.apply(command.id, caller.env, accept_suspect=command.accept_suspect)
+
+
+@handles
+async def create_task(deck: Deck, command: api.CreateTask, caller: Caller) -> Task:
+    task = await deck.tasks.create(command, caller.env)
+    if command.apply:
+        deck.landing.apply_when_passed(task.id, caller.env)
+    return task
+
+
+@handles
+async def list_tasks(deck: Deck, command: api.ListTasks, caller: Caller) -> tuple[Task, ...]:
+    return deck.tasks.book.all()
+
+
+@handles
+async def get_task(deck: Deck, command: api.GetTask, caller: Caller) -> Task:
+    if command.wait:
+        return await deck.landing.wait(command.id)
+    return await deck.reports.task(command.id, caller.env)
+
+
+@handles
+async def explain(deck: Deck, command: api.Explain, caller: Caller) -> Explanation:
+    return await deck.reports.explain(command.id, caller.env)

@@ -1,0 +1,1 @@
+"""Browsing, reading and watching the files of sessions."""
