@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from splashdeck.model.problems import blocked, usage
 from splashdeck.model.sessions import Session, Worktree
 from splashdeck.services.core import Core
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.system.ports import with_port
 
 PATCH_CHARS = 200_000
 _SLUG_CHARS = 32
@@ -47,6 +49,11 @@ async def in_new_worktree(core: Core, session: Session, git: Git) -> Session:
     worktree = Worktree(str(root), branch, str(top), await repository.current_branch(git))
     await add_worktree(git.at(top), core.supervisor, root, session.base, branch)
     return replace(session, folder=str(root / subfolder), worktree=worktree)
+
+
+def session_env(session: Session, env: Mapping[str, str]) -> dict[str, str]:
+    """The environment of what runs in a session's folder: its agent, its setup and its shells."""
+    return with_port(env, session.worktree.port if session.worktree else None)
 
 
 def require_folder(session: Session) -> Path:

@@ -14,7 +14,7 @@ from splashdeck.services.agents.launching import FETCH_SECONDS, choose_agent, is
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.workspace import require_folder
+from splashdeck.services.workspace import require_folder, session_env
 from splashdeck.system.import_path import importing_from
 
 START_SECONDS = 120
@@ -86,7 +86,7 @@ class Link:
                 launch = launch_for(agent, around, require_folder(record.session))
                 if tree := record.session.worktree:
                     env = importing_from(launch.env, Path(tree.repository), Path(tree.root), launch.folder, flat=False)
-                    launch = dataclasses.replace(launch, env=env)
+                    launch = dataclasses.replace(launch, env=session_env(record.session, env))
                 if not (installed := is_installed(agent, around)):
                     self._listener.changed(
                         Noted("info", f"Starting {agent.package} by npx, which fetches it the first time.")

@@ -23,6 +23,7 @@ from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import in_new_worktree
 from splashdeck.system.paths import existing_folder
+from splashdeck.system.ports import free_port
 
 
 class Sessions:
@@ -72,6 +73,10 @@ class Sessions:
             session = await in_new_worktree(core, session, git)
         session = replace(session, project=(await self._projects.save(project)).id)
         core.environments.remember(session.id, caller)
+        if session.worktree:
+            # Nothing yields between the choice and the record that holds it.
+            port = free_port({other.worktree.port for other in self.all() if other.worktree})
+            session = replace(session, worktree=replace(session.worktree, port=port))
         record = self.records[session.id] = SessionRecord(core, session)
         await record.update()
         conversation = await self.open(session.id)
