@@ -10,5 +10,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     license: { fileName: "assets/licenses.md" },
   },
+  // Only a module can load its parts on demand.
+  worker: { format: "es" },
   test: { environment: "jsdom" },
 });

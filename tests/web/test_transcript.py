@@ -41,7 +41,7 @@ def test_each_kind_of_entry_is_drawn_and_clipped_output_is_fetched(tab):
         say("```python\nreturn 1\n```"),
     )
     expect(tab.entries("plan")).to_contain_text("1 of 2 done")
-    expect(tab.entries("agent").locator(".hljs-keyword")).to_have_text("return")
+    expect(tab.entries("agent").locator(".code-keyword")).to_have_text("return")
     for kind, hidden in {"thought": "conclusion", "tool": "last line", "unknown": '"figure": 42'}.items():
         expect(tab.entries(kind)).not_to_contain_text(hidden)
         tab.entries(kind).get_by_role("button").click()

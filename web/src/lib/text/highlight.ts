@@ -1,12 +1,10 @@
-import { sanitise } from "./markdown";
+import { colour } from "./colour";
 
-/** Colours the code blocks in rendered Markdown. The grammars load on first use. */
 export async function highlight(root: Element): Promise<void> {
-  // Offline, the code stays plain.
-  const library = await import("highlight.js/lib/common").catch(() => null);
   for (const code of root.querySelectorAll("pre > code[class]")) {
-    const language = code.className.replace("language-", "");
-    if (!library?.default.getLanguage(language)) continue;
-    code.replaceChildren(sanitise(library.default.highlight(code.textContent, { language }).value));
+    const lines = await colour(code.textContent, code.className.replace("language-", ""));
+    const span = ({ text, kind }: { text: string; kind: string }) =>
+      Object.assign(document.createElement("span"), { textContent: text, className: kind });
+    if (lines) code.replaceChildren(...lines.flatMap((line) => ["\n", ...line.map(span)]).slice(1));
   }
 }

@@ -1,0 +1,4 @@
+import { serve } from "./errands";
+import { runsOf } from "./grammars";
+
+serve(([code, language]: [string, string]) => runsOf(code, language));
