@@ -1,5 +1,6 @@
 <!-- @component Everything behind the sign-in: the sidebar, the page that the address names, and dialogs. -->
 <script lang="ts">
+  import { dispatch } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
   import SessionScreen from "../session/SessionScreen.svelte";
@@ -11,7 +12,7 @@
   import Sidebar from "./Sidebar.svelte";
 
   deck.connect();
-  const address = $derived(JSON.stringify(view.route));
+  const address = $derived(view.path);
 
   function enter(side: HTMLElement) {
     if (view.drawer) side.querySelector("a")?.focus();
@@ -21,7 +22,7 @@
 <svelte:window
   onpopstate={view.arrive}
   onclick={view.follow}
-  onkeydown={({ key }) => key === "Escape" && (view.drawer = false)}
+  onkeydown={(event) => (event.key === "Escape" ? (view.drawer = false) : dispatch(event))}
 />
 
 <div class="workbench">
@@ -29,7 +30,7 @@
   {#if view.drawer}
     <button class="scrim narrow-only" aria-label="Close the sidebar" onclick={() => (view.drawer = false)}></button>
   {/if}
-  <main>
+  <main tabindex="-1">
     <LinkBanner />
     {#if deck.loaded}
       {#key address}
@@ -68,6 +69,7 @@
     flex: 1;
     flex-direction: column;
     min-width: 0;
+    outline: 0;
   }
   .scrim {
     position: fixed;

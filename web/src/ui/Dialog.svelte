@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
   import type { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { modal } from "./modal";
   import ProblemBox from "./ProblemBox.svelte";
 
   interface Props {
@@ -18,7 +19,6 @@
 
   let { title, verb, action, ready = true, onsubmit, onclose, children }: Props = $props();
   let dialog: HTMLDialogElement;
-  $effect(() => dialog.showModal());
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -26,7 +26,7 @@
   }
 </script>
 
-<dialog bind:this={dialog} aria-label={title} {onclose}>
+<dialog class="modal" bind:this={dialog} aria-label={title} {onclose} {@attach modal}>
   <form onsubmit={submit}>
     <h2>{title}</h2>
     <div class="stack body">{@render children()}</div>
@@ -43,23 +43,11 @@
 <style>
   dialog {
     width: 32rem;
-    max-width: calc(100vw - 1.5rem);
-    max-height: none;
-    margin: 9dvh auto auto;
-    padding: 0;
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius-large);
-    background: var(--raised);
-    box-shadow: var(--shadow-large);
-    color: inherit;
-    &::backdrop {
-      background: var(--scrim);
-    }
   }
   form {
     display: flex;
     flex-direction: column;
-    max-height: 86dvh;
+    max-height: calc(100dvh - 2 * var(--modal-gap));
   }
   h2 {
     padding: 1rem 1.25rem 0;

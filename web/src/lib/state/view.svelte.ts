@@ -1,10 +1,14 @@
 // What this tab shows: its address, and what is open on top of it.
+import { untrack } from "svelte";
 import { routeOf } from "./routes";
 
 type Dialog = { name: "session"; project: string | null } | { name: "project" };
 
 class View {
   route = $state.raw(routeOf(location));
+  path = $state(location.pathname);
+  /** The address from its question mark on. A page stays mounted while only this changes. */
+  search = $state(location.search);
   dialog = $state.raw<Dialog | null>(null);
   /** Whether the sidebar is out, on a screen too narrow to hold it always. */
   drawer = $state(false);
@@ -14,17 +18,30 @@ class View {
     this.arrive();
   }
 
+  /** Changes the address without a step for Back to undo, and leaves open what is open. */
+  replace(path: string): void {
+    history.replaceState(null, "", path);
+    this.#read();
+  }
+
+  #read(): void {
+    const route = routeOf(location);
+    if (JSON.stringify(route) !== untrack(() => JSON.stringify(this.route))) this.route = route;
+    this.path = location.pathname;
+    this.search = location.search;
+  }
+
   arrive = (): void => {
-    this.route = routeOf(location);
+    this.#read();
     this.dialog = null;
     this.drawer = false;
   };
 
   /** Follows a plain click on a link to one of our pages without loading the page again. */
   follow = (event: MouseEvent): void => {
-    if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
     const link = event.target instanceof Element ? event.target.closest("a") : null;
-    if (!link || link.target || link.origin !== location.origin) return;
+    if (!link || link.target || link.hasAttribute("download") || link.origin !== location.origin) return;
     event.preventDefault();
     this.go(link.pathname + link.search);
   };

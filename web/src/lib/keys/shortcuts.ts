@@ -1,0 +1,36 @@
+// Which chord runs which command: the platform's defaults, under the user's own choices.
+import { Stored } from "../state/stored.svelte";
+import { PLATFORM, type Platform } from "./chords";
+import { COMMANDS, type CommandId } from "./commands";
+
+export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
+
+/** Null is a shortcut that the user took away. */
+const chosen = new Stored<Partial<Record<CommandId, string | null>>>("shortcuts", {});
+
+export function defaultOf(id: CommandId, platform = PLATFORM): string | null {
+  const command: { title: string } & Partial<Record<Platform, string>> = COMMANDS[id];
+  return command[platform] ?? null;
+}
+
+/** A default gives way to a command that the user gave the same chord, even if the default is newer. */
+export function shortcutOf(id: CommandId): string | null {
+  const own = chosen.value[id];
+  if (own === null || typeof own === "string") return own;
+  const usual = defaultOf(id);
+  return COMMAND_IDS.some((other) => chosen.value[other] === usual) ? null : usual;
+}
+
+export function commandOf(chord: string | null): CommandId | undefined {
+  return chord ? COMMAND_IDS.find((id) => shortcutOf(id) === chord) : undefined;
+}
+
+/** Takes the chord away from any command that has it. */
+export function bind(id: CommandId, chord: string | null): void {
+  const holder = commandOf(chord);
+  chosen.value = { ...chosen.value, ...(holder && { [holder]: null }), [id]: chord };
+}
+
+export function resetAll(): void {
+  chosen.clear();
+}

@@ -1,0 +1,66 @@
+import { SvelteMap } from "svelte/reactivity";
+
+// What was written since the page loaded, by this tab or another. It stands in when the store is full or forbidden.
+const written = new SvelteMap<string, string | null>();
+addEventListener("storage", ({ key, newValue }) => (key === null ? written.clear() : written.set(key, newValue)));
+
+function read(key: string): string | null {
+  try {
+    return written.has(key) ? (written.get(key) ?? null) : localStorage.getItem(key);
+  } catch {
+    return null;
+  }
+}
+
+const kindOf = (value: unknown) => Object.prototype.toString.call(value);
+
+/** A reactive value that the browser keeps as JSON, shared by its tabs. Assign a whole new value to change it. */
+export class Stored<T> {
+  #key: string;
+  #text: string | null = null;
+  #value: T;
+
+  /** What is stored gives way to `fallback` unless it is `valid`: by default, unless it is of the same kind. */
+  constructor(
+    name: string,
+    private readonly fallback: T,
+    private readonly valid = (value: unknown): boolean => fallback === null || kindOf(value) === kindOf(fallback),
+  ) {
+    this.#key = `splashdeck.${name}`;
+    this.#value = fallback;
+  }
+
+  get value(): T {
+    const text = read(this.#key);
+    if (text !== this.#text) [this.#text, this.#value] = [text, this.#parse(text)];
+    return this.#value;
+  }
+
+  set value(value: T) {
+    this.#write(JSON.stringify(value));
+  }
+
+  /** Back to the fallback, and out of the store. */
+  clear(): void {
+    this.#write(null);
+  }
+
+  #parse(text: string | null): T {
+    try {
+      const value = JSON.parse(text ?? "");
+      return this.valid(value) ? value : this.fallback;
+    } catch {
+      return this.fallback;
+    }
+  }
+
+  #write(text: string | null): void {
+    written.set(this.#key, text);
+    try {
+      if (text === null) localStorage.removeItem(this.#key);
+      else localStorage.setItem(this.#key, text);
+    } catch {
+      // The value still holds until the page is left.
+    }
+  }
+}
