@@ -7,7 +7,7 @@ from splashdeck.cli import output
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.cli.task_view import brief_json, print_task, task_json
-from splashdeck.model.diffs import FileDiff, exact_diff_command
+from splashdeck.model.diffs import FileDiff, Scope, exact_diff_command
 from splashdeck.system.display import plain
 from splashdeck.system.redaction import MASK
 
@@ -61,15 +61,24 @@ def explain(id: Id, /, *, json: Json = False) -> int:
     return invoke(work, {} if json else None)
 
 
-def diff(id: Id, /, *, json: Json = False) -> int:
-    """Show what a task or a session has changed."""
+def diff(id: Id, /, *, scope: Scope = "branch", json: Json = False) -> int:
+    """Show what a task or a session has changed.
+
+    Parameters
+    ----------
+    scope
+        What the last turn changed, what is not committed, or all since the session began.
+    """
 
     async def work(client: Client) -> None:
-        changes = await client.call(GetChanges(id, whole=True))
+        changes = await client.call(GetChanges(id, whole=True, scope=scope))
         if json:
             output.json(changes)
             return
         for file in changes.files:
+            if file.left_out:
+                err.line((f"{_quoted(file.path)} has changed, but was too large to record for the turn.", "yellow"))
+                continue
             for line in _header(file):
                 out.line((line, "bold"))
             out.patch(file.patch)

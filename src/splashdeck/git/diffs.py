@@ -1,16 +1,25 @@
 """Differences between trees. Names come only from NUL-separated output, never from git's quoted form."""
 
+import itertools
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from splashdeck.git.command import Git
+from splashdeck.git.stand_ins import size_stood_for
 from splashdeck.model.base import new_id
 from splashdeck.model.diffs import FileDiff, FileStatus
 
 LARGEST_TEXT = "8m"
 """A larger file is listed as binary."""
 
-_NO_MODE = "000000"
+NO_MODE = "000000"
+SUBMODULE = "160000"
+
+_COMPARE = (
+    *("-c", f"core.bigFileThreshold={LARGEST_TEXT}", "-c", "diff.suppressBlankEmpty=false"),
+    *("diff-tree", "-r", "--ignore-submodules=none", "--find-renames"),
+)
 _STATUSES: dict[str, FileStatus] = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
@@ -22,6 +31,7 @@ class TreeChange:
     old_mode: str
     mode: str
     old_id: str
+    id: str
 
     @property
     def path(self) -> str:
@@ -30,6 +40,10 @@ class TreeChange:
     @property
     def is_new(self) -> bool:
         return self.letter == "A"
+
+    @property
+    def is_left_out(self) -> bool:
+        return any(size_stood_for(id) is not None for id in (self.old_id, self.id))
 
 
 def shown_path(path: bytes) -> str:
@@ -41,38 +55,67 @@ async def tree_changes(git: Git, old: str, new: str, *options: str) -> list[Tree
     return list(_parse_raw(iter(output.split(b"\0")[:-1])))
 
 
-async def file_diffs(git: Git, old: str, new: str) -> list[FileDiff]:
-    # Given an index, git reads the working files in place of blobs, and an agent may be rewriting them.
-    git = git.setting(GIT_INDEX_FILE=str(git.folder / f"no-index-{new_id()}"))
-    changes = await tree_changes(git, old, new, "--find-renames")
-    output = await git.raw(
-        *("-c", f"core.bigFileThreshold={LARGEST_TEXT}", "-c", "diff.suppressBlankEmpty=false"),
-        *("diff-tree", "-r", "--patch", "--ignore-submodules=none", "--find-renames", old, new),
-    )
+async def file_counts(git: Git, old: str, new: str) -> list[FileDiff]:
+    """Like `file_diffs`, with no patches."""
+    fields = (await _without_index(git).raw(*_COMPARE, "-z", "--raw", "--numstat", old, new)).split(b"\0")[:-1]
+    changes = list(_parse_raw(iter(fields)))
+    counts = itertools.islice(fields, sum(3 if change.letter == "R" else 2 for change in changes), None)
+    files = []
+    for change in changes:
+        added, removed, name = next(counts).split(b"\t", 2)
+        if not name:
+            next(counts), next(counts)  # the two names of a rename
+        binary = added == b"-"
+        files.append(_file_diff(change, "", *((0, 0) if binary else (int(added), int(removed))), binary=binary))
+    return files
+
+
+async def file_diffs(git: Git, old: str, new: str, *paths: bytes) -> list[FileDiff]:
+    """Of all files, or of those at and below `paths`."""
+    git = _without_index(git).setting(GIT_LITERAL_PATHSPECS="1")
+    ends = (old, new, "--", *map(os.fsdecode, paths))
+    changes = _parse_raw(iter((await git.raw(*_COMPARE, "-z", "--raw", *ends)).split(b"\0")[:-1]))
+    output = await git.raw(*_COMPARE, "--patch", *ends)
     # Every line of content has a prefix, so only a header can begin like this. Patches come in the list's order.
     patches = iter((b"\n" + output.removesuffix(b"\n")).split(b"\ndiff --git ")[1:])
     # A change of type, as from a file to a link, is printed as a removal and an addition.
-    return [_file_diff(change, [next(patches) for _ in range(2 if change.letter == "T" else 1)]) for change in changes]
+    return [_patched(change, [next(patches) for _ in range(2 if change.letter == "T" else 1)]) for change in changes]
+
+
+def _without_index(git: Git) -> Git:
+    # Given an index, git reads the working files in place of blobs, and an agent may be rewriting them.
+    return git.setting(GIT_INDEX_FILE=str(git.folder / f"no-index-{new_id()}"))
 
 
 def _parse_raw(fields: Iterator[bytes]) -> Iterator[TreeChange]:
-    for header in fields:
-        old_mode, mode, old_id, _, status = header.decode().removeprefix(":").split()
+    for header in itertools.takewhile(lambda field: field.startswith(b":"), fields):
+        old_mode, mode, old_id, id, status = header.decode().removeprefix(":").split()
         old_path = next(fields)
-        yield TreeChange(status[0], next(fields) if status[0] == "R" else old_path, old_path, old_mode, mode, old_id)
+        path = next(fields) if status[0] == "R" else old_path
+        yield TreeChange(status[0], path, old_path, old_mode, mode, old_id, id)
 
 
-def _file_diff(change: TreeChange, patches: list[bytes]) -> FileDiff:
+def _patched(change: TreeChange, patches: list[bytes]) -> FileDiff:
     parts = [patch.partition(b"\n@@") for patch in patches]
     hunks = b"".join(b"@@" + body + b"\n" for _, found, body in parts if found).decode(errors="replace")
+    binary = any(b"\nBinary files " in header for header, _, _ in parts)
+    return _file_diff(change, hunks, hunks.count("\n+"), hunks.count("\n-"), binary=binary)
+
+
+def _file_diff(change: TreeChange, patch: str, added: int, removed: int, *, binary: bool) -> FileDiff:
+    status = _STATUSES.get(change.letter, "modified")
+    id = f"{change.old_mode}{change.old_id[-16:]}{change.mode}{change.id[-16:]}"
+    if change.is_left_out:
+        return FileDiff(change.path, status, "", left_out=True, id=id)
     return FileDiff(
         path=change.path,
-        status=_STATUSES.get(change.letter, "modified"),
-        patch=hunks,
-        added=hunks.count("\n+"),
-        removed=hunks.count("\n-"),
+        status=status,
+        patch=patch,
+        added=added,
+        removed=removed,
         old_path=shown_path(change.raw_old_path) if change.letter == "R" else None,
-        old_mode=None if change.old_mode == _NO_MODE else change.old_mode,
-        mode=None if change.mode == _NO_MODE else change.mode,
-        binary=any(b"\nBinary files " in header for header, _, _ in parts),
+        old_mode=None if change.old_mode == NO_MODE else change.old_mode,
+        mode=None if change.mode == NO_MODE else change.mode,
+        binary=binary,
+        id=id,
     )

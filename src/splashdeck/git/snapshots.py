@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import TreeChange, shown_path
+from splashdeck.git.diffs import TreeChange, shown_path, tree_changes
+from splashdeck.git.stand_ins import size_stood_for, stand_in_for_large_files
 
 _TRIES = 8
 _OPTIONS = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.fsmonitor=false")
@@ -22,8 +23,11 @@ def _own_index(git: Git) -> Iterator[tuple[Git, Path]]:
         yield git.setting(GIT_INDEX_FILE=str(index)), index
 
 
-async def snapshot(git: Git, never: Path) -> str:
-    """The tree of the folder's tracked and untracked files, ignored ones aside. `never` is our own data folder."""
+async def snapshot(git: Git, never: Path, *, capped: bool = False) -> str:
+    """The tree of the folder's tracked and untracked files, ignored ones aside. `never` is our own data folder.
+
+    A `capped` one has stand-ins for large files, so it is only for looking: never to check out, commit or verify.
+    """
     real_index = await git.text("rev-parse", "--path-format=absolute", "--git-path", "index")
     with _own_index(git) as (scratch, index):
         # A copy spares git from hashing every file again. Its time matters: git rereads files as new as the index.
@@ -36,6 +40,8 @@ async def snapshot(git: Git, never: Path) -> str:
         left_out = []
         if never.is_relative_to(git.folder) and await git.ask("check-ignore", "--quiet", str(never)) is None:
             left_out.append(str(never.relative_to(git.folder)))
+        if capped:
+            await stand_in_for_large_files(scratch, never, _OPTIONS)
         await _add_all(scratch, left_out)
         return await scratch.text(*_OPTIONS, "write-tree")
 
@@ -58,6 +64,37 @@ async def with_reverted(git: Git, tree: str, changes: Iterable[TreeChange]) -> s
         await scratch.raw("read-tree", tree)
         await scratch.raw("update-index", "--replace", "-z", "--index-info", stdin=lines)
         return await scratch.text("write-tree")
+
+
+async def stands_for(git: Git, capped: str, whole: str) -> bool:
+    """Whether the folder that gave a capped snapshot would give `whole`. It stores nothing. `git` is at the top."""
+    changes = await tree_changes(git, whole, capped)
+    if any(change.is_new or size_stood_for(change.id) is None for change in changes):
+        return False
+    for change in changes:
+        if await _is_surely_resized(git, change):
+            return False
+    with _own_index(git) as (scratch, _):
+        await scratch.raw(*_OPTIONS, "read-tree", whole)
+        paths = b"".join(change.raw_path + b"\0" for change in changes)
+        hashed = await scratch.attempt(*_OPTIONS, "update-index", "--info-only", "-z", "--stdin", stdin=paths)
+        return not hashed.code and not await scratch.raw("diff-index", "--cached", "--raw", whole)
+
+
+async def check_out(git: Git, tree: str, path: bytes, into: Path) -> None:
+    """Write one file of a tree below another folder, as a checkout would, with its filters and line ends."""
+    with _own_index(git) as (scratch, _):
+        await scratch.raw(*_OPTIONS, "read-tree", tree)
+        await scratch.raw("checkout-index", f"--prefix={into}/", "-z", "--stdin", stdin=path + b"\0")
+
+
+async def _is_surely_resized(git: Git, change: TreeChange) -> bool:
+    """Spares reading a growing log. Sizes say nothing where git converts a file as it stores it."""
+    stored = await git.attempt("cat-file", "-s", change.old_id)
+    if not stored.code and int(stored.output) == size_stood_for(change.id):
+        return False
+    attributes = await git.raw("check-attr", "--all", "--", os.fsdecode(change.raw_path))
+    return not attributes and await git.ask("config", "core.autocrlf") in (None, "false")
 
 
 async def _add_all(scratch: Git, left_out: list[str]) -> None:

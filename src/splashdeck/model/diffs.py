@@ -7,7 +7,10 @@ from typing import Literal
 from splashdeck.model.base import Record
 
 FileStatus = Literal["added", "modified", "deleted", "renamed"]
+Scope = Literal["turn", "uncommitted", "branch"]
 
+LINE_CHARS = 5000
+"""A face is sent no more of one line of a snapshot."""
 CONTEXT = 3
 # difflib is quadratic at worst. A longer changed stretch is shown as replaced whole.
 MAX_COMPARED_LINES = 2000
@@ -29,14 +32,39 @@ class FileDiff(Record, frozen=True):
     mode: str | None = None
     binary: bool = False
     clipped: bool = False
+    left_out: bool = False
+    """One side was too large for a snapshot that is only for looking, so its content is not known."""
+    id: str = ""
+    """Changes when either side does. An agent's diff has none."""
 
 
 class Changes(Record, frozen=True):
-    """What differs between a base commit and a snapshot."""
+    """What differs between the start of a scope, which is a commit or a snapshot, and a snapshot."""
 
     base: str
     tree: str
     files: tuple[FileDiff, ...]
+    root: str = ""
+    """The top of the checkout, which the paths are from. Empty for work that has landed, which is only a record."""
+
+
+class Side(Record, frozen=True):
+    """A file before or after its change."""
+
+    size: int | None = None
+    """None for a submodule."""
+    lines: int | None = None
+    """None unless it is text."""
+    image: str | None = None
+    """A `data:` address, if it is a picture that is small enough."""
+
+
+class FileView(Record, frozen=True):
+    """One file's diff. A side is None where the file does not exist."""
+
+    file: FileDiff
+    before: Side | None
+    after: Side | None
 
 
 def exact_diff_command(base: str, tree: str) -> str:

@@ -1,7 +1,13 @@
-"""What a session has changed."""
+"""What a session has changed, comments on that, and taking it back."""
+
+from typing import Annotated
+
+from msgspec import Meta
 
 from splashdeck.api.commands import Command
-from splashdeck.model.diffs import Changes
+from splashdeck.model.diffs import Changes, FileView, Scope
+
+ObjectId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{40,64}\Z")]
 
 
 class GetChanges(Command[Changes], frozen=True):
@@ -10,4 +16,33 @@ class GetChanges(Command[Changes], frozen=True):
     method = "work/changes"
     id: str
     whole: bool = False
-    """Do not clip long patches."""
+    """Do not clip long patches, or leave out large files."""
+    scope: Scope = "branch"
+    """A task that has landed, asked for by its own id, has only what it landed."""
+    patches: bool = True
+    """False gives only the list, with its counts."""
+
+
+class GetFileDiff(Command[FileView], frozen=True):
+    """One file of the changes that `work/changes` gave, by their `base` and `tree` and its names."""
+
+    method = "work/file_diff"
+    id: str
+    base: ObjectId
+    tree: ObjectId
+    path: str
+    old_path: str | None = None
+    whole: bool = False
+    """Do not clip a long patch. Long lines are still cut."""
+
+
+class GetContext(Command[str], frozen=True):
+    """Lines of a changed file as it is in `tree`, in the form of a patch's unchanged lines."""
+
+    method = "work/context"
+    id: str
+    base: ObjectId
+    tree: ObjectId
+    path: str
+    start: Annotated[int, Meta(ge=1)]
+    count: Annotated[int, Meta(ge=1, le=1000)]

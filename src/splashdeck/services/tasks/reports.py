@@ -2,22 +2,28 @@
 
 import contextlib
 
+from splashdeck.api.commands.changes import GetChanges
 from splashdeck.api.events import Event, Patched
+from splashdeck.git.command import Git
+from splashdeck.git.snapshots import stands_for
 from splashdeck.model.diffs import Changes
 from splashdeck.model.problems import DeckError
 from splashdeck.model.story import tell
-from splashdeck.model.tasks import Explanation, Task
+from splashdeck.model.tasks import Explanation, Task, Verification
 from splashdeck.model.transcript import Put, TurnEnd
+from splashdeck.services.changes import ends_of, files_between, glance
 from splashdeck.services.core import Core
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook
-from splashdeck.services.workspace import Workspace, changes_between
+from splashdeck.services.workspace import Workspace
 
 
 class Reports:
     def __init__(self, core: Core, book: TaskBook) -> None:
         self._core = core
         self._book = book
+        self._compared: dict[str, tuple[tuple[str, str], bool]] = {}
+        """By task: the glance and the verified tree that were last compared, and whether they matched."""
         core.bus.listeners.add(self._on_event)
 
     async def task(self, id: str, caller: CallerEnv) -> Task:
@@ -25,7 +31,8 @@ class Reports:
         if task.verification and not (task.landing or task.is_running):
             # With its folder gone, the record still stands.
             with contextlib.suppress(DeckError):
-                await self._book.observe(task.id, await (await Workspace.of(self._core, session, caller)).snapshot())
+                workspace = await Workspace.of(self._core, session, caller)
+                await self._observe(task.id, workspace, await glance(workspace))
         return self._book[task.id]
 
     async def explain(self, id: str, caller: CallerEnv) -> Explanation:
@@ -33,16 +40,47 @@ class Reports:
         evidence = await self._core.store.evidence(task.id)
         return Explanation(task, tell(evidence), tuple(evidence))
 
-    async def changes(self, id: str, caller: CallerEnv) -> Changes:
+    async def changes(self, command: GetChanges, caller: CallerEnv) -> Changes:
         """Of a landed task, what it landed. Otherwise, what the folder holds now."""
-        session, task = self._book.find(id)
-        if task and task.landing and task.verification and session.worktree and self._book.complete(id) == task.id:
-            git = (await self._core.environments.of(caller)).git(session.worktree.repository)
-            return await changes_between(git, task.verification.base, task.verification.tree)
-        changes = await (await Workspace.of(self._core, session, caller)).changes()
+        session, task = self._book.find(command.id)
+        if landed := self._landed(command.id):
+            git = await self.git(command.id, caller)
+            return Changes(
+                landed.base, landed.tree, await files_between(git, landed.base, landed.tree, command.patches)
+            )
+        workspace = await Workspace.of(self._core, session, caller)
+        # A turn's start is a glance, and only another glance can be compared with that.
+        present = await (workspace.snapshot() if command.whole and command.scope != "turn" else glance(workspace))
         if task:
-            await self._book.observe(task.id, changes.tree)
-        return changes
+            await self._observe(task.id, workspace, present)
+        base, tree = await ends_of(command.scope, workspace, self._book.find(session.id)[0].last_turn, present)
+        files = await files_between(workspace.git, base, tree, command.patches)
+        return Changes(base, tree, files, str(workspace.git.folder))
+
+    async def git(self, id: str, caller: CallerEnv) -> Git:
+        """Where the trees of a session's or a task's changes can be read."""
+        session, _ = self._book.find(id)
+        if self._landed(id) and session.worktree:
+            return (await self._core.environments.of(caller)).git(session.worktree.repository)
+        return (await Workspace.of(self._core, session, caller)).git
+
+    def _landed(self, id: str) -> Verification | None:
+        session, task = self._book.find(id)
+        is_named = task and task.landing and session.worktree and self._book.complete(id) == task.id
+        return task.verification if task and is_named else None
+
+    async def _observe(self, id: str, workspace: Workspace, seen: str) -> None:
+        """A verdict is about a whole snapshot, and `seen` may have stand-ins for large files."""
+        task = self._book[id]
+        if task.verification and not (task.landing or task.is_running) and seen != task.verification.tree:
+            pair = (seen, task.verification.tree)
+            if self._compared.get(id, (None,))[0] != pair:
+                self._compared[id] = (pair, await stands_for(workspace.git, *pair))
+            if self._compared[id] == (pair, True):
+                seen = task.verification.tree
+        # Checks that ended meanwhile were on a later snapshot than this one.
+        if self._book[id].verification == task.verification:
+            await self._book.observe(id, seen)
 
     def _on_event(self, event: Event) -> None:
         """A turn may have changed what a verdict was about."""

@@ -312,6 +312,10 @@ export interface FileDiff {
   mode: string | null;
   binary: boolean;
   clipped: boolean;
+  /** One side was too large for a snapshot that is only for looking, so its content is not known. */
+  left_out: boolean;
+  /** Changes when either side does. An agent's diff has none. */
+  id: string;
 }
 
 export interface ToolCall {
@@ -734,15 +738,59 @@ export interface Stopped {
 /** The present changes of a session or task. Also brings its verdict's staleness up to date. */
 export interface GetChanges {
   id: string;
-  /** Do not clip long patches. */
+  /** Do not clip long patches, or leave out large files. */
   whole?: boolean;
+  /** A task that has landed, asked for by its own id, has only what it landed. */
+  scope?: "branch" | "turn" | "uncommitted";
+  /** False gives only the list, with its counts. */
+  patches?: boolean;
 }
 
-/** What differs between a base commit and a snapshot. */
+/** What differs between the start of a scope, which is a commit or a snapshot, and a snapshot. */
 export interface Changes {
   base: string;
   tree: string;
   files: FileDiff[];
+  /** The top of the checkout, which the paths are from. Empty for work that has landed, which is only a record. */
+  root: string;
+}
+
+/** Lines of a changed file as it is in `tree`, in the form of a patch's unchanged lines. */
+export interface GetContext {
+  id: string;
+  base: string;
+  tree: string;
+  path: string;
+  start: number;
+  count: number;
+}
+
+/** One file of the changes that `work/changes` gave, by their `base` and `tree` and its names. */
+export interface GetFileDiff {
+  id: string;
+  base: string;
+  tree: string;
+  path: string;
+  old_path?: string | null;
+  /** Do not clip a long patch. Long lines are still cut. */
+  whole?: boolean;
+}
+
+/** A file before or after its change. */
+export interface Side {
+  /** None for a submodule. */
+  size: number | null;
+  /** None unless it is text. */
+  lines: number | null;
+  /** A `data:` address, if it is a picture that is small enough. */
+  image: string | null;
+}
+
+/** One file's diff. A side is None where the file does not exist. */
+export interface FileView {
+  file: FileDiff;
+  before: Side | null;
+  after: Side | null;
 }
 
 /** Starts checks on the present snapshot of a session or task, after merging its target branch if that moved. */
@@ -879,5 +927,7 @@ export interface Commands {
   "work/apply": { params: Apply; result: Task };
   "work/cancel": { params: Cancel; result: Stopped };
   "work/changes": { params: GetChanges; result: Changes };
+  "work/context": { params: GetContext; result: string };
+  "work/file_diff": { params: GetFileDiff; result: FileView };
   "work/verify": { params: Verify; result: Task };
 }

@@ -1,0 +1,66 @@
+"""Keeps large files out of the snapshots that are only for looking.
+
+Such a file is entered as a submodule, the one kind of entry whose object need not exist. Its made-up id holds its size
+and a digest of its times, so that two snapshots still differ where it has changed, and nothing is read or stored.
+"""
+
+import asyncio
+import contextlib
+import hashlib
+import os
+import stat
+from pathlib import Path
+
+from splashdeck.git.command import Git
+
+MIB = 1024 * 1024
+LARGEST_TRACKED = 8 * MIB
+LARGEST_UNTRACKED = 2 * MIB
+ALL_UNTRACKED = 64 * MIB
+"""Git reads untracked files anew for each snapshot. Past this much, the largest are left out."""
+
+_MARK = "5b1a5bdec0ff"
+_SIZE_DIGITS = 12
+
+
+def size_stood_for(id: str) -> int | None:
+    """None for the id of a real object."""
+    return int(id[len(_MARK) :][:_SIZE_DIGITS], 16) if id.startswith(_MARK) else None
+
+
+async def stand_in_for_large_files(scratch: Git, never: Path, options: tuple[str, ...]) -> None:
+    """Enter them in a scratch index, marked so that `git add` passes them by."""
+    listing = await scratch.raw(*options, "ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard")
+    large = await asyncio.to_thread(_large_files, scratch.folder, listing, never)
+    if not large:
+        return
+    digits = 64 if await scratch.text("rev-parse", "--show-object-format") == "sha256" else 40
+    prefix = (await scratch.raw("rev-parse", "--show-prefix")).removesuffix(b"\n")
+    entries = b"".join(
+        f"160000 {_id(facts)[:digits]}\t".encode() + prefix + path + b"\0" for path, facts in large.items()
+    )
+    await scratch.raw(*options, "update-index", "--replace", "-z", "--index-info", stdin=entries)
+    paths = b"".join(path + b"\0" for path in large)
+    await scratch.raw(*options, "update-index", "--assume-unchanged", "-z", "--stdin", stdin=paths)
+
+
+def _large_files(folder: Path, listing: bytes, never: Path) -> dict[bytes, os.stat_result]:
+    files = []
+    ours = os.fsencode(never.relative_to(folder)) + b"/" if never.is_relative_to(folder) else b"/"
+    for line in listing.split(b"\0")[:-1]:
+        with contextlib.suppress(OSError):
+            facts = os.lstat(os.fsencode(folder) + b"/" + line[2:])
+            if stat.S_ISREG(facts.st_mode) and not line[2:].startswith(ours):
+                files.append((facts, line[2:], line.startswith(b"?")))
+    large, room = {}, ALL_UNTRACKED
+    for facts, path, untracked in sorted(files, key=lambda file: file[0].st_size):
+        if facts.st_size > (min(LARGEST_UNTRACKED, room) if untracked else LARGEST_TRACKED):
+            large[path] = facts
+        elif untracked:
+            room -= facts.st_size
+    return large
+
+
+def _id(facts: os.stat_result) -> str:
+    times = hashlib.sha256(f"{facts.st_ino} {facts.st_mtime_ns} {facts.st_ctime_ns}".encode()).hexdigest()
+    return f"{_MARK}{facts.st_size:0{_SIZE_DIGITS}x}{times}"
