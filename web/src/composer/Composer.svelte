@@ -1,183 +1,258 @@
+<!-- @component Where a prompt is written and sent. It stays in the draft until the daemon has accepted it. -->
 <script lang="ts">
-  import ArrowUp from "@lucide/svelte/icons/arrow-up";
-  import Square from "@lucide/svelte/icons/square";
+  import Paperclip from "@lucide/svelte/icons/paperclip";
   import { untrack } from "svelte";
-  import type { Controls, Session } from "../lib/api/types";
+  import { problemOf } from "../lib/api/problems";
+  import type { Controls, Problem, Session } from "../lib/api/types";
+  import { offer, withShortcut } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { connecting } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
-  import { draftOf, setDraft } from "../lib/state/drafts.svelte";
-  import { isBusy, isRunning } from "../lib/status";
+  import type { Draft } from "../lib/state/drafts.svelte";
+  import { isBusy } from "../lib/status";
   import ProblemBox from "../ui/ProblemBox.svelte";
-  import OptionPicker from "./OptionPicker.svelte";
-  import SlashMenu from "./SlashMenu.svelte";
-  import UsageReadout from "./UsageReadout.svelte";
-
-  const ORDER = ["model", "mode", "effort", "other"];
+  import Visible from "../ui/Visible.svelte";
+  import { attach } from "./attaching";
+  import DropZone from "./DropZone.svelte";
+  import { History } from "./history";
+  import { DELIVERY_KEYS, isTouch, type Answerable, type Delivery } from "./keys";
+  import Meters from "./Meters.svelte";
+  import Pickers from "./Pickers.svelte";
+  import PromptField from "./PromptField.svelte";
+  import SendButtons from "./SendButtons.svelte";
+  import Tray from "./Tray.svelte";
 
   interface Props {
     session: Session;
     controls: Controls;
+    /** The same one for as long as this is mounted. */
+    draft: Draft;
+    /** Whether there is work to stop, and whether a prompt can join it. */
+    active: boolean;
+    steerable: boolean;
+    /** The card of the request that waits. */
+    card: Answerable | undefined;
     onsent: () => void;
-    onescape: () => void;
   }
 
-  let { session, controls, onsent, onescape }: Props = $props();
+  let { session, controls, draft, active, steerable, card, onsent }: Props = $props();
 
-  const keyboard = matchMedia("(pointer: fine)").matches;
-  const sending = new Action();
+  const { session: id, sending } = untrack(() => draft);
+  const history = new History(
+    untrack(() => draft),
+    () => deck.call("sessions/prompts", { id }),
+  );
   const stopping = new Action();
   const setting = new Action();
-  const text = $derived(draftOf(session.id));
-  const options = $derived(controls.options.toSorted((a, b) => ORDER.indexOf(a.category) - ORDER.indexOf(b.category)));
-  const undelivered = $derived(session.draft);
-  const active = $derived(isBusy(session) || isRunning(deck.taskOf(session)));
-  const ready = $derived(
-    deck.online && !sending.busy && (!isBusy(session) || session.state === "starting") && text.trim() !== "",
+  let trouble = $state.raw<Problem | null>(null);
+  let field: PromptField;
+  let chooser: HTMLInputElement;
+  /** A number typed alone under a request is offered as its answer, which takes Enter to give. */
+  let typed = $state.raw<{ card?: Answerable; text: string; answer: ReturnType<Answerable["numbered"]> }>();
+
+  const { text, attachments, aside } = $derived(draft.content);
+  const answer = $derived(
+    typed?.card === card && typed?.text === text && !attachments.length ? typed.answer : undefined,
   );
-  const problem = $derived(sending.problem ?? stopping.problem ?? setting.problem);
-  let field: HTMLTextAreaElement;
-  let menu: SlashMenu;
-  let suggestion = $state<string>();
-
-  $effect(() => {
-    if (undelivered) untrack(() => text || setDraft(session.id, undelivered));
+  const busy = $derived(isBusy(session));
+  const written = $derived(/\S/.test(text) || attachments.length > 0);
+  const ready = $derived(deck.online && written && !sending.busy && !draft.arriving.length);
+  const halting = $derived(stopping.busy || session.state === "stopping");
+  const placeholder = $derived.by(() => {
+    if (card && !isTouch()) return "Answer above: type a number, or press Esc to go there";
+    if (active) return `Queue a prompt for ${session.agent_name}`;
+    return `Message ${session.agent_name}: @ for files${controls.commands.length ? ", / for commands" : ""}`;
   });
 
+  offer("composer.focus", () => field.focus());
+  offer(
+    "composer.attach",
+    () => chooser.click(),
+    () => deck.online,
+  );
+  offer("turn.stop", stop, () => active && !halting && deck.online);
+
   $effect(() => {
-    // Focus would raise a phone's keyboard, and would keep the number keys from a waiting request.
-    if (keyboard && untrack(() => session.state !== "waiting")) field.focus();
+    // While the session is busy, the prompt that it keeps may yet be delivered.
+    if (!busy) untrack(() => session.draft && !text && !sending.busy && draft.update({ text: session.draft }));
   });
+
+  export function focus() {
+    if (!isTouch()) void field?.focus();
+  }
+
+  export function add(more: string) {
+    draft.update({ text: /\S$/.test(text) ? `${text}${more.includes("\n") ? "\n\n" : " "}${more}` : text + more });
+    void field.focus(text.length);
+  }
 
   /** Runs a command that may have to start the agent. If that is what fails, the session's recovery shows it. */
-  async function reach(action: Action, work: (id: string) => Promise<unknown>) {
-    const { id } = session;
-    sending.problem = stopping.problem = setting.problem = null;
-    await action.run(() => work(id));
+  async function reach(action: Action, work: () => Promise<unknown>) {
+    trouble = sending.problem = stopping.problem = setting.problem = null;
+    await action.run(work);
     if (action.problem && action.problem.message === deck.sessions.get(id)?.problem?.message) {
       connecting(id).problem = action.problem;
       action.problem = null;
     }
   }
 
-  async function send(id: string) {
-    const sent = text;
-    await deck.call("sessions/prompt", { id, text: sent });
-    // Whatever was typed after it meanwhile is the start of the next prompt.
-    if (draftOf(id).startsWith(sent)) setDraft(id, draftOf(id).slice(sent.length));
-    onsent();
+  function send(delivery: Delivery) {
+    if (!ready) return;
+    const sent = draft.content;
+    const if_busy = delivery === "steer" && !steerable ? "queue" : delivery;
+    focus();
+    void reach(sending, async () => {
+      await deck.call("sessions/prompt", {
+        id,
+        text: sent.text,
+        attachments: sent.attachments.map(({ id }) => id),
+        if_busy,
+      });
+      draft.delivered(sent);
+      history.restart();
+      onsent();
+    });
   }
 
-  function onkeydown(event: KeyboardEvent) {
-    // Safari ends a composition before the Enter that confirms it, which only the key code then betrays.
-    if (event.isComposing || event.keyCode === 229) return;
-    if (menu.takes(event)) return event.preventDefault();
-    if (event.key === "Escape") return onescape();
-    if (event.key !== "Enter" || event.shiftKey) return;
-    event.preventDefault();
-    if (ready) void reach(sending, send);
+  function enter(delivery: Delivery) {
+    if (!answer || delivery !== "queue") return send(delivery);
+    if (!deck.online) return;
+    answer.give();
+    draft.update({ text: "" });
   }
 
-  function complete(completed: string) {
-    setDraft(session.id, completed);
-    field.focus();
+  function oninput() {
+    typed = { card, text, answer: /^[1-9]$/.test(text) && !isTouch() ? card?.numbered(Number(text)) : undefined };
+  }
+
+  function stop() {
+    void reach(stopping, () => deck.call("work/cancel", { id }));
+  }
+
+  function onerror(error: unknown) {
+    trouble = problemOf(error);
+  }
+
+  function onfiles(files: File[]) {
+    trouble = null;
+    attach(draft, files).catch(onerror);
+    focus();
+  }
+
+  function onchange() {
+    onfiles([...(chooser.files ?? [])]);
+    chooser.value = "";
+  }
+
+  function detach(removed: string) {
+    draft.update({ attachments: attachments.filter(({ id }) => id !== removed) });
+    focus();
   }
 </script>
 
-<ProblemBox {problem} />
-<div class="composer">
-  <SlashMenu bind:this={menu} bind:activeId={suggestion} commands={controls.commands} {text} onpick={complete} />
-  <textarea
-    bind:this={field}
-    bind:value={() => text, (value) => setDraft(session.id, value)}
-    aria-label="Prompt"
-    aria-activedescendant={suggestion}
-    placeholder={keyboard && session.state === "waiting"
-      ? "Answer above, or press Esc and then its number"
-      : `Message ${session.agent_name}${controls.commands.length ? ", or type / for commands" : ""}`}
-    rows="2"
-    {onkeydown}></textarea>
-  <div class="row foot">
-    <div class="row grow options">
-      {#each options as option (option.id)}
-        <OptionPicker
-          {option}
-          disabled={setting.busy || !deck.online}
-          onpick={(value) => reach(setting, (id) => deck.call("sessions/set_option", { id, option: option.id, value }))}
-        />
-      {/each}
-      <UsageReadout usage={controls.usage} />
+<DropZone {onfiles} />
+<ProblemBox problem={trouble ?? sending.problem ?? stopping.problem ?? setting.problem} />
+<div class="whole">
+  <div class="composer">
+    <Tray {attachments} arriving={draft.arriving} onremove={detach} />
+    <PromptField
+      bind:this={field}
+      {draft}
+      {history}
+      commands={controls.commands}
+      {placeholder}
+      {oninput}
+      {onfiles}
+      {onerror}
+      onsend={enter}
+      onescape={() => card?.focus()}
+    />
+    <div class="row foot">
+      <input bind:this={chooser} type="file" multiple hidden {onchange} />
+      <button
+        class="button quiet icon"
+        aria-label="Attach files"
+        title={withShortcut("Attach images or files", "composer.attach")}
+        disabled={!deck.online}
+        onclick={() => chooser.click()}
+      >
+        <Paperclip />
+      </button>
+      <Pickers
+        options={controls.options}
+        busy={setting.busy}
+        onpick={(option, value) => reach(setting, () => deck.call("sessions/set_option", { id, option, value }))}
+        ondone={focus}
+      />
+      <SendButtons
+        {active}
+        {steerable}
+        written={written && !answer}
+        {ready}
+        stopping={halting}
+        onsend={send}
+        onstop={stop}
+      />
     </div>
-    {#if active}
-      {const asked = $derived(stopping.busy || session.state === "stopping")}
-      <button
-        class="button stop"
-        disabled={asked || !deck.online}
-        onclick={() => reach(stopping, (id) => deck.call("work/cancel", { id }))}
-      >
-        <Square />
-        {asked ? "Stopping…" : "Stop"}
-      </button>
-    {:else}
-      <button
-        class="button primary icon"
-        aria-label="Send"
-        title="Send (Enter)"
-        disabled={!ready}
-        onclick={() => reach(sending, send)}
-      >
-        <ArrowUp />
-      </button>
-    {/if}
+  </div>
+  <div class="row note under">
+    <p aria-live="polite">
+      {#if answer}
+        <strong class="toned" data-tone="warn">
+          <kbd>Enter</kbd> answers “<Visible text={answer.label} oneLine />”
+        </strong>
+      {:else if draft.unsaved}
+        <span class="toned" data-tone="warn">This draft is too large to survive a reload.</span>
+      {:else if sending.busy && session.state === "starting"}
+        Starting {session.agent_name}…
+      {:else if aside}
+        Your draft is kept. <button class="link" onclick={() => (history.home(), focus())}>Go back to it</button>
+      {:else if active && written}
+        <span class="wide-only keys">
+          {#if steerable}<kbd>{DELIVERY_KEYS.steer}</kbd> steers{/if}
+          <kbd>{DELIVERY_KEYS.interrupt}</kbd> interrupts
+        </span>
+      {/if}
+    </p>
+    <Meters usage={controls.usage} />
   </div>
 </div>
 
 <style>
+  .whole {
+    flex: none;
+    margin-bottom: -0.625rem;
+  }
   .composer {
     position: relative;
-    flex: none;
     border: 1px solid var(--line-strong);
     border-radius: var(--radius-large);
     background: var(--raised);
     box-shadow: var(--shadow);
-    &:has(textarea:focus) {
+    &:has(:global(textarea:focus)) {
       border-color: var(--accent);
       box-shadow: 0 0 0 3px color-mix(in srgb, var(--accent) 14%, transparent);
     }
   }
-  textarea {
-    display: block;
-    width: 100%;
-    min-height: 2.75rem;
-    max-height: 30dvh;
-    padding: 0.6875rem 0.875rem 0.25rem;
-    border: 0;
-    outline: 0;
-    background: none;
-    font-size: var(--text-body);
-    field-sizing: content;
-    resize: none;
-  }
   .foot {
-    align-items: end;
-    padding: 0.25rem 0.5rem 0.5rem;
-  }
-  .options {
+    position: relative;
     flex-wrap: wrap;
-    gap: 0 0.125rem;
-    min-height: 1.875rem;
+    gap: 0.25rem 0;
+    padding: 0.25rem 0.5rem 0.5rem 0.375rem;
   }
-  @media (width < 48rem) {
-    .options {
-      flex-wrap: nowrap;
-      overflow-x: auto;
-      scrollbar-width: none;
-      mask-image: linear-gradient(to left, transparent, var(--ink) 1rem);
-      padding-right: 1rem;
+  .under {
+    flex-wrap: wrap;
+    gap: 0 1rem;
+    min-height: 1.5rem;
+    padding: 0.3125rem 0.5rem 0;
+  }
+  kbd {
+    font-family: inherit;
+  }
+  .keys kbd {
+    color: var(--ink-soft);
+    + kbd {
+      margin-left: 0.375rem;
     }
-  }
-  .stop :global(.lucide) {
-    width: 10px;
-    fill: currentColor;
   }
 </style>

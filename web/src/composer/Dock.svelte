@@ -1,14 +1,47 @@
-<!-- @component Where the user speaks: the request that waits for them, and the composer. -->
+<!-- @component Where the user speaks: the request that waits for them, the queue, and the composer. -->
 <script lang="ts">
+  import { tick, untrack } from "svelte";
+  import { offer } from "../lib/keys/offers.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import { draftOf } from "../lib/state/drafts.svelte";
   import { view } from "../lib/state/view.svelte";
+  import { isBusy, isRunning } from "../lib/status";
   import { useDesk } from "../session/desk.svelte";
   import Composer from "./Composer.svelte";
+  import { isTextField, type Answerable } from "./keys";
   import PermissionCard from "./PermissionCard.svelte";
+  import QuestionCard from "./QuestionCard.svelte";
+  import QueueList from "./QueueList.svelte";
 
   const desk = useDesk();
-  const { session, controls, transcript } = $derived(desk);
-  const request = $derived(transcript.pending[0]);
-  let card = $state<PermissionCard>();
+  const draft = draftOf(desk.session.id);
+  const { session, controls } = $derived(desk);
+  // Output changes the transcript at every frame, and none of that gets past this line.
+  const pending = $derived(desk.transcript.pending);
+  const request = $derived(pending[0]);
+  const requestId = $derived(request?.id);
+  const active = $derived(isBusy(session) || isRunning(deck.taskOf(session)));
+  const steerable = $derived(controls.abilities.steering && ["working", "waiting"].includes(session.state));
+  let card = $state.raw<Answerable>();
+  let composer: Composer;
+  let slot = $state<HTMLElement>();
+
+  desk.compose = (text) => composer.add(text);
+  offer(
+    "request.focus",
+    () => card?.focus(),
+    () => request !== undefined,
+  );
+
+  $effect(() => untrack(() => (request ? card?.focus() : composer.focus())));
+
+  // The focus of a card that goes passes to the next, unless the user was typing, whose digits are no answer.
+  $effect.pre(() => {
+    const waiting = requestId !== undefined;
+    const focused = document.activeElement;
+    if (!untrack(() => slot)?.contains(focused)) return;
+    void tick().then(() => (waiting && !isTextField(focused) ? card : composer)?.focus());
+  });
 
   function onsent() {
     // A task's page is a record of that task, which new work moves past.
@@ -17,9 +50,28 @@
   }
 </script>
 
-{#if request?.type === "permission"}
-  {#key request.id}
-    <PermissionCard bind:this={card} {session} {request} others={transcript.pending.length - 1} />
+<div class="slot" bind:this={slot}>
+  {#key requestId}
+    {#if request?.type === "permission"}
+      <PermissionCard bind:this={card} {session} {request} others={pending.length - 1} />
+    {:else if request}
+      <QuestionCard bind:this={card} {session} {request} others={pending.length - 1} />
+    {/if}
   {/key}
-{/if}
-<Composer {session} {controls} {onsent} onescape={() => card?.focus()} />
+</div>
+<QueueList
+  queue={controls.queue}
+  {draft}
+  {active}
+  {steerable}
+  crowded={request !== undefined}
+  oncompose={(text) => composer.add(text)}
+  ondone={() => composer?.focus()}
+/>
+<Composer bind:this={composer} {session} {controls} {draft} {active} {steerable} card={request && card} {onsent} />
+
+<style>
+  .slot {
+    display: contents;
+  }
+</style>

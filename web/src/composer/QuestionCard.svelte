@@ -1,0 +1,167 @@
+<!-- @component The agent's question: a form to fill in, or an address to visit. -->
+<script lang="ts" module>
+  import type { Question, Session } from "../lib/api/types";
+  import { choicesOf, defaultsOf, groupsOf, valuesOf, withChoice, type Filling } from "./forms";
+
+  /** By session, so that a look at another one loses nothing. Answers may be private, and are not stored. */
+  const begun: Record<string, { entry: number; filling: Filling }> = {};
+</script>
+
+<script lang="ts">
+  import ExternalLink from "@lucide/svelte/icons/external-link";
+  import QuestionMark from "@lucide/svelte/icons/message-circle-question-mark";
+  import { untrack } from "svelte";
+  import { isComposing } from "../lib/keys/composition";
+  import { Action } from "../lib/state/action.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import Visible from "../ui/Visible.svelte";
+  import Address from "./Address.svelte";
+  import FormGroup from "./FormGroup.svelte";
+  import { deliveryOf } from "./keys";
+  import RequestCard from "./RequestCard.svelte";
+
+  interface Props {
+    session: Pick<Session, "id" | "agent_name">;
+    /** The same one for as long as this is mounted. */
+    request: Question;
+    others: number;
+  }
+
+  let { session, request, others }: Props = $props();
+  const formId = $props.id();
+  const { id } = untrack(() => session);
+  const { id: entry, fields, text, url } = untrack(() => request);
+  const address = url === null ? null : URL.parse(url);
+  const groups = groupsOf(fields);
+  const choosing = groups.flatMap(({ field }, place) => (choicesOf(field).length ? [place] : []));
+  const action = new Action();
+  const disabled = $derived(action.busy || !deck.online);
+  let filling = $state.raw(begun[id]?.entry === entry ? begun[id].filling : defaultsOf(fields));
+  /** The place of the group that the number keys choose in. */
+  let active = $state(choosing[0] ?? -1);
+  let card: RequestCard;
+  let form: HTMLFormElement;
+
+  export const focus = () => card.focus();
+
+  export function numbered(number: number) {
+    const field = groups.length === 1 && card.isSeen() ? groups[0]?.field : undefined;
+    const choice = field && field.kind !== "many" && choicesOf(field)[number - 1];
+    if (!choice) return undefined;
+    return { label: choice.label, give: () => (fill(field.id, [choice.id]), answer(valuesOf(fields, filling))) };
+  }
+
+  function fill(field: string, texts: string[]) {
+    filling = { ...filling, [field]: texts };
+    begun[id] = { entry, filling };
+  }
+
+  function answer(values: ReturnType<typeof valuesOf> | null) {
+    if (disabled) return;
+    // The button is about to be disabled, and would drop the focus.
+    if (document.activeElement instanceof HTMLButtonElement) focus();
+    void action.run(() => deck.call("sessions/answer_question", { id, entry, values }));
+  }
+
+  const boxes = () => [...form.querySelectorAll("[data-group]")];
+  const inputAt = (place: number, index = 0) => boxes()[place]?.querySelectorAll<HTMLElement>("input, textarea")[index];
+
+  function nextBlank(place: number): number {
+    const given = valuesOf(fields, filling);
+    return groups.findIndex(
+      ({ field, other }, at) => at > place && !(field.id in given || (other && other.id in given)),
+    );
+  }
+
+  function onnumber(number: number) {
+    const place = active;
+    const field = groups[place]?.field;
+    const choice = field && choicesOf(field)[number - 1];
+    inputAt(place, number - 1)?.focus();
+    if (!choice) return;
+    fill(field.id, withChoice(field, filling[field.id] ?? [], choice.id));
+    if (field.kind !== "many" && choosing.includes(place + 1)) inputAt(place + 1)?.focus();
+  }
+
+  /** Enter goes on to the next field that is blank, and sends the form once there is none. */
+  function onkeydown(event: KeyboardEvent) {
+    const { target } = event;
+    if (isComposing(event) || !deliveryOf(event) || target instanceof HTMLButtonElement) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    const next =
+      event.ctrlKey || event.metaKey ? -1 : nextBlank(boxes().findIndex((box) => box.contains(target as Node)));
+    if (next < 0) form.requestSubmit();
+    else inputAt(next)?.focus();
+  }
+
+  function onsubmit(event: SubmitEvent) {
+    event.preventDefault();
+    answer(valuesOf(fields, filling));
+  }
+
+  function visit({ href }: URL) {
+    open(href, "_blank", "noopener,noreferrer");
+    answer({});
+  }
+
+  /** The second click of a double click would land on the next request, unread. */
+  function once(event: MouseEvent) {
+    if (event.detail > 1) event.preventDefault();
+    return event.detail < 2;
+  }
+</script>
+
+<RequestCard
+  bind:this={card}
+  label="Question"
+  title="{session.agent_name} {url === null ? 'has a question' : 'asks you to open an address'}"
+  icon={QuestionMark}
+  tone="busy"
+  {others}
+  problem={action.problem}
+  {onnumber}
+>
+  <p class="verbatim text"><Visible {text} /></p>
+  {#if address}<Address url={address} />{/if}
+  <!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
+  <form bind:this={form} id={formId} class="stack" {onsubmit} {onkeydown}>
+    {#each groups as group, place (place)}
+      <FormGroup
+        {group}
+        {filling}
+        numbered={place === active}
+        onfill={fill}
+        onfocusin={() => choosing.includes(place) && (active = place)}
+      />
+    {/each}
+  </form>
+  {#snippet buttons()}
+    {#if address}
+      <button class="button primary" {disabled} onclick={(event) => once(event) && visit(address)}>
+        <ExternalLink /> Open in a new tab
+      </button>
+    {:else if url === null}
+      <button class="button primary" form={formId} {disabled} onclick={once}>
+        {fields.length ? "Answer" : "Accept"}
+      </button>
+    {/if}
+    <button class="button" {disabled} onclick={(event) => once(event) && answer(null)}>Decline</button>
+    {#if choosing.length}<span class="note wide-only keys">Numbers choose, and Enter goes on</span>{/if}
+  {/snippet}
+</RequestCard>
+
+<style>
+  .text {
+    font-size: var(--text-body);
+  }
+  form {
+    gap: 0.875rem;
+    &:empty {
+      display: none;
+    }
+  }
+  .keys {
+    margin-left: auto;
+  }
+</style>
