@@ -16,7 +16,7 @@
   let menu = $state<Menu<Item & { id: string }>>();
   let activeId = $state<string>();
   let box: HTMLElement;
-  const items = $derived.by(() => {
+  const items: (Item & { id: string })[] = $derived.by(() => {
     const words = query.toLowerCase().split(/\s+/);
     return option.values
       .filter((value) =>
