@@ -1,11 +1,12 @@
 <script lang="ts">
-  import Activity from "@lucide/svelte/icons/activity";
+  import Eye from "@lucide/svelte/icons/eye";
   import Folder from "@lucide/svelte/icons/folder";
   import GitBranch from "@lucide/svelte/icons/git-branch";
   import PanelRight from "@lucide/svelte/icons/panel-right";
+  import SquareTerminal from "@lucide/svelte/icons/square-terminal";
   import Unplug from "@lucide/svelte/icons/unplug";
   import { MediaQuery } from "svelte/reactivity";
-  import type { Session } from "../lib/api/types";
+  import { offer, run, withShortcut } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { SESSION_STATES, sessionStatus, titleOf } from "../lib/status";
@@ -13,18 +14,22 @@
   import DrawerButton from "../shell/DrawerButton.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
-  import Diagnostics from "./Diagnostics.svelte";
+  import { useDesk } from "./desk.svelte";
 
-  let { session, panel, onpanel }: { session: Session; panel: boolean; onpanel: () => void } = $props();
+  const desk = useDesk();
+  const { layout } = desk;
+  const { session } = $derived(desk);
+  const verdictInSight = $derived(layout.open && layout.panel === "changes" && !layout.tab);
   const status = $derived(
-    SESSION_STATES[session.state] ?? (panel ? null : sessionStatus(session, deck.taskOf(session))),
+    SESSION_STATES[session.state] ?? (verdictInSight ? null : sessionStatus(session, deck.taskOf(session))),
   );
+  const reviewed = $derived(session.reviews ? deck.sessions.get(session.reviews) : undefined);
   const folder = $derived(fromHome(deck.server?.home, session.worktree?.repository ?? session.folder));
   const wide = new MediaQuery("(width >= 48rem)");
   const leaving = new Action();
-  let diagnostics = $state(false);
 
   const disconnect = () => leaving.run(() => deck.call("sessions/disconnect", { id: session.id }));
+  offer("agent.disconnect", disconnect, () => session.connected && deck.online);
 </script>
 
 <header class="row bar">
@@ -33,6 +38,11 @@
     <h1 class="truncate" title={session.title}>{titleOf(session)}</h1>
     <p class="row note">
       <span class="truncate agent">{session.agent_name}</span>
+      {#if reviewed}
+        <a class="row fact link" href="/sessions/{reviewed.id}">
+          <Eye /> <span class="truncate">Reviews {titleOf(reviewed)}</span>
+        </a>
+      {/if}
       <span class="row fact wide-only" title={folder}>
         <Folder />
         <span class="truncate">{folder.length > 32 ? folder.replace(/^.+(?=[\\/].)/, "…") : folder}</span>
@@ -54,7 +64,7 @@
       <button
         class="button quiet icon"
         aria-label="Disconnect"
-        title="Disconnect: end the agent's process"
+        title={withShortcut("Disconnect: end the agent's process", "agent.disconnect")}
         disabled={leaving.busy || !deck.online}
         onclick={disconnect}
       >
@@ -63,24 +73,24 @@
     {/if}
     <button
       class="button quiet icon"
-      aria-label="Diagnostics"
-      title="Diagnostics"
-      aria-expanded={diagnostics}
-      onclick={() => (diagnostics = !diagnostics)}
+      aria-label="Terminal"
+      title={withShortcut("Terminal", "terminal.toggle")}
+      onclick={() => run("terminal.toggle")}
     >
-      <Activity />
+      <SquareTerminal />
     </button>
-    <button class="button quiet" aria-label="Changes" aria-expanded={panel} onclick={onpanel}>
-      <PanelRight /> <span class="wide-only">Changes</span>
+    <button
+      class="button quiet icon"
+      aria-label="Side panel"
+      title={withShortcut("Changes, files and review", "panel.toggle")}
+      aria-expanded={layout.open}
+      onclick={() => layout.toggle()}
+    >
+      <PanelRight />
     </button>
   </div>
 </header>
-{#if leaving.problem || diagnostics}
-  <div class="stack under">
-    <ProblemBox problem={leaving.problem} />
-    {#if diagnostics}<Diagnostics id={session.id} />{/if}
-  </div>
-{/if}
+{#if leaving.problem}<div class="under"><ProblemBox problem={leaving.problem} /></div>{/if}
 
 <style>
   header,

@@ -1,23 +1,48 @@
 // What the parts of one session's screen share. They are mounted only once the session has loaded.
-import { createContext } from "svelte";
+import { createContext, tick } from "svelte";
+import { FileWatch } from "../files/watch.svelte";
 import type { Controls, Session, Task } from "../lib/api/types";
 import { Conversation } from "../lib/state/conversation.svelte";
 import { deck } from "../lib/state/deck.svelte";
 import type { Transcript } from "../lib/state/transcript";
+import { within } from "../lib/text/format";
+import type { Scope } from "../panel/address";
+import { Layout } from "../panel/layout.svelte";
 
-export type Scope = "turn" | "uncommitted" | "branch";
+export type { Scope };
 
 export class Desk {
   readonly conversation = new Conversation();
+  readonly files = new FileWatch();
+  readonly layout = new Layout(() => (this.pinned ? "always" : this.session?.base ? "beside" : "never"));
   /** What the diffs are measured from. */
   scope = $state<Scope>("branch");
 
   /** Scrolls the transcript to its end, and keeps it there. The transcript sets this. */
   followOutput = (): void => {};
-  /** Adds to the draft, and moves the focus there. The composer sets this. */
-  compose: (text: string) => void = () => {};
+  #compose: (text: string) => void = () => {};
 
   constructor(private readonly taskId?: string) {}
+
+  /** Adds to the draft, and moves the focus there. The composer sets this. */
+  get compose(): (text: string) => void {
+    return (text) => void this.showConversation().then(() => this.#compose(text));
+  }
+
+  set compose(compose: (text: string) => void) {
+    this.#compose = compose;
+  }
+
+  /** Whether the side panel hides the conversation, which stays mounted. */
+  get covered(): boolean {
+    return this.layout.covering;
+  }
+
+  /** Once this resolves, the conversation is in sight and can take the focus. */
+  showConversation = (): Promise<void> => {
+    this.layout.uncover();
+    return tick();
+  };
 
   get session(): Session {
     return deck.sessions.get(this.conversation.id) as Session;
@@ -42,14 +67,15 @@ export class Desk {
 
   /** Changes whenever the session's files may have. */
   get revision(): number {
-    return this.conversation.revision;
+    return this.conversation.revision + this.files.revision;
   }
 
   /** `path` is absolute, or relative to the session's folder. */
-  openFile: (path: string, line?: number) => void = () => {};
+  openFile = (path: string, line?: number): void =>
+    this.layout.show({ kind: "file", path: within(this.session.folder, path).replace(/^(\.\/)+/, ""), line });
 
   /** `path` is as a `FileDiff` of the session's changes has it. */
-  openDiff: (path: string) => void = () => {};
+  openDiff = (path: string): void => this.layout.show({ kind: "diff", path });
 }
 
 export const [useDesk, setDesk] = createContext<Desk>();

@@ -1,0 +1,88 @@
+"""Finds files by a few letters of their paths."""
+
+import asyncio
+import collections
+import contextlib
+import heapq
+import os
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from splashdeck.git.command import Git
+from splashdeck.services.files.ignoring import ask_git, is_heap
+
+WALKED_FILES = 100_000
+_WALK_SECONDS = 2
+_QUERY_CHARS = 300
+
+
+async def paths_in(git: Git) -> list[str]:
+    """Relative to git's folder: what git tracks or would track, or else what a bounded walk finds."""
+    tracked, new = await asyncio.gather(
+        ask_git(git, "ls-files", "-z", "--cached", "--recurse-submodules"),
+        ask_git(git, "ls-files", "-z", "--others", "--exclude-standard"),
+    )
+    # A file in conflict is listed once for each side.
+    return list(dict.fromkeys([*(tracked or ()), *(new or ())])) or await asyncio.to_thread(_walk, git.folder)
+
+
+def ranked(paths: list[str], query: str) -> Iterator[str]:
+    """The paths that hold the letters of each word in order, best first."""
+    words = [_Word(word) for word in query[:_QUERY_CHARS].casefold().removeprefix("./").split()]
+    found = []
+    for path in paths:
+        folded, cost = path.casefold(), 0
+        for word in words:
+            if not word.letters(folded):
+                break
+            cost += word.cost(folded)
+        else:
+            found.append((cost, path.count("/"), len(path), path))
+    heapq.heapify(found)
+    while found:
+        yield heapq.heappop(found)[-1]
+
+
+class _Word:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        # Possessive, so that no query can make it backtrack.
+        self.letters = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, text))).match
+
+    def cost(self, path: str) -> int:
+        """A file's own name counts for more than its folders, and letters together for more than letters apart."""
+        text, name = self._text, path[path.rfind("/") + 1 :]
+        if text in (path, name, name.partition(".")[0]):
+            return 0
+        if text in name:
+            return 100 if name.startswith(text) else 200
+        if text in path:
+            return 300
+        return 400 + self._breaks(name) if self.letters(name) else 500 + self._breaks(path)
+
+    def _breaks(self, path: str) -> int:
+        """How many jumps the letters need. One to the start of a word is the lesser."""
+        cost, place = 0, 0
+        for letter in self._text:
+            found = path.find(letter, place)
+            if found > place:
+                cost += 3 if path[found - 1].isalnum() else 1
+            place = found + 1
+        return min(cost, 99)
+
+
+def _walk(root: Path) -> list[str]:
+    """Shallow files first, so that a limit leaves out only the deepest."""
+    found: list[str] = []
+    waiting, deadline = collections.deque([""]), time.monotonic() + _WALK_SECONDS
+    while waiting and len(found) < WALKED_FILES and time.monotonic() < deadline:
+        prefix = waiting.popleft()
+        with contextlib.suppress(OSError), os.scandir(root / prefix) as entries:
+            for entry in entries:
+                if not entry.is_dir(follow_symlinks=False):
+                    found.append(prefix + entry.name)
+                elif entry.name != ".git" and not is_heap(entry.name):
+                    waiting.append(f"{prefix}{entry.name}/")
+    return found[:WALKED_FILES]

@@ -1,0 +1,38 @@
+"""Which files are not the project's own work: those that git ignores or, without git, the usual heaps."""
+
+import os
+from collections.abc import Collection
+from pathlib import PurePath
+
+from splashdeck.git.command import Git
+from splashdeck.model.problems import DeckError
+
+_HEAPS = frozenset({"node_modules", "__pycache__", ".venv", "venv", ".cache", ".npm", ".cargo", ".rustup", ".tox"})
+
+
+async def ask_git(git: Git, *args: str, stdin: bytes = b"") -> list[str] | None:
+    """The NUL-separated answer. None where git cannot answer, which must not keep anyone from their files."""
+    try:
+        # A repository inside the folder may name any program as its file system monitor.
+        reply = await git.attempt("-c", "core.fsmonitor=false", *args, stdin=stdin)
+    except DeckError:
+        return None
+    return None if reply.code > 1 else os.fsdecode(reply.output).split("\0")[:-1]
+
+
+def is_heap(path: str) -> bool:
+    return not _HEAPS.isdisjoint(path.split("/"))
+
+
+async def ignored_among(git: Git, paths: Collection[str]) -> set[str]:
+    """Paths are relative to git's folder. What is tracked, or holds something tracked, is not ignored."""
+    if not paths:
+        return set()
+    # The ./ keeps a name from being read as pathspec magic. With the index, git would scan all of it for each path.
+    names = b"".join(os.fsencode(f"./{path}\0") for path in paths)
+    matched = await ask_git(git, "check-ignore", "--no-index", "-z", "--stdin", stdin=names)
+    if matched is None:
+        return set(filter(is_heap, paths))
+    tracked = matched and await ask_git(git, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+    kept = {str(place) for path in map(PurePath, tracked or ()) for place in (path, *path.parents)}
+    return {path.removeprefix("./") for path in matched} - kept

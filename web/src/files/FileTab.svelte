@@ -1,0 +1,5 @@
+<script lang="ts">
+  let { path }: { path: string } = $props();
+</script>
+
+{path}

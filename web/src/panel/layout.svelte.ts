@@ -1,0 +1,88 @@
+// What a session's screen shows beside its conversation.
+import { MediaQuery } from "svelte/reactivity";
+import { keyOf, type PanelId, type Place, type Tab } from "./address";
+
+const USUALLY = "splashdeck.panel";
+
+export class Layout {
+  panel = $state<PanelId>("changes");
+  tabs = $state.raw<Tab[]>([]);
+  /** The tab in front. With none, the panel is. */
+  tab = $state.raw<Tab>();
+  /** Whether the user has given the side panel the whole width. */
+  expanded = $state(false);
+  /** Counts the user's requests to go to the side panel, at each of which it takes the focus. */
+  summons = $state(0);
+
+  #roomy = new MediaQuery("(width >= 68rem)");
+  #chosen = $state<boolean>();
+  #usually = localStorage.getItem(USUALLY) !== "closed";
+
+  /** `wanted` says whether the panel opens by itself: always, where there is room, or never. */
+  constructor(private readonly wanted: () => "always" | "beside" | "never") {}
+
+  /** Whether the conversation and the side panel fit side by side. */
+  get roomy(): boolean {
+    return this.#roomy.current;
+  }
+
+  get open(): boolean {
+    return this.#chosen ?? (this.wanted() === "always" || (this.wanted() === "beside" && this.roomy && this.#usually));
+  }
+
+  /** Whether the side panel hides the conversation. */
+  get covering(): boolean {
+    return this.open && (this.expanded || !this.roomy);
+  }
+
+  get place(): Place {
+    if (this.#chosen === undefined) return {};
+    return this.#chosen ? { panel: this.panel, tab: this.tab } : { panel: "none" };
+  }
+
+  arrive({ panel, tab }: Place): void {
+    if (panel && panel !== "none") this.select(panel);
+    if (tab) this.select(tab);
+    if (panel === "none") this.#chosen = false;
+  }
+
+  /** Brings a panel or a tab to the front. */
+  select(target: PanelId | Tab): void {
+    this.#chosen = true;
+    this.tab = typeof target === "string" ? undefined : target;
+    if (typeof target === "string") return void (this.panel = target);
+    const place = this.tabs.findIndex((tab) => keyOf(tab) === keyOf(target));
+    this.tabs = place < 0 ? [...this.tabs, target] : this.tabs.with(place, target);
+  }
+
+  /** Selects it, and moves the focus there. */
+  show(target: PanelId | Tab): void {
+    this.select(target);
+    this.summons++;
+  }
+
+  toggle(): void {
+    this.#chosen = !this.open;
+    this.expanded = false;
+    if (this.#chosen) this.summons++;
+    if (this.roomy) localStorage.setItem(USUALLY, this.#chosen ? "open" : "closed");
+  }
+
+  uncover(): void {
+    this.expanded = false;
+    if (this.covering) this.#chosen = false;
+  }
+
+  close(closed: Tab): void {
+    const place = this.tabs.findIndex((tab) => keyOf(tab) === keyOf(closed));
+    this.tabs = this.tabs.filter((_, index) => index !== place);
+    if (this.tab && keyOf(this.tab) === keyOf(closed)) this.tab = this.tabs[place] ?? this.tabs.at(-1);
+  }
+
+  /** Goes round the panel and the tabs. */
+  step(by: 1 | -1): void {
+    const stops = [this.panel, ...this.tabs];
+    const place = this.tab ? stops.indexOf(this.tab) : 0;
+    this.show(stops.at((place + by) % stops.length) ?? this.panel);
+  }
+}
