@@ -86,6 +86,48 @@ export interface ReadImage {
   path: string;
 }
 
+export interface ListFiles {
+  id: string;
+  path?: string;
+}
+
+export interface FolderEntry {
+  name: string;
+  folder: boolean;
+  link: boolean;
+  ignored: boolean;
+}
+
+export interface Listing {
+  /** Folders first, then by name. */
+  entries: FolderEntry[];
+  clipped: boolean;
+}
+
+export interface ReadFile {
+  id: string;
+  path: string;
+}
+
+export interface FileContent {
+  kind: "binary" | "image" | "text";
+  size: number;
+  /** In seconds since 1970. */
+  modified: number;
+  /** Without a byte order mark, and with lines that end in a line feed. */
+  text: string;
+  clipped: boolean;
+}
+
+export interface UnwatchFiles {
+  id: string;
+}
+
+/** Sends `files` events from its answer on. The answer tells why some changes may go unnoticed, if any may. When that reason changes, an event with no paths is sent, and watching again gives the new one. */
+export interface WatchFiles {
+  id: string;
+}
+
 /** Opens a connection. A client of another version is refused. */
 export interface Hello {
   version: string;
@@ -894,6 +936,10 @@ export interface Commands {
   "daemon/login_link": { params: CreateLoginLink; result: string };
   "files/find": { params: FindFiles; result: string[] };
   "files/image": { params: ReadImage; result: string };
+  "files/list": { params: ListFiles; result: Listing };
+  "files/read": { params: ReadFile; result: FileContent };
+  "files/unwatch": { params: UnwatchFiles; result: null };
+  "files/watch": { params: WatchFiles; result: Problem | null };
   "hello": { params: Hello; result: Server };
   "log/unwatch": { params: UnwatchLog; result: null };
   "log/watch": { params: WatchLog; result: Frame[] };
