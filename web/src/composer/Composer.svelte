@@ -9,7 +9,7 @@
   import { connecting } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
   import type { Draft } from "../lib/state/drafts.svelte";
-  import { isBusy } from "../lib/status";
+  import { isBusy, isRunning } from "../lib/status";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
   import { attach } from "./attaching";
@@ -57,9 +57,12 @@
   const busy = $derived(isBusy(session));
   const written = $derived(/\S/.test(text) || attachments.length > 0);
   const ready = $derived(deck.online && written && !sending.busy && !draft.arriving.length);
+  /** A task has the session to itself, so nothing can be queued. */
+  const reserved = $derived(isRunning(deck.taskOf(session)));
   const halting = $derived(stopping.busy || session.state === "stopping");
   const placeholder = $derived.by(() => {
     if (card && !isTouch()) return "Answer above: type a number, or press Esc to go there";
+    if (reserved) return "A task is running here";
     if (active) return `Queue a prompt for ${session.agent_name}`;
     return `Message ${session.agent_name}: @ for files${controls.commands.length ? ", / for commands" : ""}`;
   });
@@ -187,7 +190,7 @@
       <SendButtons
         {active}
         {steerable}
-        written={written && !answer}
+        written={written && !answer && !reserved}
         {ready}
         stopping={halting}
         onsend={send}
@@ -207,7 +210,7 @@
         Starting {session.agent_name}…
       {:else if aside}
         Your draft is kept. <button class="link" onclick={() => (history.home(), focus())}>Go back to it</button>
-      {:else if active && written}
+      {:else if active && written && !reserved}
         <span class="wide-only keys">
           {#if steerable}<kbd>{DELIVERY_KEYS.steer}</kbd> steers{/if}
           <kbd>{DELIVERY_KEYS.interrupt}</kbd> interrupts

@@ -17,7 +17,7 @@ export function wordAt(text: string, caret: number): Word | null {
   if (before.length === caret && /^\/\S*$/.test(before)) {
     return { kind: "command", query: before.slice(1), start: 0, end };
   }
-  const mention = /(?<=^|\s)@(?:"([^"\n]*)|([^\s"]*))$/.exec(before);
+  const mention = /(?<![^\s(])@(?:"([^"\n]*)|([^\s"]*))$/.exec(before);
   return mention && { kind: "file", query: mention[1] ?? mention[2] ?? "", start: caret - mention[0].length, end };
 }
 

@@ -1,4 +1,5 @@
 // What the keys mean around the composer.
+import { PLATFORM, spell } from "../lib/keys/chords";
 
 /** How a prompt reaches an agent that is at work. */
 export type Delivery = "queue" | "steer" | "interrupt";
@@ -6,11 +7,11 @@ export type Delivery = "queue" | "steer" | "interrupt";
 /** Where the keyboard is on the screen, focus raises it, and Enter is the only way to break a line. */
 export const isTouch = (): boolean => matchMedia("(pointer: coarse)").matches;
 
-const APPLE = /Mac|iP/.test(navigator.platform);
+const MOD = PLATFORM === "mac" ? "Meta" : "Ctrl";
 export const DELIVERY_KEYS: Record<Delivery, string> = {
   queue: "Enter",
-  steer: APPLE ? "⌘Enter" : "Ctrl+Enter",
-  interrupt: APPLE ? "⇧⌘Enter" : "Ctrl+Shift+Enter",
+  steer: spell(`${MOD}+Enter`),
+  interrupt: spell(`${MOD}+Shift+Enter`),
 };
 
 /** Null for a key that does not send. */
