@@ -1,11 +1,12 @@
 """`splashdeck exec`."""
 
+import contextlib
 from pathlib import Path
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.projects import ListProjects
 from splashdeck.api.commands.prompts import RunTurn
-from splashdeck.api.commands.sessions import CreateSession, GetSession
+from splashdeck.api.commands.sessions import CreateSession, GetSession, Prepare
 from splashdeck.cli import output
 from splashdeck.cli.follow import following, result_json, stream_line
 from splashdeck.cli.invoke import (
@@ -23,6 +24,7 @@ from splashdeck.cli.invoke import (
     read_prompt,
 )
 from splashdeck.cli.output import err, out
+from splashdeck.cli.preparing import Base, Trust, making_worktree, project_folder, settle_trust, show_setup
 from splashdeck.model import exits
 from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import DeckError, usage
@@ -37,6 +39,8 @@ def exec_(
     agent: AgentId = None,
     cwd: Path | None = None,
     worktree: bool = False,
+    base: Base = None,
+    trust: Trust = False,
     resume: str | None = None,
     fresh: bool = False,
     add_dir: tuple[Path, ...] = (),
@@ -70,9 +74,15 @@ def exec_(
         if fresh and resume is None:
             raise usage("--fresh means nothing without --resume.", "Leave it out: a new session is always fresh.")
         if resume is None:
-            session = await client.call(CreateSession(full_path(cwd or Path()), agent, worktree, folders, prompt=text))
+            folder = full_path(cwd or Path())
+            if worktree or trust:
+                await settle_trust(client, folder, trust=trust)
+            with making_worktree() if worktree else contextlib.nullcontext():
+                session = await client.call(CreateSession(folder, agent, worktree, folders, prompt=text, base=base))
         else:
-            session = await _resumed(client, resume, agent, cwd, add_dir, worktree=worktree)
+            session = await _resumed(client, resume, agent, cwd, add_dir, base, worktree=worktree)
+            await _prepare_again(client, session, trust=trust)
+        await show_setup(client, session.id)
         if format == "stream-json":
             output.json(stream_line("start", {"session": session.id, "agent": session.agent, "folder": session.folder}))
         answers = out if format == "text" else None
@@ -88,7 +98,7 @@ def exec_(
 
 
 async def _resumed(
-    client: Client, id: str, agent: str | None, cwd: Path | None, folders: tuple[Path, ...], *, worktree: bool
+    client: Client, id: str, agent: str | None, cwd: Path | None, folders: tuple[Path, ...], base: str | None, *, worktree: bool
 ) -> Session:
     session = await client.call(GetSession(id))
     homes = {session.folder, *(p.folder for p in await client.call(ListProjects()) if p.id == session.project)}
@@ -96,6 +106,7 @@ async def _resumed(
         "--agent": agent is not None and agent.lower() != session.agent,
         "--cwd": cwd is not None and str(cwd.resolve()) not in homes,
         "--worktree": worktree and session.worktree is None,
+        "--base": base is not None and base != (session.worktree and session.worktree.target),
         "--add-dir": any(str(folder.resolve()) not in session.extra_folders for folder in folders),
     }
     for flag in (flag for flag, differs in differing.items() if differs):
@@ -103,6 +114,16 @@ async def _resumed(
             f"{flag} differs from how session {session.id} began.", f"Leave {flag} out, or start a new session."
         )
     return session
+
+
+async def _prepare_again(client: Client, session: Session, *, trust: bool) -> None:
+    """Setup that failed is tried again. One that was skipped runs only if the user says --trust."""
+    state = session.preparation and session.preparation.state
+    due = state in ("untrusted", "failed") or (trust and state == "skipped")
+    if due or trust:
+        file = await settle_trust(client, await project_folder(client, session), trust=trust)
+        if due:
+            await client.call(Prepare(session.id, skip=file is None))
 
 
 def _finish(session: Session, turn: Turn, format: Format) -> int:

@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from splashdeck.api.client import Client
+from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.commands.tasks import CreateTask, GetTask, Verify
 from splashdeck.api.events import Event, TaskChanged
 from splashdeck.cli import output
@@ -26,13 +27,16 @@ from splashdeck.cli.invoke import (
     read_prompt,
 )
 from splashdeck.cli.output import err, out
+from splashdeck.cli.preparing import Base, Trust, making_worktree, project_folder, settle_trust, show_setup
 from splashdeck.cli.task_view import NO_TASK, brief_json, print_task, task_json
 from splashdeck.model import exits
 from splashdeck.model.base import new_id
 from splashdeck.model.permissions import Allow
+from splashdeck.model.problems import DeckError
+from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Limits, Task
 
-Checks = Annotated[tuple[str, ...], Parameter(help="A shell command that must exit with 0. Repeat for more.")]
+Checks = Annotated[tuple[str, ...], Parameter(help="A shell command that must exit with 0. Repeat for more. By default, those of a trusted .splashdeck.toml.")]
 _LIMITS = Limits()
 
 
@@ -43,6 +47,8 @@ def run(
     agent: AgentId = None,
     verify: Checks = (),
     repo: Path | None = None,
+    base: Base = None,
+    trust: Trust = False,
     apply: bool = False,
     detach: bool = False,
     allow: Allow | None = None,
@@ -72,9 +78,11 @@ def run(
     async def work(client: Client) -> int:
         text, folder = read_prompt(prompt), full_path(repo or Path())
         key = new_id() + new_id()
+        await settle_trust(client, folder, trust=trust)
         with cancel_on_interrupt(client, key):
-            task = await client.call(CreateTask(key, folder, text, verify, agent, limits, policy, apply))
-            if not verify:
+            with making_worktree():
+                task = await client.call(CreateTask(key, folder, text, verify, agent, limits, policy, apply, base))
+            if not task.contract.checks:
                 err.line(("With no --verify, the verdict will be unverified.", "yellow"))
             task = task if detach else await follow_task(client, task, format, ask=policy.ask)
         if detach and format == "text":
@@ -87,11 +95,12 @@ def run(
     return invoke(work, result_json(format, NO_TASK))
 
 
-def verify(id: Id, /, *, verify: Checks = (), json: Json = False) -> int:
+def verify(id: Id, /, *, verify: Checks = (), trust: Trust = False, json: Json = False) -> int:
     """Run the checks again on a task's or a session's present files."""
     format: Format = "json" if json else "text"
 
     async def work(client: Client) -> int:
+        await settle_trust(client, await project_folder(client, await _session_of(client, id)), trust=trust)
         task = await client.call(Verify(id, verify or None))
         err.line(
             (
@@ -105,6 +114,13 @@ def verify(id: Id, /, *, verify: Checks = (), json: Json = False) -> int:
         return exits.for_task(task)
 
     return invoke(work, result_json(format, NO_TASK))
+
+
+async def _session_of(client: Client, id: str) -> Session:
+    try:
+        return await client.call(GetSession(id))
+    except DeckError:
+        return await client.call(GetSession((await client.call(GetTask(id))).session))
 
 
 async def follow_task(client: Client, task: Task, format: Format, *, ask: bool) -> Task:
@@ -127,6 +143,7 @@ async def follow_task(client: Client, task: Task, format: Format, *, ask: bool) 
         output.json(stream_line("start", {"session": task.session, "agent": task.contract.agent, "task": task.id}))
     progress(TaskChanged(task))
     client.listeners.append(progress)
+    await show_setup(client, task.session)
     async with following(client, task.session, format, answers=err, ask=ask, from_start=True):
         return await client.call(GetTask(task.id, wait=True))
 

@@ -1,5 +1,6 @@
 """Moves a branch to a verified tree, and keeps a worktree in step with the branch that it lands on."""
 
+from splashdeck.git.branches import checkouts_on, is_being_rewritten
 from splashdeck.git.command import Git
 from splashdeck.git.repository import commit_tree, current_branch, is_ancestor, pin, resolve, with_identity
 from splashdeck.model.problems import DeckError, refused
@@ -11,33 +12,59 @@ class BranchMoved(Exception):
     pass
 
 
-async def land(git: Git, branch: str, base: str, tree: str, message: str) -> str:
-    """Put one commit of exactly `tree` on `branch`, which must be checked out and still at `base`."""
-    if (current := await current_branch(git)) != branch:
-        where = f"on {current}" if current else "on no branch"
-        raise refused(
-            f"{git.folder} is {where}, but this work is for {branch}.", f"Switch to {branch}, then apply again."
-        )
-    tip = await resolve(git, "HEAD")
+async def land(git: Git, branch: str, base: str, tree: str, message: str, *, aside: bool = False) -> str:
+    """Put one commit of exactly `tree` on `branch`, which must still be at `base`.
+
+    Only with `aside` may the branch be checked out elsewhere, or nowhere.
+    """
+    checkout = await _checkout_of(git, branch, aside=aside)
+    tip = await resolve(git, f"refs/heads/{branch}")
     if tip != base:
         # An earlier try may have been cut off after the branch moved.
         if tip and await resolve(git, f"{tip}^") == base and await resolve(git, f"{tip}^{{tree}}") == tree:
             return tip
         raise BranchMoved
     for name in _UNFINISHED:
-        if await resolve(git, name):
-            raise refused(f"A merge, cherry-pick or revert is under way in {git.folder}.", "Finish or abort it first.")
+        if checkout and await resolve(checkout, name):
+            message = f"A merge, cherry-pick or revert is under way in {checkout.folder}."
+            raise refused(message, "Finish or abort it first.")
     sign = await git.ask("config", "--type=bool", "commit.gpgSign") == "true"
     try:
         commit = await commit_tree(git, tree, base, message, sign=sign)
     except DeckError as error:
         raise refused("git could not make the commit.", "Check your signing key.", error.problem.detail) from None
+    if checkout is None:
+        # Given the old value, git moves the branch only if nobody else has.
+        moved = await git.attempt("update-ref", "-m", "splashdeck: land", f"refs/heads/{branch}", commit, base)
+        if moved.code:
+            raise refused(f"git could not move {branch}, so nothing was changed.", "Apply again.", moved.errors)
+        return commit
     # A fast-forward checks every file before it writes one, and fails if the branch has gone on meanwhile.
-    reply = await _merge(git, branch, "--ff-only", commit)
+    reply = await _merge(checkout, branch, "--ff-only", commit)
     if reply is not None:
         hint = "Commit, stash or move what git names, then apply again."
-        raise refused(f"Your checkout at {git.folder} is in the way, so nothing was changed.", hint, reply)
+        raise refused(f"Your checkout at {checkout.folder} is in the way, so nothing was changed.", hint, reply)
     return commit
+
+
+async def _checkout_of(git: Git, branch: str, *, aside: bool) -> Git | None:
+    """The checkout whose files must move with the branch."""
+    if (current := await current_branch(git)) == branch:
+        return git
+    if not aside:
+        where = f"on {current}" if current else "on no branch"
+        raise refused(
+            f"{git.folder} is {where}, but this work is for {branch}.", f"Switch to {branch}, then apply again."
+        )
+    if await is_being_rewritten(git, branch):
+        raise refused(f"A rebase or bisection of {branch} is under way.", "Finish or abort it first.")
+    folders = await checkouts_on(git, branch)
+    if folders[1:]:
+        raise refused(f"{branch} is checked out in both {folders[0]} and {folders[1]}.", "Switch one of them away.")
+    if folders and not (folders[0] / ".git").exists():
+        hint = "Put that folder back or, if it is gone for good, run: git worktree prune"
+        raise refused(f"{branch} is checked out in {folders[0]}, which is missing.", hint)
+    return git.at(folders[0]) if folders else None
 
 
 async def author_of(git: Git, commit: str) -> str:

@@ -3,11 +3,14 @@
 from msgspec.structs import replace
 
 from splashdeck.api.events import ProjectChanged
+from splashdeck.git.branches import branches
 from splashdeck.git.repository import top_of
 from splashdeck.model.base import new_id
+from splashdeck.model.places import Branch
 from splashdeck.model.problems import DeckError
 from splashdeck.model.sessions import Project
 from splashdeck.services.core import Core
+from splashdeck.services.project_files import ProjectFiles
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.system.paths import existing_folder
 
@@ -15,7 +18,11 @@ from splashdeck.system.paths import existing_folder
 class Projects:
     def __init__(self, core: Core, saved: list[Project]) -> None:
         self._core = core
+        self.files = ProjectFiles(core)
         self._projects = {project.id: project for project in saved}
+
+    def __getitem__(self, id: str) -> Project:
+        return self._projects[id]
 
     def all(self) -> tuple[Project, ...]:
         return tuple(self._projects.values())
@@ -36,6 +43,11 @@ class Projects:
             top = None
         project = self._at(str(folder)) or Project(new_id(), folder.name or str(folder), str(folder), None)
         return replace(project, repository=str(top) if top else None)
+
+    async def branches(self, path: str, caller: CallerEnv) -> tuple[Branch, ...]:
+        project = await self.describe(path, caller)
+        git = (await self._core.environments.of(caller, project.id)).git(project.folder)
+        return tuple(await branches(git)) if project.repository else ()
 
     async def remember_checks(self, id: str, checks: tuple[str, ...]) -> None:
         if checks:

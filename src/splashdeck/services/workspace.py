@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from splashdeck.git import repository
+from splashdeck.git.branches import starting_point
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import file_diffs
 from splashdeck.git.landing import merge_into, rest_on
@@ -25,14 +26,18 @@ _SLUG_CHARS = 32
 _IN_PLACE = "or work in place, as `splashdeck exec` does."
 
 
-async def in_new_worktree(core: Core, session: Session, git: Git) -> Session:
-    """Move a new session from its project's folder to a worktree of the present commit."""
+async def in_new_worktree(core: Core, session: Session, git: Git, base: str | None) -> Session:
+    """Move a new session from its project's folder to a worktree of `base`, or of the present commit."""
     top = await repository.top_of(git)
     if top is None:
         raise usage(
             f"{git.folder} is not in a git repository, so it can have no worktree.",
             f"Run `git init` and commit, {_IN_PLACE}",
         )
+    target = current = await repository.current_branch(git)
+    if base is not None and base != "HEAD":
+        commit, target = await starting_point(git, base)
+        session = replace(session, base=commit)
     if session.base is None:
         hint = f"Make a first commit (git add -A && git commit -m Start), {_IN_PLACE}"
         raise usage(f"{top} has no commit yet, so there is nothing to make a worktree from.", hint)
@@ -46,7 +51,7 @@ async def in_new_worktree(core: Core, session: Session, git: Git) -> Session:
     # A branch named splashdeck leaves git no room for any below it.
     prefix = "splashdeck-" if await repository.resolve(git, "refs/heads/splashdeck") else "splashdeck/"
     branch = prefix + "-".join(filter(None, [_slug(session.title), session.id]))
-    worktree = Worktree(str(root), branch, str(top), await repository.current_branch(git))
+    worktree = Worktree(str(root), branch, str(top), target, aside=target != current)
     await add_worktree(git.at(top), core.supervisor, root, session.base, branch)
     return replace(session, folder=str(root / subfolder), worktree=worktree)
 

@@ -1,10 +1,12 @@
-"""Reads `config.toml`. It is never written: a mistake is reported with its line and its fix."""
+"""Reads settings from TOML files. A mistake is reported with its line and its fix."""
 
 import difflib
+import os
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import inspect as shapes
@@ -13,6 +15,7 @@ from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.settings import Settings
 
 Key = tuple[str, ...]
+T = TypeVar("T", bound=msgspec.Struct)
 
 MAX_BYTES = 256 * 1024
 
@@ -22,10 +25,11 @@ class _KeyProblem(Exception):
         self.key, self.message, self.hint = key, message, hint
 
 
-class Config:
+class TomlFile(Generic[T]):
     """The settings of one file, with the means to point at a line of it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, kind: type[T], elsewhere: Mapping[str, str]) -> None:
+        """`elsewhere` says, of keys that are unknown where they stand, where they belong."""
         self.path = path
         self._text = _read(path)
         try:
@@ -33,10 +37,10 @@ class Config:
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise self._syntax_error(str(error)) from None
         try:
-            _check(table, shapes.type_info(Settings), ())
+            _check(table, shapes.type_info(kind), (), elsewhere)
         except _KeyProblem as problem:
             raise self.error(problem.key, problem.message, problem.hint) from None
-        self.settings = msgspec.convert(table, Settings)
+        self.settings: T = msgspec.convert(table, kind)
 
     def error(self, key: Key, message: str, hint: str) -> DeckError:
         return usage(f"{self.path}, line {self._line_of(key)}: {message}", hint)
@@ -72,8 +76,18 @@ class Config:
         return candidates[0] + 1 if candidates else 1
 
 
+class Config(TomlFile[Settings]):
+    """The user's `config.toml`."""
+
+    def __init__(self, path: Path) -> None:
+        at_top = "It belongs at the top of the file, above the first [table]."
+        super().__init__(path, Settings, dict.fromkeys(Settings.__struct_fields__, at_top))
+
+
 def _read(path: Path) -> str:
     try:
+        if path.exists() and not path.is_file() and not path.samefile(os.devnull):
+            raise usage(f"Cannot read {path}: it is not a plain file.", "Put a file in its place, or remove it.")
         if path.stat().st_size > MAX_BYTES:
             raise usage(f"{path} is larger than {MAX_BYTES // 1024} KiB.", "Check that it is the right file.")
         return path.read_text(encoding="utf-8-sig")
@@ -86,20 +100,23 @@ def _read(path: Path) -> str:
         raise usage(f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions.") from None
 
 
-def _check(value: Any, shape: shapes.Type, key: Key) -> None:
-    """Walk the file beside the type of `Settings`, so that a mistake is tied to its key."""
+def _check(value: Any, shape: shapes.Type, key: Key, elsewhere: Mapping[str, str]) -> None:
+    """Walk the file beside its type, so that a mistake is tied to its key."""
     match shape, value:
         case shapes.UnionType(types=types), _:
-            _check(value, next(option for option in types if not isinstance(option, shapes.NoneType)), key)
+            options = [option for option in types if not isinstance(option, shapes.NoneType)]
+            fitting = (option for option in options if not _mismatch(value, option))
+            _check(value, next(fitting, options[-1]), key, elsewhere)
         case shapes.StructType(fields=fields), dict():
             known = {field.name: field.type for field in fields}
             for name, item in value.items():
                 if name not in known:
-                    raise _KeyProblem((*key, name), f"unknown setting {'.'.join((*key, name))}.", _suggest(name, known))
-                _check(item, known[name], (*key, name))
+                    hint = elsewhere.get(name) or _suggest(name, known)
+                    raise _KeyProblem((*key, name), f"unknown setting {'.'.join((*key, name))}.", hint)
+                _check(item, known[name], (*key, name), elsewhere)
         case shapes.DictType(value_type=item_shape), dict():
             for name, item in value.items():
-                _check(item, item_shape, (*key, name))
+                _check(item, item_shape, (*key, name), elsewhere)
         case _ if wanted := _mismatch(value, shape):
             raise _KeyProblem(key, f"{'.'.join(key)} has a value that it cannot take.", f"Set it to {wanted}.")
 
@@ -115,17 +132,21 @@ def _mismatch(value: Any, shape: shapes.Type) -> str | None:
             return "true or false, without quotes"
         case shapes.FloatType() if type(value) not in (int, float) or not 0 < value < 1e9:
             return "a number above zero, without quotes"
-        case shapes.VarTupleType() if not (isinstance(value, list) and value and all(type(v) is str for v in value)):
+        case shapes.VarTupleType(min_length=1) if not (value and _is_list_of_text(value)):
             return 'a list of words, such as ["my-agent", "--acp"]'
+        case shapes.VarTupleType() if not _is_list_of_text(value):
+            return 'a list of texts in quotes, such as ["one", "two"]'
         case shapes.StructType() | shapes.DictType():
             return 'a table, such as { key = "value" }'
         case _:
             return None
 
 
+def _is_list_of_text(value: Any) -> bool:
+    return isinstance(value, list) and all(type(item) is str for item in value)
+
+
 def _suggest(name: str, known: dict[str, shapes.Type]) -> str:
-    if name in Settings.__struct_fields__:
-        return "It belongs at the top of the file, above the first [table]."
     if close := difflib.get_close_matches(name.lower(), known, n=1):
         return f"Did you mean {close[0]}?"
     return f"Remove it. The settings here are: {', '.join(known)}."

@@ -1,7 +1,8 @@
 """One verification, from a snapshot to a verdict with its evidence."""
 
+import asyncio
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,14 +14,16 @@ from splashdeck.git.repository import commit_tree
 from splashdeck.git.snapshots import with_reverted
 from splashdeck.git.worktrees import add_worktree, remove_worktree
 from splashdeck.model.base import new_id, now
-from splashdeck.model.problems import DeckError
+from splashdeck.model.preparation import Preparation, some_of
+from splashdeck.model.problems import DeckError, blocked
 from splashdeck.model.tasks import CheckResult, Verification
 from splashdeck.model.verdicts import INSTALL_FOLDERS, judge, not_in_snapshot, steers_checks
 from splashdeck.system.display import without_colours
 from splashdeck.system.import_path import importing_from
+from splashdeck.system.ports import free_port, with_port
 from splashdeck.system.processes import Supervisor
+from splashdeck.verify.setup import SHELL, Setup
 
-SHELL = "/bin/sh"
 _CHECKOUT = "splashdeck-check-"
 
 
@@ -41,7 +44,16 @@ class Subject:
 
 
 class Verifier:
-    def __init__(self, supervisor: Supervisor, checkouts: Path) -> None:
+    def __init__(
+        self,
+        supervisor: Supervisor,
+        checkouts: Path,
+        setup: Setup | None = None,
+        preparation: Callable[[], Preparation | None] = lambda: None,
+    ) -> None:
+        """`setup` readies each checkout. `preparation` tells what it did to the folder that is being checked."""
+        self._setup = setup
+        self._preparation = preparation
         self._supervisor = supervisor
         self._checkouts = checkouts
 
@@ -54,7 +66,15 @@ class Verifier:
             return replace(unchecked, reason=not_in_snapshot(left_out[0]))
         if not changes:
             return unchecked
-        steering = [change for change in changes if steers_checks(change.path, checks, is_new=change.is_new)]
+        prepared = self._preparation()
+        if prepared and prepared.tree == subject.tree:
+            return replace(unchecked, reason=f"Nothing changed but what setup did, to {some_of(prepared.changed)}.")
+        private = await self._setup.private_files() if self._setup else set()
+        if exposed := tuple(change.path for change in changes if change.is_new and change.path in private):
+            reason = f"This work would commit {some_of(exposed)}, which `copy` brings from your checkout."
+            return replace(unchecked, reason=f"{reason} Have git ignore it again.")
+        commands = (*checks, *(self._setup.recipe.setup if self._setup else ()))
+        steering = [change for change in changes if steers_checks(change.path, commands, is_new=change.is_new)]
         base_results: tuple[CheckResult, ...] = ()
         try:
             results = await self._run(subject, subject.tree, checks)
@@ -65,7 +85,10 @@ class Verifier:
         except DeckError as error:
             return replace(unchecked, reason="The checks could not run.", problem=error.problem)
         own = subject.git.folder / subject.subfolder
-        verdict, reason = judge(results, base_results, [name for name in INSTALL_FOLDERS if (own / name).is_dir()])
+        lacking = [] if self._setup else [name for name in INSTALL_FOLDERS if (own / name).is_dir()]
+        verdict, reason = judge(results, base_results, lacking)
+        if by_setup := tuple(path for path in (prepared.changed if prepared else ()) if path in changed):
+            reason += f" The work includes what setup did to {some_of(by_setup)}."
         restored = tuple(change.path for change in steering) if base_results else ()
         return Verification(
             now(), subject.base, subject.tree, changed, verdict, reason, results, restored, base_results
@@ -87,6 +110,11 @@ class Verifier:
         try:
             folder, results = checkout / subject.subfolder, []
             env = importing_from(git.env, git.folder, checkout, folder, flat=True)
+            if self._setup:
+                # The worktree's own port may be in use by its development server.
+                env = with_port(env, free_port(()))
+                await self._set_up(self._setup, checkout, env, subject.until)
+                await _undo_rewrites(git.at(checkout), commit)
             for check in checks:
                 done = await self._supervisor.run((SHELL, "-c", check), folder, env, until=subject.until)
                 rewrote = await _undo_rewrites(git.at(checkout), commit)
@@ -97,6 +125,15 @@ class Verifier:
             return tuple(results)
         finally:
             await remove_worktree(git, checkout)
+
+    async def _set_up(self, setup: Setup, checkout: Path, env: Mapping[str, str], until: float) -> None:
+        try:
+            async with asyncio.timeout_at(until):
+                await setup.copy_to(checkout)
+                for command in setup.recipe.setup:
+                    await setup.run(self._supervisor, command, checkout, env)
+        except TimeoutError:
+            raise blocked("Setup failed: it was still running when the time ran out.", "Raise --timeout.") from None
 
 
 async def _undo_rewrites(checkout: Git, commit: str) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """The user's folders."""
 
 from splashdeck.api.commands import Command
+from splashdeck.model.places import Branch, FolderListing
+from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.sessions import Project
 
 
@@ -13,3 +15,34 @@ class AddProject(Command[Project], frozen=True):
 
     method = "projects/add"
     folder: str
+
+
+class BrowseFolder(Command[FolderListing], frozen=True):
+    """The folders in a folder of the server."""
+
+    method = "projects/browse"
+    folder: str
+    matching: str = ""
+    hidden: bool = False
+
+
+class ListBranches(Command[tuple[Branch, ...]], frozen=True):
+    """Empty outside git."""
+
+    method = "projects/branches"
+    folder: str
+
+
+class GetProjectFile(Command[ProjectFile | None], frozen=True):
+    """None if the project has no `.splashdeck.toml`, or one that asks for nothing. Fails if it has a mistake."""
+
+    method = "projects/file"
+    folder: str
+
+
+class TrustProjectFile(Command[None], frozen=True):
+    """Fails if the file no longer has the digest that the user saw, or if an agent asks."""
+
+    method = "projects/trust"
+    folder: str
+    digest: str

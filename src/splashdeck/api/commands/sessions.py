@@ -23,7 +23,7 @@ class ListSessions(Command[tuple[Session, ...]], frozen=True):
 
 
 class CreateSession(Command[Session], frozen=True):
-    """Starts no agent: a prompt or `sessions/connect` does."""
+    """Starts no agent: a prompt or `sessions/connect` does, after any setup, which goes on after the answer."""
 
     method = "sessions/create"
     folder: str
@@ -34,6 +34,19 @@ class CreateSession(Command[Session], frozen=True):
     """Kept as it is. Without one, the first prompt and then the agent give the title."""
     prompt: str = ""
     """The first prompt, where it is known already, to name the session and its branch after."""
+    base: str | None = None
+    """What the worktree starts from. Its work can land only if this is a local branch."""
+    ask_trust: bool = False
+    """Hold the agent back until the user decides about a project file that is not trusted, rather than skip it."""
+
+
+class Prepare(Command[Session], frozen=True):
+    """Starts the worktree's setup again, from the project's file as it now stands. Answers before it ends."""
+
+    method = "sessions/prepare"
+    id: str
+    skip: bool = False
+    """Let the agent start without it instead."""
 
 
 class GetSession(Command[Session], frozen=True):

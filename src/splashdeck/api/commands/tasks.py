@@ -28,7 +28,7 @@ class Verify(Command[Task], frozen=True):
     method = "work/verify"
     id: str
     checks: tuple[str, ...] | None = None
-    """None runs the same checks again. Other checks make a new task, since a contract never changes."""
+    """None runs the same checks again, or the trusted project file's. Other checks make a new task, since a contract never changes."""
 
 
 class Apply(Command[Task], frozen=True):
@@ -46,11 +46,14 @@ class CreateTask(Command[Task], frozen=True):
     folder: str
     request: str
     checks: tuple[str, ...]
+    """With none, those of the project's trusted file."""
     agent: str | None = None
     limits: Limits = Limits()
     policy: Policy = Policy(allow="edit")
     apply: bool = False
     """Land it if it passes. A refusal becomes the task's problem."""
+    base: str | None = None
+    """As for `sessions/create`."""
 
 
 class ListTasks(Command[tuple[Task, ...]], frozen=True):

@@ -1,10 +1,15 @@
 """Carries out `api.commands.projects`."""
 
+import asyncio
+
 from splashdeck.api.commands import projects as api
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
+from splashdeck.model.places import Branch, FolderListing
+from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.sessions import Project
+from splashdeck.services.folders import list_folder
 
 
 @handles
@@ -15,3 +20,23 @@ async def list_projects(deck: Deck, command: api.ListProjects, caller: Caller) -
 @handles
 async def add_project(deck: Deck, command: api.AddProject, caller: Caller) -> Project:
     return await deck.projects.add(command.folder, caller.env)
+
+
+@handles
+async def browse(deck: Deck, command: api.BrowseFolder, caller: Caller) -> FolderListing:
+    return await asyncio.to_thread(list_folder, command.folder, command.matching, hidden=command.hidden)
+
+
+@handles
+async def list_branches(deck: Deck, command: api.ListBranches, caller: Caller) -> tuple[Branch, ...]:
+    return await deck.projects.branches(command.folder, caller.env)
+
+
+@handles
+async def project_file(deck: Deck, command: api.GetProjectFile, caller: Caller) -> ProjectFile | None:
+    return deck.projects.files.shown(await deck.projects.describe(command.folder, caller.env))
+
+
+@handles
+async def trust(deck: Deck, command: api.TrustProjectFile, caller: Caller) -> None:
+    deck.projects.files.trust(await deck.projects.describe(command.folder, caller.env), command.digest, caller.env)

@@ -19,6 +19,12 @@ async def create_session(deck: Deck, command: api.CreateSession, caller: Caller)
 
 
 @handles
+async def prepare(deck: Deck, command: api.Prepare, caller: Caller) -> Session:
+    deck.tasks.require_unreserved(command.id)
+    return await deck.sessions.prepare(command.id, caller.env, skip=command.skip)
+
+
+@handles
 async def get_session(deck: Deck, command: api.GetSession, caller: Caller) -> Session:
     return deck.sessions.find(command.id)
 

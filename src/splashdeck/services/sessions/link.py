@@ -12,6 +12,7 @@ from splashdeck.model.problems import DeckError, Problem, failed, usage
 from splashdeck.model.transcript import Message
 from splashdeck.services.agents.launching import FETCH_SECONDS, choose_agent, is_installed, launch_for
 from splashdeck.services.core import Core
+from splashdeck.services.sessions.preparer import Preparer
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import require_folder, session_env
@@ -33,6 +34,8 @@ class Link:
         self._latest: Engine | None = None
         self.engine: Engine | None = None
         self.agent_session = ""
+        self.preparer: Preparer | None = None
+        """A worktree's setup comes before its agent, and ends when the link is closed."""
 
     def diagnostics(self) -> str:
         return self._latest.diagnostics() if self._latest else ""
@@ -53,6 +56,8 @@ class Link:
             if not connecting.cancelling():
                 connecting.cancel()
             await asyncio.wait([connecting])
+        if self.preparer:
+            await self.preparer.stop()
         async with self._closing:
             engine, self.engine = self.engine, None
             if engine:
@@ -76,6 +81,8 @@ class Link:
                 raise failed(f"{name} did not answer when asked to change its {option.label.lower()}.") from None
 
     async def _connect(self, caller: CallerEnv, fresh: bool) -> Engine:
+        if self.preparer:
+            await self.preparer.wait()
         record = self._record
         record.update(state="starting", problem=None)
         try:

@@ -19,6 +19,7 @@ from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.link import STOPPED_AT_START
+from splashdeck.services.sessions.preparer import CUT_OFF, Preparer
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import in_new_worktree
@@ -51,13 +52,16 @@ class Sessions:
             async with self._opening:
                 if id not in self._open:
                     await self.records[id].load_controls()
-                    self._open[id] = Conversation(
-                        self._core, self.records[id], await self._core.store.last_entry_id(id)
-                    )
+                    record = self.records[id]
+                    opened = self._open[id] = Conversation(self._core, record, await self._core.store.last_entry_id(id))
+                    if record.session.worktree:
+                        opened.link.preparer = Preparer(self._core, self._projects, record, opened.transcript)
         return self._open[id]
 
     async def create(self, command: CreateSession, caller: CallerEnv) -> Session:
         core = self._core
+        if command.base is not None and not command.worktree:
+            raise usage("A base needs a worktree: work in place is on what is checked out.", "Add --worktree.")
         extra = tuple(str(existing_folder(folder)) for folder in command.extra_folders)
         project = await self._projects.describe(command.folder, caller)
         around = await core.environments.of(caller, project.id)
@@ -70,7 +74,7 @@ class Sessions:
         session = Session(new_id(), project.id, agent.id, agent.name, title, project.folder, created, created)
         session = replace(session, own_title=bool(command.title), extra_folders=extra, base=base)
         if command.worktree:
-            session = await in_new_worktree(core, session, git)
+            session = await in_new_worktree(core, session, git, command.base)
         session = replace(session, project=(await self._projects.save(project)).id)
         core.environments.remember(session.id, caller)
         if session.worktree:
@@ -80,11 +84,29 @@ class Sessions:
         record = self.records[session.id] = SessionRecord(core, session)
         await record.update()
         conversation = await self.open(session.id)
-        if command.worktree and await has_uncommitted(git):
+        if command.worktree and session.base == base and await has_uncommitted(git):
             conversation.changed(Noted("info", "The project's uncommitted changes are not in this worktree."))
         if not agent.asks:
             conversation.changed(Noted("warning", f"{agent.name} never asks before it edits files or runs commands."))
-        return session
+        if session.worktree and command.base and session.worktree.target is None:
+            text = f"{command.base} is not a local branch, so this work cannot be applied. Push or merge its branch."
+            conversation.changed(Noted("info", text))
+        if preparer := conversation.link.preparer:
+            preparer.begin(caller, ask=command.ask_trust)
+        return record.session
+
+    async def prepare(self, id: str, caller: CallerEnv, *, skip: bool) -> Session:
+        conversation = await self.open(id)
+        if (preparer := conversation.link.preparer) is None:
+            raise usage("This session works in place, so it has no worktree to set up.")
+        if skip:
+            preparer.skip()
+        else:
+            if conversation.link.engine:
+                conversation.require_idle()
+                await conversation.disconnect()
+            preparer.begin(caller, ask=True)
+        return conversation.record.session
 
     async def view(self, id: str) -> SessionView:
         conversation = await self.open(id)
@@ -143,6 +165,8 @@ class Sessions:
                 if record.session.state in ("working", "waiting", "stopping"):
                     transcript.add(lambda id: TurnEnd(id, "interrupted", problem=DAEMON_STOPPED))
                     record.update(state="interrupted", outcome="interrupted", problem=DAEMON_STOPPED)
+                if (preparation := record.session.preparation) and preparation.state == "running":
+                    record.update(preparation=replace(preparation, state="failed", problem=CUT_OFF, step=""))
                 await transcript.save()
                 await record.update(connected=False, state="idle" if record.session.is_busy else record.session.state)
 

@@ -82,10 +82,14 @@ class Landing:
         evidence = evidence_to_land(task, accept_suspect=accept_suspect)
         by_hand = f"To take the changes, run: {exact_diff_command(evidence.base, evidence.tree)} | git apply"
         if branch is None:
-            raise refused("This work began on a detached HEAD, so it has no branch to land on.", by_hand)
+            raise refused("This work began on a detached HEAD, a tag or a remote's branch, so it has no branch to land on.", by_hand)
+        for other in self._sessions.all():
+            if other.is_busy and other.worktree and other.worktree.branch == branch:
+                raise refused(f"An agent is at work on {branch}.", f"Wait for it, or run: splashdeck cancel {other.id}")
+        aside = session.worktree is not None and session.worktree.aside
         message = plain(commit_message(task, session.agent_name))
         try:
-            commit = await land(workspace.original, branch, evidence.base, evidence.tree, message)
+            commit = await land(workspace.original, branch, evidence.base, evidence.tree, message, aside=aside)
         except BranchMoved:
             tip = await workspace.target_tip()
             if tip and await is_ancestor(workspace.git, evidence.base, tip):

@@ -17,12 +17,14 @@ from splashdeck.model.transcript import Message
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
+from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.tasks.loop import TaskRun
 from splashdeck.services.workspace import Workspace
 from splashdeck.system.redaction import MASK
+from splashdeck.verify.setup import Setup
 from splashdeck.verify.verifier import Verifier
 
 
@@ -31,7 +33,7 @@ class Tasks:
         self._core = core
         self._projects = projects
         self._sessions = sessions
-        self._verifier = Verifier(core.supervisor, core.data.subfolder("checkouts"))
+        self._checkouts = core.data.subfolder("checkouts")
         self.book = book
         self._runs: dict[str, TaskRun] = {}
         """By session: each has at most one task running."""
@@ -55,9 +57,10 @@ class Tasks:
         async with self.guard(f"key {command.key}"):
             if known := await self._core.store.task_with_key(command.key):
                 return self.book[known.id]
-            wanted = CreateSession(command.folder, command.agent, worktree=True, prompt=command.request)
+            wanted = CreateSession(command.folder, command.agent, worktree=True, prompt=command.request, base=command.base)
             session = await self._sessions.create(wanted, caller)
             workspace = await Workspace.of(self._core, session, caller)
+            checks = checks or self._default_checks(session)
             task = await self._agree(
                 session, workspace, command.request, checks, command.limits, command.policy, command.key
             )
@@ -69,8 +72,10 @@ class Tasks:
             if session.id in self._runs:
                 raise usage("Its task is still running.", f"Wait for it, or run: splashdeck cancel {session.task}")
             (await self._sessions.open(session.id)).require_idle()
+            if session.preparation and session.preparation.state == "running":
+                raise usage("Its worktree is still being set up.", "Wait for that to end.")
             contract = self._contracts.get(task.id, task.contract) if task else None
-            checks = _checks_to_run(session, contract, checks)
+            checks = _checks_to_run(session, checks or (contract and contract.checks) or self._default_checks(session))
             workspace = await Workspace.of(self._core, session, caller)
             same_checks = contract is not None and checks == contract.checks
             if task and task.landing and same_checks and await workspace.snapshot() == task.landing.tree:
@@ -102,10 +107,19 @@ class Tasks:
         for task in self.book.all():
             if task.is_running:
                 await self.book.halt(task.id, "interrupted", interruption(task.id))
-        await self._verifier.tidy(self._core.environments.own)
+        await Verifier(self._core.supervisor, self._checkouts).tidy(self._core.environments.own)
 
     async def close(self) -> None:
         await asyncio.gather(*(run.stop(by_user=False) for run in self._runs.values()))
+
+    def _default_checks(self, session: Session) -> tuple[str, ...]:
+        file = self._projects.files.in_force(self._projects[session.project])
+        return file.checks if file else ()
+
+    def _verifier_for(self, record: SessionRecord, workspace: Workspace) -> Verifier:
+        file = self._projects.files.in_force(self._projects[record.session.project])
+        setup = Setup.of(file, workspace.original) if file and file.recipe.prepares else None
+        return Verifier(self._core.supervisor, self._checkouts, setup, lambda: record.session.preparation)
 
     async def _request_of(self, session: Session) -> str:
         prompt = await self._sessions.entry(session.id, session.opening) if session.opening else None
@@ -138,14 +152,15 @@ class Tasks:
             unchecked = {"verification": None, "verdict": "unverified", "reason": NOT_CHECKED, "stale": False}
             task = await self.book.write(replace(self.book[task.id], state="verifying", problem=None, **unchecked))
         contract = self._contracts.get(task.id, task.contract)
-        run = TaskRun(task.id, contract, self.book, conversation, workspace, self._verifier, caller, attempts=attempts)
+        verifier = self._verifier_for(conversation.record, workspace)
+        run = TaskRun(task.id, contract, self.book, conversation, workspace, verifier, caller, attempts=attempts)
         self._runs[task.session] = run
         run.done.add_done_callback(lambda _: self._runs.pop(task.session))
         return task
 
 
-def _checks_to_run(session: Session, contract: Contract | None, given: tuple[str, ...] | None) -> tuple[str, ...]:
-    checks = checked_commands(given or (contract.checks if contract else ()))
+def _checks_to_run(session: Session, given: tuple[str, ...]) -> tuple[str, ...]:
+    checks = checked_commands(given)
     hint = f"Run: splashdeck verify {session.task or session.id} --verify CMD"
     if not checks:
         raise usage("No check is named.", hint)

@@ -1,0 +1,99 @@
+"""A project's file on the command line: trusting it, and showing how setup goes."""
+
+import asyncio
+import contextlib
+import os
+import sys
+import termios
+from collections.abc import Iterator
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from splashdeck.api.client import Client
+from splashdeck.api.commands.projects import GetProjectFile, ListProjects, TrustProjectFile
+from splashdeck.api.commands.sessions import GetSession
+from splashdeck.api.events import Event, SessionChanged
+from splashdeck.cli.asking import _read_line as read_line
+from splashdeck.cli.output import err
+from splashdeck.model.preparation import PROJECT_FILE, ProjectFile
+from splashdeck.model.problems import DeckError
+from splashdeck.model.sessions import Session
+from splashdeck.system.display import exact, one_line
+
+Trust = Annotated[bool, Parameter(help=f"Trust the project's {PROJECT_FILE} as it stands, and let its commands run.")]
+Base = Annotated[str | None, Parameter(help="The branch to start from and land on; by default the one checked out.")]
+_SLOW_SECONDS = 2
+
+
+async def settle_trust(client: Client, folder: str, *, trust: bool) -> ProjectFile | None:
+    """The project's file if it may act, after asking where there is someone to ask."""
+    try:
+        file = await client.call(GetProjectFile(folder))
+    except DeckError as error:
+        if trust or PROJECT_FILE not in error.problem.message:
+            raise
+        err.problem(error.problem, ("warning: ", "yellow"))
+        err.line((f"Going on without {PROJECT_FILE}.", "yellow"))
+        return None
+    if file is None or (file.trusted and not trust):
+        return file
+    attended = os.isatty(0) and os.isatty(2) and "SPLASHDECK_DEPTH" not in os.environ
+    if (trust or attended) and not file.trusted:
+        _show(file)
+    if trust or (attended and await _agrees()):
+        await client.call(TrustProjectFile(folder, file.digest))
+        return file
+    err.line((f"{file.path} is not trusted as it stands, so its setup, copy and verify are not used.", "yellow"))
+    err.line(("To use them, read the file and add --trust.", "yellow"))
+    return None
+
+
+async def project_folder(client: Client, session: Session) -> str:
+    return next(project.folder for project in await client.call(ListProjects()) if project.id == session.project)
+
+
+def _show(file: ProjectFile) -> None:
+    err.line((f"{exact(file.path)} asks to:", "bold"))
+    recipe = file.recipe
+    for title, items in (("copy", recipe.copy), ("set up with", recipe.setup), ("verify with", recipe.verify)):
+        if items:
+            err.line(f"  {title}")
+        for item in items:
+            err.block(exact(item), "  │ ", "")
+    if file.masked:
+        err.line(("Part of it looks like a secret and is hidden here. Read the file itself first.", "yellow"))
+
+
+async def _agrees() -> bool:
+    # Keys pressed before the question was shown are no answer to it.
+    termios.tcflush(sys.stdin, termios.TCIFLUSH)
+    err.write(("Its commands run as you, outside any sandbox. Trust it? [y/N] ", "bold"))
+    line = await read_line()
+    err.mid_line = not line
+    return line.strip().lower() in ("y", "yes")
+
+
+@contextlib.contextmanager
+def making_worktree() -> Iterator[None]:
+    timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS, err.line, ("Checking out a worktree…", "dim"))
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+async def show_setup(client: Client, id: str) -> None:
+    """Name each step as it begins. The transcript tells how it ended."""
+    step = ""
+
+    def listener(event: Event) -> None:
+        nonlocal step
+        now = event.session.preparation if isinstance(event, SessionChanged) and event.session.id == id else None
+        if now and step != (step := now.step) and step:
+            err.line((f"Setting up: {one_line(step)}", "cyan"))
+
+    client.listeners.append(listener)
+    session = await client.call(GetSession(id))
+    if not step:
+        listener(SessionChanged(session))

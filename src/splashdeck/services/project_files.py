@@ -1,0 +1,113 @@
+"""A project's `.splashdeck.toml`: finding it, reading it, and the user's trust in it."""
+
+import hashlib
+import os
+import posixpath
+from pathlib import Path, PurePosixPath
+
+import msgspec
+from msgspec.structs import replace
+
+from splashdeck.model.base import Record
+from splashdeck.model.preparation import PROJECT_FILE, ProjectFile, Recipe
+from splashdeck.model.problems import DeckError, blocked, usage
+from splashdeck.model.sessions import Project
+from splashdeck.model.settings import Settings
+from splashdeck.model.task_rules import checked_commands
+from splashdeck.services.core import Core
+from splashdeck.services.surroundings import DEPTH_VARIABLE, CallerEnv
+from splashdeck.system.config import TomlFile
+from splashdeck.system.paths import write_private
+
+_USERS_OWN = "A project cannot set this. It belongs"
+_ELSEWHERE = {
+    **dict.fromkeys((*Settings.__struct_fields__, "agent"), f"{_USERS_OWN} in your own config.toml."),
+    **dict.fromkeys(("allow", "policy", "permissions"), f"{_USERS_OWN} on the command line, as --allow."),
+    **dict.fromkeys(("sandbox", "approval_policy"), f"{_USERS_OWN} under [codex] in your own config.toml."),
+    "env": f"{_USERS_OWN} under [agents.ID] in your own config.toml.",
+    "trust": f"{_USERS_OWN} on the command line, as --trust.",
+}
+
+
+class _Written(Record, frozen=True):
+    setup: str | tuple[str, ...] = ()
+    copy: str | tuple[str, ...] = ()
+    verify: str | tuple[str, ...] = ()
+
+
+def read_recipe(path: Path) -> Recipe:
+    file = TomlFile(path, _Written, _ELSEWHERE)
+    values = {}
+    for key, value in msgspec.structs.asdict(file.settings).items():
+        values[key] = tuple(filter(None, (text.strip() for text in ((value,) if isinstance(value, str) else value))))
+        if any("\0" in text for text in values[key]):
+            raise file.error((key,), f"{key} holds a null character.", "Remove it.")
+    for pattern in values["copy"]:
+        if fault := _fault_in(pattern):
+            hint = 'Name ignored files in or below its folder, such as [".env", "config/*.local.json"].'
+            raise file.error(("copy",), f"copy cannot take {pattern!r}: {fault}.", hint)
+    try:
+        checked_commands(values["verify"])
+    except DeckError as error:
+        raise file.error(("verify",), error.problem.message, error.problem.hint) from None
+    return Recipe(values["setup"], tuple(map(posixpath.normpath, values["copy"])), values["verify"])
+
+
+def _fault_in(pattern: str) -> str | None:
+    if pattern.startswith(("/", "~")) or ".." in PurePosixPath(pattern).parts:
+        return "it leads out of the file's folder"
+    if "\\" in pattern:
+        return "folders are separated by /"
+    return "a pattern cannot exclude files" if pattern.startswith("!") else None
+
+
+class ProjectFiles:
+    """Only the copy in the user's own checkout is ever read, and anew each time."""
+
+    def __init__(self, core: Core) -> None:
+        self._redactor = core.redactor
+        self._trust_file = core.data.root / "trusted.json"
+
+    def find(self, project: Project) -> ProjectFile | None:
+        """The nearest, from the project's folder up to the top of its repository. Not redacted."""
+        if project.repository is None:
+            return None
+        folder = Path(project.folder)
+        for depth, above in enumerate((folder, *folder.parents)):
+            if above.is_relative_to(project.repository) and os.path.lexists(path := above / PROJECT_FILE):
+                recipe = read_recipe(path)
+                digest = hashlib.sha256(msgspec.json.encode(recipe)).hexdigest()
+                up = f"cd {'/'.join(['..'] * depth)} && " if depth else ""
+                checks = tuple(up + check for check in recipe.verify)
+                file = ProjectFile(str(path), recipe, digest, self._trusted().get(str(path)) == digest, checks)
+                return None if recipe == Recipe() else file
+        return None
+
+    def in_force(self, project: Project) -> ProjectFile | None:
+        """The file, if it may act. One that cannot be read has never been trusted as it stands."""
+        try:
+            file = self.find(project)
+        except DeckError:
+            return None
+        return file if file and file.trusted else None
+
+    def shown(self, project: Project) -> ProjectFile | None:
+        if (file := self.find(project)) is None:
+            return None
+        recipe, checks = self._redactor.record((file.recipe, file.checks))
+        return replace(file, recipe=recipe, checks=checks, masked=recipe != file.recipe)
+
+    def trust(self, project: Project, digest: str, caller: CallerEnv) -> None:
+        if caller and DEPTH_VARIABLE in caller:
+            raise blocked(f"An agent cannot trust a {PROJECT_FILE}.", "Trust it from your own terminal or browser.")
+        file = self.find(project)
+        if file is None or file.digest != digest:
+            raise usage(f"{PROJECT_FILE} has changed since it was shown.", "Read it again, then decide.")
+        write_private(self._trust_file, msgspec.json.encode(self._trusted() | {file.path: digest}))
+
+    def _trusted(self) -> dict[str, str]:
+        """Digests by path. If the record is lost, the user is only asked again."""
+        try:
+            return msgspec.json.decode(self._trust_file.read_bytes(), type=dict[str, str])
+        except (FileNotFoundError, msgspec.DecodeError):
+            return {}

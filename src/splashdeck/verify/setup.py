@@ -1,0 +1,91 @@
+"""A trusted project file's `copy` and `setup`, for any new checkout."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from splashdeck.git.command import Git
+from splashdeck.git.copying import copy_ignored, ignored_files
+from splashdeck.model.preparation import PROJECT_FILE, ProjectFile, Recipe
+from splashdeck.model.problems import blocked
+from splashdeck.system.display import without_colours
+from splashdeck.system.processes import Supervisor, describe_exit
+
+SHELL = "/bin/sh"
+SETUP_SECONDS = 1800
+LIVE_BYTES = 256 * 1024
+_TAIL_BYTES = 16 * 1024
+_DETAIL_LINES = 30
+
+
+@dataclass(frozen=True)
+class Setup:
+    recipe: Recipe
+    original: Git
+    """At the top of the user's checkout."""
+    below: Path
+    """The folder of the project's file, from the top."""
+
+    @classmethod
+    def of(cls, file: ProjectFile, original: Git) -> "Setup":
+        return cls(file.recipe, original, Path(file.path).parent.relative_to(original.folder))
+
+    async def private_files(self) -> set[str]:
+        git = self.original.at(self.original.folder / self.below)
+        return {name for pattern in self.recipe.copy for name in await ignored_files(git, pattern)}
+
+    async def copy_to(self, checkout: Path) -> list[str]:
+        return await copy_ignored(self.original, self.below, self.recipe.copy, checkout)
+
+    async def run(
+        self,
+        supervisor: Supervisor,
+        command: str,
+        checkout: Path,
+        env: Mapping[str, str],
+        show: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        """Run one of its commands to success, or raise. Cancelling ends all that it started."""
+        child = await supervisor.spawn((SHELL, "-c", command), checkout / self.below, env, talk=False)
+        output = asyncio.create_task(_relay(child.stdout(), show))
+        try:
+            async with asyncio.timeout(SETUP_SECONDS):
+                code = await child.wait()
+            fault = describe_exit(code) if code else None
+        except TimeoutError:
+            fault = f"was still running after {SETUP_SECONDS:g} s"
+        finally:
+            _, tail = await asyncio.gather(child.end(), output)
+            await child.release()
+        if fault:
+            detail = "\n".join(tail.rstrip().split("\n")[-_DETAIL_LINES:])
+            raise blocked(f"Setup failed: `{command}` {fault}.", f"Fix the cause, or `setup` in {PROJECT_FILE}.", detail)
+
+
+async def _relay(chunks: AsyncIterator[bytes], show: Callable[[str], None]) -> str:
+    """Show the start of an output as it comes, and then its end, which is also returned.
+
+    Only whole lines are shown or dropped: half of a secret would get past the redactor.
+    """
+    tail, total, shown = bytearray(), 0, 0
+    async for chunk in chunks:
+        tail += chunk
+        total += len(chunk)
+        if total <= LIVE_BYTES:
+            unshown = tail[len(tail) - (total - shown) :]
+            end = max(unshown.rfind(b"\n"), unshown.rfind(b"\r")) + 1
+            show(_text(unshown[:end]))
+            shown += end
+        else:
+            del tail[:-_TAIL_BYTES]
+    if total > len(tail):
+        tail = tail.partition(b"\n")[2]
+    if (missed := total - shown - len(tail)) > 0:
+        show(f"[{missed:,} bytes left out]\n")
+    show(_text(tail[max(-missed, 0) :]))
+    return _text(tail)
+
+
+def _text(data: bytearray) -> str:
+    return without_colours(data.decode(errors="replace"))
