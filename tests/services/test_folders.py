@@ -7,7 +7,13 @@ from splashdeck.services.folders import MAX_LISTED, list_folder
 
 
 def test_a_huge_folder_is_cut_and_typing_finds_the_rest(tmp_path):
-    for name in (*(f"n{number:03}" for number in range(300)), ".hidden", "Shop/.git", "a shop\n", os.fsdecode(b"shop\xff")):
+    for name in (
+        *(f"n{number:03}" for number in range(300)),
+        ".hidden",
+        "Shop/.git",
+        "a shop\n",
+        os.fsdecode(b"shop\xff"),
+    ):
         (tmp_path / name).mkdir(parents=True)
     (tmp_path / "shop.txt").touch()
     (tmp_path / "shop-loop").symlink_to("shop-loop")

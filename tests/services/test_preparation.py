@@ -27,7 +27,9 @@ def trust(world):
 
 def test_nothing_acts_until_the_user_trusts_exactly_that_content(world):
     (world.repo / ".env").write_text("mine\n")
-    write_file(world, setup='cp .env made; echo "$PORT $SPLASHDECK_PORT" >>made', copy=[".env"], verify="grep mine made")
+    write_file(
+        world, setup='cp .env made; echo "$PORT $SPLASHDECK_PORT" >>made', copy=[".env"], verify="grep mine made"
+    )
     world.play(GREEN)
     ignored = run(world)
     assert outcome(ignored) == (0, "finished", "passed")

@@ -98,7 +98,14 @@ def exec_(
 
 
 async def _resumed(
-    client: Client, id: str, agent: str | None, cwd: Path | None, folders: tuple[Path, ...], base: str | None, *, worktree: bool
+    client: Client,
+    id: str,
+    agent: str | None,
+    cwd: Path | None,
+    folders: tuple[Path, ...],
+    base: str | None,
+    *,
+    worktree: bool,
 ) -> Session:
     session = await client.call(GetSession(id))
     homes = {session.folder, *(p.folder for p in await client.call(ListProjects()) if p.id == session.project)}

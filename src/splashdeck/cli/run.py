@@ -36,7 +36,12 @@ from splashdeck.model.problems import DeckError
 from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Limits, Task
 
-Checks = Annotated[tuple[str, ...], Parameter(help="A shell command that must exit with 0. Repeat for more. By default, those of a trusted .splashdeck.toml.")]
+Checks = Annotated[
+    tuple[str, ...],
+    Parameter(
+        help="A shell command that must exit with 0. Repeat for more. By default, those of a trusted .splashdeck.toml."
+    ),
+]
 _LIMITS = Limits()
 
 

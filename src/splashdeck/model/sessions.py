@@ -33,9 +33,11 @@ class Worktree(Record, frozen=True):
     repository: str
     """The checkout that it was made from."""
     target: str | None
-    """The branch that its work lands on. None if it was made from a detached HEAD."""
+    """The branch that its work lands on. None if it was not made from a local branch."""
     port: int | None = None
     """A port that was free, and is no other worktree's, for its development server."""
+    aside: bool = False
+    """The target was chosen while another branch was checked out, so landing does not ask for a switch to it."""
 
 
 class TurnTrees(Record, frozen=True):

@@ -10,18 +10,15 @@ from msgspec.structs import replace
 from splashdeck.git import repository
 from splashdeck.git.branches import starting_point
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import file_diffs
 from splashdeck.git.landing import merge_into, rest_on
 from splashdeck.git.snapshots import beyond_snapshots, snapshot
 from splashdeck.git.worktrees import add_worktree
-from splashdeck.model.diffs import Changes, FileDiff
 from splashdeck.model.problems import blocked, usage
 from splashdeck.model.sessions import Session, Worktree
 from splashdeck.services.core import Core
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.system.ports import with_port
 
-PATCH_CHARS = 200_000
 _SLUG_CHARS = 32
 _IN_PLACE = "or work in place, as `splashdeck exec` does."
 
@@ -97,8 +94,8 @@ class Workspace:
             )
         return cls(core, session, git, top)
 
-    async def snapshot(self) -> str:
-        return await snapshot(self._scope, self._core.data.root)
+    async def snapshot(self, *, capped: bool = False) -> str:
+        return await snapshot(self._scope, self._core.data.root, capped=capped)
 
     async def left_out(self) -> list[str]:
         """Folders with work that no snapshot holds. In place, a nested repository is the user's own affair."""
@@ -129,24 +126,6 @@ class Workspace:
         base, tip, worktree = await self.base(), await self.target_tip(), self._session.worktree
         if worktree and base and tip and tip != base and await repository.is_ancestor(self.git, base, tip):
             await merge_into(self.git, worktree.branch, await self.snapshot(), tip, worktree.target or tip)
-
-    async def changes(self) -> Changes:
-        base = await self.base() or await repository.empty_tree(self.git)
-        return await changes_between(self.git, base, await self.snapshot())
-
-
-async def changes_between(git: Git, base: str, tree: str) -> Changes:
-    return Changes(base, tree, tuple(await file_diffs(git, base, tree)))
-
-
-def clipped(changes: Changes) -> Changes:
-    return replace(changes, files=tuple(_clip(file) for file in changes.files))
-
-
-def _clip(file: FileDiff) -> FileDiff:
-    if len(file.patch) <= PATCH_CHARS:
-        return file
-    return replace(file, patch=file.patch[: file.patch.rfind("\n", 0, PATCH_CHARS) + 1], clipped=True)
 
 
 def _slug(title: str) -> str:

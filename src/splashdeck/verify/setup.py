@@ -60,7 +60,9 @@ class Setup:
             await child.release()
         if fault:
             detail = "\n".join(tail.rstrip().split("\n")[-_DETAIL_LINES:])
-            raise blocked(f"Setup failed: `{command}` {fault}.", f"Fix the cause, or `setup` in {PROJECT_FILE}.", detail)
+            raise blocked(
+                f"Setup failed: `{command}` {fault}.", f"Fix the cause, or `setup` in {PROJECT_FILE}.", detail
+            )
 
 
 async def _relay(chunks: AsyncIterator[bytes], show: Callable[[str], None]) -> str:

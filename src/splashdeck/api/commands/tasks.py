@@ -28,7 +28,7 @@ class Verify(Command[Task], frozen=True):
     method = "work/verify"
     id: str
     checks: tuple[str, ...] | None = None
-    """None runs the same checks again, or the trusted project file's. Other checks make a new task, since a contract never changes."""
+    """None runs the same checks again, or the trusted project file's. Others make a new task: a contract is fixed."""
 
 
 class Apply(Command[Task], frozen=True):

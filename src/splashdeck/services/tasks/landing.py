@@ -82,7 +82,10 @@ class Landing:
         evidence = evidence_to_land(task, accept_suspect=accept_suspect)
         by_hand = f"To take the changes, run: {exact_diff_command(evidence.base, evidence.tree)} | git apply"
         if branch is None:
-            raise refused("This work began on a detached HEAD, a tag or a remote's branch, so it has no branch to land on.", by_hand)
+            raise refused(
+                "This work began on a detached HEAD, a tag or a remote's branch, so it has no branch to land on.",
+                by_hand,
+            )
         for other in self._sessions.all():
             if other.is_busy and other.worktree and other.worktree.branch == branch:
                 raise refused(f"An agent is at work on {branch}.", f"Wait for it, or run: splashdeck cancel {other.id}")

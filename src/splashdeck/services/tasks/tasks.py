@@ -57,7 +57,9 @@ class Tasks:
         async with self.guard(f"key {command.key}"):
             if known := await self._core.store.task_with_key(command.key):
                 return self.book[known.id]
-            wanted = CreateSession(command.folder, command.agent, worktree=True, prompt=command.request, base=command.base)
+            wanted = CreateSession(
+                command.folder, command.agent, worktree=True, prompt=command.request, base=command.base
+            )
             session = await self._sessions.create(wanted, caller)
             workspace = await Workspace.of(self._core, session, caller)
             checks = checks or self._default_checks(session)
