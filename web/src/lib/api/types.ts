@@ -182,7 +182,71 @@ export interface Project {
   checks: string[];
 }
 
+/** Empty outside git. */
+export interface ListBranches {
+  folder: string;
+}
+
+export interface Branch {
+  name: string;
+  /** A remote-tracking branch, on which nothing can land. */
+  remote: boolean;
+  /** In the project's own checkout. */
+  checked_out: boolean;
+}
+
+/** The folders in a folder of the server. */
+export interface BrowseFolder {
+  folder: string;
+  matching?: string;
+  hidden?: boolean;
+}
+
+export interface Subfolder {
+  name: string;
+  repository: boolean;
+  readable: boolean;
+}
+
+export interface FolderListing {
+  /** In full, with `~` and `..` worked out. */
+  folder: string;
+  subfolders: Subfolder[];
+  /** Some were left out. A longer start of the name finds them. */
+  more: boolean;
+}
+
+/** None if the project has no `.splashdeck.toml`, or one that asks for nothing. Fails if it has a mistake. */
+export interface GetProjectFile {
+  folder: string;
+}
+
+/** What a project's file means, whatever its layout and comments. */
+export interface Recipe {
+  setup: string[];
+  copy: string[];
+  verify: string[];
+}
+
+export interface ProjectFile {
+  path: string;
+  recipe: Recipe;
+  /** Of the recipe. Trust is given to this. */
+  digest: string;
+  trusted: boolean;
+  /** `verify`, as commands to run in the project's folder. */
+  checks: string[];
+  /** Part of the recipe looks like a secret, and is not shown. */
+  masked: boolean;
+}
+
 export type ListProjects = NoParams;
+
+/** Fails if the file no longer has the digest that the user saw, or if an agent asks. */
+export interface TrustProjectFile {
+  folder: string;
+  digest: string;
+}
 
 /** Like the other commands on a queued prompt, it fails if that has been sent. */
 export interface EditQueued {
@@ -241,15 +305,23 @@ export interface Worktree {
   branch: string;
   /** The checkout that it was made from. */
   repository: string;
-  /** The branch that its work lands on. None if it was made from a detached HEAD. */
+  /** The branch that its work lands on. None if it was not made from a local branch. */
   target: string | null;
   /** A port that was free, and is no other worktree's, for its development server. */
   port: number | null;
+  /** The target was chosen while another branch was checked out, so landing does not ask for a switch to it. */
+  aside: boolean;
 }
 
 export interface Preparation {
   state: "done" | "failed" | "running" | "skipped" | "untrusted";
   problem: Problem | null;
+  /** What is running now. */
+  step: string;
+  /** Files, not ignored, that setup changed. Of many, the first. */
+  changed: string[];
+  /** The snapshot that setup left, if it changed any. */
+  tree: string | null;
 }
 
 /** Snapshots around a turn. */
@@ -304,7 +376,7 @@ export interface Session {
   reviews: string | null;
 }
 
-/** Starts no agent: a prompt or `sessions/connect` does. */
+/** Starts no agent: a prompt or `sessions/connect` does, after any setup, which goes on after the answer. */
 export interface CreateSession {
   folder: string;
   agent?: string | null;
@@ -314,6 +386,10 @@ export interface CreateSession {
   title?: string;
   /** The first prompt, where it is known already, to name the session and its branch after. */
   prompt?: string;
+  /** What the worktree starts from. Its work can land only if this is a local branch. */
+  base?: string | null;
+  /** Hold the agent back until the user decides about a project file that is not trusted, rather than skip it. */
+  ask_trust?: boolean;
 }
 
 /** The agent's recent standard error, and whatever else it sent that was no message. */
@@ -484,6 +560,13 @@ export interface Page {
   more: boolean;
 }
 
+/** Starts the worktree's setup again, from the project's file as it now stands. Answers before it ends. */
+export interface Prepare {
+  id: string;
+  /** Let the agent start without it instead. */
+  skip?: boolean;
+}
+
 /** Advice, not containment: it applies only when the agent chooses to ask. */
 export interface Policy {
   /** What is granted unasked. `edit` covers reading and changing files inside the session's folders. */
@@ -636,12 +719,15 @@ export interface CreateTask {
   key: string;
   folder: string;
   request: string;
+  /** With none, those of the project's trusted file. */
   checks: string[];
   agent?: string | null;
   limits?: Limits;
   policy?: Policy;
   /** Land it if it passes. A refusal becomes the task's problem. */
   apply?: boolean;
+  /** As for `sessions/create`. */
+  base?: string | null;
 }
 
 export interface Contract {
@@ -838,7 +924,7 @@ export interface FileView {
 /** Starts checks on the present snapshot of a session or task, after merging its target branch if that moved. */
 export interface Verify {
   id: string;
-  /** None runs the same checks again. Other checks make a new task, since a contract never changes. */
+  /** None runs the same checks again, or the trusted project file's. Others make a new task: a contract is fixed. */
   checks?: string[] | null;
 }
 
@@ -944,7 +1030,11 @@ export interface Commands {
   "log/unwatch": { params: UnwatchLog; result: null };
   "log/watch": { params: WatchLog; result: Frame[] };
   "projects/add": { params: AddProject; result: Project };
+  "projects/branches": { params: ListBranches; result: Branch[] };
+  "projects/browse": { params: BrowseFolder; result: FolderListing };
+  "projects/file": { params: GetProjectFile; result: ProjectFile | null };
   "projects/list": { params: ListProjects; result: Project[] };
+  "projects/trust": { params: TrustProjectFile; result: null };
   "queue/edit": { params: EditQueued; result: null };
   "queue/hold": { params: HoldQueue; result: null };
   "queue/move": { params: MoveQueued; result: null };
@@ -960,6 +1050,7 @@ export interface Commands {
   "sessions/get": { params: GetSession; result: Session };
   "sessions/list": { params: ListSessions; result: Session[] };
   "sessions/page": { params: GetPage; result: Page };
+  "sessions/prepare": { params: Prepare; result: Session };
   "sessions/prompt": { params: SendPrompt; result: number | null };
   "sessions/prompts": { params: ListPrompts; result: string[] };
   "sessions/set_option": { params: SetOption; result: Controls };
