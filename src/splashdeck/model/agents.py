@@ -3,6 +3,7 @@
 from typing import Literal
 
 from splashdeck.model.base import Record
+from splashdeck.model.extensions import ExtensionSource
 from splashdeck.model.problems import DeckError, Problem, blocked
 
 
@@ -54,6 +55,8 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     """Variables that it sets for its own child processes, and that must not reach another agent."""
     state_folders: tuple[str, ...] = ()
     """Where it keeps its settings and history."""
+    extensions: tuple[ExtensionSource, ...] = ()
+    """Where it keeps its skills, commands and MCP servers. Empty if that is not known."""
 
 
 def signed_out(agent: Agent, detail: str = "") -> DeckError:
@@ -74,6 +77,13 @@ class AgentReport(Record, frozen=True):
     handshake: bool | None = None
     """None if it was not tried."""
     problem: Problem | None = None
+    program: str = ""
+    arguments: tuple[str, ...] = ()
+    """What follows its own program, even where `npx` starts that."""
+    usual_arguments: tuple[str, ...] | None = None
+    """The catalogue's, unless the program is the user's own."""
+    package: str | None = None
+    """What `npx` downloads if the program is not installed."""
 
 
 class Finding(Record, frozen=True):

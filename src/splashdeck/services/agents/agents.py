@@ -16,7 +16,8 @@ from splashdeck.model.agents import Agent, AgentReport, signed_out
 from splashdeck.model.changes import Change, ToolChanged
 from splashdeck.model.problems import DeckError, Problem, blocked, failed
 from splashdeck.model.transcript import Choice
-from splashdeck.services.agents.catalogue import catalogue, named
+from splashdeck.services.agents.catalogue import built_in, catalogue, named
+from splashdeck.services.agents.concealing import concealed
 from splashdeck.services.agents.launching import (
     FETCH_SECONDS,
     choose_agent,
@@ -79,7 +80,7 @@ class Agents:
                 found = f"its PATH has {'.'.join(map(str, version))}" if version else "none was found"
                 hint = f"Install Node.js {agent.node} or newer, and put it first on your PATH."
                 return blocked(f"{agent.name} needs Node.js {agent.node} or newer, and {found}.", hint, output)
-        hint = f"Try it by itself: {shlex.join(launch.argv)}"
+        hint = f"Try it by itself: {shlex.join(concealed(launch.argv))}"
         if isinstance(error, TimeoutError):
             return failed(f"{agent.name} did not answer in time.", hint, output)
         keeps_hint = error.problem.kind != "failed" or error.problem.hint not in ("", LOST_HINT)
@@ -88,10 +89,23 @@ class Agents:
     async def _report(
         self, agent: Agent, around: Surroundings, default: Agent, *, probe: bool, fetch: bool
     ) -> AgentReport:
-        report = AgentReport(agent.id, agent.name, "missing", agent.command, agent.id == default.id, agent.asks)
+        usual = built_in().get(agent.id)
+        report = AgentReport(
+            agent.id,
+            agent.name,
+            "missing",
+            concealed(agent.command),
+            agent.id == default.id,
+            agent.asks,
+            program=agent.command[0],
+            arguments=concealed(agent.command[1:]),
+            usual_arguments=usual.command[1:] if usual and usual.command[0] == agent.command[0] else None,
+            package=agent.package,
+        )
         installed = is_installed(agent, around)
         try:
-            report = replace(report, command=command_line(agent, around), source="installed" if installed else "npx")
+            command = concealed(command_line(agent, around))
+            report = replace(report, command=command, source="installed" if installed else "npx")
             if probe:
                 async with self._probes:
                     if installed or fetch:

@@ -1,0 +1,150 @@
+"""Lists an agent's skills, commands and MCP servers from its own files, which are only read. It blocks."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from splashdeck.model.agents import Agent
+from splashdeck.model.extensions import Extension, Extensions, ExtensionScope, ExtensionSource
+from splashdeck.model.problems import DeckError, Problem, usage
+from splashdeck.model.sessions import Project
+from splashdeck.services.agents.concealing import concealed, concealed_url
+from splashdeck.services.agents.documents import read_document
+from splashdeck.system.redaction import MASK, Redactor
+
+MAX_ENTRIES = 5000
+"""Looked at under one folder, or taken from one file."""
+_MAX_FILE_BYTES = 1024 * 1024
+_MAX_SETTINGS_BYTES = 16 * 1024 * 1024
+_MAX_TEXT = 1024
+_MAX_WORDS = 64
+_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+_VALUE_TABLES = ("env", "environment", "headers", "http_headers", "env_http_headers")
+
+
+def extensions_of(agent: Agent, env: Mapping[str, str], project: Project | None, redactor: Redactor) -> Extensions:
+    search = _Search(project, redactor)
+    places: dict[tuple[ExtensionSource, Path], None] = {}
+    for source in agent.extensions:
+        for template in source.at:
+            path = _expanded(template, env)
+            in_project = not template.startswith(("~", "$", "/"))
+            if path is None or (project is None and (not path.is_absolute() or "$PROJECT" in source.key)):
+                continue
+            path = Path(project.folder, path) if project else path
+            if (source, path) not in places:
+                places[source, path] = None
+                search.look(source, path, "project" if in_project or "$PROJECT" in source.key else "user")
+    return Extensions(
+        kinds=tuple(dict.fromkeys(source.kind for source in agent.extensions)),
+        found=tuple(sorted(search.found, key=lambda found: found.name.lower())),
+        problems=tuple(dict.fromkeys(search.problems)),
+        places=tuple(dict.fromkeys(search.text(str(path)) for _, path in places)),
+    )
+
+
+def _expanded(template: str, env: Mapping[str, str]) -> Path | None:
+    if any(other is None and not env.get(name) for name, other in map(re.Match.groups, _VARIABLE.finditer(template))):
+        return None
+    path = _VARIABLE.sub(lambda match: env.get(match[1]) or match[2], template)
+    return Path(env.get("HOME") or Path.home(), path[2:]) if path.startswith("~/") else Path(path)
+
+
+class _Search:
+    def __init__(self, project: Project | None, redactor: Redactor) -> None:
+        self.found: list[Extension] = []
+        self.problems: list[Problem] = []
+        self._root = (project.repository or project.folder) if project else ""
+        self._redactor = redactor
+
+    def look(self, source: ExtensionSource, place: Path, scope: ExtensionScope) -> None:
+        for file in (place,) if source.key else self._files(source, place):
+            try:
+                for name, fields in self._table(source, file) if source.key else self._single(source, place, file):
+                    self.found.append(self._extension(source, name, scope, file, fields))
+            except DeckError as error:
+                self._note(error)
+
+    def text(self, value: object) -> str:
+        """Redacted before it is cut, or half of a secret would pass. Names of files need not be valid Unicode."""
+        text = self._redactor.text(value[: 16 * _MAX_TEXT]) if isinstance(value, str) else ""
+        return text[:_MAX_TEXT].encode(errors="replace").decode()
+
+    def _note(self, error: DeckError) -> None:
+        self.problems.append(Problem("usage", self.text(error.problem.message), error.problem.hint))
+
+    def _files(self, source: ExtensionSource, folder: Path) -> Iterator[Path]:
+        def unreadable(error: OSError) -> None:
+            if not isinstance(error, FileNotFoundError):
+                self._note(usage(f"Cannot read {error.filename}: {error.strerror}."))
+
+        is_skill, seen, entries = source.kind == "skill", set(), 0
+        suffix = ".md" if source.form == "markdown" else f".{source.form}"
+        for top, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
+            here, real = Path(top), os.path.realpath(top)
+            if real in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            if (entries := entries + len(folders) + len(files)) > MAX_ENTRIES:
+                self._note(usage(f"{folder} has more than {MAX_ENTRIES} entries, so some were not looked at."))
+                return
+            wanted = [name for name in files if (name == "SKILL.md" if is_skill else name.endswith(suffix))]
+            yield from (here / name for name in sorted(wanted))
+            # What lies inside a skill is its own material.
+            ends = here != folder and (not source.deep or (is_skill and wanted))
+            folders[:] = () if ends else sorted(set(folders) - {".git", "node_modules"})
+
+    def _single(self, source: ExtensionSource, folder: Path, file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+        if (fields := read_document(file, source.form, _MAX_FILE_BYTES)) is None:
+            raise usage(f"{file} is a link to a file that is gone.", "Mend the link, or remove it.")
+        if source.kind == "skill":
+            yield fields.get("name") or file.parent.name, fields
+        else:
+            parts = file.relative_to(folder).with_suffix("").parts
+            yield source.joiner.join(parts) if source.joiner else file.stem, fields
+
+    def _table(self, source: ExtensionSource, file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+        table = read_document(file, source.form, _MAX_SETTINGS_BYTES) or {}
+        for key in source.key:
+            table = table.get(self._root if key == "$PROJECT" else key) or {}
+            if not isinstance(table, dict):
+                raise usage(f"In {file}, {key} is not a table of names.", "Correct it in the file.")
+        if len(table) > MAX_ENTRIES:
+            raise usage(f"{file} has more than {MAX_ENTRIES} entries in {source.key[-1]}, so it was passed over.")
+        for name, fields in table.items():
+            if isinstance(fields, dict):
+                yield name, fields
+            else:
+                self._note(usage(f"In {file}, {name} has no settings of its own.", "Correct it in the file."))
+
+    def _extension(
+        self, source: ExtensionSource, name: str, scope: ExtensionScope, file: Path, fields: dict[str, Any]
+    ) -> Extension:
+        tables = [table for key in _VALUE_TABLES if isinstance(table := fields.get(key), dict)]
+        values = {value for table in tables for value in table.values() if isinstance(value, str)}
+        return Extension(
+            source.kind,
+            self.text(name),
+            scope,
+            self.text(str(file)),
+            self.text(fields.get("description")),
+            tuple(map(self.text, _target(fields, values))) if source.kind == "server" else (),
+            tuple(self.text(variable) for table in tables for variable in table)[:_MAX_WORDS],
+            enabled=fields.get("enabled") is not False,
+        )
+
+
+def _target(server: dict[str, Any], values: set[str]) -> list[str]:
+    """`values` are those of the server's variables and headers, which its arguments may repeat."""
+    if isinstance(url := server.get("httpUrl") or server.get("url"), str):
+        shown: tuple[str, ...] = (concealed_url(url[: _MAX_TEXT * 16]),)
+    else:
+        parts = [part if isinstance(part, list) else [part] for part in (server.get("command"), server.get("args"))]
+        words = [str(word)[: _MAX_TEXT * 16] for part in parts for word in part if word is not None]
+        shown = concealed(words[:_MAX_WORDS], strictly=True)
+    return [
+        MASK if word in values or any(len(value) > 7 and value in word for value in values) else word for word in shown
+    ]
