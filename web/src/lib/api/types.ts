@@ -5,11 +5,23 @@ export const PROBLEM_CODE = -32001;
 
 type NoParams = Record<string, never>;
 
-export interface ListAgents {
-  /** Start each installed agent to see whether it answers. */
-  probe?: boolean;
-  /** Agents named here are probed even if `npx` must fetch them first. */
-  only?: string[];
+export interface ListExtensions {
+  id: string;
+  /** The id of a project whose own files count too. */
+  project?: string | null;
+}
+
+export interface Extension {
+  kind: "command" | "server" | "skill";
+  name: string;
+  scope: "project" | "user";
+  file: string;
+  description: string;
+  /** A server's command or its address, without what may be secret. */
+  target: string[];
+  /** The names of a server's variables and headers. Never their values. */
+  variables: string[];
+  enabled: boolean;
 }
 
 export interface Problem {
@@ -18,6 +30,22 @@ export interface Problem {
   hint: string;
   /** Output of another program that helps to explain it. */
   detail: string;
+}
+
+export interface Extensions {
+  /** Those whose places are known for this agent. */
+  kinds: ("command" | "server" | "skill")[];
+  found: Extension[];
+  problems: Problem[];
+  /** Everywhere that was looked. */
+  places: string[];
+}
+
+export interface ListAgents {
+  /** Start each installed agent to see whether it answers. */
+  probe?: boolean;
+  /** Agents named here are probed even if `npx` must fetch them first. */
+  only?: string[];
 }
 
 export interface AgentReport {
@@ -33,6 +61,22 @@ export interface AgentReport {
   /** None if it was not tried. */
   handshake: boolean | null;
   problem: Problem | null;
+  program: string;
+  /** What follows its own program, even where `npx` starts that. */
+  arguments: string[];
+  /** The catalogue's, unless the program is the user's own. */
+  usual_arguments: string[] | null;
+  /** What `npx` downloads if the program is not installed. */
+  package: string | null;
+}
+
+/** Save what follows an agent's program in the user's `config.toml`. */
+export interface SetArguments {
+  id: string;
+  /** A number keeps the present argument with that index, which a face may know only as a mask. */
+  arguments: (string | number)[];
+  /** The `arguments` of the report that was edited. */
+  seen: string[];
 }
 
 /** Keeps an image or a file of up to 10 MiB, for a prompt to name. */
@@ -1016,7 +1060,9 @@ export type AgentRequest = Permission | Question;
 export type DeckEvent = ProjectChanged | SessionChanged | TaskChanged | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
 
 export interface Commands {
+  "agents/extensions": { params: ListExtensions; result: Extensions };
   "agents/list": { params: ListAgents; result: AgentReport[] };
+  "agents/set_arguments": { params: SetArguments; result: AgentReport };
   "attachments/add": { params: AddAttachment; result: Attachment };
   "daemon/diagnose": { params: Diagnose; result: Diagnosis };
   "daemon/login_link": { params: CreateLoginLink; result: string };
