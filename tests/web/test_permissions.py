@@ -70,12 +70,14 @@ def test_a_long_diff_is_read_and_answered_on_a_phone(tab, world):
     )
     tab.send("Write it")
     expect(tab.button("Reject")).to_be_in_viewport(ratio=1)
+    expect(tab.request).to_contain_text("More below")
+    tab.check_accessibility()
     last = tab.request.get_by_text("value_149")
     last.scroll_into_view_if_needed()
     expect(last).to_be_in_viewport()
     expect(tab.button("Stop")).to_be_in_viewport(ratio=1)
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
-    tab.check_accessibility()
+    expect(tab.request).not_to_contain_text("More below")
     tab.button("Allow").click()
     wait_until((world.repo / "long.py").exists)
 

@@ -61,7 +61,7 @@
   const reserved = $derived(isRunning(deck.taskOf(session)));
   const halting = $derived(stopping.busy || session.state === "stopping");
   const placeholder = $derived.by(() => {
-    if (card && !isTouch()) return "Answer above: type a number, or press Esc to go there";
+    if (card && !isTouch()) return "Type a number, or Esc for the request";
     if (reserved) return "A task is running here";
     if (active) return `Queue a prompt for ${session.agent_name}`;
     return `Message ${session.agent_name}: @ for files${controls.commands.length ? ", / for commands" : ""}`;

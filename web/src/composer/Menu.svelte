@@ -26,8 +26,10 @@
   }
 
   const PAGE = 8;
+  const EDGE = 4;
 
   let { id, label, items, code = false, activeId = $bindable(), onpick }: Props = $props();
+  let list: HTMLElement;
   let active = $derived(
     Math.max(
       0,
@@ -37,7 +39,13 @@
 
   $effect(() => {
     activeId = `${id}-${active}`;
-    document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" });
+    // Only the list moves, and not the page around it.
+    const item = list.children[active] as HTMLElement | undefined;
+    if (item)
+      list.scrollTop = Math.min(
+        Math.max(list.scrollTop, item.offsetTop + item.offsetHeight + EDGE - list.clientHeight),
+        item.offsetTop - EDGE,
+      );
     return () => (activeId = undefined);
   });
 
@@ -57,7 +65,7 @@
   }
 </script>
 
-<div {id} role="listbox" aria-label={label} aria-activedescendant="{id}-{active}" tabindex="0">
+<div bind:this={list} {id} role="listbox" aria-label={label} aria-activedescendant="{id}-{active}" tabindex="0">
   {#each items as item, index (index)}
     <button
       id="{id}-{index}"
@@ -85,11 +93,11 @@
 
 <style>
   div {
+    position: relative;
     max-height: min(20rem, 40dvh);
     overflow-y: auto;
     padding: 0.25rem;
     outline: 0;
-    scroll-padding: 0.25rem;
   }
   button {
     width: 100%;

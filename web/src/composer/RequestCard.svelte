@@ -1,5 +1,6 @@
 <!-- @component The frame of whatever the agent waits on. It tells a number that answers from one that is typed. -->
 <script lang="ts">
+  import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import type { Component, Snippet } from "svelte";
   import type { Problem } from "../lib/api/types";
   import type { Tone } from "../lib/status";
@@ -27,6 +28,7 @@
   let { label, title, icon: Icon, tone, others, problem, onnumber, children, buttons }: Props = $props();
   let body: HTMLElement;
   let armed = $state(false);
+  let cut = $state(false);
   let typedAt = -Infinity;
 
   $effect(() => {
@@ -41,6 +43,16 @@
   /** Whether the user can have read it. */
   export function isSeen(): boolean {
     return armed && body.checkVisibility() && !document.querySelector("dialog[open]");
+  }
+
+  /** A phone shows no scroll bar, and the rest of a command must not go unnoticed. */
+  function watchEnd(end: HTMLElement) {
+    const observer = new IntersectionObserver((seen) => (cut = !seen.at(-1)?.isIntersecting), {
+      root: end.parentElement,
+      rootMargin: "8px",
+    });
+    observer.observe(end);
+    return () => observer.disconnect();
   }
 
   function onkeydown(event: KeyboardEvent) {
@@ -62,8 +74,12 @@
     {#if others}<span class="note">{others} more waiting</span>{/if}
   </header>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <div bind:this={body} class="stack body" tabindex="0">{@render children()}</div>
-  <footer class="stack">
+  <div bind:this={body} class="stack body" tabindex="0">
+    {@render children()}
+    <div class="end" {@attach watchEnd}></div>
+  </div>
+  <footer class={["stack", { cut }]}>
+    {#if cut}<span class="badge more"><ArrowDown /> More below</span>{/if}
     <ProblemBox {problem} />
     <div class="row buttons">{@render buttons()}</div>
   </footer>
@@ -103,6 +119,19 @@
     outline: 0;
     scroll-padding: 2rem;
     scrollbar-color: var(--ink-faint) transparent;
+  }
+  .end {
+    margin-top: -0.5rem;
+  }
+  .cut {
+    position: relative;
+    box-shadow: 0 -1px var(--tone-line);
+  }
+  .more {
+    position: absolute;
+    right: 1.25rem;
+    bottom: calc(100% + 0.375rem);
+    pointer-events: none;
   }
   .buttons {
     flex-wrap: wrap;
