@@ -1,12 +1,14 @@
 """An ACP agent that sends as much as it can, for load tests and benchmarks. It uses the standard library alone.
 
-The prompt is `flood N` (N chunks of Markdown) or `tools N` (N edits with diffs). Every turn ends with END_MARK.
+The prompt is `flood N` (N chunks of Markdown), `tools N` (N edits with diffs), `talk N` (N entries, messages and edits
+by turns) or `paced N` (N chunks at 50 a second, each with its time of sending). Every turn ends with END_MARK.
 """
 
 import itertools
 import json
 import os
 import sys
+import time
 
 CHUNK_CHARS = 24  # about six model tokens
 END_MARK = "ENDMARK"
@@ -82,8 +84,21 @@ def flood(count):
         say(text)
 
 
-def tools(count):
+def paced(count):
+    started = time.monotonic()
     for n in range(count):
+        time.sleep(max(0, started + n / 50 - time.monotonic()))
+        say(f"**Sent** at {time.time() * 1000:,.0f} ms. " + ("\n\n" if n % 10 == 9 else ""))
+
+
+def talk(count):
+    for n in range(count // 2):
+        say(SECTION.format(n=n))
+        tools(1, first=n)
+
+
+def tools(count, first=0):
+    for n in range(first, first + count):
         old = "".join(f"value_{i} = compute({n}, {i})\n" for i in range(20))
         diff = {"type": "diff", "path": f"/module_{n}.py", "oldText": old, "newText": old.replace(", 10)", ", 10, 1)")}
         update("tool_call", toolCallId=f"call-{n}", title=f"Edit module_{n}.py", kind="edit", status="pending")
@@ -97,7 +112,7 @@ def answer(method, params):
         return {"sessionId": "load"}
     if method == "session/prompt":
         name, count = params["prompt"][0]["text"].split()
-        {"flood": flood, "tools": tools}[name](int(count))
+        {"flood": flood, "tools": tools, "talk": talk, "paced": paced}[name](int(count))
         say(f"\n\n{END_MARK}\n")
         return {"stopReason": "end_turn"}
     return {}

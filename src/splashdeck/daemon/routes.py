@@ -17,6 +17,13 @@ _PAGES = ("/", "/sessions/{id}", "/tasks/{id}", "/settings", "/settings/{section
 _FORM_BYTES = 4096
 
 
+async def not_found(request: Request, error: Exception) -> Response:
+    """The front end draws this page too."""
+    if "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/assets/"):
+        return FileResponse(STATIC / "index.html", 404)
+    return PlainTextResponse("Nothing is at this address.", 404)
+
+
 def routes(sign_in: SignIn, api: Callable[[WebSocket], Awaitable[None]]) -> list[BaseRoute]:
     def signed_in(path: str) -> Response:
         response = RedirectResponse(path, 303)

@@ -5,12 +5,14 @@
   import Info from "@lucide/svelte/icons/info";
   import type { Entry, Permission, Session } from "../lib/api/types";
   import { indentJson } from "../lib/text/format";
-  import Fold from "../ui/Fold.svelte";
   import Output from "../ui/Output.svelte";
   import Ticked from "../ui/Ticked.svelte";
+  import EntryFold from "./EntryFold.svelte";
   import Markdown from "./Markdown.svelte";
   import PlanEntry from "./PlanEntry.svelte";
   import PromptEntry from "./PromptEntry.svelte";
+  import QuestionEntry from "./QuestionEntry.svelte";
+  import ReplyEntry from "./ReplyEntry.svelte";
   import ToolEntry from "./ToolEntry.svelte";
   import TurnEndEntry from "./TurnEndEntry.svelte";
   import Unclipped from "./Unclipped.svelte";
@@ -27,32 +29,35 @@
 
   let { session, entry, request, last }: Props = $props();
   const kind = $derived(entry.type === "message" ? entry.role : entry.type);
+  const live = $derived(last && session.state === "working");
 </script>
 
 <div data-entry={kind}>
   {#if entry.type === "message" && entry.role === "user"}
-    <PromptEntry text={entry.text} />
+    <PromptEntry prompt={entry} />
   {:else if entry.type === "message" && entry.role === "agent"}
-    <Markdown text={entry.text} />
+    <ReplyEntry reply={entry} {live} />
   {:else if entry.type === "message"}
-    <Fold>
+    <EntryFold id={entry.id}>
       {#snippet summary()}
         <span class="row faint icon"><Brain /></span> Thinking
         <span class="truncate faint">{entry.text.slice(0, 200).replaceAll("**", "")}</span>
       {/snippet}
-      <div class="thought"><Markdown text={entry.text} /></div>
-    </Fold>
+      <div class="thought"><Markdown text={entry.text} name="thought {entry.id}" {live} /></div>
+    </EntryFold>
   {:else if entry.type === "tool" || entry.type === "permission"}
     <ToolEntry {session} {entry} request={entry.type === "permission" ? entry : request} />
   {:else if entry.type === "plan"}
     <PlanEntry plan={entry} />
+  {:else if entry.type === "question"}
+    <QuestionEntry question={entry} />
   {:else if entry.type === "notice"}
     <p class="notice toned" data-tone={TONES[entry.level]}>
       {#if entry.level === "info"}<Info />{:else}<CircleAlert />{/if}
       <span class="verbatim"><Ticked text={entry.text.trim()} /></span>
     </p>
   {:else if entry.type === "unknown"}
-    <Fold>
+    <EntryFold id={entry.id}>
       {#snippet summary()}
         <span class="row faint icon"><Braces /></span>
         <span class="truncate faint">Unrecognized update: {entry.kind}</span>
@@ -60,20 +65,23 @@
       <Unclipped session={session.id} {entry} fetch={entry.clipped}>
         {#snippet children(whole)}<Output text={indentJson(whole.payload)} />{/snippet}
       </Unclipped>
-    </Fold>
+    </EntryFold>
   {:else if entry.type === "turn_end"}
     <TurnEndEntry {session} end={entry} {last} />
   {/if}
 </div>
 
 <style>
-  [data-entry="agent"],
+  [data-entry="agent"] {
+    padding-block: 0.125rem;
+  }
   [data-entry="plan"],
+  [data-entry="question"],
   [data-entry="turn_end"] {
-    margin-block: 0.625rem;
+    padding-block: 0.375rem;
   }
   [data-entry="user"] {
-    margin-block: 1.25rem 0.875rem;
+    padding-block: 0.875rem 0.5rem;
   }
   .icon {
     flex: none;

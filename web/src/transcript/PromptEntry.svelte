@@ -1,24 +1,39 @@
-<!-- @component What the agent was told. A long prompt, which is mostly pasted output, starts folded. -->
+<!-- @component What the agent was told, and by whom. A long prompt, which is mostly pasted output, starts folded. -->
 <script lang="ts">
+  import CornerDownRight from "@lucide/svelte/icons/corner-down-right";
+  import RefreshCw from "@lucide/svelte/icons/refresh-cw";
+  import type { Message } from "../lib/api/types";
   import Output from "../ui/Output.svelte";
   import Ticked from "../ui/Ticked.svelte";
+  import Attachments from "./Attachments.svelte";
+  import Copyable from "./Copyable.svelte";
+  import { useReading } from "./reading";
 
-  let { text }: { text: string } = $props();
+  let { prompt }: { prompt: Message } = $props();
+  const reading = useReading();
+  const { id, text, origin } = $derived(prompt);
   const lines = $derived(text.split("\n", 11));
   const long = $derived(lines.length > 10 || text.length > 1500);
-  let open = $state(false);
+  const start = $derived(long ? `${lines.slice(0, 3).join("\n").slice(0, 400).trimEnd()} …` : text);
+  const open = $derived(reading.isOpen(`${id}`));
 </script>
 
-<div class="stack prompt">
-  {#if open}
-    <Output {text} />
-  {:else}
-    <p class="verbatim"><Ticked text={long ? `${lines.slice(0, 3).join("\n").slice(0, 400).trimEnd()} …` : text} /></p>
-  {/if}
-  {#if long}<button class="link" aria-expanded={open} onclick={() => (open = !open)}>
-      {open ? "Show less" : "Show all"}
-    </button>{/if}
-</div>
+<Copyable {text}>
+  <div class={["stack prompt", { automatic: origin === "splashdeck" }]}>
+    {#if origin === "steer"}
+      <p class="row note"><CornerDownRight /> Steered during the turn</p>
+    {:else if origin === "splashdeck"}
+      <p class="row note"><RefreshCw /> Splashdeck asked for a repair</p>
+    {/if}
+    {#if open}<Output {text} />{:else if text}<p class="verbatim"><Ticked text={start} /></p>{/if}
+    {#if long}
+      <button class="link" aria-expanded={open} onclick={() => reading.toggle(`${id}`)}>
+        {open ? "Show less" : "Show all"}
+      </button>
+    {/if}
+    <Attachments attachments={prompt.attachments} />
+  </div>
+</Copyable>
 
 <style>
   .prompt {
@@ -29,6 +44,12 @@
     border-radius: var(--radius-large);
     background: var(--well);
     font-size: var(--text-body);
+  }
+  .automatic {
+    border: 1px dashed var(--line-strong);
+    background: none;
+    color: var(--ink-soft);
+    font-size: var(--text-ui);
   }
   .link {
     justify-self: start;

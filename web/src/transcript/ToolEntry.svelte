@@ -5,9 +5,11 @@
   import type { Permission, Session, ToolCall } from "../lib/api/types";
   import type { Tone } from "../lib/status";
   import Counts from "../ui/Counts.svelte";
-  import Fold from "../ui/Fold.svelte";
   import Output from "../ui/Output.svelte";
   import Visible from "../ui/Visible.svelte";
+  import Attachments from "./Attachments.svelte";
+  import EntryFold from "./EntryFold.svelte";
+  import PathLink from "./PathLink.svelte";
   import { titleOfTool, TOOL_ICONS } from "./tools";
   import ToolSubject from "./ToolSubject.svelte";
   import Unclipped from "./Unclipped.svelte";
@@ -33,7 +35,7 @@
   });
 </script>
 
-<Fold>
+<EntryFold id={entry.id}>
   {#snippet summary()}
     <span class="row toned icon" data-tone={running ? "busy" : tone}>
       {#if running && session.state !== "waiting"}<LoaderCircle class="spin" />{:else}<Icon />{/if}
@@ -52,19 +54,26 @@
     {#snippet children(whole)}
       {const shown = $derived(toolOf(whole))}
       <ToolSubject tool={shown} folder={session.folder} />
+      {#each shown.diffs.filter(({ status }) => status !== "deleted") as { path }, index (index)}
+        <PathLink {path} folder={session.folder} />
+      {/each}
       {#if shown.output}<Output text={shown.output} fromEnd={shown.kind === "execute"} />{/if}
       {#if shown.clipped}<p class="note">Only a part is shown so far.</p>{/if}
       {#if request?.chosen}<p class="note">
           Answer: {request.choices.find(({ id }) => id === request.chosen)?.label ?? request.chosen}
         </p>{/if}
-      {#if !shown.output && !shown.diffs.length && whole.type === "tool"}
+      {#if !shown.output && !shown.diffs.length && !shown.attachments.length && whole.type === "tool"}
         <p class="note">{running ? "No output yet." : "No output."}</p>
       {/if}
     {/snippet}
   </Unclipped>
-</Fold>
+</EntryFold>
+{#if tool.attachments.length}<div class="made"><Attachments attachments={tool.attachments} /></div>{/if}
 
 <style>
+  .made {
+    padding: 0.125rem 0 0.375rem 1.4375rem;
+  }
   .icon,
   .ending {
     flex: none;

@@ -1,11 +1,11 @@
 <!-- @component What a tool call acts on: its command and diffs, or else its arguments. -->
 <script lang="ts">
-  import FileText from "@lucide/svelte/icons/file-text";
   import type { ToolCall } from "../lib/api/types";
-  import { count, indentJson, within } from "../lib/text/format";
+  import { count, indentJson } from "../lib/text/format";
   import FileChange from "../ui/FileChange.svelte";
   import Output from "../ui/Output.svelte";
   import Visible from "../ui/Visible.svelte";
+  import PathLink from "./PathLink.svelte";
 
   /** `whole` is for a call that the user is asked to approve. */
   let { tool, folder, whole = false }: { tool: ToolCall; folder: string; whole?: boolean } = $props();
@@ -19,12 +19,13 @@
 
 {#if tool.command}
   {#if whole && lines > 3}<p class="note">The command has {count(lines, "line")}.</p>{/if}
-  <pre class={["frame verbatim command", { clamped: !whole }]}><Visible text={tool.command} /></pre>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <pre class={["frame verbatim command", { clamped: !whole }]} tabindex={whole ? undefined : 0}><Visible
+      text={tool.command}
+    /></pre>
 {/if}
 {#each paths as path, index (index)}
-  <p class="row faint">
-    <FileText /> <span class="mono verbatim"><Visible text={within(folder, path)} oneLine /></span>
-  </p>
+  <PathLink {path} {folder} />
 {/each}
 {#each tool.diffs as file, index (index)}
   <FileChange {file} {folder} rows={whole ? 10_000 : 120} />

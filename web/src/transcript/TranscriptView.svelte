@@ -1,85 +1,75 @@
-<!-- @component The scrolling list of entries. It follows new output only from the bottom. -->
+<!-- @component The scrolling list of entries. All of a session can be scrolled to, but only what is near is loaded. -->
 <script lang="ts">
-  import { useDesk } from "../session/desk.svelte";
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
-  import { tick } from "svelte";
-  import { Action } from "../lib/state/action.svelte";
-  import { deck } from "../lib/state/deck.svelte";
-  import ProblemBox from "../ui/ProblemBox.svelte";
-  import EntryView from "./EntryView.svelte";
+  import type { Message } from "../lib/api/types";
+  import { offer, withShortcut } from "../lib/keys/offers.svelte";
+  import { PAGE_ENTRIES, pageOf } from "../lib/state/transcript";
+  import { useDesk } from "../session/desk.svelte";
+  import { Following } from "./following.svelte";
+  import Nearby from "./Nearby.svelte";
+  import { ENTRY_PIXELS, spans } from "./spans";
   import { withRequests } from "./tools";
+  import TranscriptPage from "./TranscriptPage.svelte";
 
-  const NEAR_PIXELS = 24;
+  const SAID_MS = 2000;
 
   const desk = useDesk();
   const { session, transcript } = $derived(desk);
-  const onolder = () => desk.conversation.loadOlder();
-  desk.followOutput = () => follow();
-  const older = new Action();
-  const lines = $derived(withRequests(transcript.entries));
-  const lastId = $derived(transcript.entries.at(-1)?.id);
+  const lastId = $derived(transcript.entries.at(-1)?.id ?? 0);
+  const pages = $derived(spans(1, lastId, PAGE_ENTRIES));
+  const lines = $derived(
+    Map.groupBy(withRequests([...transcript.older, ...transcript.entries]), ({ entry }) => pageOf(entry.id)),
+  );
+  const reply = $derived(
+    transcript.entries.findLast((entry): entry is Message => entry.type === "message" && entry.role === "agent"),
+  );
+  const hasReply = $derived(reply !== undefined);
+  const following = new Following();
   let scroller: HTMLElement;
-  let content: HTMLElement;
-  let following = $state(true);
-  let lastTop = 0;
-  let lastHeight = 0;
+  let said = $state("");
 
-  const atBottom = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_PIXELS;
+  desk.followOutput = following.resume;
+  offer("transcript.focus", () => scroller.focus());
+  offer("transcript.end", following.resume);
+  offer("transcript.copy", copy, () => hasReply);
 
-  function follow() {
-    following = true;
-    scroller.scrollTop = scroller.scrollHeight;
-    lastTop = scroller.scrollTop;
+  async function copy() {
+    said = await navigator.clipboard.writeText(reply?.text ?? "").then(
+      () => "Copied the latest response",
+      () => "The browser refused to copy",
+    );
+    setTimeout(() => (said = ""), SAID_MS);
   }
 
-  // Growing content moves the bottom away too, and resizing moves the top, so only a plain move upwards ends the following.
-  function onscroll() {
-    if (atBottom()) following = true;
-    else if (scroller.scrollTop < lastTop && scroller.clientHeight === lastHeight) following = false;
-    lastTop = scroller.scrollTop;
-    lastHeight = scroller.clientHeight;
+  // The browser would glide there, and draw all that lies between.
+  function onkeydown(event: KeyboardEvent) {
+    if (event.target !== scroller || event.shiftKey || !["Home", "End"].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === "End") following.resume();
+    else scroller.scrollTop = 0;
   }
 
-  $effect(() => {
-    const observer = new ResizeObserver(() => {
-      onscroll();
-      if (following) follow();
-    });
-    observer.observe(content);
-    observer.observe(scroller);
-    // What the user opens should stay under the pointer, not scroll away.
-    const hold = ({ target }: Event) => {
-      if (target instanceof Element && target.closest("[aria-expanded=false]")) following = false;
-    };
-    content.addEventListener("click", hold, { capture: true });
-    return () => observer.disconnect();
-  });
-
-  async function loadOlder() {
-    const anchor = scroller.querySelector("[data-entry]");
-    const top = () => anchor?.getBoundingClientRect().top ?? 0;
-    const before = top();
-    following = false;
-    await onolder();
-    await tick();
-    scroller.scrollTop += top() - before;
+  function jump() {
+    following.resume();
+    scroller.focus();
   }
 </script>
 
 <div class="transcript">
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <section class="scroller" aria-label="Transcript" tabindex="0" bind:this={scroller} {onscroll}>
-    <div class="column" bind:this={content}>
-      {#if transcript.more}
-        <div class="stack older">
-          <button class="button quiet" disabled={older.busy || !deck.online} onclick={() => older.run(loadOlder)}>
-            Show earlier messages
-          </button>
-          <ProblemBox problem={older.problem} />
-        </div>
-      {/if}
-      {#each lines as { entry, request } (entry.id)}
-        <EntryView {session} {entry} {request} last={entry.id === lastId} />
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
+  <section
+    class={["scroller", { following: following.on }]}
+    aria-label="Transcript"
+    tabindex="0"
+    bind:this={scroller}
+    {onkeydown}
+    {@attach following.attach}
+  >
+    <div class="column">
+      {#each pages as { first, size }, page (first)}
+        <Nearby name="page {page}" guess={size * ENTRY_PIXELS} keep={page >= pages.length - 2}>
+          <TranscriptPage {page} lines={lines.get(page) ?? []} {lastId} />
+        </Nearby>
       {:else}
         <div class="blank">
           <h2>What should {session.agent_name} work on?</h2>
@@ -93,9 +83,15 @@
       {#if session.state === "working"}<p class="working" aria-hidden="true"><i></i><i></i><i></i></p>{/if}
     </div>
   </section>
-  {#if !following}<button class="button icon jump" aria-label="Jump to the latest" onclick={follow}>
+  <p class="said" aria-live="polite">
+    {#if said}<span class="badge" data-tone="busy">{said}</span>{/if}
+  </p>
+  {#if following.away}
+    {const label = "Jump to the latest"}
+    <button class="button icon jump" aria-label={label} title={withShortcut(label, "transcript.end")} onclick={jump}>
       <ArrowDown />
-    </button>{/if}
+    </button>
+  {/if}
 </div>
 
 <style>
@@ -118,12 +114,17 @@
     overflow-y: auto;
     outline-offset: -2px;
   }
-  .column {
-    padding-bottom: 1rem;
+  .following {
+    overflow-anchor: none;
   }
-  .older,
-  .column > :global(:first-child) {
-    margin-top: 1.25rem;
+  .column {
+    padding-block: 0.5rem 1rem;
+  }
+  .said {
+    position: absolute;
+    top: 0.75rem;
+    left: 50%;
+    translate: -50%;
   }
   .blank {
     padding-top: 22dvh;
@@ -144,6 +145,7 @@
     display: flex;
     gap: 3px;
     padding: 0.625rem 0;
+    overflow-anchor: none;
   }
   i {
     width: 4px;

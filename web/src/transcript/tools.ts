@@ -24,8 +24,13 @@ export const TOOL_ICONS: Record<ToolCall["kind"], Component> = {
   other: Wrench,
 };
 
+export interface Line {
+  entry: Entry;
+  request?: Permission;
+}
+
 /** Pairs a tool call with the request that directly follows it, so that the two take one line. */
-export function withRequests(entries: Entry[]): { entry: Entry; request?: Permission }[] {
+export function withRequests(entries: Entry[]): Line[] {
   const asksAbout = (call?: Entry, next?: Entry): next is Permission =>
     call?.type === "tool" &&
     next?.type === "permission" &&

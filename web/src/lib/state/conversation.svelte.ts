@@ -2,7 +2,7 @@
 import { problemOf } from "../api/problems";
 import type { Controls, DeckEvent, Patched, Problem } from "../api/types";
 import { deck } from "./deck.svelte";
-import { endsWork, fold, transcriptOf, withOlder, type Transcript } from "./transcript";
+import { endsWork, fold, PAGE_ENTRIES, transcriptOf, trimmed, withOlder, type Transcript } from "./transcript";
 
 export class Conversation {
   /** The session's whole id. An address may give only its start. */
@@ -12,11 +12,15 @@ export class Conversation {
   problem = $state.raw<Problem | null>(null);
   /** Counts the moments at which the agent may have changed files. */
   revision = $state(0);
+  /** Counts the times that the newest page was fetched. Older pages may have changed unseen before each. */
+  syncs = $state(0);
 
   /** Runs ahead of `transcript`, which is drawn once a frame however many patches arrive. */
   #folded: Transcript | null = null;
   /** Patches that arrive while a new page is on its way. */
   #early: Patched[] | null = null;
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity
+  #reading = new Set<number>();
 
   /** Watches a session until the returned function is called. */
   watch(id: string): () => void {
@@ -29,11 +33,17 @@ export class Conversation {
     };
   }
 
-  async loadOlder(): Promise<void> {
-    const before = this.transcript?.entries[0]?.id;
-    if (before === undefined) return;
-    const page = await deck.call("sessions/page", { id: this.id, before });
-    this.transcript = this.#folded &&= withOlder(this.#folded, before, page);
+  /** Keeps a page's entries until the returned function is called. */
+  keep(page: number): () => void {
+    this.#reading.add(page);
+    return () => this.#reading.delete(page);
+  }
+
+  /** Fetches a page, unless all of it is among the newest entries. */
+  async load(page: number): Promise<void> {
+    if (!this.#folded?.more || page * PAGE_ENTRIES + 1 >= (this.#folded.entries[0]?.id ?? 0)) return;
+    const found = await deck.call("sessions/page", { id: this.id, before: (page + 1) * PAGE_ENTRIES + 1 });
+    this.transcript = this.#folded = trimmed(withOlder(this.#folded, found), this.#reading);
   }
 
   async #sync(id: string): Promise<void> {
@@ -43,9 +53,10 @@ export class Conversation {
       deck.sessions.set(view.session.id, view.session);
       this.id = view.session.id;
       this.controls = view.controls;
-      this.transcript = this.#folded = transcriptOf(view);
+      this.transcript = this.#folded = trimmed(transcriptOf(view, this.#folded), this.#reading);
       this.problem = this.#early = null;
       this.revision++;
+      this.syncs++;
       for (const patch of early) this.#receive(patch);
     } catch (error) {
       this.#early = null;
@@ -61,8 +72,9 @@ export class Conversation {
     } else if (event.session === this.id && this.#folded) {
       const next = fold(this.#folded, event);
       if (!next) return void this.#sync(this.id);
+      if (next === this.#folded) return;
       if (this.transcript === this.#folded) requestAnimationFrame(() => (this.transcript = this.#folded));
-      this.#folded = next;
+      this.#folded = trimmed(next, this.#reading);
       if (endsWork(event)) this.revision++;
     }
   }

@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
-import { sanitise } from "./markdown";
-import { MarkdownStream, WINDOW } from "./stream";
+import { render, sanitise } from "./markdown";
+import { MarkdownStream, WINDOW, withoutLooseEnd } from "./stream";
+
+const read = (text: string) => new MarkdownStream().read(text);
 
 function draw(text: string): HTMLElement {
   const root = document.createElement("div");
-  root.append(...new MarkdownStream().render(text).flat().map(sanitise));
+  const { blocks, references } = read(text);
+  for (const block of blocks) if (typeof block === "string") root.append(render(block, references).content);
   return root;
 }
 
@@ -71,15 +74,13 @@ test.each(Object.entries(LONG))("long text keeps its content and form across win
   ).toBe(numbered((index) => `${index} `));
 });
 
-test("a long code block stays code to its end, and no further", () => {
+test("a long code block stays one block to its end, and no further", () => {
   const code = numbered((index) => `# ${WORDS}*${index}*\n\n`);
-  const root = draw(`Before\n\n\`\`\`py\n${code}\`\`\`\n\nAfter`);
-  expect(
-    all(root, "code.language-py")
-      .map((block) => block.textContent)
-      .join(""),
-  ).toBe(code);
-  expect(all(root, "p").map((block) => block.textContent)).toEqual(["Before", "After"]);
+  expect(read(`Before\n\n\`\`\`py\n${code}\`\`\`\n\nAfter`).blocks).toEqual([
+    "Before\n",
+    { text: code.slice(0, -1), language: "py", closed: true },
+    "After",
+  ]);
 });
 
 test("a code block that closes at the very end of a window is not opened again", () => {
@@ -92,7 +93,49 @@ test("streamed text ends up as it would whole, and replaced text starts afresh",
     .map(([part]) => part.slice(0, 15_000))
     .join("\n\n");
   const stream = new MarkdownStream();
-  for (let end = 0; end < text.length; end += 1777) stream.render(text.slice(0, end));
-  expect(stream.render(text)).toEqual(new MarkdownStream().render(text));
-  expect(stream.render("Other")).toEqual([["<p>Other</p>\n"]]);
+  for (let end = 0; end < text.length; end += 1777) stream.read(text.slice(0, end));
+  expect(stream.read(text)).toEqual(read(text));
+  expect(stream.read("Other").blocks).toEqual(["Other"]);
 });
+
+test.each([
+  ["```a\nb", false],
+  ["```a\nb\n", false],
+  ["```a\n\n", false],
+  ["```a\nb\n```", true],
+  ["- x\n  ```a\n  b\n", false],
+  ["- x\n  ```a\n  b\n  ```", true],
+])("whether the fence of %j is closed", (text, closed) =>
+  expect(render(text).islands).toMatchObject([{ code: { language: "a", closed } }]),
+);
+
+test("a list that has only begun does not make a heading of the line before", () => {
+  expect(draw(withoutLooseEnd("Steps\n-")).firstElementChild?.tagName).toBe("P");
+});
+
+test("tasks get a mark, and a link may be defined in a later block", () => {
+  const root = draw("- [x] a\n- [ ] [b][1]\n- [y] c\n\n[1]: https://example.test");
+  expect(all(root, "li").map((item) => [item.querySelector(".task")?.ariaLabel, item.textContent])).toEqual([
+    ["Done", "a"],
+    ["To do", "b"],
+    [undefined, "[y] c"],
+  ]);
+});
+
+test.each([
+  ["[a](src/a.py#L10-L12)", "src/a.py", "10"],
+  ["[a](a.py:7)", "a.py", "7"],
+  ["[a](file:///tmp/my%20notes.md)", "/tmp/my notes.md", ""],
+  ["[`src/b.py`](/shop/é.py:3:9)", "/shop/é.py", "3"],
+  ["[a](docs/a.md#usage)", "docs/a.md", ""],
+  ["`src/a.py:12`", "src/a.py", "12"],
+  ["`a.ts:4-9`", "a.ts", "4"],
+  ["`.github/ci.yml`", ".github/ci.yml", ""],
+])("%s opens a file", (text, path, line) =>
+  expect(all(draw(text), "a").map((link) => ({ ...(link as HTMLElement).dataset }))).toEqual([{ path, line }]),
+);
+
+test.each(["response.json", "a/b", "1/2.5", "example.com:80", "example.com/a.html", "src/*.py", "cat src/a.py"])(
+  "`%s` is not plainly a path",
+  (code) => expect(all(draw(`\`${code}\``), "a")).toEqual([]),
+);

@@ -1,0 +1,4 @@
+import { serve } from "../../lib/text/errands";
+import { draw } from "./draw";
+
+serve(draw);
