@@ -7,8 +7,8 @@ import jsonschema
 
 from tests.support.real_agents import MODULES
 
-# Removed from the protocol, but still the only way to change Gemini's model.
-_OUTSIDE_THE_SCHEMA = {"session/set_model"}
+# Removed from the protocol, but still the only way to change Gemini's model; and an extension.
+_OUTSIDE_THE_SCHEMA = {"session/set_model", "_session/steering"}
 
 
 @functools.cache
@@ -27,7 +27,7 @@ def validate(frames):
         if "error" in frame:
             _check(frame["error"], "Error")
         elif "result" in frame:
-            _check(frame["result"], "RequestPermissionResponse")
+            _check(frame["result"], "CreateElicitationResponse" if "action" in frame["result"] else "RequestPermissionResponse")
         elif frame["method"] not in _OUTSIDE_THE_SCHEMA:
             ending = "Request" if "id" in frame else "Notification"
             [name] = [

@@ -64,6 +64,14 @@ def ask(call, options=OPTIONS):
     return replies[number]
 
 
+def elicit(params):
+    """Ask, and say what came back."""
+    number = next(ids)
+    replies[number] = queue.SimpleQueue()
+    send(id=number, method="elicitation/create", params={"sessionId": SESSION, **params})
+    say(json.dumps(replies[number].get(), ensure_ascii=False))
+
+
 def edit(name, text, asking):
     path, id = Path(name).absolute(), f"edit-{next(ids)}"
     diff = {"type": "diff", "path": str(path), "oldText": path.read_text() if path.exists() else None, "newText": text}
@@ -97,6 +105,7 @@ ACTIONS = {
     "raw": lambda text: write(text.encode("latin-1")),
     "stderr": lambda text: os.write(2, text.encode()),
     "edit": edit,
+    "elicit": elicit,
     "ask": lambda calls, options: [inbox.get() for inbox in [ask(call, options or OPTIONS) for call in calls]],
     "shell": lambda command: subprocess.run(command, shell=True, check=True, stdout=sys.stderr),
     "repeat": lambda count, steps: [play(steps, None) for _ in range(count)],
@@ -144,7 +153,9 @@ def handle(method, params, request):
             "protocolVersion": 1,
             "agentInfo": {"name": "fake", "version": "1.2.3"},
             "agentCapabilities": manner("capabilities", {"loadSession": True}),
+            "_meta": {"steering": {"supported": manner("steering", False)}},
         },
+        "_session/steering": {"outcome": "injected"},
         "session/new": {"sessionId": SESSION, **manner("offers", {})},
     }
     return play(manner(method, []), request, results.get(method, manner("offers", {}) if "set_" not in method else {}))

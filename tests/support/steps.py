@@ -1,5 +1,10 @@
 """The steps that `fake_agent.py` can play."""
 
+import base64
+
+PNG = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==")
+IMAGE_BLOCK = {"type": "image", "mimeType": "image/png", "data": base64.b64encode(PNG).decode()}
+
 
 def update(kind, /, **fields):
     return ["update", {"sessionUpdate": kind, **fields}]
@@ -39,6 +44,24 @@ def command(text, id="command"):
 def ask(*calls, options=None):
     """Ask about all of these at once, and wait for the answers."""
     return ["ask", calls, options]
+
+
+def question(message, required=(), **properties):
+    """Ask for a form to be filled in, and say the reply as JSON."""
+    schema = {"type": "object", "properties": properties, "required": required}
+    return ["elicit", {"mode": "form", "message": message, "requestedSchema": schema}]
+
+
+def visit(message, url):
+    return ["elicit", {"mode": "url", "message": message, "elicitationId": "visit", "url": url}]
+
+
+def quota(*meters):
+    return send(method="quota/status_update", params={"pools": [{"poolId": "plan", "meters": meters}]})
+
+
+def image():
+    return update("agent_message_chunk", content=IMAGE_BLOCK)
 
 
 def shell(line):

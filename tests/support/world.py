@@ -124,7 +124,7 @@ class World:
         partial.rename(self.fake / f"turn-{next(self._turns):04}.json")
 
     def manner(self, settings):
-        """`capabilities`, `offers`, `stubborn`, or a method's name with the steps that answer it."""
+        """`capabilities`, `offers`, `steering`, `stubborn`, or a method's name with the steps that answer it."""
         (self.fake / "manner.json").write_text(json.dumps(settings))
 
     # Acting

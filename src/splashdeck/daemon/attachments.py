@@ -1,14 +1,23 @@
 """Serves the content of attachments, which a page can show only from an address."""
 
+from urllib.parse import quote
+
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from splashdeck.daemon.deck import Deck
+from splashdeck.model.attachments import image_type
 
 
 def attachment_route(deck: Deck) -> Route:
     async def attachment(request: Request) -> Response:
-        return Response(status_code=404)
+        found = await deck.core.store.attachment(request.path_params["id"])
+        if found is None:
+            return PlainTextResponse("There is no such attachment.", 404)
+        # Anything but a plain image is only ever downloaded, so that it cannot run as a page or a script of ours.
+        kind = image_type(found.data)
+        disposition = f"{'inline' if kind else 'attachment'}; filename*=UTF-8''{quote(found.attachment.name, safe='')}"
+        return Response(found.data, 200, {"content-disposition": disposition}, kind or "application/octet-stream")
 
     return Route("/attachments/{id}", attachment)

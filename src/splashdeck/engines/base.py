@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Protocol
 
 from splashdeck.model.agents import Agent
-from splashdeck.model.changes import Change, ToolChanged
+from splashdeck.model.changes import Asked, Change, ToolChanged
+from splashdeck.model.forms import Reply
+from splashdeck.model.prompts import Prompt
 from splashdeck.model.problems import DeckError
 from splashdeck.model.transcript import Choice
 from splashdeck.model.turns import Stop
@@ -43,8 +45,26 @@ class Listener(Protocol):
     async def permit(self, tool: ToolChanged, choices: tuple[Choice, ...]) -> str | None:
         """The id of the chosen answer, or None to cancel the request."""
 
+    async def ask(self, question: Asked) -> Reply: ...
+
     def lost(self, error: DeckError) -> None:
         """The agent has gone, unasked. Calls in progress raise the same error."""
+
+
+class Deaf:
+    """The listener of a probe, which sends no prompt."""
+
+    def changed(self, change: Change) -> None:
+        pass
+
+    async def permit(self, tool: ToolChanged, choices: tuple[Choice, ...]) -> str | None:
+        return None
+
+    async def ask(self, question: Asked) -> Reply:
+        return "cancelled"
+
+    def lost(self, error: DeckError) -> None:
+        pass
 
 
 class Engine(Protocol):
@@ -58,7 +78,10 @@ class Engine(Protocol):
     async def open(self, extra_folders: tuple[str, ...], resume: Resume | None) -> str:
         """Begin or restore the conversation, and return the agent's id for it. No history is reported again."""
 
-    async def prompt(self, text: str) -> Stop: ...
+    async def prompt(self, prompt: Prompt) -> Stop: ...
+
+    async def steer(self, prompt: Prompt) -> bool:
+        """Add to the turn under way, where `Abilities` offers that. False if the agent is in none that can take it."""
 
     def cancel(self) -> None: ...
 

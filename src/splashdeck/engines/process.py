@@ -8,6 +8,7 @@ from typing import Any
 
 from splashdeck.engines.base import Launch
 from splashdeck.model.problems import DeckError, failed
+from splashdeck.model.sessions import Source
 from splashdeck.system.display import without_colours
 from splashdeck.system.jsonrpc import Closed, Peer
 from splashdeck.system.lines import LineTooLong, line_batches
@@ -32,10 +33,12 @@ class AgentProcess:
         on_request: Callable[[str, Any], Awaitable[object]],
         on_notification: Callable[[str, Any], None],
         on_lost: Callable[[DeckError], None],
+        on_wire: Callable[[Source, bytes], None],
     ) -> None:
         self._launch = launch
         self._redactor = redactor
         self._on_lost = on_lost
+        self._on_wire = on_wire
         self._peer = Peer(self._send, on_request=on_request, on_notification=on_notification, on_noise=self._noise)
         self._child: Child | None = None
         self._reading: asyncio.Task[None] | None = None
@@ -56,6 +59,9 @@ class AgentProcess:
     def notify(self, method: str, params: object) -> None:
         self._peer.notify(method, params)
 
+    def withdraw(self, request: object) -> None:
+        self._peer.withdraw(request)
+
     def expect_exit(self) -> None:
         self._ending = True
 
@@ -70,6 +76,7 @@ class AgentProcess:
 
     def _send(self, frame: bytes) -> None:
         if self._child:
+            self._on_wire("splashdeck", frame)
             self._child.write(frame + b"\n")
 
     def _noise(self, text: str) -> None:
@@ -85,6 +92,7 @@ class AgentProcess:
         try:
             async for lines in line_batches(child.stdout(), MAX_FRAME_MIB << 20):
                 for line in lines:
+                    self._on_wire("agent", line)
                     await self._peer.receive(line)
         except LineTooLong:
             cause = f"{name} sent a message of more than {MAX_FRAME_MIB} MiB, and was stopped."
@@ -102,5 +110,10 @@ class AgentProcess:
     async def _read_errors(self, child: Child) -> None:
         decoder, stream = codecs.getincrementaldecoder("utf-8")(errors="replace"), Stream(self._redactor)
         async for chunk in child.stderr():
-            self._keep(stream.feed(without_colours(decoder.decode(chunk))))
-        self._keep(stream.close())
+            self._keep_errors(stream.feed(without_colours(decoder.decode(chunk))))
+        self._keep_errors(stream.close())
+
+    def _keep_errors(self, text: str) -> None:
+        self._keep(text)
+        if text:
+            self._on_wire("stderr", text.encode())

@@ -1,8 +1,13 @@
 """What an engine reports while an agent works, free of any protocol. Nothing here is redacted yet."""
 
+from collections.abc import Callable
+from typing import Any
+
+from splashdeck.model.attachments import Upload
+from splashdeck.model.forms import FormField
 from splashdeck.model.base import Record
 from splashdeck.model.diffs import FileDiff
-from splashdeck.model.sessions import Option, SlashCommand, Usage
+from splashdeck.model.sessions import Abilities, Option, SlashCommand, Source, Usage
 from splashdeck.model.transcript import Level, PlanItem, Role, ToolKind, ToolStatus
 
 
@@ -12,6 +17,7 @@ class Said(Record, frozen=True):
     role: Role
     text: str
     key: str | None = None
+    image: Upload | None = None
 
 
 class ToolChanged(Record, frozen=True):
@@ -31,6 +37,7 @@ class ToolChanged(Record, frozen=True):
     """Stands in for the output of a call that has no other."""
     exit_code: int | None = None
     diffs: tuple[FileDiff, ...] | None = None
+    images: tuple[Upload, ...] | None = None
 
 
 class Planned(Record, frozen=True):
@@ -63,5 +70,26 @@ class Titled(Record, frozen=True):
     title: str
 
 
+class AbilitiesChanged(Record, frozen=True):
+    abilities: Abilities
+
+
+class Exchanged(Record, frozen=True):
+    """A message as it was on the wire, for the protocol log."""
+
+    source: Source
+    data: bytes
+    describe: Callable[[Any], tuple[str, Any]] | None
+    """Gives a label and a form that is fit to show, from the decoded JSON. None for plain text."""
+
+
+class Asked(Record, frozen=True):
+    """A question for the user."""
+
+    text: str
+    fields: tuple[FormField, ...] = ()
+    url: str | None = None
+
+
 Content = Said | ToolChanged | Planned | Noted | Unrecognized
-Change = Content | OptionsChanged | CommandsChanged | UsageChanged | Titled
+Change = Content | OptionsChanged | CommandsChanged | UsageChanged | Titled | AbilitiesChanged | Exchanged

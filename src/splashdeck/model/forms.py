@@ -10,6 +10,7 @@ from splashdeck.model.problems import usage
 FieldKind = Literal["text", "number", "integer", "boolean", "one", "many"]
 TextFormat = Literal["email", "uri", "date", "date-time"]
 Value = str | int | float | bool | tuple[str, ...]
+Reply = dict[str, Value] | Literal["declined", "cancelled"]
 
 
 class FieldChoice(Record, frozen=True):

@@ -11,6 +11,7 @@ from splashdeck.model.problems import Problem
 from splashdeck.model.transcript import Outcome
 
 SessionState = Literal["idle", "starting", "working", "waiting", "stopping", "failed", "interrupted"]
+Source = Literal["splashdeck", "agent", "stderr"]
 OptionCategory = Literal["model", "mode", "effort", "other"]
 
 TITLE_CHARS = 80
@@ -153,6 +154,8 @@ class QueuedPrompt(Record, frozen=True):
     text: str
     attachments: tuple[Attachment, ...] = ()
     policy: Policy = Policy()
+    masked: bool = False
+    """The text held a secret, which only the running daemon knows."""
 
 
 class Queue(Record, frozen=True):
@@ -168,12 +171,12 @@ class Frame(Record, frozen=True):
 
     number: int
     at: datetime
-    source: Literal["splashdeck", "agent", "stderr"]
+    source: Source
     label: str
     """Such as the method's name."""
     text: str
     size: int
-    """Of the whole, which `text` may be only the start of."""
+    """In bytes, on the wire. The text of a very large frame is not kept."""
 
 
 class Controls(Record, frozen=True):

@@ -41,8 +41,8 @@ class Turn(Record, frozen=True):
     """Titles of the requests that were denied by policy."""
 
 
-def checked_prompt(text: str) -> str:
-    if not text.strip():
+def checked_prompt(text: str, *, attached: bool = False) -> str:
+    if not (text.strip() or attached):
         raise usage("The prompt is empty.", "Say what the agent should do.")
     return text
 

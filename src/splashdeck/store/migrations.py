@@ -22,4 +22,16 @@ MIGRATIONS = (
     CREATE TRIGGER evidence_never_changes BEFORE UPDATE ON evidence
     BEGIN SELECT RAISE(ABORT, 'evidence is insert-only'); END;
     """,
+    """
+    CREATE TABLE attachments (
+        id TEXT PRIMARY KEY,
+        session TEXT NOT NULL,
+        body TEXT NOT NULL,
+        masked INTEGER NOT NULL,    -- a secret was taken out of the data
+        data BLOB NOT NULL
+    );
+    CREATE TABLE prompts (session TEXT NOT NULL, entry INTEGER NOT NULL, UNIQUE (session, entry));
+    INSERT INTO prompts
+    SELECT session, id FROM entries WHERE json_extract(coalesce(preview, body), '$.role') = 'user' ORDER BY rowid;
+    """,
 )

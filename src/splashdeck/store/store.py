@@ -3,16 +3,27 @@
 import asyncio
 import sqlite3
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
+from splashdeck.model.attachments import Attachment
 from splashdeck.model.sessions import Controls, Project, Session
 from splashdeck.model.tasks import Evidence, Task
-from splashdeck.model.transcript import PAGE_ENTRIES, Entry, is_unsettled, preview
+from splashdeck.model.transcript import PAGE_ENTRIES, Entry, Message, is_unsettled, preview
 from splashdeck.store.database import Database
 
 Written = asyncio.Future[None]
+
+_RECALLED = 200
+_LONGEST_RECALLED = 50_000
+
+
+class StoredAttachment(NamedTuple):
+    session: str
+    attachment: Attachment
+    masked: bool
+    data: bytes
 
 
 def _json(record: object) -> str:
@@ -57,6 +68,8 @@ class Store:
                 short = preview(entry)
                 row = (session, entry.id, is_unsettled(entry), None if short is entry else _json(short), _json(entry))
                 db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
+                if isinstance(entry, Message) and entry.role == "user":
+                    db.execute("INSERT OR IGNORE INTO prompts VALUES (?, ?)", (session, entry.id))
 
         return self.database.write(save)
 
@@ -76,6 +89,26 @@ class Store:
     async def last_entry_id(self, session: str) -> int:
         query = "SELECT coalesce(max(id), 0) FROM entries WHERE session = ?"
         return await self.database.read(lambda db: int(db.execute(query, (session,)).fetchone()[0]))
+
+    async def prompts(self, session: str, others: Sequence[str]) -> list[str]:
+        """The newest that a person wrote, in a session and then in others."""
+        query = """
+            SELECT body FROM (
+                SELECT session, entry, rowid AS age FROM prompts WHERE session IN (SELECT value FROM json_each(?2))
+                ORDER BY session = ?1 DESC, age DESC LIMIT ?3
+            ) AS newest JOIN entries ON entries.session = newest.session AND id = entry
+            WHERE length(body) < ?4 ORDER BY newest.session = ?1 DESC, age DESC"""
+        found = await self._all(Message, query, session, _json(others), _RECALLED, _LONGEST_RECALLED)
+        return [message.text for message in found if message.origin != "splashdeck"]
+
+    def save_attachment(self, session: str, attachment: Attachment, data: bytes, *, masked: bool) -> Written:
+        statement = "INSERT OR IGNORE INTO attachments VALUES (?, ?, ?, ?, ?)"
+        return self._write(statement, attachment.id, session, _json(attachment), masked, data)
+
+    async def attachment(self, id: str) -> StoredAttachment | None:
+        query = "SELECT session, body, masked, data FROM attachments WHERE id = ?"
+        row = await self.database.read(lambda db: db.execute(query, (id,)).fetchone())
+        return StoredAttachment(row[0], msgspec.json.decode(row[1], type=Attachment), row[2], row[3]) if row else None
 
     async def tasks(self) -> list[Task]:
         return await self._all(Task, "SELECT body FROM tasks ORDER BY rowid")

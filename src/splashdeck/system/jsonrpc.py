@@ -14,6 +14,7 @@ from splashdeck.system.background import Background
 METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
 INTERNAL_ERROR = -32603
+REQUEST_CANCELLED = -32800
 
 _log = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ class Peer:
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[Any]] = {}
         self._handlers = Background()
+        self._answering: dict[str, asyncio.Task[None]] = {}
         self._closed = False
 
     async def request(self, method: str, params: object) -> Any:
@@ -66,6 +68,12 @@ class Peer:
     def notify(self, method: str, params: object) -> None:
         if not self._closed:
             self._send(notification(method, params))
+
+    def withdraw(self, number: object) -> None:
+        """The other side no longer wants an answer to a request of its own."""
+        if handler := self._answering.pop(repr(number), None):
+            handler.cancel()
+            self._write(id=number, error={"code": REQUEST_CANCELLED, "message": "Request cancelled"})
 
     def close(self) -> None:
         """Fail the requests that we sent. Those that we were sent run to their end, unanswered."""
@@ -86,7 +94,7 @@ class Peer:
                 self._on_notification(method, message.get("params"))
                 return
             case {"method": str(method), "id": number}:
-                self._handlers.start(self._answer(number, method, message.get("params")))
+                self._answering[repr(number)] = self._handlers.start(self._answer(number, method, message.get("params")))
             case {"id": int(number), "result": _} | {"id": int(number), "error": _} if number in self._waiting:
                 _settle(self._waiting[number], message)
             case _:
@@ -105,6 +113,8 @@ class Peer:
         except Exception:
             _log.exception("Handling %s failed", method)
             self._write(id=number, error={"code": INTERNAL_ERROR, "message": "Internal error"})
+        finally:
+            self._answering.pop(repr(number), None)
 
     def _write(self, **message: object) -> None:
         if not self._closed:

@@ -12,7 +12,13 @@ from splashdeck.engines.acp.translate import Translator
 from splashdeck.engines.base import Handshake, Launch, Listener, Resume
 from splashdeck.engines.process import AgentProcess
 from splashdeck.model.agents import signed_out
-from splashdeck.model.changes import Unrecognized
+from splashdeck.model.changes import AbilitiesChanged, Exchanged, Unrecognized, UsageChanged
+from splashdeck.model.prompts import Prompt
+from splashdeck.model.sessions import Abilities, Source, Usage
+from splashdeck.engines.acp import elicitation
+from splashdeck.engines.acp.content import prompt_blocks
+from splashdeck.engines.acp.describe import describe
+from splashdeck.engines.acp.quota import rate_limits
 from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.model.turns import Stop
 from splashdeck.system.jsonrpc import METHOD_NOT_FOUND, RemoteError
@@ -38,7 +44,7 @@ class AcpEngine:
         self._listener = listener
         self._supervisor = supervisor
         self._process = AgentProcess(
-            launch, redactor, on_request=self._on_request, on_notification=self._on_notification, on_lost=listener.lost
+            launch, redactor, on_request=self._on_request, on_notification=self._on_notification, on_lost=listener.lost, on_wire=self._on_wire,
         )
         self._translator = Translator(launch.agent.asides)
         self._replay = ReplayFilter(None)
@@ -50,13 +56,15 @@ class AcpEngine:
         reply = await self._request(
             "initialize",
             protocolVersion=PROTOCOL_VERSION,
-            clientCapabilities={"session": {"notices": {}}},
+            clientCapabilities={"session": {"notices": {}}, "elicitation": {"form": {}, "url": {}}},
             clientInfo={"name": "splashdeck", "title": "Splashdeck", "version": __version__},
         )
         if (version := at(reply, "protocolVersion")) != PROTOCOL_VERSION:
             message = f"{self._agent.name} speaks ACP version {version}, and Splashdeck speaks {PROTOCOL_VERSION}."
             raise blocked(message, "Use a release of the agent that supports that version.")
         self._capabilities = at(reply, "agentCapabilities")
+        steers = at(reply, "_meta", "steering", "supported") is True
+        self._listener.changed(AbilitiesChanged(Abilities(self._takes("image"), steers)))
         can_resume = self._can("resume") or at(self._capabilities, "loadSession") is True
         return Handshake(field(str, reply, "agentInfo", "version"), can_resume)
 
@@ -85,13 +93,24 @@ class AcpEngine:
             await self._replay.settle()
         return session
 
-    async def prompt(self, text: str) -> Stop:
-        self._replay.prompted(text)
+    async def prompt(self, prompt: Prompt) -> Stop:
+        self._replay.prompted(prompt.text)
         self._translator.reported_failure = False
-        reply = await self._request("session/prompt", sessionId=self._session, prompt=[{"type": "text", "text": text}])
+        reply = await self._request("session/prompt", sessionId=self._session, prompt=self._blocks(prompt))
         if self._translator.reported_failure:
             return "provider_error"
         return _STOPS.get(field(str, reply, "stopReason") or "", "finished")
+
+    async def steer(self, prompt: Prompt) -> bool:
+        self._replay.steered(prompt.text)
+        # Left to itself, an agent whose turn has just ended would start one that we know nothing of.
+        only_in_turn = {"steering": {"idleBehavior": "promptRequired"}}
+        reply = await self._request(
+            "_session/steering", sessionId=self._session, prompt=self._blocks(prompt), _meta=only_in_turn
+        )
+        if (outcome := text(reply, "outcome")) == "failed":
+            raise failed(f"{self._agent.name} could not take the prompt into its turn.", "Queue it, or interrupt.")
+        return outcome != "promptRequired"
 
     def cancel(self) -> None:
         self._process.notify("session/cancel", {"sessionId": self._session})
@@ -117,6 +136,15 @@ class AcpEngine:
     def _can(self, capability: str) -> bool:
         return at(self._capabilities, "sessionCapabilities", capability) not in (None, False)
 
+    def _takes(self, content: str) -> bool:
+        return at(self._capabilities, "promptCapabilities", content) is True
+
+    def _blocks(self, prompt: Prompt) -> list[Json]:
+        return prompt_blocks(prompt, embeds=self._takes("embeddedContext"))
+
+    def _on_wire(self, source: Source, data: bytes) -> None:
+        self._listener.changed(Exchanged(source, data, None if source == "stderr" else describe))
+
     async def _request(self, method: str, **params: object) -> Any:
         try:
             return await self._process.request(method, params)
@@ -129,16 +157,27 @@ class AcpEngine:
     def _on_notification(self, method: str, params: Any) -> None:
         update = field(dict, params, "update")
         if method != "session/update" or update is None:
-            # Sign-in and quota reports name the user's account, so only the method is noted.
-            if not method.endswith("/status_update"):
-                self._process.note(f"Unknown notification: {method}")
+            self._on_other(method, params)
         elif self._session not in (None, params.get("sessionId", self._session)):
             # Updates may come before the reply that gives our id. Later, another id is a subagent's.
             self._listener.changed(Unrecognized("another_session", as_json(params)))
         elif (change := self._translator.translate(update)) and not self._replay.drops(change):
             self._listener.changed(change)
 
+    def _on_other(self, method: str, params: Any) -> None:
+        if method == "quota/status_update":
+            self._listener.changed(UsageChanged(Usage(limits=rate_limits(params))))
+        elif method == "$/cancel_request":
+            self._process.withdraw(at(params, "requestId"))
+        elif not method.endswith(("/status_update", "elicitation/complete")):
+            self._process.note(f"Unknown notification: {method}")
+
     async def _on_request(self, method: str, params: Any) -> Json:
+        if method == "elicitation/create":
+            reply = await self._listener.ask(elicitation.question(params))
+            if isinstance(reply, str):
+                return {"action": "decline" if reply == "declined" else "cancel"}
+            return elicitation.accepted(params, reply)
         if method != "session/request_permission":
             raise RemoteError(METHOD_NOT_FOUND, "Method not found")
         chosen = await self._listener.permit(tool_change(field(dict, params, "toolCall") or {}), choices(params))

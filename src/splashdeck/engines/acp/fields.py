@@ -23,6 +23,11 @@ def text(value: Any, *path: str) -> str:
     return field(str, value, *path) or ""
 
 
+def number(value: Any, *path: str) -> float | None:
+    found = at(value, *path)
+    return float(found) if type(found) in (int, float) else None
+
+
 def objects(value: Any, *path: str) -> list[Json]:
     return [item for item in field(list, value, *path) or () if isinstance(item, dict)]
 

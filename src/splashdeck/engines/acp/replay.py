@@ -30,6 +30,9 @@ class ReplayFilter:
     def prompted(self, prompt: str) -> None:
         self._prompt, self._late = prompt, False
 
+    def steered(self, prompt: str) -> None:
+        self._prompt = f"{self._prompt}\n{prompt}"
+
     def drops(self, change: Change) -> bool:
         if isinstance(change, Said) and change.role == "user":
             # We record prompts ourselves. One that is not the present prompt opens a replay that came late.

@@ -4,6 +4,7 @@ import re
 import shlex
 from typing import Any
 
+from splashdeck.engines.acp.content import block_image, block_text
 from splashdeck.engines.acp.fields import Json, as_json, at, field, literal, objects, text
 from splashdeck.model.changes import ToolChanged
 from splashdeck.model.diffs import FileDiff, diff_texts
@@ -17,6 +18,8 @@ _FENCED = re.compile(r"(`{3,})\w*\n(.*)\n\1\s*", re.DOTALL)
 def tool_change(call: Json, *, starts: bool = False) -> ToolChanged:
     content, raw_input = objects(call, "content"), call.get("rawInput")
     diffs = tuple(_diff(item, raw_input) for item in content if item.get("type") == "diff")
+    blocks = [(item.get("content"), block_image(item.get("content"))) for item in content if item.get("type") == "content"]
+    images = tuple(image for _, image in blocks if image)
     # Codex and Pi send a command's output only here.
     streamed = text(call, "_meta", "terminal_output_delta", "data") or text(call, "_meta", "terminal_output", "data")
     exit_code = field(int, call, "_meta", "terminal_exit", "exit_code")
@@ -29,10 +32,11 @@ def tool_change(call: Json, *, starts: bool = False) -> ToolChanged:
         paths=tuple(path for place in objects(call, "locations") if (path := text(place, "path"))) or None,
         command=_command(raw_input),
         input=as_json(raw_input) if raw_input else None,
-        output=_output(content),
+        output=_output([block for block, image in blocks if image is None]) if blocks else None,
         more_output=without_colours(streamed) or None,
         exit_code=field(int, call, "rawOutput", "exit_code") if exit_code is None else exit_code,
         diffs=diffs or None,
+        images=images or None,
         result=without_colours(text(call, "rawOutput") or text(call, "rawOutput", "output")) or None,
     )
 
@@ -44,17 +48,6 @@ def choices(request: Any) -> tuple[Choice, ...]:
         for option in objects(request, "options")
         if (kind := literal(ChoiceKind, option, "kind"))
     )
-
-
-def block_text(block: Any) -> str | None:
-    """The text of a content block, if it has a form as text."""
-    match block:
-        case {"text": str(words)} | {"resource": {"text": str(words)}}:
-            return words
-        case {"type": "resource_link", "uri": str(uri)}:
-            return uri
-        case _:
-            return None
 
 
 def _diff(item: Json, raw_input: Any) -> FileDiff:
@@ -76,10 +69,7 @@ def _command(raw_input: Any) -> str | None:
             return None
 
 
-def _output(content: list[Json]) -> str | None:
-    blocks = [item.get("content") for item in content if item.get("type") == "content"]
-    if not blocks:
-        return None
+def _output(blocks: list[Any]) -> str:
     parts = [f"[{text(block, 'type')}]" if (words := block_text(block)) is None else words for block in blocks]
     # Output is shown as plain text, so a fence around the whole of it is only noise.
     return without_colours("\n".join(fenced[2] if (fenced := _FENCED.fullmatch(part)) else part for part in parts))

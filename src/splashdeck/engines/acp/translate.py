@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
-from splashdeck.engines.acp.fields import Json, as_json, at, field, literal, objects, text
+from splashdeck.engines.acp.fields import Json, as_json, at, field, literal, number, objects, text
 from splashdeck.engines.acp.options import Options
-from splashdeck.engines.acp.tools import block_text, tool_change
+from splashdeck.engines.acp.tools import tool_change
+from splashdeck.engines.acp.content import block_image, block_text
 from splashdeck.model.changes import (
     Change,
     CommandsChanged,
@@ -72,6 +73,8 @@ class Translator:
     def _chunk(self, role: Role, update: Json) -> Change | None:
         words = block_text(update.get("content"))
         if words is None:
+            if image := block_image(update.get("content")):
+                return Said(role, "", field(str, update, "messageId"), image)
             return Unrecognized(text(update, "sessionUpdate"), as_json(update))
         if role == "thought":
             words = words.removeprefix("****\n")  # Gemini's heading for a thought that has none
@@ -97,6 +100,5 @@ def _command(command: Json) -> SlashCommand:
 
 
 def _usage(update: Json) -> Usage:
-    amount = at(update, "cost", "amount")
-    cost = float(amount) if type(amount) in (int, float) else None
+    cost = number(update, "cost", "amount")
     return Usage(field(int, update, "used"), field(int, update, "size"), cost, field(str, update, "cost", "currency"))

@@ -22,7 +22,8 @@ class Approvals:
         self._redactor = redactor
         self._on_change = on_change
         self._waiting: dict[int, tuple[Permission, asyncio.Future[Choice | None]]] = {}
-        self._policy: Policy | None = Policy()
+        self.policy: Policy | None = Policy()
+        """None from a stop until the turn is over."""
         self.granted = 0
         self.denied: list[str] = []
         """Titles of what the policy denied in this turn."""
@@ -32,16 +33,16 @@ class Approvals:
         return tuple(permission for permission, _ in self._waiting.values())
 
     def begin_turn(self, policy: Policy) -> None:
-        self._policy, self.granted, self.denied = policy, 0, []
+        self.policy, self.granted, self.denied = policy, 0, []
 
     def end_turn(self) -> None:
         """A grant lasts for its turn. What the agent asks afterwards is for a person."""
         self.cancel_all()
-        self._policy = Policy()
+        self.policy = Policy()
 
     def cancel_all(self) -> None:
         """Answer the open requests as cancelled, and any more that come in this turn."""
-        self._policy = None
+        self.policy = None
         for id in list(self._waiting):
             self._resolve(id, None)
 
@@ -51,20 +52,24 @@ class Approvals:
         """`paths` are those of the call, before redaction."""
         shown = tuple(replace(choice, label=self._redactor.text(choice.label)) for choice in choices)
         permission = self._transcript.add(lambda id: Permission(id, tool, shown))
-        if self._policy is None or not choices:
+        if self.policy is None or not choices:
             return self._record(permission, None, None)
         folders = [Path(folder) for folder in (session.folder, *session.extra_folders)]
-        granted = grants(self._policy, tool.kind, [_real_path(path, folders[0]) for path in paths], folders)
+        granted = grants(self.policy, tool.kind, [_real_path(path, folders[0]) for path in paths], folders)
         if granted and (choice := choose(choices, allow=True)):
             return self._record(permission, choice, "policy")
-        if not self._policy.ask:
+        if not self.policy.ask:
             self.denied.append(tool.command or tool.title)
             return self._record(permission, choose(choices, allow=False), "policy")
         answer: asyncio.Future[Choice | None] = asyncio.get_running_loop().create_future()
         self._waiting[permission.id] = permission, answer
         self._transcript.save()
         self._on_change()
-        return await answer
+        try:
+            return await asyncio.shield(answer)
+        finally:
+            if permission.id in self._waiting:  # the agent withdrew it
+                self._resolve(permission.id, None)
 
     def answer(self, entry: int, choice_id: str) -> None:
         if entry not in self._waiting:

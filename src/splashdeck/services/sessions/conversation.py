@@ -8,12 +8,23 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from splashdeck.engines.base import Engine
-from splashdeck.model.changes import Change, CommandsChanged, Noted, OptionsChanged, Titled, ToolChanged, UsageChanged
+from splashdeck.model.changes import AbilitiesChanged, Asked, Exchanged, Change, CommandsChanged, Noted, OptionsChanged, Titled, ToolChanged, UsageChanged
 from splashdeck.model.permissions import Policy
-from splashdeck.model.problems import DeckError, Problem, usage
+from splashdeck.model.problems import DeckError, Problem, failed, usage
 from splashdeck.model.sessions import AGENT_TITLE_CHARS, state_after, title_from
-from splashdeck.model.transcript import Choice, Outcome, ToolCall, TurnEnd
+from splashdeck.model.transcript import Choice, Origin, Outcome, Request, ToolCall, TurnEnd
 from splashdeck.model.turns import Turn, checked_prompt, denial, judge_turn
+from collections.abc import Callable
+from splashdeck.model.attachments import Attachment
+from splashdeck.model.forms import Reply
+from splashdeck.model.prompts import Prompt
+from splashdeck.services.sessions.attachments import Attachments
+from splashdeck.services.sessions.dispatch import Dispatch
+from splashdeck.services.sessions.questions import Questions
+from splashdeck.services.sessions.queue import PromptQueue
+from splashdeck.services.sessions.turn_trees import TurnSnapshots
+from splashdeck.services.sessions.wire_log import RESTING_BYTES, WireLog
+from splashdeck.store.store import Written
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.approvals import Approvals
 from splashdeck.services.sessions.folding import Folding
@@ -25,6 +36,7 @@ from splashdeck.services.workspace import require_folder
 
 CANCEL_SECONDS = 3.0
 """How long an agent has to honour a cancel. With a second between SIGTERM and SIGKILL, Stop takes under five."""
+_STEER_SECONDS = 30
 
 Ending = tuple[Outcome, Problem | None]
 
@@ -34,6 +46,10 @@ class _Running:
     """The turn under way."""
 
     policy: Policy
+    caller: CallerEnv
+    sent: bool = False
+    """Whether the agent has the prompt."""
+    stopping: asyncio.Event = field(default_factory=asyncio.Event)
     over: asyncio.Event = field(default_factory=asyncio.Event)
     stopped_as: Ending | None = None
     commands: list[int] = field(default_factory=list)
@@ -47,8 +63,20 @@ class Conversation:
         self.transcript = Transcript(core, record.session.id, last_entry)
         self.approvals = Approvals(self.transcript, core.redactor, self._show_waiting)
         self.link = Link(core, record, self)
-        self._folding = Folding(self.transcript, core.redactor, record.session.folder)
+        self.questions = Questions(self.transcript, core.redactor, self._show_waiting)
+        self.attachments = Attachments(core, record)
+        self.queue = PromptQueue(record, core.redactor)
+        self.dispatch = Dispatch(self, core.background)
+        self.log = WireLog(core.redactor)
+        self._snapshots = TurnSnapshots(core, record)
+        self._folding = self._new_folding()
         self._running: _Running | None = None
+
+    @property
+    def pending(self) -> tuple[Request, ...]:
+        """What waits for the user, oldest first."""
+        requests: tuple[Request, ...] = (*self.approvals.pending, *self.questions.pending)
+        return tuple(sorted(requests, key=lambda request: request.id))
 
     @property
     def in_turn(self) -> bool:
@@ -61,23 +89,32 @@ class Conversation:
             )
 
     async def prompt(
-        self, text: str, policy: Policy, caller: CallerEnv, *, fresh: bool = False
+        self, text: str, policy: Policy, caller: CallerEnv, *, fresh: bool = False, attachments: tuple[Attachment, ...] = (), origin: Origin = "turn", on_stored: Callable[[], Written] | None = None,
     ) -> tuple[int, asyncio.Task[Turn]]:
-        """Start a turn. Returns once the prompt is stored, with its entry's id and the turn to come."""
-        checked_prompt(text)
+        """Start a turn. Returns once the prompt is stored, with its entry's id and the turn to come.
+
+        A prompt from the queue gives `on_stored`, which takes it out of there before the agent is sent it.
+        """
+        checked_prompt(text, attached=bool(attachments))
         self.require_idle()
-        running = self._running = _Running(policy)
+        running = self._running = _Running(policy, caller)
+        draft = self.record.session.draft if on_stored else text
         try:
             require_folder(self.record.session)
             if self.link.engine is None:
-                self.record.update(draft=text)
-            engine = await self.link.connect(caller, fresh=fresh)
-            entry = self._folding.begin_turn(text)
+                self.record.update(draft=draft)
             self.approvals.begin_turn(policy)
-            title = self.record.session.title or title_from(entry.text)
+            engine = await self.link.connect(caller, fresh=fresh)
+            # A check's output is no place to look for mentions.
+            prompt = Prompt(text) if origin == "splashdeck" else await self.attachments.prompt(text, attachments)
+            entry = self._folding.begin_turn(text, attachments, origin)
+            self._note_unseen(attachments)
+            title = self.record.session.title or title_from(entry.text) or attachments[0].name
             self.record.update(
                 active=True,
-                state="working",
+                state="stopping" if running.stopped_as else "working",
+                last_turn=None,
+                reviewed=None,
                 title=title,
                 draft="",
                 problem=None,
@@ -85,30 +122,55 @@ class Conversation:
                 opening=self.record.session.opening or entry.id,
             )
             await self.transcript.save()
+            if on_stored:
+                await on_stored()
         except BaseException:
+            self._end_requests()
+            self.queue.hold("A prompt could not be sent.")
             self._running = None
             running.over.set()
             state = self.record.session.state
-            self.record.update(draft=text, state="idle" if state in ("working", "stopping") else state)
+            self.record.update(draft=draft, state="idle" if state in ("working", "stopping") else state)
             raise
-        return entry.id, self._core.background.start(self._play(running, engine, text))
+        return entry.id, self._core.background.start(self._play(running, engine, prompt))
+
+    async def steer(self, text: str, attachments: tuple[Attachment, ...]) -> int | None:
+        """Add a prompt to the turn under way, and return its entry. None if no turn can take it."""
+        prompt = await self.attachments.prompt(text, attachments)
+        running, engine = self._running, self.link.engine
+        if not (running and engine and running.sent) or running.stopped_as:
+            return None
+        try:
+            async with asyncio.timeout(_STEER_SECONDS):
+                if not await engine.steer(prompt):
+                    return None
+        except TimeoutError:
+            name = self.record.session.agent_name
+            raise failed(f"{name} did not say whether it took the prompt.", "Watch what it does next.") from None
+        entry = self._folding.add_prompt(text, attachments, "steer")
+        self._note_unseen(attachments)
+        await self.transcript.save()
+        return entry.id
 
     async def stop(self, outcome: Outcome = "cancelled", problem: Problem | None = None) -> None:
         """Cancel the turn, by force if need be. Returns once it is over."""
         running, engine = self._running, self.link.engine
+        self.queue.hold(problem.message if problem else "You stopped the agent.")
         if engine is None:
             await self.link.close(gently=False)
         if running is None:
-            self.approvals.end_turn()
+            self._end_requests()
             return
         if engine and running.stopped_as is None:
             running.stopped_as = outcome, problem
+            running.stopping.set()
             asking = {permission.tool.id for permission in self.approvals.pending}
             tools = self._folding.open_tools()
             running.commands = [tool.id for tool in tools if tool.kind == "execute" and tool.id not in asking]
             self.record.update(state="stopping")
             engine.cancel()
             self.approvals.cancel_all()
+            self.questions.cancel_all()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(running.over.wait(), CANCEL_SECONDS)
             if not running.over.is_set() and self.link.engine:
@@ -120,14 +182,18 @@ class Conversation:
         # A new turn may have begun while the last agent was leaving.
         if self._running is None:
             self._settle()
-            self._folding = Folding(self.transcript, self._core.redactor, self.record.session.folder)
+            self._folding = self._new_folding()
+            self.attachments.take_back()
+            self.log.trim(RESTING_BYTES)
             await self.transcript.rest()
 
-    async def _play(self, running: _Running, engine: Engine, text: str) -> Turn:
+    async def _play(self, running: _Running, engine: Engine, prompt: Prompt) -> Turn:
         started = time.monotonic()
         try:
             try:
-                stop = "cancelled" if running.stopped_as else await engine.prompt(text)
+                await self._snapshots.before(running.caller, running.stopping)
+                running.sent = True
+                stop = "cancelled" if running.stopped_as else await engine.prompt(prompt)
                 await self._end_commands(running)
                 answer = self._settle()
                 ending = judge_turn(stop, answer, used_tools=self._folding.used_tools, output=engine.diagnostics())
@@ -146,8 +212,13 @@ class Conversation:
         finally:
             self._running = None
             running.over.set()
+        turn = Turn(outcome, answer, problem, self.approvals.granted, denied)
+        self._snapshots.after(running.caller)
+        if outcome != "completed":
+            self.queue.hold("The last turn did not finish.")
+        self.dispatch.go_on()
         await saved
-        return Turn(outcome, answer, problem, self.approvals.granted, denied)
+        return turn
 
     async def _end_commands(self, running: _Running) -> None:
         """Agents show a cancelled command as completed, as failed, or as still running, which it then is."""
@@ -162,11 +233,22 @@ class Conversation:
         await self.link.close(gently=False)
 
     def _settle(self) -> str:
-        self.approvals.end_turn()
+        self._end_requests()
         return self._folding.end_turn()
 
+    def _end_requests(self) -> None:
+        self.approvals.end_turn()
+        self.questions.cancel_all()
+
+    def _new_folding(self) -> Folding:
+        return Folding(self.transcript, self._core.redactor, self.record.session.folder, self.attachments.keep_image)
+
+    def _note_unseen(self, attachments: tuple[Attachment, ...]) -> None:
+        if any(attachment.image for attachment in attachments) and not self.record.controls.abilities.images:
+            self.changed(Noted("warning", f"{self.record.session.agent_name} takes no images, so it was given a file."))
+
     def _show_waiting(self) -> None:
-        state = "waiting" if self.approvals.pending else "working" if self._running else "idle"
+        state = "waiting" if self.pending else "working" if self._running else "idle"
         if self.record.session.state in ("working", "waiting", "idle") and state != self.record.session.state:
             self.record.update(state=state)
 
@@ -174,6 +256,10 @@ class Conversation:
 
     def changed(self, change: Change) -> None:
         match change:
+            case Exchanged():
+                self.log.add(change)
+            case AbilitiesChanged(abilities):
+                self.record.update_controls(abilities=abilities)
             case OptionsChanged(options):
                 self.record.update_controls(options=options)
             case CommandsChanged(commands):
@@ -190,6 +276,9 @@ class Conversation:
         call = self._folding.tool(tool)
         choice = await self.approvals.request(self.record.session, call, self._folding.paths_of(call), choices)
         return choice.id if choice else None
+
+    async def ask(self, question: Asked) -> Reply:
+        return await self.questions.ask(question, self.approvals.policy)
 
     def lost(self, error: DeckError) -> None:
         was_idle = self.link.engine is not None and self._running is None

@@ -1,11 +1,13 @@
 """Folds an engine's changes into transcript entries."""
 
+from collections.abc import Callable
 from typing import assert_never
 
 from msgspec.structs import replace
 
+from splashdeck.model.attachments import Attachment, Upload
 from splashdeck.model.changes import Content, Noted, Planned, Said, ToolChanged, Unrecognized
-from splashdeck.model.transcript import Message, Notice, Plan, Role, ToolCall, Unknown, abandoned, clear_title
+from splashdeck.model.transcript import Message, Notice, Origin, Plan, Role, ToolCall, Unknown, abandoned, clear_title
 from splashdeck.services.sessions.transcript import Transcript
 from splashdeck.system.redaction import Redactor
 
@@ -13,10 +15,11 @@ _TOOL_FIELDS = ("title", "kind", "status", "paths", "command", "input", "exit_co
 
 
 class Folding:
-    def __init__(self, transcript: Transcript, redactor: Redactor, folder: str) -> None:
+    def __init__(self, transcript: Transcript, redactor: Redactor, folder: str, keep: Callable[[Upload], Attachment]) -> None:
         self._transcript = transcript
         self._redactor = redactor
         self._folder = folder
+        self._keep = keep
         self._tools: dict[str, int] = {}
         self._keyed: dict[tuple[Role, str | None], int] = {}
         self._writing: tuple[Role, str | None] | None = None
@@ -28,7 +31,7 @@ class Folding:
         self._answers: list[int] = []
         self.used_tools = False
 
-    def begin_turn(self, prompt: str) -> Message:
+    def begin_turn(self, prompt: str, attachments: tuple[Attachment, ...], origin: Origin) -> Message:
         self._transcript.finish_all()
         self._transcript.pinned.clear()
         self._keyed, self._answers, self._has_output = {}, [], set()
@@ -36,7 +39,11 @@ class Folding:
         self._paths = {id: self._paths[id] for id in self._tools.values()}
         self._last_of = {}
         self._writing, self._plan, self.used_tools = None, None, False
-        return self._transcript.add(lambda id: Message(id, "user", self._redactor.text(prompt)))
+        return self.add_prompt(prompt, attachments, origin)
+
+    def add_prompt(self, prompt: str, attachments: tuple[Attachment, ...], origin: Origin) -> Message:
+        self._stop_writing()
+        return self._transcript.add(lambda id: Message(id, "user", self._redactor.text(prompt), attachments, origin))
 
     def end_turn(self) -> str:
         """Settle what is still open, and return the agent's answer."""
@@ -57,6 +64,8 @@ class Folding:
 
     def fold(self, change: Content) -> None:
         match change:
+            case Said(image=Upload() as image):
+                self._show(change, image)
             case Said():
                 self._say(change)
             case ToolChanged():
@@ -81,6 +90,8 @@ class Folding:
         given = {name: value for name in _TOOL_FIELDS if (value := getattr(change, name)) is not None}
         entry = replace(entry, **{name: self._redactor.field(ToolCall, name, value) for name, value in given.items()})
         entry = replace(entry, title=clear_title(entry, self._folder))
+        if change.images:
+            entry = replace(entry, attachments=tuple(map(self._keep, change.images)))
         named = (*(change.paths or ()), *(diff.path for diff in change.diffs or ()))
         self._paths.setdefault(entry.id, set()).update(named)
         output = change.output
@@ -112,6 +123,13 @@ class Folding:
                     self._answers.append(self._keyed[key])
             self._writing = key
         self._transcript.extend(self._keyed[key], said.text)
+
+    def _show(self, said: Said, image: Upload) -> None:
+        self._stop_writing()
+        # Text that follows goes below the image. An image is an answer, as a tool call is.
+        self._keyed.pop((said.role, said.key), None)
+        self._transcript.add(lambda id: Message(id, said.role, "", (self._keep(image),)))
+        self.used_tools = True
 
     def _stop_writing(self) -> None:
         if self._writing:

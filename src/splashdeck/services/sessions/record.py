@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from splashdeck.api.events import ControlsChanged, SessionChanged
 from splashdeck.model.base import now
-from splashdeck.model.sessions import Controls, Session, Usage
+from splashdeck.model.sessions import Controls, Queue, Session, Usage
 from splashdeck.services.core import Core
 from splashdeck.store.store import Written
 
@@ -32,9 +32,16 @@ class SessionRecord:
     def update_controls(self, **fields: Any) -> None:
         controls = replace(self.controls, **{name: self._core.redactor.record(value) for name, value in fields.items()})
         if controls != self.controls:
-            self.controls = controls
-            self._core.bus.publish(ControlsChanged(self.session.id, controls))
-            self._core.store.save_controls(self.session.id, controls)
+            self._set_controls(controls)
+
+    def update_queue(self, queue: Queue) -> Written:
+        """Its prompts come redacted."""
+        return self._set_controls(replace(self.controls, queue=replace(queue, held=self._core.redactor.text(queue.held))))
+
+    def _set_controls(self, controls: Controls) -> Written:
+        self.controls = controls
+        self._core.bus.publish(ControlsChanged(self.session.id, controls))
+        return self._core.store.save_controls(self.session.id, controls)
 
     def update_usage(self, usage: Usage) -> None:
         """A figure that an update leaves out keeps its value."""

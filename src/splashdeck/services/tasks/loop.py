@@ -10,6 +10,7 @@ from splashdeck.model.base import now
 from splashdeck.model.problems import DeckError, Problem, failed
 from splashdeck.model.task_rules import interruption, repair_prompt, seen_as
 from splashdeck.model.tasks import Attempted, Contract, Limits, Task, TaskState
+from splashdeck.model.transcript import Origin
 from splashdeck.model.turns import Turn, denial
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.surroundings import CallerEnv
@@ -119,7 +120,8 @@ class TaskRun:
 
     async def _attempt(self, prompt: str) -> Turn:
         await self._book.write(replace(self._task, state="working", passes=self._task.passes + 1))
-        _, playing = await self._conversation.prompt(prompt, self._contract.policy, self._caller)
+        origin: Origin = "turn" if prompt is self._contract.request else "splashdeck"
+        _, playing = await self._conversation.prompt(prompt, self._contract.policy, self._caller, origin=origin)
         turn = await asyncio.shield(playing)
         await self._book.write(
             replace(self._task, denied=(*self._task.denied, *turn.denied)),

@@ -1,0 +1,46 @@
+"""Content blocks: those that a prompt is sent as, and the text or image in one that arrives."""
+
+import base64
+import binascii
+from pathlib import PurePath
+from typing import Any
+from urllib.parse import quote
+
+from splashdeck.engines.acp.fields import Json, text
+from splashdeck.model.attachments import Upload, image_type
+from splashdeck.model.prompts import Prompt
+
+
+def prompt_blocks(prompt: Prompt, *, embeds: bool) -> list[Json]:
+    """The text goes first, where agents look for a slash command."""
+    words = [{"type": "text", "text": prompt.text}] if prompt.text.strip() else []
+    links = [{"type": "resource_link", "name": path.name, "uri": path.as_uri()} for path in map(PurePath, prompt.links)]
+    return [*words, *links, *(_upload_block(upload, embeds) for upload in prompt.uploads)]
+
+
+def _upload_block(upload: Upload, embeds: bool) -> Json:
+    if kind := image_type(upload.data):
+        return {"type": "image", "mimeType": kind, "data": base64.b64encode(upload.data).decode()}
+    content = upload.data.decode("utf-8-sig")
+    if embeds:
+        return {"type": "resource", "resource": {"uri": f"attachment:{quote(upload.name)}", "text": content}}
+    return {"type": "text", "text": f"\n\nThe attached file {upload.name}:\n\n{content}"}
+
+
+def block_text(block: Any) -> str | None:
+    """The text of a content block, if it has a form as text."""
+    match block:
+        case {"text": str(words)} | {"resource": {"text": str(words)}}:
+            return words
+        case {"type": "resource_link", "uri": str(uri)}:
+            return uri
+        case _:
+            return None
+
+
+def block_image(block: Any) -> Upload | None:
+    try:
+        data = base64.b64decode(text(block, "data") or text(block, "resource", "blob"))
+    except (binascii.Error, ValueError):
+        return None
+    return Upload(f"image.{kind.removeprefix('image/')}", data) if (kind := image_type(data)) else None

@@ -1,0 +1,30 @@
+"""Makes a wire message fit for the protocol log."""
+
+from typing import Any
+
+from splashdeck.engines.acp.fields import at, field, text
+
+
+def describe(message: Any) -> tuple[str, Any]:
+    """A label, and the message without what no redactor could check: parts of a stream, Base64, and the account."""
+    method, update = text(message, "method"), field(dict, message, "params", "update")
+    if update and text(update, "sessionUpdate").endswith("_chunk"):
+        _leave_out(update.get("content"), "text")
+    if "auth/" in method:
+        message["params"] = "(left out)"
+    _leave_out_data(message)
+    reply = f"{'error' if at(message, 'error') else 'result'} #{at(message, 'id')}"
+    return f"{method} {text(update, 'sessionUpdate')}".strip() or reply, message
+
+
+def _leave_out(holder: Any, key: str) -> None:
+    if (value := field(str, holder, key)) is not None:
+        holder[key] = f"({len(value):,} characters)"
+
+
+def _leave_out_data(value: Any) -> None:
+    if isinstance(value, dict) and "code" not in value:  # an error's data explains it
+        _leave_out(value, "data")
+        _leave_out(value, "blob")
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        _leave_out_data(item)

@@ -1,0 +1,27 @@
+"""A prompt as an agent gets it."""
+
+import contextlib
+import json
+import re
+
+from splashdeck.model.attachments import Upload
+from splashdeck.model.base import Record
+
+_MENTION = re.compile(r'(?<![^\s(])@(?:("(?:[^"\\\n]|\\.)+")|(\S+))')
+
+
+class Prompt(Record, frozen=True):
+    text: str
+    uploads: tuple[Upload, ...] = ()
+    """Images, and files of UTF-8 text."""
+    links: tuple[str, ...] = ()
+    """Absolute paths, for the agent to read by itself."""
+
+
+def mentions(text: str) -> list[str]:
+    """What `@path` and `@"a path"` may name. Punctuation after a bare one may be the sentence's, so both are given."""
+    found = []
+    for quoted, bare in _MENTION.findall(text):
+        with contextlib.suppress(ValueError):
+            found += [json.loads(quoted)] if quoted else [bare, bare.rstrip(".,;:!?)")]
+    return [path for path in dict.fromkeys(found) if path]
