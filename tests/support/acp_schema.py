@@ -27,7 +27,10 @@ def validate(frames):
         if "error" in frame:
             _check(frame["error"], "Error")
         elif "result" in frame:
-            _check(frame["result"], "CreateElicitationResponse" if "action" in frame["result"] else "RequestPermissionResponse")
+            _check(
+                frame["result"],
+                "CreateElicitationResponse" if "action" in frame["result"] else "RequestPermissionResponse",
+            )
         elif frame["method"] not in _OUTSIDE_THE_SCHEMA:
             ending = "Request" if "id" in frame else "Notification"
             [name] = [

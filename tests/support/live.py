@@ -6,7 +6,7 @@ import contextlib
 from msgspec.structs import replace
 
 from splashdeck.api.events import Patched
-from splashdeck.model.transcript import Append, Permission, TurnEnd
+from splashdeck.model.transcript import Append, Request, TurnEnd
 from tests.support.commands import api
 
 
@@ -43,6 +43,12 @@ class Live:
     async def session(self):
         return await self.call(api.GetSession(self.id))
 
+    async def controls(self):
+        return (await self.call(api.WatchSession(self.id))).controls
+
+    async def turns_ended(self, count):
+        return await self.until(lambda: self.of(TurnEnd) if len(self.of(TurnEnd)) >= count else None)
+
     async def send(self, text="Go", **options):
         return await self.call(api.SendPrompt(self.id, text, **options))
 
@@ -53,7 +59,7 @@ class Live:
 
     async def pending(self, count=1):
         def waiting():
-            found = [permission for permission in self.of(Permission) if permission.state == "pending"]
+            found = [request for request in self.of(Request) if request.state == "pending"]
             return found if len(found) == count else None
 
         return await self.until(waiting)

@@ -187,6 +187,10 @@ class World:
     def methods(self):
         return [message["method"] for message in self.received()]
 
+    def prompts(self, method="session/prompt"):
+        """The content blocks of each prompt that the agent was sent."""
+        return [message["params"]["prompt"] for message in self.received() if message["method"] == method]
+
     def agent_pids(self):
         return [record["pid"] for record in self.received("pid")]
 

@@ -1,4 +1,4 @@
-"""Puts an agent's requests for permission to the person at the terminal."""
+"""Puts an agent's requests to the person at the terminal."""
 
 import asyncio
 import contextlib
@@ -7,16 +7,16 @@ import sys
 import termios
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands.prompts import Answer
+from splashdeck.api.commands.prompts import Answer, AnswerQuestion
+from splashdeck.api.commands import Command
+from splashdeck.cli.forms import GUTTER, fill_in
+from typing import Any
 from splashdeck.api.commands.tasks import Cancel
 from splashdeck.cli.output import err, out
 from splashdeck.model.permissions import choose
 from splashdeck.model.problems import DeckError
-from splashdeck.model.transcript import Choice, Permission
+from splashdeck.model.transcript import Choice, Permission, Question, Request
 from splashdeck.system.display import exact, one_line
-
-# Every line of the agent's text is set behind this, so that none can pass for one of ours.
-_GUTTER = "  │ "
 
 
 class Asker:
@@ -32,40 +32,42 @@ class Asker:
     def is_asking(self) -> bool:
         return bool(self._questions)
 
-    def see(self, permission: Permission) -> None:
-        if permission.state != "pending":
-            if question := self._questions.pop(permission.id, None):
+    def see(self, request: Request) -> None:
+        if request.state != "pending":
+            if question := self._questions.pop(request.id, None):
                 question.cancel()
-        elif permission.id not in self._questions:
-            self._questions[permission.id] = asyncio.create_task(self._ask(permission))
+        elif request.id not in self._questions:
+            self._questions[request.id] = asyncio.create_task(self._ask(request))
 
     def close(self) -> None:
         for question in self._questions.values():
             question.cancel()
 
-    async def _ask(self, permission: Permission) -> None:
+    async def _ask(self, request: Request) -> None:
         async with self._turn:
             # Keys pressed before the question was shown are no answer to it.
             termios.tcflush(sys.stdin, termios.TCIFLUSH)
-            _show(permission)
-            choice = await _read_choice(permission.choices)
+            out.end_line()
             with contextlib.suppress(DeckError):
-                if choice:
-                    await self._client.call(Answer(self._session, permission.id, choice.id))
-                else:
-                    await self._client.call(Cancel(self._session))
+                await self._client.call(await self._answer(request))
+
+    async def _answer(self, request: Request) -> Command[Any]:
+        if isinstance(request, Question):
+            return AnswerQuestion(self._session, request.id, await fill_in(request, _ask_line))
+        _show(request)
+        choice = await _read_choice(request.choices)
+        return Answer(self._session, request.id, choice.id) if choice else Cancel(self._session)
 
 
 def _show(permission: Permission) -> None:
     tool = permission.tool
-    out.end_line()
     err.line(("The agent asks for permission:", "bold"))
     details = tool.command or ("" if tool.diffs else "\n".join([*tool.paths, tool.input]))
     for text in dict.fromkeys((tool.title, details)):
-        err.block(exact(text), _GUTTER, "")
+        err.block(exact(text), GUTTER, "")
     for diff in tool.diffs:
-        err.block(exact(diff.path), _GUTTER, "bold")
-        err.patch(exact(diff.patch), _GUTTER)
+        err.block(exact(diff.path), GUTTER, "bold")
+        err.patch(exact(diff.patch), GUTTER)
     for number, choice in enumerate(permission.choices, 1):
         err.line((f"  {number}", "cyan"), f" {one_line(choice.label)} ", (f"({choice.kind.replace('_', ' ')})", "dim"))
 
@@ -74,14 +76,18 @@ async def _read_choice(choices: tuple[Choice, ...]) -> Choice | None:
     yes, no = choose(choices, allow=True), choose(choices, allow=False)
     answers = {str(number): choice for number, choice in enumerate(choices, 1)}
     answers |= {word: choice for word, choice in (("y", yes), ("yes", yes), ("n", no), ("no", no)) if choice}
-    while True:
-        err.write((f"Choose 1-{len(choices)}, y or n: ", "bold"))
-        line = await _read_line()
-        err.mid_line = not line
-        if not line:
-            return no
-        if choice := answers.get(line.strip().lower()):
+    while (line := await _ask_line(f"Choose 1-{len(choices)}, y or n: ")) is not None:
+        if choice := answers.get(line.lower()):
             return choice
+    return no
+
+
+async def _ask_line(prompt: str) -> str | None:
+    """None at the end of input."""
+    err.write((prompt, "bold"))
+    line = await _read_line()
+    err.mid_line = not line
+    return line.strip() if line else None
 
 
 async def _read_line() -> str:

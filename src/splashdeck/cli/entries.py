@@ -2,7 +2,7 @@
 
 from splashdeck.cli.output import Printer, Style, status
 from splashdeck.model.sessions import title_from
-from splashdeck.model.transcript import Entry, Notice, Permission, Plan, ToolCall, TurnEnd, Unknown
+from splashdeck.model.transcript import Entry, Notice, Permission, Plan, Question, ToolCall, TurnEnd, Unknown
 from splashdeck.system.display import one_line
 
 _TOOL_MARKS: dict[str, tuple[str, Style]] = {
@@ -37,6 +37,8 @@ def print_entry(to: Printer, entry: Entry) -> None:
                 status(entry.state),
                 (f"{' by policy' if entry.by == 'policy' else ''}: {tool_title(entry.tool)}", "dim"),
             )
+        case Question():
+            to.line((f"Question {entry.state}: {title_from(one_line(entry.text), _TITLE_CHARS)}", "dim"))
         case Notice():
             to.block(entry.text, "", "dim" if entry.level == "info" else "yellow")
         case Unknown():

@@ -13,7 +13,7 @@ from splashdeck.cli.asking import Asker
 from splashdeck.cli.entries import print_entry
 from splashdeck.cli.invoke import Format
 from splashdeck.cli.output import Printer, err, out
-from splashdeck.model.transcript import Append, Entry, Message, Permission, Put, TurnEnd, Unknown, is_unsettled
+from splashdeck.model.transcript import Append, Entry, Message, Put, Request, TurnEnd, Unknown, is_unsettled
 
 STREAM_VERSION = 1
 
@@ -79,7 +79,7 @@ async def following(
                 output.json(stream_line("", {}) | msgspec.to_builtins(edit))
             elif isinstance(edit, Append) or edit.entry.id > known:
                 held.append(edit)
-            if ask and isinstance(edit, Put) and isinstance(edit.entry, Permission):
+            if ask and isinstance(edit, Put) and isinstance(edit.entry, Request):
                 asker.see(edit.entry)
         # While a question is open, the agent's text must not push it off the screen or imitate it.
         while held and not asker.is_asking:

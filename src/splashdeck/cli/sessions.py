@@ -58,6 +58,9 @@ def show(id: str, /, *, json: Json = False) -> int:
             _print(entry)
         if session.problem and not (entries and getattr(entries[-1], "problem", None) == session.problem):
             out.problem(session.problem)
+        for queued in view.controls.queue.prompts:
+            out.line(("Queued:", "yellow"))
+            out.block(queued.text, "> ", "")
         if session.draft:
             out.line(("Not sent:", "yellow"))
             out.block(session.draft, "> ", "")
@@ -81,3 +84,5 @@ def _print(entry: Entry) -> None:
             print_entry(out, entry)
             if isinstance(entry, ToolCall) and entry.status != "failed":
                 out.block(entry.output, last=OUTPUT_LINES)
+    for attachment in entry.attachments if isinstance(entry, Message | ToolCall) else ():
+        out.block(f"[{attachment.name}, {attachment.size:,} bytes]")

@@ -8,8 +8,8 @@ from typing import Protocol
 from splashdeck.model.agents import Agent
 from splashdeck.model.changes import Asked, Change, ToolChanged
 from splashdeck.model.forms import Reply
-from splashdeck.model.prompts import Prompt
 from splashdeck.model.problems import DeckError
+from splashdeck.model.prompts import Prompt
 from splashdeck.model.transcript import Choice
 from splashdeck.model.turns import Stop
 

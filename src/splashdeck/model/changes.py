@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from splashdeck.model.attachments import Upload
-from splashdeck.model.forms import FormField
 from splashdeck.model.base import Record
 from splashdeck.model.diffs import FileDiff
+from splashdeck.model.forms import FormField
 from splashdeck.model.sessions import Abilities, Option, SlashCommand, Source, Usage
 from splashdeck.model.transcript import Level, PlanItem, Role, ToolKind, ToolStatus
 

@@ -1,5 +1,6 @@
 """The fields of an agent's question, and what counts as an answer to them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Literal
@@ -69,6 +70,8 @@ def _wanted(field: FormField, value: Value) -> str | None:
 
 
 def _outside(field: FormField, size: float, unit: str) -> str | None:
+    if isinstance(size, float) and not math.isfinite(size):
+        return "a number"
     if field.minimum is not None and size < field.minimum:
         return f"at least {field.minimum:.15g}{unit}"
     if field.maximum is not None and size > field.maximum:

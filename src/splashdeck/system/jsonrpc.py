@@ -94,7 +94,9 @@ class Peer:
                 self._on_notification(method, message.get("params"))
                 return
             case {"method": str(method), "id": number}:
-                self._answering[repr(number)] = self._handlers.start(self._answer(number, method, message.get("params")))
+                self._answering[repr(number)] = self._handlers.start(
+                    self._answer(number, method, message.get("params"))
+                )
             case {"id": int(number), "result": _} | {"id": int(number), "error": _} if number in self._waiting:
                 _settle(self._waiting[number], message)
             case _:

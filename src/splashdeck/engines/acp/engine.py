@@ -5,7 +5,11 @@ import contextlib
 from typing import Any
 
 from splashdeck import __version__
+from splashdeck.engines.acp import elicitation
+from splashdeck.engines.acp.content import prompt_blocks
+from splashdeck.engines.acp.describe import describe
 from splashdeck.engines.acp.fields import Json, as_json, at, field, text
+from splashdeck.engines.acp.quota import rate_limits
 from splashdeck.engines.acp.replay import ReplayFilter
 from splashdeck.engines.acp.tools import choices, tool_change
 from splashdeck.engines.acp.translate import Translator
@@ -13,13 +17,9 @@ from splashdeck.engines.base import Handshake, Launch, Listener, Resume
 from splashdeck.engines.process import AgentProcess
 from splashdeck.model.agents import signed_out
 from splashdeck.model.changes import AbilitiesChanged, Exchanged, Unrecognized, UsageChanged
+from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.model.prompts import Prompt
 from splashdeck.model.sessions import Abilities, Source, Usage
-from splashdeck.engines.acp import elicitation
-from splashdeck.engines.acp.content import prompt_blocks
-from splashdeck.engines.acp.describe import describe
-from splashdeck.engines.acp.quota import rate_limits
-from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.model.turns import Stop
 from splashdeck.system.jsonrpc import METHOD_NOT_FOUND, RemoteError
 from splashdeck.system.processes import Supervisor
@@ -44,7 +44,12 @@ class AcpEngine:
         self._listener = listener
         self._supervisor = supervisor
         self._process = AgentProcess(
-            launch, redactor, on_request=self._on_request, on_notification=self._on_notification, on_lost=listener.lost, on_wire=self._on_wire,
+            launch,
+            redactor,
+            on_request=self._on_request,
+            on_notification=self._on_notification,
+            on_lost=listener.lost,
+            on_wire=self._on_wire,
         )
         self._translator = Translator(launch.agent.asides)
         self._replay = ReplayFilter(None)

@@ -18,7 +18,9 @@ _FENCED = re.compile(r"(`{3,})\w*\n(.*)\n\1\s*", re.DOTALL)
 def tool_change(call: Json, *, starts: bool = False) -> ToolChanged:
     content, raw_input = objects(call, "content"), call.get("rawInput")
     diffs = tuple(_diff(item, raw_input) for item in content if item.get("type") == "diff")
-    blocks = [(item.get("content"), block_image(item.get("content"))) for item in content if item.get("type") == "content"]
+    blocks = [
+        (item.get("content"), block_image(item.get("content"))) for item in content if item.get("type") == "content"
+    ]
     images = tuple(image for _, image in blocks if image)
     # Codex and Pi send a command's output only here.
     streamed = text(call, "_meta", "terminal_output_delta", "data") or text(call, "_meta", "terminal_output", "data")

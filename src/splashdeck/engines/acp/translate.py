@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
+from splashdeck.engines.acp.content import block_image, block_text
 from splashdeck.engines.acp.fields import Json, as_json, at, field, literal, number, objects, text
 from splashdeck.engines.acp.options import Options
 from splashdeck.engines.acp.tools import tool_change
-from splashdeck.engines.acp.content import block_image, block_text
 from splashdeck.model.changes import (
     Change,
     CommandsChanged,

@@ -3,36 +3,47 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from splashdeck.engines.base import Engine
-from splashdeck.model.changes import AbilitiesChanged, Asked, Exchanged, Change, CommandsChanged, Noted, OptionsChanged, Titled, ToolChanged, UsageChanged
+from splashdeck.model.attachments import Attachment
+from splashdeck.model.changes import (
+    AbilitiesChanged,
+    Asked,
+    Change,
+    CommandsChanged,
+    Exchanged,
+    Noted,
+    OptionsChanged,
+    Titled,
+    ToolChanged,
+    UsageChanged,
+)
+from splashdeck.model.forms import Reply
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem, failed, usage
+from splashdeck.model.prompts import Prompt
 from splashdeck.model.sessions import AGENT_TITLE_CHARS, state_after, title_from
 from splashdeck.model.transcript import Choice, Origin, Outcome, Request, ToolCall, TurnEnd
 from splashdeck.model.turns import Turn, checked_prompt, denial, judge_turn
-from collections.abc import Callable
-from splashdeck.model.attachments import Attachment
-from splashdeck.model.forms import Reply
-from splashdeck.model.prompts import Prompt
-from splashdeck.services.sessions.attachments import Attachments
-from splashdeck.services.sessions.dispatch import Dispatch
-from splashdeck.services.sessions.questions import Questions
-from splashdeck.services.sessions.queue import PromptQueue
-from splashdeck.services.sessions.turn_trees import TurnSnapshots
-from splashdeck.services.sessions.wire_log import RESTING_BYTES, WireLog
-from splashdeck.store.store import Written
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.approvals import Approvals
+from splashdeck.services.sessions.attachments import Attachments
+from splashdeck.services.sessions.dispatch import Dispatch
 from splashdeck.services.sessions.folding import Folding
 from splashdeck.services.sessions.link import Link
+from splashdeck.services.sessions.questions import Questions
+from splashdeck.services.sessions.queue import PromptQueue
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.transcript import Transcript
+from splashdeck.services.sessions.turn_trees import TurnSnapshots
+from splashdeck.services.sessions.wire_log import RESTING_BYTES, WireLog
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import require_folder
+from splashdeck.store.store import Written
 
 CANCEL_SECONDS = 3.0
 """How long an agent has to honour a cancel. With a second between SIGTERM and SIGKILL, Stop takes under five."""
@@ -89,7 +100,15 @@ class Conversation:
             )
 
     async def prompt(
-        self, text: str, policy: Policy, caller: CallerEnv, *, fresh: bool = False, attachments: tuple[Attachment, ...] = (), origin: Origin = "turn", on_stored: Callable[[], Written] | None = None,
+        self,
+        text: str,
+        policy: Policy,
+        caller: CallerEnv,
+        *,
+        fresh: bool = False,
+        attachments: tuple[Attachment, ...] = (),
+        origin: Origin = "turn",
+        on_stored: Callable[[], Written] | None = None,
     ) -> tuple[int, asyncio.Task[Turn]]:
         """Start a turn. Returns once the prompt is stored, with its entry's id and the turn to come.
 

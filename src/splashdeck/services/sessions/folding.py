@@ -15,7 +15,9 @@ _TOOL_FIELDS = ("title", "kind", "status", "paths", "command", "input", "exit_co
 
 
 class Folding:
-    def __init__(self, transcript: Transcript, redactor: Redactor, folder: str, keep: Callable[[Upload], Attachment]) -> None:
+    def __init__(
+        self, transcript: Transcript, redactor: Redactor, folder: str, keep: Callable[[Upload], Attachment]
+    ) -> None:
         self._transcript = transcript
         self._redactor = redactor
         self._folder = folder

@@ -92,7 +92,10 @@ class PromptQueue:
         return prompt
 
     def _as_stored(self, prompt: QueuedPrompt) -> QueuedPrompt:
-        if len(prompt.text) + sum(len(other.text) for other in self.prompts if other.id != prompt.id) > MAX_QUEUED_CHARS:
+        if (
+            len(prompt.text) + sum(len(other.text) for other in self.prompts if other.id != prompt.id)
+            > MAX_QUEUED_CHARS
+        ):
             raise usage(f"The queue holds {MAX_QUEUED_CHARS:,} characters at most.", "Attach long text as a file.")
         self._unmasked[prompt.id], shown = prompt.text, self._redactor.text(prompt.text)
         return replace(prompt, text=shown, masked=shown != prompt.text)

@@ -36,7 +36,9 @@ class SessionRecord:
 
     def update_queue(self, queue: Queue) -> Written:
         """Its prompts come redacted."""
-        return self._set_controls(replace(self.controls, queue=replace(queue, held=self._core.redactor.text(queue.held))))
+        return self._set_controls(
+            replace(self.controls, queue=replace(queue, held=self._core.redactor.text(queue.held)))
+        )
 
     def _set_controls(self, controls: Controls) -> Written:
         self.controls = controls
