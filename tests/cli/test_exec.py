@@ -58,6 +58,7 @@ def test_on_a_terminal_it_asks_and_shows_hidden_characters(world):
         s.wait_for_file(world.root / "go"),
         s.edit("colour.txt", "colour = green\n"),
         s.ask(s.command("rm x\rls\x1b[2K\u200b")),
+        s.question("Which?", ["size"], size={"type": "string", "enum": ["s", "m"]}, count={"type": "integer"}),
     )
     tmux(
         "-u",
@@ -80,10 +81,15 @@ def test_on_a_terminal_it_asks_and_shows_hidden_characters(world):
         tmux("send-keys", "y", "Enter")
         screen("│ rm x␍ls␛[2K<U+200B>\n  1 Always allow")
         tmux("send-keys", "3", "Enter")
+        for prompt, typed in (("A number:", "7"), ("among its choices", "2"), ("Enter skips", "12")):
+            screen(prompt)
+            tmux("send-keys", typed, "Enter")
         screen("exit 0")
     finally:
         tmux("kill-server")
-    assert [reply["result"]["outcome"]["optionId"] for reply in world.received("result")] == ["yes", "no"]
+    *permissions, form = (reply["result"] for reply in world.received("result"))
+    assert [reply["outcome"]["optionId"] for reply in permissions] == ["yes", "no"]
+    assert form == {"action": "accept", "content": {"size": "m", "count": 12}}
 
 
 def test_no_control_sequence_reaches_the_terminal(world):

@@ -72,7 +72,9 @@ async def test_a_plain_agent_gets_text_inline_and_an_image_as_a_file(world):
 async def test_a_mention_links_only_what_is_inside_the_sessions_folders(world):
     world.commit({"my notes.md": "", "src/a.py": ""})
     (world.repo / "out").symlink_to(world.home / ".gitconfig")
-    text = f'Read @colour.txt, (@src/a.py) and @"my notes.md". Not me@colour.txt, @nobody, @out, @../home, @{world.config}'
+    text = (
+        f'Read @colour.txt, (@src/a.py) and @"my notes.md". Not me@colour.txt, @nobody, @out, @../home, @{world.config}'
+    )
     async with live(world) as session:
         await session.turn(text)
     words, *links = world.prompts()[0]

@@ -20,7 +20,9 @@ FORM = question(
 
 
 def replies(world):
-    return [record.get("result") or record["error"]["code"] for record in world.received("id") if "method" not in record]
+    return [
+        record.get("result") or record["error"]["code"] for record in world.received("id") if "method" not in record
+    ]
 
 
 async def test_a_form_is_checked_and_answered_in_the_agents_own_values(world):
@@ -42,7 +44,10 @@ async def test_a_form_is_checked_and_answered_in_the_agents_own_values(world):
         await session.call(api.AnswerQuestion(session.id, asked.id, values))
         await session.turns_ended(1)
         [answered] = session.of(Question)
-        assert (answered.state, [f.value for f in answered.fields]) == ("answered", ["1", ("0", "2"), None, "[redacted]"])
+        assert (answered.state, [f.value for f in answered.fields]) == (
+            "answered",
+            ["1", ("0", "2"), None, "[redacted]"],
+        )
         with pytest.raises(DeckError, match="no longer waiting"):
             await session.call(api.AnswerQuestion(session.id, asked.id, values))
     assert replies(world) == [{"action": "accept", "content": {"colour": "g", "sizes": ["s", "l"], "token": SECRET}}]

@@ -5,13 +5,13 @@ import contextlib
 import os
 import sys
 import termios
+from typing import Any
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands.prompts import Answer, AnswerQuestion
 from splashdeck.api.commands import Command
-from splashdeck.cli.forms import GUTTER, fill_in
-from typing import Any
+from splashdeck.api.commands.prompts import Answer, AnswerQuestion
 from splashdeck.api.commands.tasks import Cancel
+from splashdeck.cli.forms import GUTTER, fill_in
 from splashdeck.cli.output import err, out
 from splashdeck.model.permissions import choose
 from splashdeck.model.problems import DeckError

@@ -7,6 +7,8 @@ from splashdeck.services.agents.agents import Agents
 from splashdeck.services.bus import Bus
 from splashdeck.services.core import Core
 from splashdeck.services.files.files import Files
+from splashdeck.services.review.publishing import Publishing
+from splashdeck.services.review.reviews import Reviews
 from splashdeck.services.projects import Projects
 from splashdeck.services.reverts import Reverts
 from splashdeck.services.sessions.sessions import Sessions
@@ -36,6 +38,8 @@ class Deck:
     files: Files
     reverts: Reverts
     terminals: Terminals
+    reviews: Reviews
+    publishing: Publishing
 
     @classmethod
     async def open(cls, data: DataFolder, redactor: Redactor) -> "Deck":
@@ -63,6 +67,8 @@ class Deck:
             Files(core, sessions),
             Reverts(core, sessions),
             Terminals(core, sessions),
+            Reviews(core, sessions),
+            Publishing(core, sessions),
         )
 
     @property

@@ -101,6 +101,23 @@ class Store:
         found = await self._all(Message, query, session, _json(others), _RECALLED, _LONGEST_RECALLED)
         return [message.text for message in found if message.origin != "splashdeck"]
 
+    async def latest_outcome(self, session: str) -> list[Entry]:
+        """Of the latest turn: the agent's last message, the calls that failed, and the requests that were denied."""
+        query = """
+            WITH turn AS (
+                SELECT id, coalesce(preview, body) AS shown FROM entries WHERE session = ?1 AND id > (
+                    SELECT coalesce(max(entry), 0) FROM prompts WHERE session = ?1 AND (
+                        SELECT json_extract(body, '$.origin') FROM entries WHERE session = ?1 AND id = entry
+                    ) IS NOT 'steer'
+                )
+            )
+            SELECT shown FROM turn
+            WHERE json_extract(shown, '$.status') = 'failed' OR json_extract(shown, '$.state') = 'denied' OR id = (
+                SELECT max(id) FROM turn WHERE json_extract(shown, '$.role') = 'agent'
+                AND trim(json_extract(shown, '$.text'), char(9, 10, 13, 32)) != ''
+            ) ORDER BY id"""
+        return await self._all(Entry, query, session)
+
     def save_attachment(self, session: str, attachment: Attachment, data: bytes, *, masked: bool) -> Written:
         statement = "INSERT OR IGNORE INTO attachments VALUES (?, ?, ?, ?, ?)"
         return self._write(statement, attachment.id, session, _json(attachment), masked, data)

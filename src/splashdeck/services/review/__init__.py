@@ -1,0 +1,1 @@
+"""Looking over a session's work, and sending it on."""

@@ -1,0 +1,62 @@
+"""Committing and pushing at the user's word, and what GitHub says of the branch."""
+
+import shutil
+
+from splashdeck.api.commands.review import Commit, Push
+from splashdeck.git.diffs import tree_changes
+from splashdeck.git.publishing import branch_of, commit_paths, push
+from splashdeck.git.repository import empty_tree, resolve
+from splashdeck.github.pulls import pull_request
+from splashdeck.model.problems import usage
+from splashdeck.model.review import Branch, PullRequest
+from splashdeck.services.changes import glance, require_trees
+from splashdeck.services.core import Core
+from splashdeck.services.sessions.sessions import Sessions
+from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.workspace import Workspace
+
+
+class Publishing:
+    def __init__(self, core: Core, sessions: Sessions) -> None:
+        self._core = core
+        self._sessions = sessions
+
+    async def commit(self, command: Commit, caller: CallerEnv) -> str:
+        if not (message := command.message.replace("\0", "").strip()):
+            raise usage("The commit has no message.", "Say what it changes.")
+        if not (chosen := set(command.paths)):
+            raise usage("No file is chosen.", "Choose at least one.")
+        (await self._sessions.open(command.id)).require_idle()
+        workspace = await self._workspace(command.id, caller)
+        git, present = workspace.git, await glance(workspace)
+        await require_trees(git, command.tree)
+        head = await resolve(git, "HEAD") or await empty_tree(git)
+        changes = [change for change in await tree_changes(git, head, present, "--find-renames") if change.path in chosen]
+        paths = list(dict.fromkeys(path for change in changes for path in (change.raw_old_path, change.raw_path)))
+        since = {change.path for change in await tree_changes(git, command.tree, present)}
+        if stale := (chosen & since) | (chosen - {change.path for change in changes}):
+            raise usage(f"{min(stale)} has changed since you saw it.", "Nothing was committed. Look, then try again.")
+        return await commit_paths(git, self._core.supervisor, paths, message)
+
+    async def push(self, command: Push, caller: CallerEnv) -> Branch:
+        git = (await self._workspace(command.id, caller)).git
+        branch = await branch_of(git)
+        if branch is None or (branch.name, branch.commit) != (command.branch, command.commit):
+            raise usage("The branch has changed since you saw it.", "Nothing was pushed. Look, then try again.")
+        if branch.remote is None:
+            hint = "Add one named origin, or set remote.pushDefault."
+            raise usage("The repository has no remote to push to, or no choice among several.", hint)
+        await push(git, self._core.supervisor, branch.name, branch.remote)
+        return await branch_of(git) or branch
+
+    async def pull_request(self, id: str, caller: CallerEnv) -> PullRequest | None:
+        git = (await self._workspace(id, caller)).git
+        # Without gh, only a repository that is plainly on GitHub is worth a word about it.
+        remotes = await git.text("remote", "--verbose")
+        wanted = "github" in remotes.lower() or (remotes and shutil.which("gh", path=git.env.get("PATH")))
+        if not wanted or await branch_of(git) is None:
+            return None
+        return await pull_request(git.folder, git.env)
+
+    async def _workspace(self, id: str, caller: CallerEnv) -> Workspace:
+        return await Workspace.of(self._core, self._sessions.find(id), caller)

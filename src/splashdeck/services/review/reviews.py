@@ -1,0 +1,94 @@
+"""What a session's last turn came to, and asking an agent for its opinion."""
+
+import contextlib
+
+from msgspec.structs import replace
+
+from splashdeck.api.commands.prompts import SendPrompt
+from splashdeck.git.publishing import branch_of
+from splashdeck.model.base import new_id, now
+from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.review import Review, findings_prompt, review_request
+from splashdeck.model.sessions import Reviewed, Session, title_from
+from splashdeck.model.transcript import Entry, Message, Permission, ToolCall
+from splashdeck.services.agents.launching import choose_agent, launch_for
+from splashdeck.services.core import Core
+from splashdeck.services.sessions.sessions import Sessions
+from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.workspace import Workspace, require_folder
+
+_FAILED_CALLS = 50
+
+
+class Reviews:
+    def __init__(self, core: Core, sessions: Sessions) -> None:
+        self._core = core
+        self._sessions = sessions
+
+    async def get(self, id: str, caller: CallerEnv) -> Review:
+        session, branch = self._sessions.find(id), None
+        entries = await self._outcome(session.id)
+        denied = {entry.tool.id for entry in entries if isinstance(entry, Permission)}
+        failed = [entry for entry in entries if isinstance(entry, ToolCall) and entry.id not in denied]
+        # Outside git, or with the folder gone, there is still a response to read.
+        with contextlib.suppress(DeckError):
+            branch = await branch_of((await Workspace.of(self._core, session, caller)).git)
+        return Review(_response(entries), tuple(failed[-_FAILED_CALLS:]), branch)
+
+    async def mark(self, id: str, reviewed: bool, tree: str | None) -> Session:
+        conversation = await self._sessions.open(id)
+        conversation.require_idle()
+        await conversation.record.update(reviewed=Reviewed(now(), tree) if reviewed else None)
+        return conversation.record.session
+
+    async def ask(self, id: str, agent: str | None, note: str, caller: CallerEnv) -> Session:
+        author, base, task = self._sessions.find(id), None, None
+        with contextlib.suppress(DeckError):
+            base = await (await Workspace.of(self._core, author, caller)).base()
+        if agent is None:
+            return await self._send(author.id, review_request(base, note), caller)
+        if author.opening and isinstance(opening := await self._sessions.entry(author.id, author.opening), Message):
+            task = opening.text
+        reviewer = await self._reviewer(author, agent, caller)
+        # Should the agent fail to start, its session shows why, and holds the request as a draft.
+        with contextlib.suppress(DeckError):
+            await self._send(reviewer, review_request(base, note, task), caller)
+        return self._sessions.find(reviewer)
+
+    def author_of(self, id: str) -> str:
+        if (author := self._sessions.find(id).reviews) is None:
+            raise usage("This session was not started to review another.")
+        return author
+
+    async def hand_back(self, id: str, caller: CallerEnv) -> Session:
+        conversation = await self._sessions.open(id)
+        conversation.require_idle()
+        reviewer = conversation.record.session
+        if not (findings := _response(await self._outcome(reviewer.id))) or reviewer.outcome != "completed":
+            raise usage("The review is not finished.", "Ask the reviewer to go on.")
+        return await self._send(self.author_of(id), findings_prompt(reviewer.agent_name, findings), caller)
+
+    async def _outcome(self, id: str) -> list[Entry]:
+        conversation = await self._sessions.open(id)
+        if conversation.transcript.live:
+            await conversation.transcript.save()
+        return await self._core.store.latest_outcome(id)
+
+    async def _send(self, id: str, text: str, caller: CallerEnv) -> Session:
+        await (await self._sessions.open(id)).dispatch.send(SendPrompt(id, text, if_busy="queue"), caller)
+        return self._sessions.find(id)
+
+    async def _reviewer(self, author: Session, agent_id: str, caller: CallerEnv) -> str:
+        around = await self._core.environments.of(caller, author.id, author.project)
+        agent, created = choose_agent(agent_id, around), now()
+        launch_for(agent, around, require_folder(author))  # fails before anything is made
+        title = title_from(f"Review: {author.title}")
+        session = Session(new_id(), author.project, agent.id, agent.name, title, author.folder, created, created)
+        place = {"extra_folders": author.extra_folders, "worktree": author.worktree, "base": author.base}
+        self._core.environments.remember(session.id, around.env)
+        await self._sessions.admit(replace(session, own_title=True, reviews=author.id, **place), agent)
+        return session.id
+
+
+def _response(entries: list[Entry]) -> str:
+    return next((entry.text for entry in entries if isinstance(entry, Message)), "")
