@@ -16,7 +16,9 @@ async def commit(session, message, *paths, tree=None):
 
 async def test_a_review_is_of_the_latest_turn_and_its_mark_lapses_with_the_next(world):
     world.play(tool("old", "An old failure", status="failed"), say("Old."))
-    world.play(say("First."), tool("a", "Tests", status="failed"), edit("a.txt", "a"), say("Last."), tool("b"), say("\n"))
+    world.play(
+        say("First."), tool("a", "Tests", status="failed"), edit("a.txt", "a"), say("Last."), tool("b"), say("\n")
+    )
     async with live(world) as session:
         await session.turn()
         await session.turn(policy=Policy(ask=False))

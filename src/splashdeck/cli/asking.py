@@ -53,7 +53,7 @@ class Asker:
 
     async def _answer(self, request: Request) -> Command[Any]:
         if isinstance(request, Question):
-            return AnswerQuestion(self._session, request.id, await fill_in(request, _ask_line))
+            return AnswerQuestion(self._session, request.id, await fill_in(request, ask_line))
         _show(request)
         choice = await _read_choice(request.choices)
         return Answer(self._session, request.id, choice.id) if choice else Cancel(self._session)
@@ -76,13 +76,13 @@ async def _read_choice(choices: tuple[Choice, ...]) -> Choice | None:
     yes, no = choose(choices, allow=True), choose(choices, allow=False)
     answers = {str(number): choice for number, choice in enumerate(choices, 1)}
     answers |= {word: choice for word, choice in (("y", yes), ("yes", yes), ("n", no), ("no", no)) if choice}
-    while (line := await _ask_line(f"Choose 1-{len(choices)}, y or n: ")) is not None:
+    while (line := await ask_line(f"Choose 1-{len(choices)}, y or n: ")) is not None:
         if choice := answers.get(line.lower()):
             return choice
     return no
 
 
-async def _ask_line(prompt: str) -> str | None:
+async def ask_line(prompt: str) -> str | None:
     """None at the end of input."""
     err.write((prompt, "bold"))
     line = await _read_line()

@@ -7,10 +7,10 @@ from splashdeck.services.agents.agents import Agents
 from splashdeck.services.bus import Bus
 from splashdeck.services.core import Core
 from splashdeck.services.files.files import Files
-from splashdeck.services.review.publishing import Publishing
-from splashdeck.services.review.reviews import Reviews
 from splashdeck.services.projects import Projects
 from splashdeck.services.reverts import Reverts
+from splashdeck.services.review.publishing import Publishing
+from splashdeck.services.review.reviews import Reviews
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import Environments
 from splashdeck.services.tasks.book import TaskBook

@@ -77,7 +77,9 @@ async def _gh(folder: Path, env: Mapping[str, str], *args: str) -> tuple[int, by
     if (program := shutil.which("gh", path=env.get("PATH"))) is None:
         raise blocked("Pull requests need gh, the GitHub CLI.", "Install it, and run `gh auth login`.")
     # These would aim gh at another repository, or colour its JSON.
-    variables = {name: value for name, value in env.items() if name not in ("GH_REPO", "GH_FORCE_TTY", "CLICOLOR_FORCE")}
+    variables = {
+        name: value for name, value in env.items() if name not in ("GH_REPO", "GH_FORCE_TTY", "CLICOLOR_FORCE")
+    }
     process = await asyncio.create_subprocess_exec(
         program, *args, cwd=folder, env=variables | _QUIET, stdin=DEVNULL, stdout=PIPE, stderr=PIPE
     )

@@ -6,6 +6,7 @@ from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
 from splashdeck.model.attachments import Attachment
 from splashdeck.model.turns import Turn
+from splashdeck.services.sessions.queue import PAUSED
 from splashdeck.system.redaction import MASK
 
 
@@ -70,7 +71,7 @@ async def send_queued(deck: Deck, command: api.SendQueued, caller: Caller) -> No
 async def hold_queue(deck: Deck, command: api.HoldQueue, caller: Caller) -> None:
     conversation = await deck.sessions.open(command.id)
     if command.held:
-        conversation.queue.hold("You paused the queue.")
+        conversation.queue.hold(PAUSED)
     else:
         conversation.queue.release()
         conversation.dispatch.go_on()

@@ -31,7 +31,9 @@ class Publishing:
         git, present = workspace.git, await glance(workspace)
         await require_trees(git, command.tree)
         head = await resolve(git, "HEAD") or await empty_tree(git)
-        changes = [change for change in await tree_changes(git, head, present, "--find-renames") if change.path in chosen]
+        changes = [
+            change for change in await tree_changes(git, head, present, "--find-renames") if change.path in chosen
+        ]
         paths = list(dict.fromkeys(path for change in changes for path in (change.raw_old_path, change.raw_path)))
         since = {change.path for change in await tree_changes(git, command.tree, present)}
         if stale := (chosen & since) | (chosen - {change.path for change in changes}):

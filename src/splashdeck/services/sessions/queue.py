@@ -12,6 +12,7 @@ from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.store.store import Written
 from splashdeck.system.redaction import MASK, Redactor
 
+PAUSED = "You paused the queue."
 MAX_QUEUED = 100
 MAX_QUEUED_CHARS = 1_000_000
 
@@ -39,8 +40,8 @@ class PromptQueue:
         return self.prompts[0].id if self.prompts and not (self.held or self._sending) else None
 
     def hold(self, why: str) -> None:
-        """The first reason stays."""
-        if self.prompts and not self.held:
+        """The first reason stays, unless that is only a pause, which a face may lift by itself."""
+        if self.prompts and self.held in ("", PAUSED):
             self._save(self.prompts, why)
 
     def release(self) -> None:
