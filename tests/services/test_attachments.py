@@ -43,7 +43,7 @@ async def test_each_attachment_reaches_the_agent_in_a_form_that_it_takes(world):
         shown = [(each.name, each.image) for each in session.of(Message)[0].attachments]
         assert shown == [("shot.txt", True), ("my env", False), ("a.zip", False)]
         assert fetch(world, ids[0]) == ("image/png", "inline", PNG)
-        assert fetch(world, ids[1]) == ("application/octet-stream", "attachment", b"token [redacted]\n")
+        assert fetch(world, ids[1]) == ("application/octet-stream", "attachment", b"token ghp_[redacted]\n")
         await session.call(api.Disconnect(session.id))
         assert not linked(link).exists()
     world.cli("stop")

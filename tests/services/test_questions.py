@@ -36,17 +36,17 @@ async def test_a_form_is_checked_and_answered_in_the_agents_own_values(world):
             ("one", None),
             ("many", ("1",)),
             ("integer", None),
-            ("text", "[redacted]"),
+            ("text", "ghp_[redacted]"),
         ]
         with pytest.raises(DeckError, match="Count must be at least 1"):
             await session.call(api.AnswerQuestion(session.id, asked.id, {"colour": "1", "count": 0}))
-        values = {"colour": "1", "sizes": ("0", "2"), "token": "[redacted]"}
+        values = {"colour": "1", "sizes": ("0", "2"), "token": "ghp_[redacted]"}
         await session.call(api.AnswerQuestion(session.id, asked.id, values))
         await session.turns_ended(1)
         [answered] = session.of(Question)
         assert (answered.state, [f.value for f in answered.fields]) == (
             "answered",
-            ["1", ("0", "2"), None, "[redacted]"],
+            ["1", ("0", "2"), None, "ghp_[redacted]"],
         )
         with pytest.raises(DeckError, match="no longer waiting"):
             await session.call(api.AnswerQuestion(session.id, asked.id, values))

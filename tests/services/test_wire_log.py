@@ -31,7 +31,7 @@ async def test_the_log_shows_both_directions_and_no_part_of_a_secret_or_the_acco
             ("splashdeck", "initialize"),
             ("agent", "result #1"),
         ]
-        assert json.loads(frames[4].text)["params"]["prompt"] == [{"type": "text", "text": "Use [redacted]"}]
+        assert json.loads(frames[4].text)["params"]["prompt"] == [{"type": "text", "text": "Use ghp_[redacted]"}]
         assert [frame.number for frame in frames] == list(range(1, len(frames) + 1))
         assert not [frame for frame in frames if "a1B2" in frame.text or "someone" in frame.text]
         assert [frame.text for frame in frames if frame.size > 200_000] == [""]

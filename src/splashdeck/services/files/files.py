@@ -81,7 +81,9 @@ class Files:
 
         def tell(paths: tuple[Path, ...]) -> None:
             self._indexes.pop(session.id, None)
-            names = (path.relative_to(session.folder) if path.is_relative_to(session.folder) else path for path in paths)
+            names = (
+                path.relative_to(session.folder) if path.is_relative_to(session.folder) else path for path in paths
+            )
             send(FilesChanged(session.id, tuple(map(self._shown, names))))
 
         def end() -> None:
@@ -92,7 +94,9 @@ class Files:
 
         for root in roots:
             if root not in self._watchers:
-                self._watchers[root] = Watcher(root, self._core.data.root, functools.partial(self._git, session, caller))
+                self._watchers[root] = Watcher(
+                    root, self._core.data.root, functools.partial(self._git, session, caller)
+                )
             self._watchers[root].listeners.add(tell)
         return end
 

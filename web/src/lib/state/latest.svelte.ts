@@ -8,6 +8,17 @@ export class Latest<T> {
   loading = $state(false);
 
   #request: Promise<T> | null = null;
+  #next: (() => Promise<T>) | null = null;
+
+  /** For what changes faster than it can be asked for: one request at a time, and one more if it changed meanwhile. */
+  async follow(ask: () => Promise<T>): Promise<void> {
+    this.#next = ask;
+    while (this.#next && !this.loading) {
+      const request = this.#next();
+      this.#next = null;
+      await this.load(request);
+    }
+  }
 
   async load(request: Promise<T>): Promise<void> {
     this.#request = request;
