@@ -2,6 +2,9 @@
 
 export const VERSION = "0.2.0";
 export const PROBLEM_CODE = -32001;
+export const MAX_REQUEST_BYTES = 16777216;
+export const MAX_ATTACHMENT_BYTES = 10485760;
+export const MAX_ATTACHMENTS = 20;
 
 type NoParams = Record<string, never>;
 
@@ -207,7 +210,7 @@ export interface Frame {
   /** Such as the method's name. */
   label: string;
   text: string;
-  /** Of the whole, which `text` may be only the start of. */
+  /** In bytes, on the wire. The text of a very large frame is not kept. */
   size: number;
 }
 
@@ -323,25 +326,12 @@ export interface SendQueued {
   if_busy: "interrupt" | "steer";
 }
 
-/** Fails if the request is no longer pending. */
-export interface Answer {
+/** Gives the session in which the review will be written. */
+export interface AskForReview {
   id: string;
-  entry: number;
-  choice: string;
-}
-
-/** Fails if the question is no longer pending, or a value does not fit its field. */
-export interface AnswerQuestion {
-  id: string;
-  entry: number;
-  /** By field id. None declines. */
-  values: Record<string, string | number | boolean | string[]> | null;
-}
-
-export interface Connect {
-  id: string;
-  /** Go on without the agent's memory of the conversation, where it cannot be restored. */
-  fresh?: boolean;
+  /** One to start afresh in the same folder. None asks the session's own, in its conversation. */
+  agent?: string | null;
+  note?: string;
 }
 
 export interface Worktree {
@@ -420,6 +410,125 @@ export interface Session {
   reviews: string | null;
 }
 
+/** Commits uncommitted files with the user's hooks and signing, and gives the commit. Nothing is checked. */
+export interface Commit {
+  id: string;
+  message: string;
+  /** The snapshot that the user saw. If one of the files has changed since, nothing is committed. */
+  tree: string;
+  /** As the uncommitted changes name them. */
+  paths: string[];
+}
+
+export interface GetReview {
+  id: string;
+}
+
+export interface FileDiff {
+  path: string;
+  status: "added" | "deleted" | "modified" | "renamed";
+  /** Unified hunks, from the first `@@` on. Empty for a binary file or a bare rename. A hunk whose place in the file is unknown begins with `@@` alone. */
+  patch: string;
+  added: number;
+  removed: number;
+  old_path: string | null;
+  /** Git's file modes, such as `100755`. An agent's diff has none. */
+  old_mode: string | null;
+  mode: string | null;
+  binary: boolean;
+  clipped: boolean;
+  /** One side was too large for a snapshot that is only for looking, so its content is not known. */
+  left_out: boolean;
+  /** Changes when either side does. An agent's diff has none. */
+  id: string;
+}
+
+export interface ToolCall {
+  type: "tool";
+  id: number;
+  title: string;
+  kind: "delete" | "edit" | "execute" | "fetch" | "move" | "other" | "read" | "search" | "switch_mode" | "think";
+  status: "cancelled" | "completed" | "failed" | "in_progress" | "pending";
+  paths: string[];
+  command: string;
+  /** The tool's arguments, as JSON. */
+  input: string;
+  output: string;
+  exit_code: number | null;
+  diffs: FileDiff[];
+  /** Input, output or diffs are cut short here; `sessions/entry` gives them whole. */
+  clipped: boolean;
+  /** Images in its output. */
+  attachments: Attachment[];
+}
+
+export interface Review {
+  /** The agent's last message in the latest turn. */
+  response: string;
+  /** The latest turn's failed calls, as previews. Those that were denied are not among them. */
+  failed: ToolCall[];
+  /** None outside git, before a first commit, and on a detached HEAD. */
+  branch: Branch | null;
+}
+
+export interface MarkReviewed {
+  id: string;
+  reviewed?: boolean;
+  /** The snapshot that the user saw. */
+  tree?: string | null;
+}
+
+/** Asks GitHub, through `gh`. None if the branch has none, or the repository is not there. */
+export interface GetPullRequest {
+  id: string;
+}
+
+export interface PullRequest {
+  number: number;
+  title: string;
+  url: string;
+  state: "closed" | "draft" | "merged" | "open";
+  decision: "approved" | "changes_requested" | "review_required" | null;
+  passed: number;
+  failed: number;
+  /** Counts of its checks. */
+  pending: number;
+}
+
+/** Pushes the branch to one of the same name, never by force. */
+export interface Push {
+  id: string;
+  branch: string;
+  /** The branch and its tip as the user saw them. If either has changed since, nothing is pushed. */
+  commit: string;
+}
+
+/** Sends a reviewing session's latest response to the session that it reviews, and gives that one. */
+export interface ReturnReview {
+  id: string;
+}
+
+/** Fails if the request is no longer pending. */
+export interface Answer {
+  id: string;
+  entry: number;
+  choice: string;
+}
+
+/** Fails if the question is no longer pending, or a value does not fit its field. */
+export interface AnswerQuestion {
+  id: string;
+  entry: number;
+  /** By field id. None declines. */
+  values: Record<string, string | number | boolean | string[]> | null;
+}
+
+export interface Connect {
+  id: string;
+  /** Go on without the agent's memory of the conversation, where it cannot be restored. */
+  fresh?: boolean;
+}
+
 /** Starts no agent: a prompt or `sessions/connect` does, after any setup, which goes on after the answer. */
 export interface CreateSession {
   folder: string;
@@ -459,44 +568,6 @@ export interface Message {
   attachments: Attachment[];
   /** Of a prompt: `steer` joined a turn under way, and `splashdeck` was written by the task loop. */
   origin: "splashdeck" | "steer" | "turn";
-}
-
-export interface FileDiff {
-  path: string;
-  status: "added" | "deleted" | "modified" | "renamed";
-  /** Unified hunks, from the first `@@` on. Empty for a binary file or a bare rename. A hunk whose place in the file is unknown begins with `@@` alone. */
-  patch: string;
-  added: number;
-  removed: number;
-  old_path: string | null;
-  /** Git's file modes, such as `100755`. An agent's diff has none. */
-  old_mode: string | null;
-  mode: string | null;
-  binary: boolean;
-  clipped: boolean;
-  /** One side was too large for a snapshot that is only for looking, so its content is not known. */
-  left_out: boolean;
-  /** Changes when either side does. An agent's diff has none. */
-  id: string;
-}
-
-export interface ToolCall {
-  type: "tool";
-  id: number;
-  title: string;
-  kind: "delete" | "edit" | "execute" | "fetch" | "move" | "other" | "read" | "search" | "switch_mode" | "think";
-  status: "cancelled" | "completed" | "failed" | "in_progress" | "pending";
-  paths: string[];
-  command: string;
-  /** The tool's arguments, as JSON. */
-  input: string;
-  output: string;
-  exit_code: number | null;
-  diffs: FileDiff[];
-  /** Input, output or diffs are cut short here; `sessions/entry` gives them whole. */
-  clipped: boolean;
-  /** Images in its output. */
-  attachments: Attachment[];
 }
 
 export interface PlanItem {
@@ -693,6 +764,8 @@ export interface QueuedPrompt {
   text: string;
   attachments: Attachment[];
   policy: Policy;
+  /** The text held a secret, which only the running daemon knows. */
+  masked: boolean;
 }
 
 /** Prompts that wait for the turn to end. Each is sent once, as a turn of its own. */
@@ -1086,6 +1159,13 @@ export interface Commands {
   "queue/move": { params: MoveQueued; result: null };
   "queue/remove": { params: RemoveQueued; result: null };
   "queue/send": { params: SendQueued; result: null };
+  "review/ask": { params: AskForReview; result: Session };
+  "review/commit": { params: Commit; result: string };
+  "review/get": { params: GetReview; result: Review };
+  "review/mark": { params: MarkReviewed; result: Session };
+  "review/pull_request": { params: GetPullRequest; result: PullRequest | null };
+  "review/push": { params: Push; result: Branch };
+  "review/return": { params: ReturnReview; result: Session };
   "sessions/answer": { params: Answer; result: null };
   "sessions/answer_question": { params: AnswerQuestion; result: null };
   "sessions/connect": { params: Connect; result: Session };
