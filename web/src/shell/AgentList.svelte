@@ -38,7 +38,7 @@
 
 <style>
   .frame {
-    max-height: 15.75rem;
+    max-height: 11.5rem;
     overflow-y: auto;
   }
 </style>

@@ -1,46 +1,83 @@
 <script lang="ts">
+  import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import { untrack } from "svelte";
-  import type { AgentReport } from "../lib/api/types";
+  import type { AgentReport, Branch } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { connectAgent } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
+  import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
   import { fromHome } from "../lib/text/format";
   import Dialog from "../ui/Dialog.svelte";
+  import Picker from "../ui/Picker.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import AgentList from "./AgentList.svelte";
+  import BaseField from "./BaseField.svelte";
+  import { baseChoices } from "./branches";
   import ChoiceRow from "./ChoiceRow.svelte";
   import FolderField from "./FolderField.svelte";
+  import { fullPath } from "./folders";
 
   let { preselected }: { preselected: string | null } = $props();
 
   const action = new Action();
   const agents = new Latest<AgentReport[]>();
+  const branches = new Latest<Branch[]>();
+  const last = new Stored("new-session", { project: "", agent: "", worktree: true });
   let projectId = $state(
-    untrack(() => [preselected ?? "", ...deck.projects.keys()].find((id) => deck.projects.has(id)) ?? ""),
+    untrack(
+      () => [preselected ?? "", last.value.project, ...deck.projects.keys()].find((id) => deck.projects.has(id)) ?? "",
+    ),
   );
   let folder = $state("");
   let picked = $state<string>();
-  let wantsWorktree = $state(true);
+  let wantsWorktree = $state(last.value.worktree);
+  let base = $state<string | null>(null);
+  let choosingBase = $state(false);
 
   const project = $derived(deck.projects.get(projectId));
   // Whether a typed folder is in git is for the core to say.
   const canWorktree = $derived(!project || project.repository !== null);
   const worktree = $derived(wantsWorktree && canWorktree);
   const usable = $derived(agents.value?.filter(({ source }) => source !== "missing") ?? []);
-  const agent = $derived(
-    picked ?? (usable.find((one) => one.default) ?? usable.find((one) => one.source === "installed"))?.id,
-  );
+  const agent = $derived(picked ?? (agents.value ? preferred(usable) : last.value.agent || undefined));
+  const ready = $derived(agent !== undefined || !agents.value);
+  // A typed path means a folder once it ends with a slash, as completion leaves it.
+  const place = $derived(project?.folder ?? (folder.endsWith("/") ? fullPath(folder) : ""));
+
+  function preferred(among: AgentReport[]): string | undefined {
+    const remembered = among.find(({ id }) => id === last.value.agent);
+    return (remembered ?? among.find((one) => one.default) ?? among.find((one) => one.source === "installed"))?.id;
+  }
+
+  $effect(() => {
+    void place;
+    base = null;
+  });
+  $effect(() => {
+    if (deck.online)
+      void branches.load(place ? deck.call("projects/branches", { folder: place }) : Promise.resolve([]));
+  });
 
   $effect(() => {
     if (deck.online) void agents.load(deck.call("agents/list", {}));
   });
 
   async function create() {
-    const { id } = await deck.call("sessions/create", { folder: project?.folder ?? folder.trim(), agent, worktree });
-    view.go(`/sessions/${id}`);
-    void connectAgent(id);
+    const where = { folder: project?.folder ?? fullPath(folder), worktree, base: worktree ? base : null };
+    const chosen = wantsWorktree;
+    const session = await deck.call("sessions/create", { ...where, agent, ask_trust: true });
+    last.value = { project: session.project, agent: session.agent, worktree: chosen };
+    view.go(`/sessions/${session.id}`);
+    if (!["untrusted", "failed"].includes(session.preparation?.state ?? "")) void connectAgent(session.id);
+  }
+
+  /** As it does in every other field. */
+  function submitOnEnter(event: KeyboardEvent & { currentTarget: HTMLSelectElement }) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    if (ready && deck.online) event.currentTarget.form?.requestSubmit();
   }
 </script>
 
@@ -48,14 +85,14 @@
   title="New session"
   verb="Start session"
   {action}
-  ready={agent !== undefined}
+  {ready}
   onsubmit={create}
   onclose={() => (view.dialog = null)}
 >
   {#if deck.projects.size}
     <label class="stack">
       <span class="label">Project</span>
-      <select class="field" bind:value={projectId}>
+      <select class="field" bind:value={projectId} onkeydown={submitOnEnter}>
         {#each deck.projects.values() as { id, name, folder } (id)}
           <option value={id}>{name} — {fromHome(deck.server?.home, folder)}</option>
         {/each}
@@ -92,7 +129,25 @@
       </ChoiceRow>
     </div>
   </fieldset>
+  {#if worktree && branches.value?.length}
+    <BaseField branches={branches.value} {base} onopen={() => (choosingBase = true)} />
+  {/if}
+  {#if action.busy && worktree}
+    <p class="row note" role="status" {@attach (line) => line.scrollIntoView({ block: "nearest" })}>
+      <LoaderCircle class="spin" /> Checking out the worktree and its submodules…
+    </p>
+  {/if}
 </Dialog>
+
+{#if choosingBase}
+  <Picker
+    label="Start from"
+    placeholder="Find a branch, or name a tag or commit"
+    search={(query) => baseChoices(branches.value ?? [], query)}
+    onpick={({ name }) => (base = name)}
+    onclose={() => (choosingBase = false)}
+  />
+{/if}
 
 <style>
   fieldset {

@@ -1,0 +1,71 @@
+<!-- @component What a project's file would do, for the user to read before trusting it. -->
+<script lang="ts">
+  import ShieldAlert from "@lucide/svelte/icons/shield-exclamation-point";
+  import type { Snippet } from "svelte";
+  import type { ProjectFile } from "../lib/api/types";
+  import Visible from "../ui/Visible.svelte";
+
+  /** `children` are the buttons. */
+  let { file, children }: { file: ProjectFile; children: Snippet } = $props();
+  const parts = $derived([
+    { title: "Copies these ignored files from your checkout", items: file.recipe.copy },
+    { title: "Runs in each new worktree, and before checks", items: file.recipe.setup },
+    { title: "Runs as checks", items: file.recipe.verify },
+  ]);
+</script>
+
+<section class="stack" data-tone="warn" aria-label="Project file">
+  <div class="row"><span class="row toned"><ShieldAlert /></span><strong>Trust this project's file?</strong></div>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <div class="stack recipe" role="group" aria-label="What it does" tabindex="0">
+    <p class="mono verbatim"><Visible text={file.path} oneLine /></p>
+    {#each parts.filter(({ items }) => items.length) as { title, items } (title)}
+      <span class="label">{title}</span>
+      <ul class="frame mono">
+        {#each items as text, index (index)}<li class="verbatim"><Visible {text} /></li>{/each}
+      </ul>
+    {/each}
+  </div>
+  {#if file.masked}
+    <p class="toned">Part of it looks like a secret and is hidden here. Read the file itself first.</p>
+  {/if}
+  <div class="row actions">
+    {@render children()}
+    <span class="note">Its commands run as you, outside any sandbox. If they change, you are asked again.</span>
+  </div>
+</section>
+
+<style>
+  section {
+    padding: 0.75rem;
+    border: 1px solid var(--tone-line);
+    border-radius: var(--radius-large);
+    background: var(--tone-wash);
+  }
+  strong {
+    font-weight: 550;
+  }
+  .recipe {
+    grid-auto-rows: max-content;
+    gap: 0.375rem;
+    max-height: 42dvh;
+    overflow-y: auto;
+  }
+  .recipe p,
+  .note {
+    color: var(--ink-soft);
+  }
+  ul {
+    padding: 0;
+    list-style: none;
+  }
+  li {
+    padding: 0.3125rem 0.625rem;
+    &:not(:first-child) {
+      border-top: var(--border);
+    }
+  }
+  .actions {
+    flex-wrap: wrap;
+  }
+</style>

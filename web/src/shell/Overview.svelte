@@ -1,0 +1,93 @@
+<!-- @component The latest sessions of one project, or of all, with those that wait for the user first. -->
+<script lang="ts">
+  import Plus from "@lucide/svelte/icons/plus";
+  import type { Session } from "../lib/api/types";
+  import { withShortcut } from "../lib/keys/offers.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import { view } from "../lib/state/view.svelte";
+  import { sessionStatus, titleOf } from "../lib/status";
+  import { count, fromHome, when } from "../lib/text/format";
+  import StatusMark from "../ui/StatusMark.svelte";
+
+  const SHOWN = 8;
+
+  let { projectId }: { projectId: string | null } = $props();
+  const project = $derived(deck.projects.get(projectId ?? ""));
+  const waits = (session: Session) => +(session.state === "waiting");
+  const sessions = $derived(
+    [...deck.sessions.values()]
+      .filter((session) => !project || session.project === project.id)
+      .sort((a, b) => waits(b) - waits(a) || Date.parse(b.updated) - Date.parse(a.updated)),
+  );
+</script>
+
+<header class="row">
+  <div class="grow verbatim">
+    <h1>{project?.name ?? "Your work"}</h1>
+    <p class="faint">
+      {project
+        ? fromHome(deck.server?.home, project.folder)
+        : `${count(sessions.length, "session")} in ${count(deck.projects.size, "project")}`}
+    </p>
+  </div>
+  <button
+    class="button primary"
+    title={withShortcut("New session", "session.new")}
+    disabled={!deck.online}
+    onclick={() => (view.dialog = { name: "session", project: projectId })}
+  >
+    <Plus /> New session
+  </button>
+</header>
+
+<section class="stack">
+  <h2 class="label">Latest sessions</h2>
+  {#if sessions.length}
+    <div class="frame">
+      {#each sessions.slice(0, SHOWN) as session (session.id)}
+        {const status = $derived(sessionStatus(session, deck.taskOf(session)))}
+        <a class="row" href="/sessions/{session.id}">
+          <span class="grow">
+            <span class="truncate name">{titleOf(session)}</span>
+            <span class="truncate note">
+              {deck.projects.get(session.project)?.name} · {session.agent_name} · {when(session.updated)}
+            </span>
+          </span>
+          {#if status}<StatusMark {status} />{/if}
+        </a>
+      {/each}
+    </div>
+  {:else}
+    <p class="faint">This project has none yet.</p>
+  {/if}
+</section>
+
+<p><a class="link" href="/settings/agents">Check or set up your agents</a></p>
+
+<style>
+  h1 {
+    font-size: var(--text-title);
+    letter-spacing: -0.015em;
+  }
+  header div {
+    white-space: normal;
+  }
+  a.row {
+    padding: 0.5rem 0.75rem;
+    outline-offset: -2px;
+    color: inherit;
+    text-decoration: none;
+    &:not(:first-child) {
+      border-top: var(--border);
+    }
+    &:hover {
+      background: var(--hover);
+    }
+  }
+  .truncate {
+    display: block;
+  }
+  .name {
+    font-weight: 500;
+  }
+</style>
