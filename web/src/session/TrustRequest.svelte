@@ -16,8 +16,7 @@
 
 <section class="stack" data-tone="warn" aria-label="Project file">
   <div class="row"><span class="row toned"><ShieldAlert /></span><strong>Trust this project's file?</strong></div>
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <div class="stack recipe" role="group" aria-label="What it does" tabindex="0">
+  <div class="stack recipe">
     <p class="mono verbatim"><Visible text={file.path} oneLine /></p>
     {#each parts.filter(({ items }) => items.length) as { title, items } (title)}
       <span class="label">{title}</span>
@@ -36,7 +35,11 @@
 </section>
 
 <style>
+  /* The buttons scroll with the commands, so that none can be passed over unseen. */
   section {
+    grid-auto-rows: max-content;
+    max-height: 60dvh;
+    overflow-y: auto;
     padding: 0.75rem;
     border: 1px solid var(--tone-line);
     border-radius: var(--radius-large);
@@ -46,10 +49,7 @@
     font-weight: 550;
   }
   .recipe {
-    grid-auto-rows: max-content;
     gap: 0.375rem;
-    max-height: 42dvh;
-    overflow-y: auto;
   }
   .recipe p,
   .note {

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from splashdeck.api.commands.prompts import RunTurn
 from splashdeck.api.commands.sessions import CreateSession, SessionView
 from splashdeck.git.repository import has_uncommitted, resolve
+from splashdeck.model.agents import Agent
 from splashdeck.model.base import new_id, now
 from splashdeck.model.changes import Noted
 from splashdeck.model.ids import complete
@@ -54,7 +55,7 @@ class Sessions:
                     await self.records[id].load_controls()
                     record = self.records[id]
                     opened = self._open[id] = Conversation(self._core, record, await self._core.store.last_entry_id(id))
-                    if record.session.worktree:
+                    if record.session.worktree and not record.session.reviews:
                         opened.link.preparer = Preparer(self._core, self._projects, record, opened.transcript)
         return self._open[id]
 
@@ -81,24 +82,29 @@ class Sessions:
             # Nothing yields between the choice and the record that holds it.
             port = free_port({other.worktree.port for other in self.all() if other.worktree})
             session = replace(session, worktree=replace(session.worktree, port=port))
-        record = self.records[session.id] = SessionRecord(core, session)
-        await record.update()
-        conversation = await self.open(session.id)
+        conversation = await self.admit(session, agent)
         if command.worktree and session.base == base and await has_uncommitted(git):
             conversation.changed(Noted("info", "The project's uncommitted changes are not in this worktree."))
-        if not agent.asks:
-            conversation.changed(Noted("warning", f"{agent.name} never asks before it edits files or runs commands."))
         if session.worktree and command.base and session.worktree.target is None:
             text = f"{command.base} is not a local branch, so this work cannot be applied. Push or merge its branch."
             conversation.changed(Noted("info", text))
         if preparer := conversation.link.preparer:
             preparer.begin(caller, ask=command.ask_trust)
-        return record.session
+        return conversation.record.session
+
+    async def admit(self, session: Session, agent: Agent) -> Conversation:
+        """Save, announce and open a new session."""
+        record = self.records[session.id] = SessionRecord(self._core, session)
+        await record.update()
+        conversation = await self.open(session.id)
+        if not agent.asks:
+            conversation.changed(Noted("warning", f"{agent.name} never asks before it edits files or runs commands."))
+        return conversation
 
     async def prepare(self, id: str, caller: CallerEnv, *, skip: bool) -> Session:
         conversation = await self.open(id)
         if (preparer := conversation.link.preparer) is None:
-            raise usage("This session works in place, so it has no worktree to set up.")
+            raise usage("This session has no worktree of its own to set up.")
         if skip:
             preparer.skip()
         else:

@@ -17,7 +17,7 @@ from splashdeck.model.tasks import Landed, Task
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.tasks.tasks import Tasks
+from splashdeck.services.tasks.tasks import Tasks, require_own_work
 from splashdeck.services.workspace import Workspace
 from splashdeck.system.display import plain
 
@@ -52,6 +52,7 @@ class Landing:
 
     async def apply(self, id: str, caller: CallerEnv, *, accept_suspect: bool) -> Task:
         session, task = self._book.find(id)
+        require_own_work(session)
         if session.worktree is None:
             raise refused(
                 "This session works in place, so its changes are already in your checkout.", "Commit them there."

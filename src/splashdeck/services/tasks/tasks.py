@@ -71,6 +71,7 @@ class Tasks:
     async def verify(self, id: str, checks: tuple[str, ...] | None, caller: CallerEnv) -> Task:
         async with self.guard(self.book.find(id)[0].id):
             session, task = self.book.find(id)
+            require_own_work(session)
             if session.id in self._runs:
                 raise usage("Its task is still running.", f"Wait for it, or run: splashdeck cancel {session.task}")
             (await self._sessions.open(session.id)).require_idle()
@@ -159,6 +160,13 @@ class Tasks:
         self._runs[task.session] = run
         run.done.add_done_callback(lambda _: self._runs.pop(task.session))
         return task
+
+
+def require_own_work(session: Session) -> None:
+    if session.reviews:
+        raise usage(
+            "This session only reviews.", f"Check and land this work in the session that it reviews, {session.reviews}."
+        )
 
 
 def _checks_to_run(session: Session, given: tuple[str, ...]) -> tuple[str, ...]:
