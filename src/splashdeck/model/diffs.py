@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Literal
 
 from splashdeck.model.base import Record
@@ -65,6 +66,14 @@ class FileView(Record, frozen=True):
     file: FileDiff
     before: Side | None
     after: Side | None
+
+
+class Revert(Record, frozen=True):
+    """A file that was put back, which can be undone."""
+
+    id: str
+    path: str
+    at: datetime
 
 
 def exact_diff_command(base: str, tree: str) -> str:

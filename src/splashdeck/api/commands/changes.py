@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from splashdeck.api.commands import Command
-from splashdeck.model.diffs import Changes, FileView, Scope
+from splashdeck.model.comments import Comment
+from splashdeck.model.diffs import Changes, FileView, Revert, Scope
 
 ObjectId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{40,64}\Z")]
 
@@ -46,3 +47,46 @@ class GetContext(Command[str], frozen=True):
     path: str
     start: Annotated[int, Meta(ge=1)]
     count: Annotated[int, Meta(ge=1, le=1000)]
+
+
+class RevertFile(Command[Revert], frozen=True):
+    """Puts a file back as it is in `base`, and keeps what was there. Fails unless it is still as in `tree`."""
+
+    method = "work/revert"
+    id: str
+    base: ObjectId
+    tree: ObjectId
+    path: str
+    old_path: str | None = None
+
+
+class ListReverts(Command[tuple[Revert, ...]], frozen=True):
+    """Those that have not been undone, newest first."""
+
+    method = "work/reverts"
+    id: str
+
+
+class UndoRevert(Command[None], frozen=True):
+    """Fails if the file has changed since the revert."""
+
+    method = "work/undo_revert"
+    id: str
+    revert: Annotated[str, Meta(pattern=r"\A[0-9a-f]+\Z")]
+
+
+class LocateComments(Command[tuple[int | None, ...]], frozen=True):
+    """For each comment, the number that its first line has now, or None if it is outdated."""
+
+    method = "comments/locate"
+    id: str
+    comments: tuple[Comment, ...]
+
+
+class SendComments(Command[int | None], frozen=True):
+    """Sends them as one prompt, queued if the agent is busy. Answers as `sessions/prompt` does."""
+
+    method = "comments/send"
+    id: str
+    comments: tuple[Comment, ...]
+    note: str = ""
