@@ -99,6 +99,30 @@ export interface Attachment {
   image: boolean;
 }
 
+export interface Comment {
+  id: string;
+  /** From the top of the repository. */
+  path: string;
+  side: "new" | "old";
+  start: number;
+  /** The code that it is about, as it was shown. */
+  lines: string[];
+  text: string;
+}
+
+/** For each comment, the number that its first line has now, or None if it is outdated. */
+export interface LocateComments {
+  id: string;
+  comments: Comment[];
+}
+
+/** Sends them as one prompt, queued if the agent is busy. Answers as `sessions/prompt` does. */
+export interface SendComments {
+  id: string;
+  comments: Comment[];
+  note?: string;
+}
+
 export type Diagnose = NoParams;
 
 /** One line of `doctor`. */
@@ -1038,6 +1062,33 @@ export interface FileView {
   after: Side | null;
 }
 
+/** Puts a file back as it is in `base`, and keeps what was there. Fails unless it is still as in `tree`. */
+export interface RevertFile {
+  id: string;
+  base: string;
+  tree: string;
+  path: string;
+  old_path?: string | null;
+}
+
+/** A file that was put back, which can be undone. */
+export interface Revert {
+  id: string;
+  path: string;
+  at: string;
+}
+
+/** Those that have not been undone, newest first. */
+export interface ListReverts {
+  id: string;
+}
+
+/** Fails if the file has changed since the revert. */
+export interface UndoRevert {
+  id: string;
+  revert: string;
+}
+
 /** Starts checks on the present snapshot of a session or task, after merging its target branch if that moved. */
 export interface Verify {
   id: string;
@@ -1137,6 +1188,8 @@ export interface Commands {
   "agents/list": { params: ListAgents; result: AgentReport[] };
   "agents/set_arguments": { params: SetArguments; result: AgentReport };
   "attachments/add": { params: AddAttachment; result: Attachment };
+  "comments/locate": { params: LocateComments; result: (number | null)[] };
+  "comments/send": { params: SendComments; result: number | null };
   "daemon/diagnose": { params: Diagnose; result: Diagnosis };
   "daemon/login_link": { params: CreateLoginLink; result: string };
   "files/find": { params: FindFiles; result: string[] };
@@ -1192,5 +1245,8 @@ export interface Commands {
   "work/changes": { params: GetChanges; result: Changes };
   "work/context": { params: GetContext; result: string };
   "work/file_diff": { params: GetFileDiff; result: FileView };
+  "work/revert": { params: RevertFile; result: Revert };
+  "work/reverts": { params: ListReverts; result: Revert[] };
+  "work/undo_revert": { params: UndoRevert; result: null };
   "work/verify": { params: Verify; result: Task };
 }
