@@ -104,7 +104,7 @@
   <fieldset>
     <legend class="label">Agent</legend>
     {#if agents.value}
-      <AgentList agents={agents.value} bind:chosen={() => agent, (id) => (picked = id)} />
+      <AgentList agents={usable.length ? usable : agents.value} bind:chosen={() => agent, (id) => (picked = id)} />
     {:else if agents.loading}
       <p class="faint">Looking for agents…</p>
     {/if}
@@ -121,7 +121,7 @@
         onchange={() => (wantsWorktree = true)}
       >
         {canWorktree
-          ? "On a branch of its own. Its edits reach your folder when you apply them."
+          ? "On a branch of its own. Its edits reach the base branch when you apply them."
           : "Needs a git repository."}
       </ChoiceRow>
       <ChoiceRow group="place" label="In place" checked={!worktree} onchange={() => (wantsWorktree = false)}>
