@@ -6,9 +6,13 @@ import "./styles/controls.css";
 import "./styles/prose.css";
 import "./styles/code.css";
 import { mount } from "svelte";
+import { guardComposition } from "./lib/keys/composition";
 import { theme } from "./lib/state/theme.svelte";
 import Login from "./shell/Login.svelte";
+import { fitAboveKeyboard } from "./shell/screen";
 import Workbench from "./shell/Workbench.svelte";
 
 theme.apply();
+guardComposition();
+fitAboveKeyboard();
 mount(location.pathname === "/login" ? Login : Workbench, { target: document.body });

@@ -1,95 +1,97 @@
 <script lang="ts">
-  import Folder from "@lucide/svelte/icons/folder";
+  import ChevronDown from "@lucide/svelte/icons/chevron-down";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import Plus from "@lucide/svelte/icons/plus";
-  import type { Project, Session } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
-  import { isBusy, sessionStatus, titleOf } from "../lib/status";
-  import { when } from "../lib/text/format";
-  import StatusMark from "../ui/StatusMark.svelte";
+  import { outline, type Group } from "./outline.svelte";
+  import SessionRow from "./SessionRow.svelte";
 
-  let { project, sessions, current }: { project: Project; sessions: Session[]; current: string | undefined } = $props();
-  let limit = $state(8);
-  const shown = $derived(
-    sessions.filter((session, index) => index < limit || session.id === current || isBusy(session)),
-  );
+  /** `stop` names the one row of the sidebar that Tab reaches. */
+  let { group, stop }: { group: Group; stop: string | undefined } = $props();
+  const { project, folded, sessions, shown } = $derived(group);
+  const tabindex = $derived(stop === project.id ? 0 : -1);
+  let section: HTMLElement;
+
+  function onkeydown(event: KeyboardEvent) {
+    if (event.altKey || event.metaKey || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
+    const heading = section.querySelector("a");
+    if (event.target === heading) outline.fold(project.id, event.key === "ArrowLeft");
+    else if (event.key === "ArrowLeft") heading?.focus();
+  }
+
+  function showMore() {
+    // The button may be about to go.
+    section.querySelector<HTMLElement>("li:last-child a")?.focus();
+    outline.showMore(project.id);
+  }
 </script>
 
-<section>
-  <div class="row">
-    <a class="row grow name" href="/?project={project.id}" title={project.folder}>
-      <Folder /> <span class="truncate">{project.name}</span>
+<div role="presentation" bind:this={section} {onkeydown}>
+  <div class="row heading">
+    <button
+      class="button quiet icon fold"
+      aria-label="{folded ? 'Show' : 'Hide'} the sessions of {project.name}"
+      {tabindex}
+      onclick={() => outline.fold(project.id, !folded)}
+    >
+      {#if folded}<ChevronRight />{:else}<ChevronDown />{/if}
+    </button>
+    <a class="row grow" href="/?project={project.id}" title={project.folder} data-row={project.id} {tabindex}>
+      <span class="truncate">{project.name}</span>
+      {#if folded && sessions.length}<span class="note">{sessions.length}</span>{/if}
     </a>
     <button
       class="button quiet icon"
       aria-label="New session in {project.name}"
       title="New session here"
       disabled={!deck.online}
+      {tabindex}
       onclick={() => (view.dialog = { name: "session", project: project.id })}
     >
       <Plus />
     </button>
   </div>
-  <ul class="plain-list">
+  <ul class="plain-list" aria-label={project.name}>
     {#each shown as session (session.id)}
-      {const status = $derived(sessionStatus(session, deck.taskOf(session)))}
-      <li>
-        <a class="session" href="/sessions/{session.id}" aria-current={session.id === current ? "page" : undefined}>
-          <span class="row mark">
-            {#if status}<StatusMark {status} iconOnly />{:else}<span class="idle"></span>{/if}
-          </span>
-          <span class="truncate" title={session.title}>{titleOf(session)}</span>
-          <span class="note truncate">{session.agent_name} · {when(session.updated)}</span>
-        </a>
-      </li>
+      <li><SessionRow {session} tabindex={stop === session.id ? 0 : -1} /></li>
     {/each}
   </ul>
-  {#if shown.length < sessions.length}
-    <button class="link" onclick={() => (limit += 50)}>Show older ({sessions.length - shown.length})</button>
+  {#if !folded && shown.length < sessions.length}
+    <button class="note more" data-row={project.id} tabindex="-1" onclick={showMore}>
+      Show older ({(sessions.length - shown.length).toLocaleString("en")})
+    </button>
   {/if}
-</section>
+</div>
 
 <style>
-  a {
-    padding: 0.3125rem 0.5rem;
-    border-radius: var(--radius);
-    color: var(--ink);
-    outline-offset: -2px;
-    text-decoration: none;
+  .heading {
+    gap: 0;
   }
-  .name {
+  .fold {
+    color: var(--ink-faint);
+  }
+  a {
+    align-self: stretch;
+    border-radius: var(--radius);
     color: var(--ink-soft);
     font-weight: 600;
+    text-decoration: none;
     &:hover {
       color: var(--ink);
     }
   }
-  .session {
-    display: grid;
-    grid-template-columns: 15px minmax(0, 1fr);
-    column-gap: 0.5rem;
-    margin-bottom: 1px;
-    line-height: 1.4;
+  .note {
+    font-weight: 400;
+  }
+  .more {
+    width: 100%;
+    min-height: var(--control-height);
+    padding-left: var(--control-height);
+    border-radius: var(--radius);
     &:hover {
       background: var(--hover);
+      color: var(--ink);
     }
-    &[aria-current] {
-      background: var(--selected);
-    }
-  }
-  .mark {
-    justify-content: center;
-  }
-  .idle {
-    width: 5px;
-    height: 5px;
-    border-radius: 50%;
-    background: var(--line-strong);
-  }
-  .note {
-    grid-column: 2;
-  }
-  .link {
-    margin: 0.25rem 0 0 1.9375rem;
   }
 </style>

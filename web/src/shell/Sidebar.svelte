@@ -1,49 +1,84 @@
 <script lang="ts">
-  import FolderPlus from "@lucide/svelte/icons/folder-plus";
+  import Hand from "@lucide/svelte/icons/hand";
   import LogOut from "@lucide/svelte/icons/log-out";
+  import PanelLeft from "@lucide/svelte/icons/panel-left";
   import Plus from "@lucide/svelte/icons/plus";
+  import Search from "@lucide/svelte/icons/search";
+  import Settings from "@lucide/svelte/icons/settings";
   import { signOut } from "../lib/api/auth";
+  import { run, withShortcut } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
+  import { count } from "../lib/text/format";
   import Logo from "../ui/Logo.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
-  import ProjectGroup from "./ProjectGroup.svelte";
+  import { outline } from "./outline.svelte";
+  import ProjectList from "./ProjectList.svelte";
   import ThemeButton from "./ThemeButton.svelte";
 
   const leaving = new Action();
-  const projects = $derived([...deck.projects.values()].sort((a, b) => a.name.localeCompare(b.name)));
-  const sessions = $derived([...deck.sessions.values()].sort((a, b) => Date.parse(b.updated) - Date.parse(a.updated)));
-  const current = $derived.by(() => {
-    const { route } = view;
-    if (route.page === "home") return undefined;
-    return route.page === "task" ? deck.tasks.get(route.id)?.session : route.id;
-  });
-  const project = $derived(view.route.page === "home" ? view.route.project : deck.sessions.get(current ?? "")?.project);
+  const waiting = $derived(outline.waiting.filter((session) => session !== outline.current).length);
 </script>
 
 <aside aria-label="Sidebar">
-  <header class="row bar"><a class="row" href="/"><Logo size={20} /> <strong>Splashdeck</strong></a></header>
+  <header class="row bar">
+    <a class="row grow name" href="/"><Logo size={20} /> <strong>Splashdeck</strong></a>
+    <button
+      class="button quiet icon"
+      aria-label="Search and run commands"
+      title={withShortcut("Search and run commands", "palette.open")}
+      onclick={() => run("palette.open")}
+    >
+      <Search />
+    </button>
+    <button
+      class="button quiet icon"
+      aria-label="Close the sidebar"
+      title={withShortcut("Close the sidebar", "sidebar.toggle")}
+      onclick={() => run("sidebar.toggle")}
+    >
+      <PanelLeft />
+    </button>
+  </header>
   <button
-    class="button new"
+    class="button wide"
+    title={withShortcut("New session", "session.new")}
     disabled={!deck.online}
-    onclick={() => (view.dialog = { name: "session", project: project ?? sessions[0]?.project ?? null })}
+    onclick={() => run("session.new")}
   >
     <Plus /> New session
   </button>
-  <nav class="stack" aria-label="Projects">
-    {#each projects as project (project.id)}
-      <ProjectGroup {project} {current} sessions={sessions.filter((session) => session.project === project.id)} />
-    {/each}
-    <button class="button quiet add" disabled={!deck.online} onclick={() => (view.dialog = { name: "project" })}>
-      <FolderPlus /> Add project
-    </button>
-  </nav>
+  <ProjectList />
+  <!-- Below the list, so that no row moves under the pointer when it comes. -->
+  <div class="stack" aria-live="polite">
+    {#if waiting}
+      <button
+        class="button wide waiting"
+        data-tone="warn"
+        title={withShortcut("Go there", "session.waiting")}
+        onclick={() => run("session.waiting")}
+      >
+        <Hand />
+        {count(waiting, "session")}
+        {waiting === 1 ? "needs" : "need"} you
+      </button>
+    {/if}
+  </div>
   <ProblemBox problem={leaving.problem} />
   <footer class="row">
     <span class="dot" data-tone={deck.online ? "good" : "warn"} title={deck.online ? "Online" : "Offline"}></span>
     <span class="grow truncate" title={deck.server && `Splashdeck ${deck.server.version}`}>{deck.server?.name}</span>
     {#if deck.server?.history === false}<span class="badge" data-tone="plain">No history</span>{/if}
+    <a
+      class="button quiet icon"
+      href="/settings"
+      aria-label="Settings"
+      aria-current={view.route.page === "settings" ? "page" : undefined}
+      title={withShortcut("Settings", "settings.open")}
+    >
+      <Settings />
+    </a>
     <ThemeButton />
     <button
       class="button quiet icon"
@@ -63,29 +98,26 @@
     flex-direction: column;
     height: 100%;
   }
-  a {
+  header {
+    gap: 0.125rem;
+    padding: 0 0.5rem 0 0.8125rem;
+  }
+  .name {
     color: inherit;
     font-size: var(--text-body);
     letter-spacing: -0.01em;
     text-decoration: none;
   }
-  .new {
+  .wide {
     justify-content: start;
-    gap: 0.5rem;
+    gap: calc(var(--control-height) / 2 - 7.5px);
     margin: 0 0.5rem 0.5rem;
-    padding-left: 0.4375rem;
+    padding-left: calc(var(--control-height) / 2 - 8.5px);
   }
-  nav {
-    flex: 1;
-    align-content: start;
-    overflow-y: auto;
-    padding: 0.25rem 0.5rem;
-  }
-  .add {
-    justify-content: start;
-    gap: 0.5rem;
-    color: var(--ink-faint);
-    font-weight: 400;
+  .waiting {
+    border-color: var(--tone-line);
+    background: var(--tone-wash);
+    color: var(--tone);
   }
   footer {
     gap: 0.125rem;
@@ -94,6 +126,7 @@
     color: var(--ink-soft);
   }
   .dot {
+    flex: none;
     width: 7px;
     height: 7px;
     margin-right: 0.5rem;

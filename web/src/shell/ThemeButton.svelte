@@ -1,19 +1,12 @@
 <script lang="ts">
-  import Monitor from "@lucide/svelte/icons/monitor";
-  import Moon from "@lucide/svelte/icons/moon";
-  import Sun from "@lucide/svelte/icons/sun";
-  import { theme } from "../lib/state/theme.svelte";
+  import { theme, THEMES } from "../lib/state/theme.svelte";
 
-  const THEMES = {
-    system: { icon: Monitor, next: "light" },
-    light: { icon: Sun, next: "dark" },
-    dark: { icon: Moon, next: "system" },
-  } as const;
-
-  const shown = $derived(THEMES[theme.current]);
-  const label = $derived(`Theme: ${theme.current}. Switch to ${shown.next}`);
+  const NEXT = { system: "light", light: "dark", dark: "system" } as const;
+  const shown = $derived(THEMES.find(({ value }) => value === theme.current) ?? THEMES[0]);
+  const next = $derived(NEXT[theme.current]);
+  const label = $derived(`Theme: ${theme.current}. Switch to ${next}`);
 </script>
 
-<button class="button quiet icon" aria-label={label} title={label} onclick={() => theme.choose(shown.next)}>
+<button class="button quiet icon" aria-label={label} title={label} onclick={() => theme.choose(next)}>
   <shown.icon />
 </button>

@@ -1,45 +1,83 @@
 <!-- @component Everything behind the sign-in: the sidebar, the page that the address names, and dialogs. -->
 <script lang="ts">
-  import { dispatch } from "../lib/keys/offers.svelte";
+  import { dispatch, offer } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { SETTINGS } from "../lib/state/routes";
   import { view } from "../lib/state/view.svelte";
+  import { titleOf } from "../lib/status";
+  import Palette from "../palette/Palette.svelte";
   import SessionScreen from "../session/SessionScreen.svelte";
   import TaskScreen from "../session/TaskScreen.svelte";
+  import Lazy from "../ui/Lazy.svelte";
   import AddProjectDialog from "./AddProjectDialog.svelte";
   import Home from "./Home.svelte";
   import LinkBanner from "./LinkBanner.svelte";
   import NewSessionDialog from "./NewSessionDialog.svelte";
-  import Sidebar from "./Sidebar.svelte";
+  import { outline } from "./outline.svelte";
+  import SideDock from "./SideDock.svelte";
+  import UnknownPage from "./UnknownPage.svelte";
 
   deck.connect();
-  const address = $derived(view.path);
+  let main: HTMLElement;
+  const { route } = $derived(view);
+  const subject = $derived.by(() => {
+    if (route.page === "settings") return [SETTINGS[route.section], "Settings"];
+    if (route.page === "gallery") return ["Gallery"];
+    if (route.page === "unknown") return ["No such page"];
+    return [outline.current && titleOf(outline.current), outline.project?.name];
+  });
 
-  function enter(side: HTMLElement) {
-    if (view.drawer) side.querySelector("a")?.focus();
+  const online = () => deck.online;
+  const elsewhere = () => outline.sessions.some((session) => session !== outline.current);
+  const newSession = () => {
+    view.dialog = { name: "session", project: outline.project?.id ?? outline.sessions[0]?.project ?? null };
+  };
+  offer("palette.open", () => (view.dialog = { name: "palette" }));
+  offer("session.new", newSession, online);
+  offer("project.add", () => (view.dialog = { name: "project" }), online);
+  offer("settings.open", () => view.go("/settings"));
+  offer("session.next", () => outline.step(1), elsewhere);
+  offer("session.previous", () => outline.step(-1), elsewhere);
+  offer(
+    "session.waiting",
+    () => outline.step(1, outline.waiting),
+    () => outline.waiting.some((session) => session !== outline.current),
+  );
+
+  function skip(event: MouseEvent) {
+    event.preventDefault();
+    main.focus();
   }
 </script>
 
-<svelte:window
-  onpopstate={view.arrive}
-  onclick={view.follow}
-  onkeydown={(event) => (event.key === "Escape" ? (view.drawer = false) : dispatch(event))}
-/>
+<svelte:window onpopstate={view.arrive} onclick={view.follow} onkeydown={dispatch} />
+<svelte:head>
+  <title>{outline.waiting.length ? "● " : ""}{[...subject, "Splashdeck"].filter(Boolean).join(" · ")}</title>
+</svelte:head>
 
+<a class="button skip" href="#main" hidden={view.drawer} onclick={skip}>Skip to the page</a>
 <div class="workbench">
-  <div class={["side", { out: view.drawer }]} {@attach enter}><Sidebar /></div>
-  {#if view.drawer}
-    <button class="scrim narrow-only" aria-label="Close the sidebar" onclick={() => (view.drawer = false)}></button>
-  {/if}
-  <main tabindex="-1">
+  <SideDock />
+  <main id="main" tabindex="-1" inert={view.drawer} bind:this={main}>
     <LinkBanner />
-    {#if deck.loaded}
-      {#key address}
-        {#if view.route.page === "home"}
-          <Home projectId={view.route.project} />
-        {:else if view.route.page === "session"}
-          <SessionScreen id={view.route.id} />
-        {:else}
-          <TaskScreen id={view.route.id} />
+    {#if route.page === "settings"}
+      <Lazy
+        load={() => import("../settings/SettingsPage.svelte")}
+        props={{ section: route.section }}
+        what="the settings"
+      />
+    {:else if route.page === "gallery"}
+      <Lazy load={() => import("../gallery/GalleryPage.svelte")} what="the gallery" />
+    {:else if route.page === "unknown"}
+      <UnknownPage />
+    {:else if deck.loaded}
+      {#key view.path}
+        {#if route.page === "home"}
+          <Home projectId={route.project} />
+        {:else if route.page === "session"}
+          <SessionScreen id={route.id} />
+        {:else if route.page === "task"}
+          <TaskScreen id={route.id} />
         {/if}
       {/key}
     {/if}
@@ -50,19 +88,15 @@
   <NewSessionDialog preselected={view.dialog.project} />
 {:else if view.dialog?.name === "project"}
   <AddProjectDialog />
+{:else if view.dialog?.name === "palette"}
+  <Palette />
 {/if}
 
 <style>
   .workbench {
     display: flex;
     height: 100%;
-    overflow: hidden;
-  }
-  .side {
-    flex: none;
-    width: var(--sidebar-width);
-    border-right: var(--border);
-    background: var(--sunken);
+    overflow: clip;
   }
   main {
     display: flex;
@@ -71,21 +105,12 @@
     min-width: 0;
     outline: 0;
   }
-  .scrim {
+  .skip {
     position: fixed;
-    z-index: 2;
-    inset: 0;
-    background: var(--scrim);
-  }
-  @media (width < 48rem) {
-    .side {
-      position: fixed;
-      z-index: 3;
-      inset: 0 auto 0 0;
-      width: min(19rem, 85vw);
-      &:not(.out) {
-        display: none;
-      }
+    z-index: 30;
+    inset: 0.625rem auto auto 0.5rem;
+    &:not(:focus) {
+      translate: 0 -5rem;
     }
   }
 </style>

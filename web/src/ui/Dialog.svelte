@@ -47,7 +47,7 @@
   form {
     display: flex;
     flex-direction: column;
-    max-height: calc(100dvh - 2 * var(--modal-gap));
+    max-height: calc(var(--screen-height) - 2 * var(--modal-gap));
   }
   h2 {
     padding: 1rem 1.25rem 0;

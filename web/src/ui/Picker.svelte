@@ -156,7 +156,7 @@
     font-size: var(--text-body);
   }
   .list {
-    max-height: min(25rem, 100dvh - 9rem);
+    max-height: min(25rem, var(--screen-height) - 2 * var(--modal-gap) - 5.5rem);
     overflow-y: auto;
     padding: 0.375rem;
     border-top: var(--border);

@@ -22,7 +22,7 @@ export const COMMANDS = {
   "transcript.end": { title: "Jump to the latest output", mac: "Ctrl+Shift+G", other: "Alt+G" },
   "transcript.copy": { title: "Copy the latest response" },
   "panel.toggle": { title: "Show or hide the side panel", mac: "Ctrl+Shift+S", other: "Alt+P" },
-  "panel.changes": { title: "Show changes", mac: "Ctrl+Shift+C", other: "Alt+C" },
+  "panel.changes": { title: "Show changes", mac: "Shift+Meta+E", other: "Alt+C" },
   "panel.files": { title: "Show files" },
   "panel.review": { title: "Show the review" },
   "panel.details": { title: "Show session details" },

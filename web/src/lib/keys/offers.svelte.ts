@@ -49,6 +49,7 @@ export function leavesTerminal(event: KeyboardEvent): boolean {
 export function dispatch(event: KeyboardEvent): void {
   const id = commandOf(chordOf(event));
   if (!id || !actionOf(id) || event.defaultPrevented) return;
+  if (event.target instanceof Element && event.target.closest(".xterm") && !leavesTerminal(event)) return;
   event.preventDefault();
   const repeats = /\.(next|previous)$/.test(id);
   if ((repeats || !event.repeat) && !document.querySelector("dialog[open]")) run(id);

@@ -31,6 +31,12 @@ export function bind(id: CommandId, chord: string | null): void {
   chosen.value = { ...chosen.value, ...(holder && { [holder]: null }), [id]: chord };
 }
 
+/** Takes the default chord back, and follows the default from now on. */
+export function reset(id: CommandId): void {
+  bind(id, defaultOf(id));
+  chosen.value = { ...chosen.value, [id]: undefined };
+}
+
 export function resetAll(): void {
   chosen.clear();
 }

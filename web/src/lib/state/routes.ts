@@ -1,8 +1,20 @@
-export type Route = { page: "home"; project: string | null } | { page: "session" | "task"; id: string };
+export const SETTINGS = { theme: "Theme", shortcuts: "Shortcuts", agents: "Agents" } as const;
+export type Section = keyof typeof SETTINGS;
 
-export function routeOf({ pathname, search }: Location): Route {
-  const [, kind, id] = pathname.split("/");
+export type Route =
+  | { page: "home"; project: string | null }
+  | { page: "session" | "task"; id: string }
+  | { page: "settings"; section: Section }
+  | { page: "gallery" | "unknown" };
+
+export function routeOf({ pathname, search }: Pick<Location, "pathname" | "search">): Route {
+  const [kind, id, more] = pathname.split("/").filter(Boolean);
+  if (!kind) return { page: "home", project: new URLSearchParams(search).get("project") };
+  if (more) return { page: "unknown" };
   if (id && kind === "sessions") return { page: "session", id };
   if (id && kind === "tasks") return { page: "task", id };
-  return { page: "home", project: new URLSearchParams(search).get("project") };
+  if (kind === "settings" && Object.hasOwn(SETTINGS, id ?? "theme")) {
+    return { page: "settings", section: (id ?? "theme") as Section };
+  }
+  return { page: kind === "gallery" && !id ? "gallery" : "unknown" };
 }

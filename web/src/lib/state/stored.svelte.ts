@@ -12,10 +12,23 @@ function read(key: string): string | null {
   }
 }
 
+/** An older value must not come back in place of one that does not fit. */
+function keep(key: string, text: string): void {
+  try {
+    localStorage.setItem(key, text);
+  } catch (error) {
+    localStorage.removeItem(key);
+    throw error;
+  }
+}
+
 const kindOf = (value: unknown) => Object.prototype.toString.call(value);
 
 /** A reactive value that the browser keeps as JSON, shared by its tabs. Assign a whole new value to change it. */
 export class Stored<T> {
+  /** Whether the browser refused the last value, which then holds only until the page is left. */
+  unsaved = $state(false);
+
   #key: string;
   #text: string | null = null;
   #value: T;
@@ -58,9 +71,10 @@ export class Stored<T> {
     written.set(this.#key, text);
     try {
       if (text === null) localStorage.removeItem(this.#key);
-      else localStorage.setItem(this.#key, text);
+      else keep(this.#key, text);
+      this.unsaved = false;
     } catch {
-      // The value still holds until the page is left.
+      this.unsaved = true;
     }
   }
 }

@@ -1,33 +1,43 @@
+import Monitor from "@lucide/svelte/icons/monitor";
+import Moon from "@lucide/svelte/icons/moon";
+import Sun from "@lucide/svelte/icons/sun";
 import type { Server } from "../api/types";
+import { Stored } from "./stored.svelte";
 
 export type Theme = Server["theme"];
 
-const CHOSEN = "splashdeck.theme";
-// Remembered so that the next page starts in it, before the server has answered.
-const SUGGESTED = "splashdeck.server-theme";
+export const THEMES = [
+  { value: "system", label: "System", icon: Monitor },
+  { value: "light", label: "Light", icon: Sun },
+  { value: "dark", label: "Dark", icon: Moon },
+] as const;
 
-function stored(): Theme {
-  const value = localStorage.getItem(CHOSEN) ?? localStorage.getItem(SUGGESTED);
-  return value === "light" || value === "dark" ? value : "system";
-}
+const isTheme = (given: unknown) => THEMES.some(({ value }) => value === given);
 
 /** The browser's own choice of theme, or else the server's. */
 class ThemeChoice {
-  current = $state<Theme>("system");
+  #chosen = new Stored<Theme | null>("theme", null, isTheme);
+  // Remembered so that the next page starts in it, before the server has answered.
+  #suggested = new Stored<Theme>("server-theme", "system", isTheme);
 
-  apply(): void {
-    document.documentElement.dataset.theme = this.current = stored();
+  get current(): Theme {
+    return this.#chosen.value ?? this.#suggested.value;
   }
 
+  apply = (): void => {
+    document.documentElement.dataset.theme = this.current;
+  };
+
   choose(value: Theme): void {
-    localStorage.setItem(CHOSEN, value);
+    this.#chosen.value = value;
     this.apply();
   }
 
   suggest(value: Theme): void {
-    localStorage.setItem(SUGGESTED, value);
+    this.#suggested.value = value;
     this.apply();
   }
 }
 
 export const theme = new ThemeChoice();
+addEventListener("storage", theme.apply);

@@ -1,8 +1,10 @@
 // What this tab shows: its address, and what is open on top of it.
 import { untrack } from "svelte";
+import { MediaQuery } from "svelte/reactivity";
 import { routeOf } from "./routes";
+import { Stored } from "./stored.svelte";
 
-type Dialog = { name: "session"; project: string | null } | { name: "project" };
+type Dialog = { name: "session"; project: string | null } | { name: "project" } | { name: "palette" };
 
 class View {
   route = $state.raw(routeOf(location));
@@ -12,6 +14,13 @@ class View {
   dialog = $state.raw<Dialog | null>(null);
   /** Whether the sidebar is out, on a screen too narrow to hold it always. */
   drawer = $state(false);
+  readonly narrow = new MediaQuery("(width < 48rem)");
+  readonly collapsed = new Stored("sidebar-collapsed", false);
+
+  /** Whether the sidebar stands beside the page. */
+  get docked(): boolean {
+    return !this.narrow.current && !this.collapsed.value;
+  }
 
   go(path: string): void {
     if (path !== location.pathname + location.search) history.pushState(null, "", path);

@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+import { Stored } from "./stored.svelte";
+
+test.each(["{oops", "null", '"text"', "{}"])("what is stored gives way when it is %s", (text) => {
+  localStorage.setItem("splashdeck.list", text);
+  expect(new Stored("list", [1]).value).toEqual([1]);
+});
+
+test("a value too large for the store still holds, and the older one is gone", () => {
+  const stored = new Stored("large", "");
+  stored.value = "old";
+  expect(localStorage.getItem("splashdeck.large")).toBe('"old"');
+  stored.value = "x".repeat(6e6);
+  expect([stored.value.length, stored.unsaved, localStorage.getItem("splashdeck.large")]).toEqual([6e6, true, null]);
+});
+
+test("another tab's change is seen", () => {
+  const stored = new Stored("shared", 0);
+  stored.value = 1;
+  dispatchEvent(new StorageEvent("storage", { key: "splashdeck.shared", newValue: "2" }));
+  expect(stored.value).toBe(2);
+});

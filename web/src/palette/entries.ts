@@ -1,0 +1,78 @@
+// What the palette can find, and in which order.
+import Command from "@lucide/svelte/icons/chevron-right";
+import Folder from "@lucide/svelte/icons/folder";
+import MessageSquare from "@lucide/svelte/icons/message-square";
+import Settings from "@lucide/svelte/icons/settings";
+import fuzzysort from "fuzzysort";
+import { spell } from "../lib/keys/chords";
+import { COMMANDS } from "../lib/keys/commands";
+import { onOffer, run } from "../lib/keys/offers.svelte";
+import { shortcutOf } from "../lib/keys/shortcuts";
+import { deck } from "../lib/state/deck.svelte";
+import { SETTINGS } from "../lib/state/routes";
+import { theme, THEMES } from "../lib/state/theme.svelte";
+import { view } from "../lib/state/view.svelte";
+import { SESSION_STATES, titleOf } from "../lib/status";
+import { fromHome } from "../lib/text/format";
+import { outline } from "../shell/outline.svelte";
+import type { PickerItem } from "../ui/picker";
+
+export type Entry = PickerItem & { act: () => void };
+
+const RECENT = 5;
+const MOST = 50;
+
+const link = (path: string) => ({ id: path, act: () => view.go(path) });
+
+export function entries(): Entry[] {
+  const sessions = outline.sessions.filter((session) => session !== outline.current);
+  return [
+    ...onOffer()
+      .filter((id) => id !== "palette.open")
+      .map((id) => {
+        const keys = spell(shortcutOf(id) ?? "");
+        return { id, group: "Commands", label: COMMANDS[id].title, keys, icon: Command, act: () => run(id) };
+      }),
+    ...sessions.map((session) => ({
+      ...link(`/sessions/${session.id}`),
+      group: "Sessions",
+      label: titleOf(session),
+      detail: [deck.projects.get(session.project)?.name, session.agent_name, SESSION_STATES[session.state]?.label]
+        .filter(Boolean)
+        .join(" · "),
+      icon: MessageSquare,
+    })),
+    ...outline.groups.map(({ project }) => ({
+      ...link(`/?project=${project.id}`),
+      group: "Projects",
+      label: project.name,
+      detail: fromHome(deck.server?.home, project.folder),
+      icon: Folder,
+    })),
+    ...Object.entries(SETTINGS).map(([section, name]) => ({
+      ...link(`/settings/${section}`),
+      group: "Settings",
+      label: `Settings: ${name}`,
+      icon: Settings,
+    })),
+    ...THEMES.map(({ value, label, icon }) => ({
+      id: value,
+      group: "Settings",
+      label: `Theme: ${label}`,
+      detail: value === theme.current ? "In use" : "",
+      icon,
+      act: () => theme.choose(value),
+    })),
+  ];
+}
+
+/** Without a query, by kind, with the latest sessions first. With one, the best matches of any kind. */
+export function matching(all: Entry[], query: string): Entry[] {
+  if (!query.trim()) {
+    const isSession = (entry: Entry) => entry.group === "Sessions";
+    return [...all.filter(isSession).slice(0, RECENT), ...all.filter((entry) => !isSession(entry))];
+  }
+  return fuzzysort
+    .go(query, all, { keys: ["label", "detail"], limit: MOST, threshold: 0.2 })
+    .map((match) => ({ ...match.obj, group: undefined, marks: match[0]?.indexes }));
+}

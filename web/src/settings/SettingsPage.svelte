@@ -1,0 +1,59 @@
+<script lang="ts">
+  import { SETTINGS, type Section } from "../lib/state/routes";
+  import { theme, THEMES } from "../lib/state/theme.svelte";
+  import DrawerButton from "../shell/DrawerButton.svelte";
+  import Segmented from "../ui/Segmented.svelte";
+  import AgentSettings from "./AgentSettings.svelte";
+  import Part from "./Part.svelte";
+  import ShortcutSettings from "./ShortcutSettings.svelte";
+
+  let { section }: { section: Section } = $props();
+</script>
+
+<header class="row bar">
+  <DrawerButton />
+  <h1>Settings</h1>
+  <nav class="row" aria-label="Settings">
+    {#each Object.entries(SETTINGS) as [id, name] (id)}
+      <a class="button quiet" href="/settings/{id}" aria-current={id === section ? "page" : undefined}>{name}</a>
+    {/each}
+  </nav>
+</header>
+{#key section}
+  <div class="scroll">
+    <div class="column stack">
+      {#if section === "theme"}
+        <Part title="Theme" lead="For this browser. Until you choose, `theme` in config.toml decides.">
+          <Segmented label="Theme" options={THEMES} value={theme.current} onchange={(value) => theme.choose(value)} />
+        </Part>
+      {:else if section === "shortcuts"}
+        <ShortcutSettings />
+      {:else}
+        <AgentSettings />
+      {/if}
+    </div>
+  </div>
+{/key}
+
+<style>
+  header {
+    border-bottom: var(--border);
+  }
+  h1 {
+    margin-right: 0.5rem;
+    font-size: var(--text-body);
+  }
+  nav {
+    gap: 0.125rem;
+  }
+  .scroll {
+    position: relative;
+    flex: 1;
+    overflow-y: auto;
+    scrollbar-gutter: stable;
+  }
+  .column {
+    gap: 2rem;
+    padding-block: 1.5rem 3rem;
+  }
+</style>

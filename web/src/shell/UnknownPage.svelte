@@ -1,0 +1,10 @@
+<script lang="ts">
+  import { view } from "../lib/state/view.svelte";
+  import Splash from "../ui/Splash.svelte";
+  import DrawerButton from "./DrawerButton.svelte";
+</script>
+
+<div class="row bar"><DrawerButton /></div>
+<Splash title="No such page" lead="Splashdeck has nothing at {view.path}.">
+  <div><a class="button" href="/">Go to the start</a></div>
+</Splash>
