@@ -24,8 +24,8 @@ function configOf({ dark, palette: { page, well, sunken, line, ink, faint, serie
     themeVariables: {
       darkMode: dark,
       fontSize: "14px",
-      ...each(page, "background edgeLabelBackground rowBkg scaleLabelColor seriesTextColor"),
-      ...each(well, "primaryColor secondaryColor noteBkgColor rowAltBkg"),
+      ...each(page, "background edgeLabelBackground rowBkg rowOdd pieStrokeColor pieOuterStrokeColor scaleLabelColor seriesTextColor"),
+      ...each(well, "primaryColor secondaryColor noteBkgColor rowAltBkg rowEven"),
       ...each(sunken, "tertiaryColor clusterBkg"),
       ...each(line, "secondaryBorderColor tertiaryBorderColor clusterBorder noteBorderColor"),
       ...each(ink, "primaryTextColor secondaryTextColor tertiaryTextColor textColor noteTextColor titleColor"),

@@ -9,6 +9,8 @@ export type Layout = ReturnType<Engine>;
 type Route = NonNullable<ReturnType<Layout["edges"]["get"]>>;
 
 const DIRECTIONS = { TB: "DOWN", BT: "UP", LR: "RIGHT", RL: "LEFT" };
+/** Between a group's title and its content, where lines come in. */
+const TITLE_GAP = 16;
 const LABELS = { label: "CENTER", startLabel: "TAIL", endLabel: "HEAD" } as const;
 const LABEL_KINDS = Object.keys(LABELS) as (keyof typeof LABELS)[];
 
@@ -24,6 +26,7 @@ function toElk({ direction, nodes, groups, edges, spacing, diagramPadding = 8 }:
     "elk.spacing.nodeNode": `${spacing.node * 0.7}`,
     "elk.spacing.edgeNode": "20",
     "elk.spacing.edgeEdge": "14",
+    "elk.spacing.edgeLabel": "8",
     "elk.spacing.nodeSelfLoop": "24",
     "elk.layered.spacing.nodeNodeBetweenLayers": `${spacing.rank * 0.6}`,
     "elk.layered.spacing.edgeNodeBetweenLayers": "20",
@@ -38,7 +41,7 @@ function toElk({ direction, nodes, groups, edges, spacing, diagramPadding = 8 }:
       const least = direction === "TB" || direction === "BT" ? [height, width] : [width, height];
       const layoutOptions = {
         ...spaces,
-        "elk.padding": `[top=${top},left=${left},bottom=${bottom},right=${right}]`,
+        "elk.padding": `[top=${top + TITLE_GAP},left=${left},bottom=${bottom},right=${right}]`,
         "elk.nodeSize.constraints": "MINIMUM_SIZE",
         "elk.nodeSize.minimum": `(${least})`,
       };
@@ -68,7 +71,7 @@ function toElk({ direction, nodes, groups, edges, spacing, diagramPadding = 8 }:
       labels: LABEL_KINDS.filter((kind) => edge[kind]).map((kind) => ({
         ...edge[kind],
         text: kind,
-        layoutOptions: { "elk.edgeLabels.placement": LABELS[kind], "elk.edgeLabels.inline": "true" },
+        layoutOptions: { "elk.edgeLabels.placement": LABELS[kind], "elk.edgeLabels.inline": `${kind === "label"}` },
       })),
     })),
   };
