@@ -7,6 +7,8 @@
   interface Props {
     group: Group;
     filling: Filling;
+    /** Whether the form has no other. */
+    alone?: boolean;
     /** Whether the number keys choose here. */
     numbered: boolean;
     onfill: (field: string, texts: string[]) => void;
@@ -16,11 +18,13 @@
   const TYPES: Record<string, string> = { date: "date", "date-time": "datetime-local" };
   const KEYBOARDS: Record<string, "email" | "url"> = { email: "email", uri: "url" };
 
-  let { group, filling, numbered, onfill, onfocusin }: Props = $props();
+  let { group, filling, alone = false, numbered, onfill, onfocusin }: Props = $props();
   const id = $props.id();
   const { field, other } = $derived(group);
   const choices = $derived(choicesOf(field));
   const chosen = $derived(filling[field.id] ?? []);
+  /** A field without a title is labelled with its id, which is worth showing only if nothing else tells of it. */
+  const nameless = $derived(field.label === field.id && (alone || field.description !== ""));
   const remarks = $derived([field.required && "required", boundsOf(field)].filter(Boolean).join(", "));
 
   const textOf = ({ id }: FormField) => filling[id]?.[0] ?? "";
@@ -39,7 +43,7 @@
 >
   <div>
     <div class="row">
-      <span class="label verbatim" id="{id}-label"><Visible text={field.label} /></span>
+      <span class={["label verbatim", { unseen: nameless }]} id="{id}-label"><Visible text={field.label} /></span>
       <span class="grow note">{remarks}</span>
       {#if choices.length && chosen.length && !field.required}
         <button class="link" type="button" aria-label="Clear {field.label}" onclick={() => onfill(field.id, [])}>
@@ -106,6 +110,7 @@
 
 <style>
   .group {
+    position: relative;
     gap: 0.3125rem;
   }
   .choice {

@@ -130,6 +130,7 @@
       <FormGroup
         {group}
         {filling}
+        alone={groups.length === 1}
         numbered={place === active}
         onfill={fill}
         onfocusin={() => choosing.includes(place) && (active = place)}
