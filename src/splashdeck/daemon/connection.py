@@ -9,6 +9,7 @@ import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from splashdeck.api.commands import PROBLEM_CODE, Command, all_commands
+from splashdeck.api.commands.daemon import PART_CHARS
 from splashdeck.api.events import ControlsChanged, Event, Patched
 from splashdeck.daemon.caller import Caller, Host
 from splashdeck.model.problems import DeckError, usage
@@ -55,7 +56,11 @@ class Connection:
             while True:
                 frame = await self._outbox.get()
                 self._backlog -= len(frame)
-                await self._socket.send_text(frame.decode())
+                text = frame.decode()
+                size = PART_CHARS if self._caller.follows("heartbeat", "") else len(text)
+                for start in range(0, len(text), size):
+                    more = "+" if start + size < len(text) else "" if start == 0 else "."
+                    await self._socket.send_text(more + text[start : start + size])
 
     def _queue(self, frame: bytes) -> None:
         if self._backlog > BACKLOG_BYTES:

@@ -13,7 +13,7 @@ from starlette.websockets import WebSocket
 
 from splashdeck import __version__
 from splashdeck.api.commands import DEFAULT_PORT, MAX_REQUEST_BYTES
-from splashdeck.api.events import Event, SessionChanged, TaskChanged, TerminalsChanged
+from splashdeck.api.events import Event, SessionChanged, TaskChanged
 from splashdeck.daemon.attachments import attachment_route
 from splashdeck.daemon.caller import Host
 from splashdeck.daemon.connection import Connection
@@ -103,7 +103,7 @@ class Server(uvicorn.Server):
             self._restart_idle_timer()
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, SessionChanged | TaskChanged | TerminalsChanged):
+        if isinstance(event, SessionChanged | TaskChanged):
             self._restart_idle_timer()
 
     def _restart_idle_timer(self) -> None:
@@ -113,6 +113,10 @@ class Server(uvicorn.Server):
             self._idle_timer = asyncio.get_running_loop().call_later(self._idle_seconds, self._leave_if_idle)
 
     def _leave_if_idle(self) -> None:
-        # Whatever keeps it now starts the timer again when it ends.
-        if not self._clients and not self._deck.is_busy:
+        if self._clients:
+            return  # each starts the timer again when it goes
+        if self._deck.is_busy:
+            # No event tells when a terminal's background job ends.
+            self._restart_idle_timer()
+        else:
             self._leave.set()

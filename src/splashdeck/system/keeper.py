@@ -32,14 +32,14 @@ class Keeper:
     def run(self) -> None:
         os.set_inheritable(self._control, False)
         with os.fdopen(self._control, "rb", closefd=False) as orders:
-            argv, env, libraries = marshal.load(orders)
+            argv, env, libraries, on_terminal = marshal.load(orders)
         sys.path.append(libraries)
         if sys.platform == "linux":
             import ctypes
 
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         try:
-            self._child = os.posix_spawn(argv[0], argv, env, setsid=True, setsigdef=(signal.SIGPIPE, signal.SIGXFSZ))
+            self._child = self._spawn(argv, env, on_terminal)
         except (OSError, ValueError) as error:
             self._report(f"error {getattr(error, 'strerror', error)}")
             return
@@ -51,6 +51,15 @@ class Keeper:
         self._wait()
         self._sweep()
         self._report(f"exited {self._code}")
+
+    def _spawn(self, argv: list[str], env: dict[str, str], on_terminal: bool) -> int:
+        if not on_terminal:
+            return os.posix_spawn(argv[0], argv, env, setsid=True, setsigdef=(signal.SIGPIPE, signal.SIGXFSZ))
+        import subprocess
+
+        # Held, since a Popen that is dropped may collect the exit code itself.
+        self._shell = subprocess.Popen(argv, env=env, preexec_fn=_take_terminal)
+        return self._shell.pid
 
     def _report(self, line: str) -> None:
         with contextlib.suppress(OSError):
@@ -97,6 +106,13 @@ class Keeper:
             except psutil.NoSuchProcess:
                 continue
         return not denied or denied < len(descendants)
+
+
+def _take_terminal() -> None:
+    os.login_tty(0)
+    # A daemon that was started in the background may have inherited these as ignored.
+    for number in (signal.SIGQUIT, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU):
+        signal.signal(number, signal.SIG_DFL)
 
 
 if __name__ == "__main__":

@@ -55,6 +55,13 @@ class Child:
     def stderr(self) -> AsyncIterator[bytes]:
         return _chunks(self._keeper.stderr)
 
+    def family(self) -> list[psutil.Process]:
+        """The program and its descendants, orphans included."""
+        try:
+            return psutil.Process(self._keeper.pid).children(recursive=True)
+        except psutil.NoSuchProcess:
+            return []
+
     async def wait(self) -> int:
         """The program's exit code, once its descendants are gone too. Negative for a signal."""
         return await asyncio.shield(self._exited)
@@ -81,10 +88,15 @@ class Supervisor:
         self._ledger = ledger
         self._watchers = Background()
 
-    async def spawn(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], *, talk: bool = True) -> Child:
-        """`argv[0]` is a full path. Without `talk`, there is no input, and errors go with the output."""
+    async def spawn(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], *, talk: bool = True, terminal: int | None = None
+    ) -> Child:
+        """`argv[0]` is a full path. Without `talk`, there is no input, and errors go with the output.
+
+        `terminal` is a descriptor that takes the place of the pipes, and becomes the controlling terminal.
+        """
         # Cut off halfway, a start would leave a process that nobody holds.
-        starting = asyncio.create_task(self._start(argv, cwd, env, talk))
+        starting = asyncio.create_task(self._start(argv, cwd, env, talk, terminal))
         try:
             return await asyncio.shield(starting)
         except asyncio.CancelledError:
@@ -94,8 +106,10 @@ class Supervisor:
                 await child.release()
             raise
 
-    async def _start(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], talk: bool) -> Child:
+    async def _start(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], talk: bool, terminal: int | None) -> Child:
         owner = new_id() + new_id()
+        pipes = (PIPE, PIPE, PIPE) if talk else (DEVNULL, PIPE, STDOUT)
+        stdin, stdout, stderr = pipes if terminal is None else (terminal, terminal, terminal)
         ours, theirs = socket.socketpair()
         reports, lifeline = await asyncio.open_connection(sock=ours)
         try:
@@ -103,9 +117,9 @@ class Supervisor:
                 keeper = await asyncio.create_subprocess_exec(
                     *_KEEPER,
                     str(theirs.fileno()),
-                    stdin=PIPE if talk else DEVNULL,
-                    stdout=PIPE,
-                    stderr=PIPE if talk else STDOUT,
+                    stdin=stdin,
+                    stdout=stdout,
+                    stderr=stderr,
                     cwd=cwd,
                     env=_KEEPER_ENV,
                     pass_fds=[theirs.fileno()],
@@ -113,10 +127,10 @@ class Supervisor:
                     limit=1,  # reading pauses until we ask for more, which `_chunks` relies on
                 )
             variables = {**env, "PWD": str(cwd), OWNER_VARIABLE: owner}
-            lifeline.write(marshal.dumps((list(argv), variables, _LIBRARIES)))
+            lifeline.write(marshal.dumps((list(argv), variables, _LIBRARIES, terminal is not None)))
             word, _, rest = (await reports.readline()).decode().strip().partition(" ")
             if word != "started":
-                await keeper.communicate(b"" if talk else None)
+                await keeper.communicate(b"" if keeper.stdin else None)
                 raise OSError(0, rest or "its keeper died")
             self._ledger.add(owner, int(rest))
         except BaseException as error:

@@ -12,7 +12,10 @@
   const attempt = $derived(connecting(session.id));
   const down = $derived(session.state === "failed" || session.state === "interrupted");
   const refusal = $derived(attempt.problem);
-  const problem = $derived(down ? (session.problem ?? refusal ?? INTERRUPTED) : refusal);
+  const cause = $derived(down ? (session.problem ?? refusal ?? INTERRUPTED) : refusal);
+  // The core words its hints for the command line, where `exec --resume` does what the buttons here do.
+  const resumable = $derived(Boolean(cause?.hint.includes("splashdeck exec --resume")));
+  const problem = $derived(cause && resumable ? { ...cause, hint: "" } : cause);
   const disabled = $derived(attempt.busy || !deck.online);
 
   $effect(() => {
@@ -23,7 +26,7 @@
 <!-- While the agent runs there is nothing to recover, and the end of the turn tells what went wrong. -->
 <ProblemBox problem={session.connected ? null : problem} tone={session.state === "interrupted" ? "warn" : "bad"}>
   <button class="button" {disabled} onclick={() => connectAgent(session.id)}>Reconnect</button>
-  {#if refusal && session.agent_session}
+  {#if (refusal || resumable) && session.agent_session}
     <button class="button" {disabled} onclick={() => connectAgent(session.id, true)}>
       Continue without the agent's memory
     </button>

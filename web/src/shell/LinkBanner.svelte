@@ -1,32 +1,45 @@
 <!-- @component Says so when the page is not in step with the daemon. -->
 <script lang="ts">
+  import CircleAlert from "@lucide/svelte/icons/circle-exclamation-point";
   import WifiOff from "@lucide/svelte/icons/wifi-off";
   import { deck } from "../lib/state/deck.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
+  import Banner from "./Banner.svelte";
+  import RestartNotice from "./RestartNotice.svelte";
 
   const problem = $derived(deck.link.state === "refused" ? deck.link.problem : deck.problem);
+  let partMissing = $state(false);
+
+  $effect(() => {
+    // A browser remembers a module that failed to load, so only a reload helps.
+    const note = () => (partMissing = true);
+    addEventListener("vite:preloadError", note);
+    return () => removeEventListener("vite:preloadError", note);
+  });
 </script>
 
+{#snippet reload()}
+  <button class="button" onclick={() => location.reload()}>Reload the page</button>
+{/snippet}
+
 {#if deck.link.state === "offline"}
-  <p class="row" data-tone="warn" role="status">
-    <span class="row toned"><WifiOff /> <strong>Offline</strong></span>
+  <Banner icon={WifiOff} tone="warn" title="Offline">
     Splashdeck cannot be reached. Trying again…
-  </p>
+    {#if partMissing}Part of the page could not be loaded.{/if}
+    {#snippet action()}<button class="button" onclick={deck.check}>Retry now</button>{/snippet}
+  </Banner>
 {:else if problem}
-  <div>
-    <ProblemBox {problem}><button class="button" onclick={() => location.reload()}>Reload the page</button></ProblemBox>
-  </div>
+  <div><ProblemBox {problem}>{@render reload()}</ProblemBox></div>
+{:else if partMissing}
+  <Banner icon={CircleAlert} tone="warn" title="Part of the page could not be loaded." action={reload}>
+    The connection was down, or Splashdeck has been upgraded. A reload keeps your drafts.
+  </Banner>
+{/if}
+{#if deck.restart && deck.online}
+  <RestartNotice restart={deck.restart} ondismiss={() => (deck.restart = null)} />
 {/if}
 
 <style>
-  p {
-    padding: 0.4375rem 1rem;
-    border-bottom: 1px solid var(--tone-line);
-    background: var(--tone-wash);
-  }
-  span {
-    flex: none;
-  }
   div {
     padding: 0.75rem;
   }

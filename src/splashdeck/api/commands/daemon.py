@@ -1,9 +1,15 @@
 """The connection, and the daemon itself."""
 
-from splashdeck.api.commands import Command
+from typing import Annotated
+
+from msgspec import Meta
+
+from splashdeck.api.commands import MAX_REQUEST_BYTES, Command
 from splashdeck.model.agents import Diagnosis
 from splashdeck.model.base import Record
 from splashdeck.model.settings import Theme
+
+PART_CHARS = 32 * 1024
 
 
 class Server(Record, frozen=True):
@@ -15,6 +21,9 @@ class Server(Record, frozen=True):
     home: str
     theme: Theme
     history: bool
+    run: str
+    """Differs after each restart, which a process id need not, as in a container."""
+    max_request_bytes: int = MAX_REQUEST_BYTES
 
 
 class Hello(Command[Server], frozen=True):
@@ -24,6 +33,17 @@ class Hello(Command[Server], frozen=True):
     version: str
     env: dict[str, str] | None = None
     """The caller's environment, for the agents and checks that it starts. Never stored."""
+
+
+class KeepBeating(Command[None], frozen=True):
+    """Asks for a `Heartbeat` at this interval.
+
+    From then on a long message comes in parts, since a browser shows nothing of one until its end, and a slow link
+    would look dead. Each part begins with `+`, and the last with `.`.
+    """
+
+    method = "daemon/heartbeat"
+    seconds: Annotated[float, Meta(ge=0.1, le=3600)]
 
 
 class CreateLoginLink(Command[str], frozen=True):

@@ -1,18 +1,23 @@
 """Carries out `api.commands.daemon`."""
 
+import asyncio
 import contextlib
 import os
 from pathlib import Path
 
 from splashdeck import __version__
 from splashdeck.api.commands import daemon as api
+from splashdeck.api.events import Heartbeat
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
 from splashdeck.model.agents import Diagnosis
+from splashdeck.model.base import new_id
 from splashdeck.model.problems import DeckError, version_mismatch
 from splashdeck.model.settings import Theme
 from splashdeck.services.doctor import diagnose
+
+_RUN = new_id()
 
 
 @handles
@@ -27,8 +32,18 @@ async def hello(deck: Deck, command: api.Hello, caller: Caller) -> api.Server:
         theme = deck.core.environments.config(caller.env).settings.theme
     data, history = str(deck.core.data.root), deck.core.store.database.path is not None
     return api.Server(
-        caller.host.name, __version__, os.getpid(), caller.host.url, data, str(Path.home()), theme, history
+        caller.host.name, __version__, os.getpid(), caller.host.url, data, str(Path.home()), theme, history, _RUN
     )
+
+
+@handles
+async def keep_beating(deck: Deck, command: api.KeepBeating, caller: Caller) -> None:
+    async def beat() -> None:
+        while True:
+            await asyncio.sleep(command.seconds)
+            caller.send(Heartbeat())
+
+    caller.subscribe("heartbeat", "", asyncio.create_task(beat()).cancel)
 
 
 @handles

@@ -1,10 +1,15 @@
 // Signing in and out, the only parts of the API that travel over plain HTTP.
 import { failed } from "./problems";
 
+/** Storage keys that begin with this hold the user's words, and go at sign-out. The others are preferences. */
+export const PRIVATE = "splashdeck.private.";
+
+let otherTabs: BroadcastChannel | undefined;
+
 export type Access = "signed_in" | "signed_out" | "unreachable";
 
-export async function checkAccess(): Promise<Access> {
-  const response = await fetch("/auth", { cache: "no-store" }).catch(() => null);
+export async function checkAccess(signal: AbortSignal): Promise<Access> {
+  const response = await fetch("/auth", { cache: "no-store", signal }).catch(() => null);
   if (response?.status === 401) return "signed_out";
   return response?.ok ? "signed_in" : "unreachable";
 }
@@ -15,8 +20,27 @@ export async function signIn(token: string): Promise<void> {
 
 export async function signOut(): Promise<void> {
   await post("/logout", {});
-  sessionStorage.clear();
-  location.assign("/login");
+  otherTabs?.postMessage(null);
+  leave();
+}
+
+/** Other tabs have storage of their own, and a socket that is already open. */
+export function followSignOut(): void {
+  otherTabs = new BroadcastChannel("splashdeck.sign-out");
+  otherTabs.onmessage = leave;
+}
+
+function leave(): void {
+  forget();
+  // Once more at the very end, after whatever saves itself as the page goes.
+  addEventListener("pagehide", forget);
+  location.replace("/login");
+}
+
+function forget(): void {
+  for (const storage of [localStorage, sessionStorage]) {
+    for (const key of Object.keys(storage)) if (key.startsWith(PRIVATE)) storage.removeItem(key);
+  }
 }
 
 async function post(path: string, fields: Record<string, string>): Promise<void> {

@@ -2,6 +2,7 @@
 import { checkAccess } from "./auth";
 import { DeckError, failed, problemOf } from "./problems";
 import { PROBLEM_CODE, VERSION, type Commands, type DeckEvent, type Problem, type Server } from "./types";
+import { Watchdog } from "./watchdog";
 
 export type Link =
   | { state: "connecting" | "offline" | "signed_out" }
@@ -23,28 +24,88 @@ interface Frame {
 
 const FIRST_DELAY_MS = 250;
 const LONGEST_DELAY_MS = 5000;
+const HEARTBEAT_SECONDS = 5;
+const SILENCE_MS = 13_000;
+const CHECK_MS = 2000;
 
 export class Client {
+  /** Set once it is open. */
   #socket: WebSocket | null = null;
+  /** The present try, from its probe to the end of its socket. Null between tries. */
+  #attempt: AbortController | null = null;
+  #nextTry: ReturnType<typeof setTimeout> | undefined;
+  #watchdog = new Watchdog(() => this.#lost());
   #calls = new Map<number, { resolve(result: unknown): void; reject(error: DeckError): void }>();
   #lastId = 0;
   #delay = FIRST_DELAY_MS;
+  #maxBytes = Infinity;
+  #link: Link = { state: "connecting" };
 
   constructor(private readonly listener: Listener) {}
 
   connect(): void {
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api`);
-    socket.onopen = () => void this.#greet(socket);
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = () => this.#lost();
+    this.#open(this.#begin());
+  }
+
+  /** Finds out at once whether the connection lives or, if it is lost, whether it can be made again. */
+  check(): void {
+    if (this.#link.state === "offline") {
+      this.#delay = FIRST_DELAY_MS;
+      void this.#retry();
+    } else if (this.#link.state === "online") {
+      this.#watchdog.expect(CHECK_MS);
+      this.#askForHeartbeats();
+    }
   }
 
   call<M extends keyof Commands>(method: M, params: Commands[M]["params"]): Promise<Commands[M]["result"]> {
     return new Promise((resolve, reject) => {
       if (!this.#socket) throw failed("Splashdeck is offline, so nothing was sent.");
       const id = ++this.#lastId;
+      const frame = JSON.stringify({ jsonrpc: "2.0", id, method, params });
+      // The server would answer by closing the socket. No character takes more than three bytes.
+      if (frame.length * 3 > this.#maxBytes && new TextEncoder().encode(frame).length > this.#maxBytes) {
+        const message = `That is larger than ${this.#maxBytes / 2 ** 20} MiB, so it was not sent.`;
+        throw failed(message, "Put it in a file in the session's folder, and name that.");
+      }
       this.#calls.set(id, { resolve, reject });
-      this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
+      this.#socket.send(frame);
+    });
+  }
+
+  #begin(): AbortSignal {
+    this.#abandon();
+    this.#attempt = new AbortController();
+    this.#watchdog.expect(SILENCE_MS);
+    return this.#attempt.signal;
+  }
+
+  #abandon(): void {
+    clearTimeout(this.#nextTry);
+    this.#watchdog.rest();
+    this.#attempt?.abort();
+    this.#attempt = this.#socket = null;
+    const hint = "The command may have been carried out. It will not be sent again by itself.";
+    for (const call of this.#calls.values()) call.reject(failed("The connection to Splashdeck was lost.", hint));
+    this.#calls.clear();
+  }
+
+  #open(attempt: AbortSignal): void {
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api`);
+    let parts = "";
+    socket.onopen = () => void this.#greet(socket);
+    socket.onclose = () => this.#lost();
+    socket.onmessage = ({ data }: MessageEvent<string>) => {
+      this.#watchdog.expect(SILENCE_MS);
+      // A long message comes in parts: see `KeepBeating`.
+      if (data[0] === "+") return void (parts += data.slice(1));
+      const whole = data[0] === "." ? parts + data.slice(1) : data;
+      parts = "";
+      this.#receive(JSON.parse(whole));
+    };
+    attempt.addEventListener("abort", () => {
+      socket.onopen = socket.onclose = socket.onmessage = null;
+      socket.close();
     });
   }
 
@@ -53,17 +114,26 @@ export class Client {
     try {
       const server = await this.call("hello", { version: VERSION });
       this.#delay = FIRST_DELAY_MS;
-      this.listener.link({ state: "online", server });
+      this.#maxBytes = server.max_request_bytes;
+      this.#askForHeartbeats();
+      this.#tell({ state: "online", server });
     } catch (error) {
       if (this.#socket !== socket) return;
-      this.#socket = socket.onclose = null;
-      socket.close();
-      this.listener.link({ state: "refused", problem: problemOf(error) });
+      const problem = problemOf(error);
+      // A daemon that is on its way out says so, and its successor is worth waiting for.
+      if (problem.kind === "blocked") return this.#lost();
+      this.#abandon();
+      this.#tell({ state: "refused", problem });
     }
   }
 
+  #askForHeartbeats(): void {
+    // Any answer is a sign of life, and the lack of one is the watchdog's business.
+    this.call("daemon/heartbeat", { seconds: HEARTBEAT_SECONDS }).catch(() => {});
+  }
+
   #receive({ id, method, params, result, error }: Frame): void {
-    if (method === "event" && params) return this.listener.event(params);
+    if (method === "event" && params) return params.type === "heartbeat" ? undefined : this.listener.event(params);
     if (id === undefined) return;
     const call = this.#calls.get(id);
     this.#calls.delete(id);
@@ -72,22 +142,24 @@ export class Client {
   }
 
   #lost(): void {
-    this.#socket = null;
-    const hint = "The command may have been carried out. It will not be sent again by itself.";
-    for (const call of this.#calls.values()) call.reject(failed("The connection to Splashdeck was lost.", hint));
-    this.#calls.clear();
-    this.listener.link({ state: "offline" });
-    this.#retry();
+    this.#abandon();
+    if (this.#link.state !== "offline") this.#tell({ state: "offline" });
+    this.#nextTry = setTimeout(() => this.#retry(), this.#delay);
+    this.#delay = Math.min(this.#delay * 2, LONGEST_DELAY_MS);
   }
 
   // A browser does not say why a WebSocket failed, so HTTP tells signed out from offline.
-  #retry(): void {
-    setTimeout(async () => {
-      const access = await checkAccess();
-      if (access === "signed_in") this.connect();
-      else if (access === "signed_out") this.listener.link({ state: "signed_out" });
-      else this.#retry();
-    }, this.#delay);
-    this.#delay = Math.min(this.#delay * 2, LONGEST_DELAY_MS);
+  async #retry(): Promise<void> {
+    const attempt = this.#begin();
+    const access = await checkAccess(attempt);
+    if (attempt.aborted) return;
+    if (access === "signed_in") return this.#open(attempt);
+    if (access === "unreachable") return this.#lost();
+    this.#abandon();
+    this.#tell({ state: "signed_out" });
+  }
+
+  #tell(link: Link): void {
+    this.listener.link((this.#link = link));
   }
 }
