@@ -89,6 +89,25 @@ def test_a_websocket_from_another_origin_is_refused_despite_a_valid_cookie(site)
     assert not site.admits(Cookie=cookie)
 
 
+def test_no_terminal_starts_for_another_origin(world, site):
+    session = world.call("sessions/create", folder=str(world.repo))["id"]
+    opening = {"session": session, "size": {"columns": 80, "rows": 24}}
+
+    def open_terminal(origin):
+        headers = {"Cookie": site.cookie(), "Origin": origin}
+        with connect(f"ws://127.0.0.1:{site.port}/api", additional_headers=headers) as api:
+            for method, params in (("hello", {"version": __version__}), ("terminals/open", opening)):
+                api.send(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+                next(message for message in map(json.loads, api) if "id" in message)
+
+    for origin in ("http://other.invalid", "null", f"http://127.0.0.1:{site.port + 1}"):
+        with pytest.raises(InvalidStatus, match="403"):
+            open_terminal(origin)
+    assert world.call("terminals/list") == []
+    open_terminal(site.origin)
+    assert len(world.call("terminals/list")) == 1
+
+
 @pytest.mark.parametrize("host", ["other.invalid", "127.0.0.1.other.invalid", "localhost.other.invalid:4780"])
 def test_a_foreign_host_is_refused_on_every_route_even_if_the_origin_matches(site, host):
     headers = {"Origin": f"http://{host}", "Cookie": site.cookie(), "Authorization": f"Bearer {site.token}"}

@@ -6,6 +6,7 @@ from splashdeck.system import instance
 from tests.support.steps import HANG, crash, error, say, stderr
 from tests.support.world import is_alive, wait_until
 from tests.web.browser import UNREACHABLE
+from tests.web.terminal import Terminal
 
 
 def test_stop_ends_an_agent_that_ignores_it(tab, world):
@@ -52,7 +53,8 @@ def test_opening_starts_no_agent_and_a_failed_reconnect_keeps_the_draft(tab, wor
     tab.page.reload()
     expect(tab.prompt).to_have_value("Precious words")
 
-    tab.button("Reconnect").click()
+    expect(tab.alert).to_contain_text("No such conversation")
+    expect(tab.alert).not_to_contain_text("splashdeck exec")
     tab.button("Continue without the agent's memory").click()
     expect(tab.entries("notice")).to_contain_text("no memory")
     tab.prompt.press("Enter")
@@ -63,6 +65,7 @@ def test_opening_starts_no_agent_and_a_failed_reconnect_keeps_the_draft(tab, wor
 def test_the_page_goes_offline_and_catches_up_after_a_restart(tab, world):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
+    Terminal.use_bash(world)
     world.start("serve", "--port", port)
     wait_until(lambda: instance.running(world.data))
     tab.allow_errors(UNREACHABLE)
@@ -70,6 +73,7 @@ def test_the_page_goes_offline_and_catches_up_after_a_restart(tab, world):
     world.play(HANG)
     tab.send("Work")
     expect(tab.prompt).to_have_value("")
+    (terminal := Terminal(tab.page)).open()
 
     world.kill_daemon()
     expect(tab.page.get_by_text("cannot be reached")).to_be_visible()
@@ -79,6 +83,12 @@ def test_the_page_goes_offline_and_catches_up_after_a_restart(tab, world):
     world.start("serve", "--port", port)
     expect(tab.entries("turn_end")).to_contain_text("Interrupted")
     expect(tab.button("Reconnect")).to_be_enabled()
+    notice = tab.page.get_by_role("status").filter(has_text="Splashdeck has restarted.")
+    expect(notice).to_contain_text("That interrupted Work. It closed 1 terminal.")
+    expect(terminal.region).to_be_hidden()
+    tab.check_accessibility()
+    tab.button("Dismiss").click()
+    expect(notice).to_be_hidden()
     expect(tab.prompt).to_have_value("Typed while offline")
     assert world.methods().count("session/prompt") == 1
     tab.prompt.press("Enter")

@@ -8,8 +8,17 @@ def test_a_link_signs_in_once_and_lands_on_its_project(tab, world):
     tab.page.goto(link)
     expect(tab.page.get_by_role("heading", name="shop")).to_be_visible()
 
+    other = tab.page.context.new_page()
+    other.goto(tab.page.url)
+    expect(other.get_by_role("heading", name="shop")).to_be_visible()
+    for page in (tab.page, other):
+        page.evaluate("for (const s of [localStorage, sessionStorage]) s['splashdeck.private.a'] = s['splashdeck.a'] = 1")
+
     tab.button("Sign out").click()
-    expect(tab.page.get_by_label("Token")).to_be_visible()
+    for page in (tab.page, other):
+        expect(page.get_by_label("Token")).to_be_visible()
+        kept = page.evaluate("[localStorage, sessionStorage].flatMap(Object.keys).filter((key) => key.endsWith('.a'))")
+        assert kept == ["splashdeck.a"] * 2
     tab.page.goto(link)
     expect(tab.alert).to_contain_text("expired or was already used")
     tab.go("/")

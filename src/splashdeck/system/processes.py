@@ -106,7 +106,9 @@ class Supervisor:
                 await child.release()
             raise
 
-    async def _start(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], talk: bool, terminal: int | None) -> Child:
+    async def _start(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], talk: bool, terminal: int | None
+    ) -> Child:
         owner = new_id() + new_id()
         pipes = (PIPE, PIPE, PIPE) if talk else (DEVNULL, PIPE, STDOUT)
         stdin, stdout, stderr = pipes if terminal is None else (terminal, terminal, terminal)

@@ -9,7 +9,11 @@
   let Pane = $state.raw<typeof import("./TerminalPane.svelte").default>();
 
   offer("terminal.toggle", () => dock.toggle());
-  offer("terminal.new", () => dock.add(), () => deck.online);
+  offer(
+    "terminal.new",
+    () => dock.add(),
+    () => deck.online,
+  );
 
   $effect(() => {
     if (!dock.shown) return;

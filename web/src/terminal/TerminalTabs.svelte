@@ -57,22 +57,28 @@
     aria-label="New terminal"
     title={withShortcut("New terminal", "terminal.new")}
     disabled={!deck.online}
-    onclick={() => dock.add()}><Plus /></button
+    onclick={() => dock.add()}
   >
+    <Plus />
+  </button>
   <span class="grow note truncate"><span class="wide-only">Shift+Esc leaves the terminal</span></span>
   <button
     class="button quiet icon"
     aria-label="Close this terminal"
     title="Close this terminal"
     disabled={!deck.online || !dock.current}
-    onclick={() => dock.current && onclose(dock.current)}><Trash /></button
+    onclick={() => dock.current && onclose(dock.current)}
   >
+    <Trash />
+  </button>
   <button
     class="button quiet icon"
     aria-label="Hide the terminal"
     title={withShortcut("Hide the terminal", "terminal.toggle")}
-    onclick={() => dock.hide()}><ChevronDown /></button
+    onclick={() => dock.hide()}
   >
+    <ChevronDown />
+  </button>
 </div>
 
 <style>

@@ -63,7 +63,8 @@ export class Wire {
     const answers = this.#said.splice(0).join("");
     if (terminal !== this.#attached) return;
     if (answer && answers) this.#write(answers);
-    if (end - this.#reported >= REPORT_EVERY_CHARS) tell("terminals/drawn", { id: terminal, end: (this.#reported = end) });
+    if (end - this.#reported >= REPORT_EVERY_CHARS)
+      tell("terminals/drawn", { id: terminal, end: (this.#reported = end) });
   }
 
   /** With nothing attached, as when offline, the text is dropped: it must never reach a shell later. */
