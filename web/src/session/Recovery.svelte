@@ -16,6 +16,8 @@
   // The core words its hints for the command line, where `exec --resume` does what the buttons here do.
   const resumable = $derived(Boolean(cause?.hint.includes("splashdeck exec --resume")));
   const problem = $derived(cause && resumable ? { ...cause, hint: "" } : cause);
+  // The card of the worktree's setup tells of that, and has the buttons for it.
+  const unprepared = $derived(["failed", "untrusted", "running"].includes(session.preparation?.state ?? ""));
   const disabled = $derived(attempt.busy || !deck.online);
 
   $effect(() => {
@@ -24,7 +26,7 @@
 </script>
 
 <!-- While the agent runs there is nothing to recover, and the end of the turn tells what went wrong. -->
-<ProblemBox problem={session.connected ? null : problem} tone={session.state === "interrupted" ? "warn" : "bad"}>
+<ProblemBox problem={session.connected || unprepared ? null : problem} tone={session.state === "interrupted" ? "warn" : "bad"}>
   <button class="button" {disabled} onclick={() => connectAgent(session.id)}>Reconnect</button>
   {#if (refusal || resumable) && session.agent_session}
     <button class="button" {disabled} onclick={() => connectAgent(session.id, true)}>

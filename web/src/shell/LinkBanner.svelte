@@ -2,6 +2,7 @@
 <script lang="ts">
   import CircleAlert from "@lucide/svelte/icons/circle-exclamation-point";
   import WifiOff from "@lucide/svelte/icons/wifi-off";
+  import X from "@lucide/svelte/icons/x";
   import { deck } from "../lib/state/deck.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Banner from "./Banner.svelte";
@@ -11,7 +12,7 @@
   let partMissing = $state(false);
 
   $effect(() => {
-    // A browser remembers a module that failed to load, so only a reload helps.
+    // Sent for any `import()` that fails. A browser may remember the failure, so only a reload is sure to help.
     const note = () => (partMissing = true);
     addEventListener("vite:preloadError", note);
     return () => removeEventListener("vite:preloadError", note);
@@ -31,8 +32,12 @@
 {:else if problem}
   <div><ProblemBox {problem}>{@render reload()}</ProblemBox></div>
 {:else if partMissing}
-  <Banner icon={CircleAlert} tone="warn" title="Part of the page could not be loaded." action={reload}>
+  <Banner icon={CircleAlert} tone="warn" title="Part of the page could not be loaded.">
     The connection was down, or Splashdeck has been upgraded. A reload keeps your drafts.
+    {#snippet action()}
+      {@render reload()}
+      <button class="button quiet icon" aria-label="Dismiss" onclick={() => (partMissing = false)}><X /></button>
+    {/snippet}
   </Banner>
 {/if}
 {#if deck.restart && deck.online}

@@ -2,15 +2,16 @@
 <script lang="ts">
   import { onMount, untrack } from "svelte";
   import { MediaQuery } from "svelte/reactivity";
-  import type { Terminal } from "../lib/api/types";
+  import { innerHeight } from "svelte/reactivity/window";
   import { run } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { Stored } from "../lib/state/stored.svelte";
   import { theme } from "../lib/state/theme.svelte";
   import Dialog from "../ui/Dialog.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
+  import Splitter from "../ui/Splitter.svelte";
   import type { DockState } from "./dock.svelte";
-  import Grip from "./Grip.svelte";
   import KeyBar from "./KeyBar.svelte";
   import { withControl } from "./keys";
   import { Screen } from "./screen";
@@ -19,6 +20,12 @@
 
   let { dock }: { dock: DockState } = $props();
 
+  const [LEAST_PIXELS, USUAL_PIXELS] = [120, 300];
+  /** What the header and the composer need. */
+  const LEFT_ABOVE_PIXELS = 240;
+
+  const height = new Stored("terminal-height", USUAL_PIXELS);
+  const most = $derived(Math.max(LEAST_PIXELS, (innerHeight.current ?? 0) - LEFT_ABOVE_PIXELS));
   const dark = new MediaQuery("(prefers-color-scheme: dark)");
   const [action, ending] = [new Action(), new Action()];
   let pane: HTMLElement;
@@ -75,7 +82,7 @@
     dock.adding = false;
   }
 
-  function close({ id }: Terminal) {
+  function close(id: string) {
     // Not as `action`, which would ignore a second request while a stubborn shell takes its time.
     const closing = new Action();
     void closing
@@ -84,7 +91,6 @@
         if (programs.length) asking = { id, programs };
       })
       .then(() => (action.problem = closing.problem));
-    dock.focusing = true;
   }
 
   async function end(id: string) {
@@ -101,8 +107,8 @@
   }
 </script>
 
-<section bind:this={pane} aria-label="Terminal">
-  <Grip />
+<Splitter label="Terminal height" pane="below" bind:value={height.value} min={LEAST_PIXELS} max={most} initial={USUAL_PIXELS} />
+<section bind:this={pane} aria-label="Terminal" style:height="{Math.min(height.value, most)}px">
   <TerminalTabs bind:this={tabs} {dock} onclose={close} />
   {#if action.problem}
     <div class="problem">
@@ -145,11 +151,9 @@
 
 <style>
   section {
-    position: relative;
     display: flex;
     flex: 0 1 auto;
     flex-direction: column;
-    height: var(--terminal-height);
     min-height: 7.5rem;
     border-top: var(--border);
     background: var(--page);

@@ -1,7 +1,6 @@
 """The user's shells. They live in the daemon's memory alone, and end with it."""
 
 import asyncio
-from pathlib import Path
 
 from splashdeck.api.events import TerminalsChanged
 from splashdeck.model.base import new_id
@@ -11,6 +10,7 @@ from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.terminals.shell import Shell
+from splashdeck.services.workspace import require_folder, session_env
 from splashdeck.system.pseudo_terminal import Pty
 
 MOST_IN_A_SESSION = 12
@@ -49,7 +49,7 @@ class Terminals:
                 raise blocked("The daemon is stopping.", "Try again in a moment.")
             if len(self._of(session.id)) >= MOST_IN_A_SESSION:
                 raise usage(f"A session has at most {MOST_IN_A_SESSION} terminals.", "Close one first.")
-            pty = await Pty.open(self._core.supervisor, Path(session.folder), env, size)
+            pty = await Pty.open(self._core.supervisor, require_folder(session), session_env(session, env), size)
             terminal = Terminal(new_id(), session.id, pty.foreground())
             shell = self._shells[terminal.id] = Shell(terminal, pty, size, lambda: self._announce(session.id))
             self._core.background.start(self._run(shell))

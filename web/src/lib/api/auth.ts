@@ -2,7 +2,7 @@
 import { failed } from "./problems";
 
 /** Storage keys that begin with this hold the user's words, and go at sign-out. The others are preferences. */
-export const PRIVATE = "splashdeck.private.";
+const PRIVATE = "splashdeck.private.";
 
 let otherTabs: BroadcastChannel | undefined;
 
