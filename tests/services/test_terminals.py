@@ -110,7 +110,10 @@ async def test_floods_either_way_are_bounded_and_ctrl_c_gets_through(world):
         await seat.sees("42nd")
         assert len(stalled.text) < 2 * WINDOW_CHARS
         await stalled.sees("42nd")
-        assert ([output.reset for output in stalled.outputs].count(True), len(stalled.text) < 2 * KEPT_CHARS) == (2, True)
+        assert ([output.reset for output in stalled.outputs].count(True), len(stalled.text) < 2 * KEPT_CHARS) == (
+            2,
+            True,
+        )
 
         paste = "é" * 500_000
         await seat.type("stty raw -echo; echo $((1 + 1))go; head -c 1000000 | md5sum; stty sane\r")

@@ -12,7 +12,9 @@ def test_a_link_signs_in_once_and_lands_on_its_project(tab, world):
     other.goto(tab.page.url)
     expect(other.get_by_role("heading", name="shop")).to_be_visible()
     for page in (tab.page, other):
-        page.evaluate("for (const s of [localStorage, sessionStorage]) s['splashdeck.private.a'] = s['splashdeck.a'] = 1")
+        page.evaluate(
+            "for (const s of [localStorage, sessionStorage]) s['splashdeck.private.a'] = s['splashdeck.a'] = 1"
+        )
 
     tab.button("Sign out").click()
     for page in (tab.page, other):

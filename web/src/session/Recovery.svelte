@@ -26,7 +26,10 @@
 </script>
 
 <!-- While the agent runs there is nothing to recover, and the end of the turn tells what went wrong. -->
-<ProblemBox problem={session.connected || unprepared ? null : problem} tone={session.state === "interrupted" ? "warn" : "bad"}>
+<ProblemBox
+  problem={session.connected || unprepared ? null : problem}
+  tone={session.state === "interrupted" ? "warn" : "bad"}
+>
   <button class="button" {disabled} onclick={() => connectAgent(session.id)}>Reconnect</button>
   {#if (refusal || resumable) && session.agent_session}
     <button class="button" {disabled} onclick={() => connectAgent(session.id, true)}>

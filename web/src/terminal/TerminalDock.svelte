@@ -9,7 +9,11 @@
   const dock = new DockState(useDesk().session.id);
 
   offer("terminal.toggle", () => dock.toggle());
-  offer("terminal.new", () => dock.add(), () => deck.online);
+  offer(
+    "terminal.new",
+    () => dock.add(),
+    () => deck.online,
+  );
 </script>
 
 {#if dock.shown}<Lazy load={() => import("./TerminalPane.svelte")} props={{ dock }} what="the terminal" />{/if}

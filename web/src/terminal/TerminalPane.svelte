@@ -107,7 +107,14 @@
   }
 </script>
 
-<Splitter label="Terminal height" pane="below" bind:value={height.value} min={LEAST_PIXELS} max={most} initial={USUAL_PIXELS} />
+<Splitter
+  label="Terminal height"
+  pane="below"
+  bind:value={height.value}
+  min={LEAST_PIXELS}
+  max={most}
+  initial={USUAL_PIXELS}
+/>
 <section bind:this={pane} aria-label="Terminal" style:height="{Math.min(height.value, most)}px">
   <TerminalTabs bind:this={tabs} {dock} onclose={close} />
   {#if action.problem}

@@ -12,7 +12,12 @@
 
   const tabs = $derived(
     dock.terminals.map(({ id, title, exit_code }) => {
-      return { id, label: exit_code === null ? title : `${title} (ended)`, icon: SquareTerminal, closable: deck.online };
+      return {
+        id,
+        label: exit_code === null ? title : `${title} (ended)`,
+        icon: SquareTerminal,
+        closable: deck.online,
+      };
     }),
   );
 
@@ -25,7 +30,14 @@
   {#if tabs.length}
     <!-- A click, or Enter on a tab, goes on into the terminal. Arrow keys stay among the tabs. -->
     <div class="row" role="presentation" onclick={() => (dock.focusing = true)}>
-      <Tabs label="Terminals" {tabs} selected={dock.current?.id} controls="terminal-screen" onselect={(id) => dock.show(id)} {onclose} />
+      <Tabs
+        label="Terminals"
+        {tabs}
+        selected={dock.current?.id}
+        controls="terminal-screen"
+        onselect={(id) => dock.show(id)}
+        {onclose}
+      />
     </div>
   {/if}
   <button
@@ -33,15 +45,19 @@
     aria-label="New terminal"
     title={withShortcut("New terminal", "terminal.new")}
     disabled={!deck.online}
-    onclick={() => dock.add()}><Plus /></button
+    onclick={() => dock.add()}
   >
+    <Plus />
+  </button>
   <span class="grow note truncate"><span class="wide-only">Shift+Esc leaves the terminal</span></span>
   <button
     class="button quiet icon"
     aria-label="Hide the terminal"
     title={withShortcut("Hide the terminal", "terminal.toggle")}
-    onclick={() => dock.hide()}><ChevronDown /></button
+    onclick={() => dock.hide()}
   >
+    <ChevronDown />
+  </button>
 </div>
 
 <style>
