@@ -48,7 +48,9 @@ def test_an_agent_is_tested_given_arguments_and_looked_into(tab, world):
     world.program("npx", f"touch {world.root / 'fetched'}")
     world.configure('[agents.gemini]\ncommand = ["gemini", "--acp", "--token", "hunter2"] # mine')
     server = {"url": "https://docs.test/mcp?k=hunter2", "headers": {"X-Team": "hunter2"}}
-    world.commit({".gemini/settings.json": json.dumps({"mcpServers": {"docs": server}}), ".gemini/commands/a.toml": "?"})
+    world.commit(
+        {".gemini/settings.json": json.dumps({"mcpServers": {"docs": server}}), ".gemini/commands/a.toml": "?"}
+    )
     world.call("projects/add", folder=str(world.repo))
     tab.open("/settings/agents")
     main = page.get_by_role("main")

@@ -1,4 +1,3 @@
-
 import re
 from pathlib import Path
 
@@ -93,7 +92,10 @@ def test_a_phone_has_a_drawer_and_an_unknown_address_has_a_page(tab):
 def test_the_gallery_shows_every_exhibit_and_the_primitives_work(tab):
     page, press = tab.page, tab.page.keyboard.press
     tab.open("/gallery")
-    links, exhibit = page.get_by_role("navigation", name="Exhibits").get_by_role("link"), page.get_by_label("Exhibit", exact=True)
+    links, exhibit = (
+        page.get_by_role("navigation", name="Exhibits").get_by_role("link"),
+        page.get_by_label("Exhibit", exact=True),
+    )
     expect(links).to_have_count(len(list(SOURCE.rglob("*.gallery.svelte"))))
     tab.check_accessibility()
     for link in links.all():

@@ -1,5 +1,3 @@
-import base64
-import json
 from urllib.parse import unquote
 
 from playwright.sync_api import expect
@@ -83,7 +81,9 @@ def test_hostile_replies_diagrams_titles_and_file_names_stay_text(tab, world):
 def test_each_kind_of_entry_is_drawn_and_clipped_output_is_fetched(tab):
     tab.start_session()
     plan = [{"content": "Look", "status": "completed"}, {"content": "Fix", "status": "pending"}]
-    reply = "- [x] Look\n- [ ] Fix\n  ```sh\n  echo hi\n  ```\n\n| a |\n|---|\n| 1 |" + fenced("py", "return 1") + "End."
+    reply = (
+        "- [x] Look\n- [ ] Fix\n  ```sh\n  echo hi\n  ```\n\n| a |\n|---|\n| 1 |" + fenced("py", "return 1") + "End."
+    )
     tab.turn(
         s.think("A short thought.\n\n" + "word " * 50 + "conclusion"),
         s.update("plan", entries=plan),

@@ -58,6 +58,12 @@ class TerminalOutput(Record, frozen=True, tag="terminal_output"):
 
     terminal: str
     text: str
+    end: int
+    """How far into the terminal's output this reaches, for `terminals/drawn`."""
+    reset: bool
+    """It does not follow what was sent before, so the screen is cleared first."""
+    answer: bool
+    """Whether to answer the queries in it, as for the cursor's place. One client does, and never for old output."""
 
 
 class Heartbeat(Record, frozen=True, tag="heartbeat"):

@@ -20,7 +20,7 @@ from splashdeck.daemon.connection import Connection
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.guard import Guard
 from splashdeck.daemon.handlers import Handlers
-from splashdeck.daemon.routes import routes
+from splashdeck.daemon.routes import not_found, routes
 from splashdeck.daemon.signin import SignIn
 from splashdeck.model.problems import usage
 from splashdeck.system import instance
@@ -59,8 +59,11 @@ class Server(uvicorn.Server):
         deck.core.redactor.learn({"TOKEN": sign_in.token, "COOKIE_SECRET": sign_in.cookie})
         self._host = Host(name, self._address.url, sign_in)
         self._handlers = Handlers(deck)
+        app = Starlette(
+            routes=[*routes(sign_in, self._serve_api), attachment_route(deck)], exception_handlers={404: not_found}
+        )
         config = uvicorn.Config(
-            Guard(Starlette(routes=[*routes(sign_in, self._serve_api), attachment_route(deck)]), sign_in),
+            Guard(app, sign_in),
             lifespan="off",
             interface="asgi3",
             log_config=None,

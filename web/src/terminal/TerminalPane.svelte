@@ -131,10 +131,9 @@
     aria-label={dock.current?.title ?? "Terminal"}
   >
     <div bind:this={host}></div>
+    {#if !deck.online}<p class="badge" data-tone="warn">Offline: keys are not sent</p>{/if}
   </div>
-  {#if !deck.online}
-    <p class="note" role="status">Offline. What you type here is not sent.</p>
-  {:else if code !== null}
+  {#if code !== null}
     <p class="note" role="status">
       The shell {code < 0 ? `was ended by signal ${-code}` : `exited with status ${code}`}.
     </p>
@@ -191,6 +190,11 @@
     :global(.xterm-rows) {
       pointer-events: none;
     }
+  }
+  .badge {
+    position: absolute;
+    top: 0.5rem;
+    right: 1rem;
   }
   .note {
     padding: 0.25rem 0.75rem;

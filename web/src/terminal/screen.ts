@@ -52,6 +52,8 @@ export class Screen {
     xterm.attachCustomKeyEventHandler((event) => this.#isForShell(event, leave));
     openWithinPolicy(xterm, host);
     xterm.element?.addEventListener("paste", (event) => this.#paste(event), { capture: true });
+    // After a key that moved the focus away, xterm thinks it still held, and ignores dictated or composed text.
+    xterm.textarea?.addEventListener("focus", () => xterm.textarea?.dispatchEvent(new KeyboardEvent("keyup")));
     this.#scrollByTouch();
     this.#refit();
     this.#observer.observe(host);

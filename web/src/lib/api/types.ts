@@ -139,6 +139,11 @@ export interface Diagnosis {
   agents: AgentReport[];
 }
 
+/** Asks for a `Heartbeat` at this interval. From then on a long message comes in parts, since a browser shows nothing of one until its end, and a slow link would look dead. Each part begins with `+`, and the last with `.`. */
+export interface KeepBeating {
+  seconds: number;
+}
+
 /** An address that signs a browser in, once, and then shows `path`. */
 export interface CreateLoginLink {
   path?: string;
@@ -215,6 +220,9 @@ export interface Server {
   home: string;
   theme: "dark" | "light" | "system";
   history: boolean;
+  /** Differs after each restart, which a process id need not, as in a container. */
+  run: string;
+  max_request_bytes: number;
 }
 
 export interface UnwatchLog {
@@ -987,6 +995,65 @@ export interface GetTask {
 /** Newest first. */
 export type ListTasks = NoParams;
 
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
+/** Asks for `TerminalOutput`, beginning with the scrollback. */
+export interface AttachTerminal {
+  id: string;
+  size: TerminalSize;
+  /** The `end` of the last output that the client still shows. */
+  since?: number | null;
+}
+
+/** Ends the shell and all its descendants. Returns the programs for whose sake it was left open, if any. */
+export interface CloseTerminal {
+  id: string;
+  force?: boolean;
+}
+
+export interface DetachTerminal {
+  id: string;
+}
+
+/** Output pauses for a client that has not reported the last 131,072 characters as drawn. */
+export interface ReportDrawn {
+  id: string;
+  end: number;
+}
+
+/** Of all sessions, oldest first. */
+export type ListTerminals = NoParams;
+
+export interface Terminal {
+  id: string;
+  session: string;
+  /** The name of the program in the foreground. */
+  title: string;
+  /** None while its shell runs. */
+  exit_code: number | null;
+}
+
+export interface OpenTerminal {
+  session: string;
+  size: TerminalSize;
+}
+
+/** A terminal has the size of the client that last attached, resized or wrote. */
+export interface ResizeTerminal {
+  id: string;
+  size: TerminalSize;
+}
+
+export interface WriteTerminal {
+  id: string;
+  text: string;
+  /** Each character stands for one byte, as in the oldest kind of mouse report. */
+  binary?: boolean;
+}
+
 /** Lands exactly the verified tree of a session or task, or is refused with nothing changed. */
 export interface Apply {
   id: string;
@@ -1153,14 +1220,6 @@ export interface Logged {
   frames: Frame[];
 }
 
-export interface Terminal {
-  id: string;
-  session: string;
-  title: string;
-  /** None while its shell runs. */
-  exit_code: number | null;
-}
-
 export interface TerminalsChanged {
   type: "terminals";
   session: string;
@@ -1172,6 +1231,12 @@ export interface TerminalOutput {
   type: "terminal_output";
   terminal: string;
   text: string;
+  /** How far into the terminal's output this reaches, for `terminals/drawn`. */
+  end: number;
+  /** It does not follow what was sent before, so the screen is cleared first. */
+  reset: boolean;
+  /** Whether to answer the queries in it, as for the cursor's place. One client does, and never for old output. */
+  answer: boolean;
 }
 
 /** Sent to a client that has asked for it. */
@@ -1191,6 +1256,7 @@ export interface Commands {
   "comments/locate": { params: LocateComments; result: (number | null)[] };
   "comments/send": { params: SendComments; result: number | null };
   "daemon/diagnose": { params: Diagnose; result: Diagnosis };
+  "daemon/heartbeat": { params: KeepBeating; result: null };
   "daemon/login_link": { params: CreateLoginLink; result: string };
   "files/find": { params: FindFiles; result: string[] };
   "files/image": { params: ReadImage; result: string };
@@ -1240,6 +1306,14 @@ export interface Commands {
   "tasks/explain": { params: Explain; result: Explanation };
   "tasks/get": { params: GetTask; result: Task };
   "tasks/list": { params: ListTasks; result: Task[] };
+  "terminals/attach": { params: AttachTerminal; result: null };
+  "terminals/close": { params: CloseTerminal; result: string[] };
+  "terminals/detach": { params: DetachTerminal; result: null };
+  "terminals/drawn": { params: ReportDrawn; result: null };
+  "terminals/list": { params: ListTerminals; result: Terminal[] };
+  "terminals/open": { params: OpenTerminal; result: Terminal };
+  "terminals/resize": { params: ResizeTerminal; result: null };
+  "terminals/write": { params: WriteTerminal; result: null };
   "work/apply": { params: Apply; result: Task };
   "work/cancel": { params: Cancel; result: Stopped };
   "work/changes": { params: GetChanges; result: Changes };
