@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from splashdeck.api.commands import MAX_REQUEST_BYTES, Command
+from splashdeck.api.commands import Command
 from splashdeck.model.agents import Diagnosis
 from splashdeck.model.base import Record
 from splashdeck.model.settings import Theme
@@ -23,7 +23,6 @@ class Server(Record, frozen=True):
     history: bool
     run: str
     """Differs after each restart, which a process id need not, as in a container."""
-    max_request_bytes: int = MAX_REQUEST_BYTES
 
 
 class Hello(Command[Server], frozen=True):

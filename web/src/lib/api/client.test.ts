@@ -28,7 +28,7 @@ class Socket {
 }
 
 const PROBLEM = { kind: "refused", message: "No.", hint: "Try later.", detail: "output" };
-const SERVER = { name: "box", max_request_bytes: 2 ** 20 };
+const SERVER = { name: "box" };
 const HEARTBEAT = { method: "event", params: { type: "heartbeat" } };
 let links: Link[];
 let events: DeckEvent[];
@@ -188,7 +188,7 @@ test("a check finds a dead connection in four seconds, and retries a lost one at
 
 test("a request past the limit in bytes is refused, and the connection stays", async () => {
   const socket = await greet();
-  await expect(client.call("work/apply", { id: "é".repeat(2 ** 19) })).rejects.toThrow("larger than 1 MiB");
-  void client.call("work/apply", { id: "e".repeat(2 ** 19) });
+  await expect(client.call("work/apply", { id: "é".repeat(2 ** 23) })).rejects.toThrow("larger than 16 MiB");
+  void client.call("work/apply", { id: "e".repeat(2 ** 23) });
   expect([socket.sent.length, states()]).toEqual([3, ["online"]]);
 });

@@ -1,7 +1,7 @@
 // JSON-RPC over the WebSocket. It reconnects by itself, and never sends a command twice.
 import { checkAccess } from "./auth";
 import { DeckError, failed, problemOf } from "./problems";
-import { PROBLEM_CODE, VERSION, type Commands, type DeckEvent, type Problem, type Server } from "./types";
+import { MAX_REQUEST_BYTES, PROBLEM_CODE, VERSION, type Commands, type DeckEvent, type Problem, type Server } from "./types";
 import { Watchdog } from "./watchdog";
 
 export type Link =
@@ -38,7 +38,6 @@ export class Client {
   #calls = new Map<number, { resolve(result: unknown): void; reject(error: DeckError): void }>();
   #lastId = 0;
   #delay = FIRST_DELAY_MS;
-  #maxBytes = Infinity;
   #link: Link = { state: "connecting" };
 
   constructor(private readonly listener: Listener) {}
@@ -64,8 +63,8 @@ export class Client {
       const id = ++this.#lastId;
       const frame = JSON.stringify({ jsonrpc: "2.0", id, method, params });
       // The server would answer by closing the socket. No character takes more than three bytes.
-      if (frame.length * 3 > this.#maxBytes && new TextEncoder().encode(frame).length > this.#maxBytes) {
-        const message = `That is larger than ${this.#maxBytes / 2 ** 20} MiB, so it was not sent.`;
+      if (frame.length * 3 > MAX_REQUEST_BYTES && new TextEncoder().encode(frame).length > MAX_REQUEST_BYTES) {
+        const message = `That is larger than ${MAX_REQUEST_BYTES / 2 ** 20} MiB, so it was not sent.`;
         throw failed(message, "Put it in a file in the session's folder, and name that.");
       }
       this.#calls.set(id, { resolve, reject });
@@ -114,7 +113,6 @@ export class Client {
     try {
       const server = await this.call("hello", { version: VERSION });
       this.#delay = FIRST_DELAY_MS;
-      this.#maxBytes = server.max_request_bytes;
       this.#askForHeartbeats();
       this.#tell({ state: "online", server });
     } catch (error) {
