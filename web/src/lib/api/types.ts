@@ -222,7 +222,6 @@ export interface Server {
   history: boolean;
   /** Differs after each restart, which a process id need not, as in a container. */
   run: string;
-  max_request_bytes: number;
 }
 
 export interface UnwatchLog {
