@@ -1,7 +1,7 @@
 <!-- @component The panels and the open tabs. They take turns, unless there is room for both. -->
 <script lang="ts" module>
   import type { Component } from "svelte";
-  import { keyOf, PANELS, type PanelId } from "./address";
+  import { keyOf, PANELS, type PanelId, type Tab } from "./address";
 
   const PARTS: Record<PanelId, () => Promise<{ default: Component }>> = {
     changes: () => import("../changes/ChangesPanel.svelte"),
@@ -10,51 +10,68 @@
     details: () => import("./DetailsPanel.svelte"),
     log: () => import("./LogPanel.svelte"),
   };
+  const VIEWERS: Record<Tab["kind"], () => Promise<{ default: Component<{ path: string }> }>> = {
+    file: () => import("../files/FileTab.svelte"),
+    diff: () => import("../changes/DiffTab.svelte"),
+  };
 </script>
 
 <script lang="ts">
+  import FileDiff from "@lucide/svelte/icons/file-diff";
+  import FileText from "@lucide/svelte/icons/file-text";
   import Maximize from "@lucide/svelte/icons/maximize-2";
   import Minimize from "@lucide/svelte/icons/minimize-2";
   import { untrack } from "svelte";
+  import { nameOf, spelledOut } from "../files/paths";
   import { useDesk } from "../session/desk.svelte";
+  import Lazy from "../ui/Lazy.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
-  import OpenTabs from "./OpenTabs.svelte";
-  import { stepAlong } from "./strip";
-  import Unloaded from "./Unloaded.svelte";
-
-  const ROOM_FOR_BOTH = 1100;
+  import Tabs from "../ui/Tabs.svelte";
+  import { land } from "./landing";
 
   const desk = useDesk();
   const { layout } = desk;
-  const { panel, tab } = $derived(layout);
-  let width = $state(0);
-  const both = $derived(tab !== undefined && width >= ROOM_FOR_BOTH);
-  const panelShown = $derived(!tab || both);
+  const { panel, tab, panelInSight } = $derived(layout);
+  const both = $derived(tab !== undefined && panelInSight);
   const tabKey = $derived(tab && keyOf(tab));
+  let panelView = $state<HTMLElement>();
+  let tabView = $state<HTMLElement>();
 
-  /** A view that has a better place for the focus than itself marks it with `data-landing`. */
-  function land(view: HTMLElement) {
-    if (!layout.summons || view.classList.contains("document") !== untrack(() => Boolean(tab))) return;
-    untrack(() => (layout.summons = 0));
-    (view.querySelector<HTMLElement>("[data-landing]") ?? view).focus();
+  const panels = (Object.keys(PANELS) as PanelId[]).map((id) => ({ id, label: PANELS[id] }));
+  const tabs = $derived(
+    layout.tabs.map((one) => {
+      const hasNamesake = layout.tabs.some(({ path }) => path !== one.path && nameOf(path) === nameOf(one.path));
+      const name = spelledOut(hasNamesake ? one.path.split("/").slice(-2).join("/") : nameOf(one.path));
+      const look = one.kind === "diff" ? { label: `${name} (diff)`, icon: FileDiff } : { label: name, icon: FileText };
+      return { id: keyOf(one), title: spelledOut(one.path), closable: true, ...look };
+    }),
+  );
+
+  $effect(() => {
+    const view = tab ? tabView : panelView;
+    if (!layout.summoned || !view) return;
+    layout.summoned = false;
+    land(view);
+  });
+
+  function withTab(key: string, action: (tab: Tab) => void) {
+    layout.tabs.filter((one) => keyOf(one) === key).forEach(action);
+  }
+
+  function close(closed: Tab) {
+    layout.close(closed);
+    layout.summoned = layout.tabs.length === 0;
   }
 </script>
 
-<div class={["side-panel", { both }]} bind:clientWidth={width}>
-  <div class="row panels">
-    <div class="row grow" role="tablist" aria-label="Side panel" tabindex="-1" onkeydown={stepAlong}>
-      {#each Object.keys(PANELS) as PanelId[] as id (id)}
-        <button
-          class="button quiet"
-          role="tab"
-          aria-selected={id === panel && panelShown}
-          tabindex={id === panel ? 0 : -1}
-          onclick={() => (both ? (layout.panel = id) : layout.select(id))}
-        >
-          {PANELS[id]}
-        </button>
-      {/each}
-    </div>
+<div class={["side-panel", { both }]} bind:clientWidth={layout.width}>
+  <div class="row strip panels">
+    <Tabs
+      label="Side panel"
+      tabs={panels}
+      selected={panelInSight ? panel : null}
+      onselect={(id) => (both ? (layout.panel = id) : layout.select(id))}
+    />
     {#if layout.roomy}
       {const label = $derived(layout.expanded ? "Show the conversation too" : "Use the whole width")}
       <button class="button quiet icon" aria-label={label} title={label} onclick={() => (layout.expanded = !layout.expanded)}>
@@ -62,26 +79,26 @@
       </button>
     {/if}
   </div>
-  {#if layout.tabs.length}<div class="tabs"><OpenTabs {layout} /></div>{/if}
-  <!-- A panel keeps its place and its scrolling behind a tab. The log would go on receiving there. -->
-  <div class={["view panel", { behind: !panelShown }]} role="tabpanel" aria-label={PANELS[panel]} tabindex="-1" {@attach land}>
-    {#if panelShown || panel !== "log"}
-      {#await PARTS[panel]() then { default: Part }}<Part />{:catch}<Unloaded />{/await}
-    {/if}
+  {#if tabs.length}
+    <div class="row strip tabs">
+      <Tabs
+        label="Open files"
+        {tabs}
+        selected={tabKey}
+        onselect={(key) => withTab(key, (one) => layout.select(one))}
+        onclose={(key) => withTab(key, close)}
+      />
+    </div>
+  {/if}
+  <!-- A panel keeps its state and its scrolling behind a tab. -->
+  <div class="view" role="tabpanel" aria-label={PANELS[panel]} tabindex="-1" inert={!panelInSight} bind:this={panelView}>
+    {#key panel}<Lazy load={PARTS[panel]} what="the panel" />{/key}
   </div>
   {#if tab}
-    <div class="view document" role="tabpanel" aria-label={tab.path} tabindex="-1" {@attach land}>
+    <div class="view document" role="tabpanel" aria-label={spelledOut(tab.path)} tabindex="-1" bind:this={tabView}>
       {#key tabKey}
-        {const opened = untrack(() => tab)}
-        {#if opened.kind === "diff"}
-          {#await import("../changes/DiffTab.svelte") then { default: DiffTab }}
-            <DiffTab path={opened.path} />
-          {:catch}<Unloaded />{/await}
-        {:else}
-          {#await import("../files/FileTab.svelte") then { default: FileTab }}
-            <FileTab path={opened.path} />
-          {:catch}<Unloaded />{/await}
-        {/if}
+        {const { kind, path } = untrack(() => tab)}
+        <Lazy load={VIEWERS[kind]} props={{ path }} what="the viewer" />
       {/key}
     </div>
   {/if}
@@ -95,21 +112,13 @@
     height: 100%;
     background: var(--sunken);
   }
+  .strip {
+    justify-content: space-between;
+    padding: 0.25rem 0.5rem;
+    border-bottom: var(--border);
+  }
   .panels {
     grid-area: panels;
-    min-height: 2.375rem;
-    padding: 0 0.5rem;
-    box-shadow: inset 0 -1px var(--line);
-  }
-  [role="tablist"] {
-    gap: 0.125rem;
-  }
-  .button[role="tab"] {
-    min-height: 1.625rem;
-    &[aria-selected="true"] {
-      background: var(--selected);
-      color: var(--ink);
-    }
   }
   .tabs {
     grid-area: tabs;
@@ -120,7 +129,7 @@
     overflow: hidden;
     outline: 0;
   }
-  .behind {
+  [inert] {
     visibility: hidden;
     opacity: 0;
   }
@@ -132,19 +141,13 @@
     padding: 0.5rem;
   }
   .both {
-    grid-template: "panels tabs" auto "panel document" minmax(0, 1fr) "notice document" auto / 22rem minmax(0, 1fr);
+    grid-template: "panels tabs" auto "panel document" minmax(0, 1fr) "notice document" auto / 23rem minmax(0, 1fr);
     .document {
       grid-area: document;
     }
     .tabs,
     .document {
       border-left: var(--border);
-    }
-  }
-  @media (pointer: coarse) {
-    .button[role="tab"] {
-      min-height: 2.125rem;
-      margin-block: 0.25rem;
     }
   }
 </style>

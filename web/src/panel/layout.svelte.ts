@@ -1,8 +1,11 @@
 // What a session's screen shows beside its conversation.
-import { MediaQuery } from "svelte/reactivity";
+import { MediaQuery, SvelteSet } from "svelte/reactivity";
+import { Stored } from "../lib/state/stored.svelte";
 import { keyOf, type PanelId, type Place, type Tab } from "./address";
 
-const USUALLY = "splashdeck.panel";
+const usuallyOpen = new Stored("panel.open", true);
+/** The width in pixels from which the panel stays in sight beside a tab. */
+const ROOM_FOR_BOTH = 1100;
 
 export class Layout {
   panel = $state<PanelId>("changes");
@@ -11,12 +14,16 @@ export class Layout {
   tab = $state.raw<Tab>();
   /** Whether the user has given the side panel the whole width. */
   expanded = $state(false);
-  /** Counts the user's requests to go to the side panel, at each of which it takes the focus. */
-  summons = $state(0);
+  /** Whether the user has asked to go to the side panel, which has yet to take the focus. */
+  summoned = $state(false);
+  /** Of the side panel, as drawn. */
+  width = $state(0);
+  /** The file tree's open folders. */
+  readonly unfolded = new SvelteSet<string>();
 
   #roomy = new MediaQuery("(width >= 68rem)");
   #chosen = $state<boolean>();
-  #usually = localStorage.getItem(USUALLY) !== "closed";
+  #usually = usuallyOpen.value;
 
   /** `wanted` says whether the panel opens by itself: always, where there is room, or never. */
   constructor(private readonly wanted: () => "always" | "beside" | "never") {}
@@ -35,6 +42,10 @@ export class Layout {
     return this.open && (this.expanded || !this.roomy);
   }
 
+  get panelInSight(): boolean {
+    return this.open && (!this.tab || this.width >= ROOM_FOR_BOTH);
+  }
+
   get place(): Place {
     if (this.#chosen === undefined) return {};
     return this.#chosen ? { panel: this.panel, tab: this.tab } : { panel: "none" };
@@ -51,21 +62,28 @@ export class Layout {
     this.#chosen = true;
     this.tab = typeof target === "string" ? undefined : target;
     if (typeof target === "string") return void (this.panel = target);
-    const place = this.tabs.findIndex((tab) => keyOf(tab) === keyOf(target));
+    const place = this.#placeOf(target);
     this.tabs = place < 0 ? [...this.tabs, target] : this.tabs.with(place, target);
   }
 
   /** Selects it, and moves the focus there. */
   show(target: PanelId | Tab): void {
     this.select(target);
-    this.summons++;
+    this.summoned = true;
+  }
+
+  /** Shows a diff in the place of the one in front, so that going through many leaves one tab. */
+  showDiff(path: string): void {
+    const diff: Tab = { kind: "diff", path };
+    if (this.tab?.kind === "diff" && this.#placeOf(diff) < 0) this.tabs = this.tabs.with(this.#placeOf(this.tab), diff);
+    this.show(diff);
   }
 
   toggle(): void {
     this.#chosen = !this.open;
     this.expanded = false;
-    if (this.#chosen) this.summons++;
-    if (this.roomy) localStorage.setItem(USUALLY, this.#chosen ? "open" : "closed");
+    this.summoned = this.#chosen;
+    if (this.roomy) usuallyOpen.value = this.#chosen;
   }
 
   uncover(): void {
@@ -74,7 +92,7 @@ export class Layout {
   }
 
   close(closed: Tab): void {
-    const place = this.tabs.findIndex((tab) => keyOf(tab) === keyOf(closed));
+    const place = this.#placeOf(closed);
     this.tabs = this.tabs.filter((_, index) => index !== place);
     if (this.tab && keyOf(this.tab) === keyOf(closed)) this.tab = this.tabs[place] ?? this.tabs.at(-1);
   }
@@ -84,5 +102,9 @@ export class Layout {
     const stops = [this.panel, ...this.tabs];
     const place = this.tab ? stops.indexOf(this.tab) : 0;
     this.show(stops.at((place + by) % stops.length) ?? this.panel);
+  }
+
+  #placeOf(wanted: Tab): number {
+    return this.tabs.findIndex((tab) => keyOf(tab) === keyOf(wanted));
   }
 }

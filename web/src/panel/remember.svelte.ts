@@ -9,7 +9,7 @@ export function rememberLayout(desk: Desk): void {
   const { layout } = desk;
   const path = location.pathname;
   const key = `splashdeck.private.tabs.${path}`;
-  let route = view.route;
+  let written = location.search;
 
   function arrive() {
     const place = placeOf(location.search);
@@ -21,10 +21,11 @@ export function rememberLayout(desk: Desk): void {
   arrive();
 
   $effect(() => {
-    if (view.route !== route && location.pathname === path) untrack(arrive);
-    route = view.route;
-    const search = searchOf({ ...layout.place, scope: desk.scope === "branch" ? undefined : desk.scope });
-    if (location.pathname === path && location.search !== search) history.replaceState(history.state, "", path + search);
+    if (view.path !== path) return;
+    // A link, or Back, may have changed the address.
+    if (view.search !== written) untrack(arrive);
+    written = searchOf({ ...layout.place, scope: desk.scope === "branch" ? undefined : desk.scope });
+    if (location.search !== written) view.replace(path + written);
   });
 
   $effect(() => {

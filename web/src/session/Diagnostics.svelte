@@ -8,7 +8,9 @@
   const text = new Latest<string>();
   const load = () => text.load(deck.call("sessions/diagnostics", { id }));
 
-  void load();
+  $effect(() => {
+    if (deck.online) void load();
+  });
 </script>
 
 <section class="stack" aria-label="Diagnostics">

@@ -19,7 +19,7 @@
   const desk = useDesk();
   const { layout } = desk;
   const { session } = $derived(desk);
-  const verdictInSight = $derived(layout.open && layout.panel === "changes" && !layout.tab);
+  const verdictInSight = $derived(layout.panelInSight && layout.panel === "changes");
   const status = $derived(
     SESSION_STATES[session.state] ?? (verdictInSight ? null : sessionStatus(session, deck.taskOf(session))),
   );

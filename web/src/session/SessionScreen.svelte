@@ -5,13 +5,14 @@
   import Dock from "../composer/Dock.svelte";
   import { offer, run } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { titleOf } from "../lib/status";
+  import { Stored } from "../lib/state/stored.svelte";
   import { PANELS, type PanelId } from "../panel/address";
-  import Divider from "../panel/Divider.svelte";
   import { rememberLayout } from "../panel/remember.svelte";
   import SidePanel from "../panel/SidePanel.svelte";
   import TerminalDock from "../terminal/TerminalDock.svelte";
   import TranscriptView from "../transcript/TranscriptView.svelte";
+  import Lazy from "../ui/Lazy.svelte";
+  import Splitter from "../ui/Splitter.svelte";
   import { Desk, setDesk } from "./desk.svelte";
   import Missing from "./Missing.svelte";
   import PreparationCard from "./PreparationCard.svelte";
@@ -21,8 +22,9 @@
   /** `taskId` puts that task in the panel, in place of the session's latest. */
   let { id, taskId }: { id: string; taskId?: string } = $props();
 
-  /** The side panel's usual part of the width, in percent. Open files need more of it than lists do. */
-  const SHARES = { lists: 38, tabs: 64 };
+  /** The side panel's usual part of the width, which is greater with open tabs than with lists alone. */
+  const SHARES = { lists: 0.38, tabs: 0.64 };
+  const LEAST_PIXELS = 368;
 
   const desk = setDesk(new Desk(untrack(() => taskId)));
   const { conversation, layout } = desk;
@@ -30,7 +32,9 @@
   const { transcript, controls } = $derived(conversation);
   const loaded = $derived(Boolean(session && transcript && controls && !conversation.problem));
   const holding = $derived(layout.tabs.length ? "tabs" : "lists");
-  let share = $derived(Number(localStorage.getItem(`splashdeck.panel.${holding}`)) || SHARES[holding]);
+  const share = $derived(new Stored(`panel.${holding}`, SHARES[holding]));
+  let width = $state(0);
+  let finding = $state(false);
   /** The side panel waits until the conversation has been drawn. */
   let drawn = $state(false);
 
@@ -48,6 +52,7 @@
 
   for (const panel of Object.keys(PANELS) as PanelId[]) offer(`panel.${panel}`, () => layout.show(panel), () => loaded);
   offer("panel.toggle", togglePanel, () => loaded);
+  offer("file.open", () => (finding = true), () => loaded && deck.online);
   offer("tab.next", () => layout.step(1), () => layout.tabs.length > 0);
   offer("tab.previous", () => layout.step(-1), () => layout.tabs.length > 0);
   offer("tab.close", closeTab, () => layout.open && layout.tab !== undefined);
@@ -61,19 +66,11 @@
   }
 
   function closeTab() {
-    if (focusIsInPanel()) layout.summons++;
+    if (focusIsInPanel()) layout.summoned = true;
     if (layout.tab) layout.close(layout.tab);
-  }
-
-  function resize(to: number | null) {
-    share = to ?? SHARES[holding];
-    localStorage.setItem(`splashdeck.panel.${holding}`, String(share));
   }
 </script>
 
-<svelte:head>
-  <title>{session?.state === "waiting" ? "● " : ""}{session ? `${titleOf(session)} · ` : ""}Splashdeck</title>
-</svelte:head>
 <!-- Ignored files are not watched, and the user may have edited one elsewhere. -->
 <svelte:window onfocus={() => desk.files.revision++} />
 
@@ -91,7 +88,7 @@
       </button>
     {/if}
   </div>
-  <div class={["body", { covered: layout.covering }]}>
+  <div class={["body", { covered: layout.covering }]} bind:clientWidth={width}>
     <div class="talk" inert={layout.covering}>
       <TranscriptView />
       <div class="column dock">
@@ -101,11 +98,24 @@
       </div>
     </div>
     {#if layout.open}
-      {#if !layout.covering}<Divider {share} onshare={resize} />{/if}
-      <div class="side" style:--share="{share}%">{#if drawn}<SidePanel />{/if}</div>
+      {#if !layout.covering && width}
+        <Splitter
+          label="Width of the side panel"
+          pane="right"
+          value={share.value * width}
+          min={LEAST_PIXELS}
+          max={width - LEAST_PIXELS}
+          initial={SHARES[holding] * width}
+          onchange={(pixels) => (share.value = pixels / width)}
+        />
+      {/if}
+      <div class="side" style:--share={share.value} style:--least="{LEAST_PIXELS}px">{#if drawn}<SidePanel />{/if}</div>
     {/if}
   </div>
   <TerminalDock />
+  {#if finding}
+    <Lazy load={() => import("../files/QuickOpen.svelte")} props={{ onclose: () => (finding = false) }} what="the file finder" />
+  {/if}
 {/if}
 
 <style>
@@ -138,7 +148,8 @@
   }
   .side {
     flex: none;
-    width: clamp(22rem, var(--share), 100% - 23rem);
+    width: clamp(var(--least), var(--share) * 100%, 100% - var(--least));
+    border-left: var(--border);
     background: var(--sunken);
   }
   /* The conversation keeps its size, and so its place, while it is covered. */
@@ -151,6 +162,7 @@
       position: absolute;
       inset: 0;
       width: auto;
+      border: 0;
     }
   }
   @media (width < 48rem) {

@@ -75,7 +75,7 @@ export class Desk {
     this.layout.show({ kind: "file", path: within(this.session.folder, path).replace(/^(\.\/)+/, ""), line });
 
   /** `path` is as a `FileDiff` of the session's changes has it. */
-  openDiff = (path: string): void => this.layout.show({ kind: "diff", path });
+  openDiff = (path: string): void => this.layout.showDiff(path);
 }
 
 export const [useDesk, setDesk] = createContext<Desk>();
