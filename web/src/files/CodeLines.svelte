@@ -59,7 +59,14 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<div class="mono code" role="group" aria-label="Content" tabindex="0" style:--digits={String(lines.length).length} {@attach landing}>
+<div
+  class="mono code"
+  role="group"
+  aria-label="Content"
+  tabindex="0"
+  style:--digits={String(lines.length).length}
+  {@attach landing}
+>
   <Virtualizer
     bind:this={list}
     data={lines}
@@ -71,12 +78,13 @@
       <div class="line" aria-current={index + 1 === tab?.line ? "location" : undefined}>
         <!-- From the keyboard, the field above marks a line. -->
         <span class="number" aria-hidden="true" data-line={index + 1} onclick={() => mark(index + 1)}></span>
-        <span class="verbatim grow"
-          >{#each tokensOf(line, index) as token, place (place)}<span class={token.kind}><Visible text={token.text} /></span
-            >{:else}<br />{/each}{#if line.length > LINE_CHARS}<span class="note">
-              … and {count(line.length - LINE_CHARS, "more character")}</span
-            >{/if}</span
-        >
+        <span class="verbatim grow">
+          {#each tokensOf(line, index) as token, place (place)}<span class={token.kind}>
+              <Visible text={token.text} />
+            </span>{:else}<br />{/each}{#if line.length > LINE_CHARS}<span class="note">
+              … and {count(line.length - LINE_CHARS, "more character")}
+            </span>{/if}
+        </span>
       </div>
     {/snippet}
   </Virtualizer>

@@ -2,33 +2,34 @@
 <script lang="ts">
   import AtSign from "@lucide/svelte/icons/at-sign";
   import { mentionOf } from "../composer/completion";
-  import type { FileContent } from "../lib/api/types";
   import { isComposing } from "../lib/keys/composition";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
-  import { bytes, count } from "../lib/text/format";
+  import { count } from "../lib/text/format";
   import { useDesk } from "../session/desk.svelte";
   import CopyButton from "../ui/CopyButton.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
   import CodeLines from "./CodeLines.svelte";
-  import { keepFresh } from "./live.svelte";
+  import { keptFresh } from "./live.svelte";
   import { spelledOut } from "./paths";
 
   let { path }: { path: string } = $props();
   const desk = useDesk();
   const { layout } = desk;
   const { id } = desk.session;
-  const file = new Latest<FileContent>();
-  const image = new Latest<string>();
+  const file = keptFresh(
+    () => desk.revision,
+    () => deck.call("files/read", { id, path }),
+  );
   const content = $derived(file.value);
   const text = $derived(content?.text.replace(/\n$/, "") ?? "");
   const lines = $derived(content?.text ? text.split("\n") : []);
   const picture = $derived(content?.kind === "image" && `${content.modified} ${content.size}`);
   const tab = $derived(layout.tab?.path === path ? layout.tab : undefined);
-
-  keepFresh(() => desk.revision, () => file.load(deck.call("files/read", { id, path })));
-  keepFresh(() => picture, () => image.load(deck.call("files/image", { id, path })));
+  const image = keptFresh(
+    () => picture,
+    () => deck.call("files/image", { id, path }),
+  );
 
   function goToLine(event: KeyboardEvent & { currentTarget: HTMLInputElement }) {
     if (event.key !== "Enter" || isComposing(event)) return;
@@ -42,16 +43,24 @@
     <span class="mono truncate path" title={spelledOut(path)}><bdi><Visible text={path} oneLine /></bdi></span>
     <CopyButton text={path} label="Copy the path" />
     <span class="note grow truncate facts">
-      {#if content}{lines.length && !content.clipped ? count(lines.length, "line") : bytes(content.size)}{/if}
+      {#if content}{lines.length && !content.clipped ? count(lines.length, "line") : count(content.size, "byte")}{/if}
     </span>
     {#if lines.length}
-      <input class="field" aria-label="Go to line" placeholder="Line" inputmode="numeric" enterkeyhint="go" value={tab?.line ?? ""} onkeydown={goToLine} />
+      <input
+        class="field"
+        aria-label="Go to line"
+        placeholder="Line"
+        inputmode="numeric"
+        enterkeyhint="go"
+        value={tab?.line ?? ""}
+        onkeydown={goToLine}
+      />
     {/if}
     <button
       class="button quiet icon"
       aria-label="Mention in the prompt"
       title="Mention in the prompt"
-      onclick={() => desk.compose(`${mentionOf(path).trimEnd()} ${tab?.line ? `line ${tab.line} ` : ""}`)}
+      onclick={() => desk.compose(`${mentionOf(path)} ${tab?.line ? `line ${tab.line} ` : ""}`)}
     >
       <AtSign />
     </button>
@@ -67,7 +76,9 @@
     <p class="faint message">This file is binary, or is text in an encoding such as UTF-16. Only UTF-8 is shown.</p>
   {:else if lines.length}
     {#if content.clipped}
-      <p class="note clipped">This file is large, so it is shown only as far as line {lines.length.toLocaleString("en")}.</p>
+      <p class="note clipped">
+        This file is large, so it is shown only as far as line {lines.length.toLocaleString("en")}.
+      </p>
     {/if}
     <CodeLines {path} {text} {lines} {tab} onmark={(marked) => layout.select(marked)} />
   {:else}

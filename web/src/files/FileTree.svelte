@@ -31,7 +31,11 @@
   const reached = $derived(found >= 0 && active);
 
   $effect(() => {
-    if (reached) list?.scrollToIndex(untrack(() => index), { align: "nearest" });
+    if (reached)
+      list?.scrollToIndex(
+        untrack(() => index),
+        { align: "nearest" },
+      );
   });
 
   function activate(row: Row) {
@@ -53,7 +57,15 @@
   }
 </script>
 
-<div class="tree" role="tree" aria-label="Files" aria-activedescendant="{uid}-{index}" tabindex="0" {onkeydown} {@attach landing}>
+<div
+  class="tree"
+  role="tree"
+  aria-label="Files"
+  aria-activedescendant="{uid}-{index}"
+  tabindex="0"
+  {onkeydown}
+  {@attach landing}
+>
   <Virtualizer bind:this={list} data={rows} getKey={(row) => row.path} keepMounted={[index]}>
     {#snippet children(row, place)}
       {const status = $derived(marks.get(row.path))}

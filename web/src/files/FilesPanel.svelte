@@ -5,14 +5,13 @@
   import { untrack } from "svelte";
   import { SvelteMap } from "svelte/reactivity";
   import { problemOf } from "../lib/api/problems";
-  import type { Changes, Listing, Problem } from "../lib/api/types";
+  import type { Listing, Problem } from "../lib/api/types";
   import { run, withShortcut } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
   import { within } from "../lib/text/format";
   import { useDesk } from "../session/desk.svelte";
   import FileTree from "./FileTree.svelte";
-  import { keepFresh } from "./live.svelte";
+  import { keptFresh } from "./live.svelte";
   import { foldersOf } from "./paths";
   import { rowsOf, type Row } from "./tree";
 
@@ -20,7 +19,10 @@
   const { layout } = desk;
   const { id, folder, extra_folders } = desk.session;
   const listings = new SvelteMap<string, Listing | Problem>();
-  const changes = new Latest<Changes>();
+  const changes = keptFresh(
+    () => layout.panelInSight && [desk.revision, desk.scope],
+    () => deck.call("work/changes", { id, scope: desk.scope, patches: false }),
+  );
   const rows = $derived(rowsOf(listings, layout.unfolded, extra_folders));
   const marks = $derived.by(() => {
     const { root, files = [] } = changes.value ?? {};
@@ -44,14 +46,10 @@
   }
 
   const unlisted = $derived(rows.find((row) => row.open && !listings.has(row.path))?.path);
-  keepFresh(() => layout.panelInSight && desk.revision, listAll);
+  keptFresh(() => layout.panelInSight && desk.revision, listAll);
   $effect(() => {
     if (unlisted && deck.online) void list(unlisted);
   });
-  keepFresh(
-    () => layout.panelInSight && [desk.revision, desk.scope],
-    () => changes.load(deck.call("work/changes", { id, scope: desk.scope, patches: false })),
-  );
 
   // A folder that is out of sight is not kept current, so it is listed anew when it comes back.
   $effect(() => {
@@ -70,10 +68,20 @@
 
 <div class="files">
   <div class="row tools">
-    <button class="button grow find" title={withShortcut("Find a file", "file.open")} disabled={!deck.online} onclick={() => run("file.open")}>
+    <button
+      class="button grow find"
+      title={withShortcut("Find a file", "file.open")}
+      disabled={!deck.online}
+      onclick={() => run("file.open")}
+    >
       <Search /> Find a file
     </button>
-    <button class="button quiet icon" aria-label="Close all folders" title="Close all folders" onclick={() => layout.unfolded.clear()}>
+    <button
+      class="button quiet icon"
+      aria-label="Close all folders"
+      title="Close all folders"
+      onclick={() => layout.unfolded.clear()}
+    >
       <FoldVertical />
     </button>
   </div>

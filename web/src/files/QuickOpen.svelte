@@ -18,7 +18,14 @@
       const label = spelledOut(nameOf(path));
       const start = label.toLowerCase().indexOf(nameOf(query).toLowerCase());
       const marks = start < 0 ? [] : Array.from(nameOf(query), (_, index) => start + index);
-      return { id: path, label, marks, detail: spelledOut(folderOf(path)), icon: File, line: Number(line) || undefined };
+      return {
+        id: path,
+        label,
+        marks,
+        detail: spelledOut(folderOf(path)),
+        icon: File,
+        line: Number(line) || undefined,
+      };
     });
   }
 </script>

@@ -1,24 +1,12 @@
 import { untrack } from "svelte";
 import { deck } from "../lib/state/deck.svelte";
+import { Latest } from "../lib/state/latest.svelte";
 
-/** Called while a component is set up. Loads again when what `occasion` reads changes, never twice at once. */
-export function keepFresh(occasion: () => unknown, load: () => Promise<unknown>): void {
-  let running = false;
-  let stale = false;
-
-  async function refresh() {
-    stale = true;
-    if (running) return;
-    running = true;
-    while (stale) {
-      stale = false;
-      await load();
-    }
-    running = false;
-  }
-
+/** Called while a component is set up. Asks again whenever what `occasion` reads changes, unless it gives false. */
+export function keptFresh<T>(occasion: () => unknown, ask: () => Promise<T>): Latest<T> {
+  const latest = new Latest<T>();
   $effect(() => {
-    if (deck.online && occasion() !== false) untrack(refresh);
-    return () => (stale = false);
+    if (deck.online && occasion() !== false) untrack(() => latest.follow(ask));
   });
+  return latest;
 }

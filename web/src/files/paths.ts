@@ -18,5 +18,7 @@ export function foldersOf(path: string): string[] {
 
 /** For a place that takes only a string: hidden characters appear by name. */
 export function spelledOut(path: string): string {
-  return reveal(path, true).map((part, index) => (index % 2 ? `‹${part}›` : part)).join("");
+  return reveal(path, true)
+    .map((part, index) => (index % 2 ? `‹${part}›` : part))
+    .join("");
 }

@@ -36,7 +36,14 @@ export function rowsOf(
     const remark = remarkOn(listing);
     if (remark) byPath.set(`${folder}/`, { ...plain, name: remark, remark: true });
     return [...byPath].flatMap(([path, entry], index) => {
-      const row = { ...entry, path, level, place: index + 1, siblings: byPath.size, open: entry.folder && unfolded.has(path) };
+      const row = {
+        ...entry,
+        path,
+        level,
+        place: index + 1,
+        siblings: byPath.size,
+        open: entry.folder && unfolded.has(path),
+      };
       return row.open ? [row, ...inside(path, level + 1)] : [row];
     });
   }
@@ -54,7 +61,14 @@ export function moveFor(key: string, rows: readonly Row[], index: number): Move 
   const row = rows[index];
   if (!row) return undefined;
   const next = rows[index + 1];
-  const steps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, Home: -Infinity, End: Infinity };
+  const steps: Record<string, number> = {
+    ArrowDown: 1,
+    ArrowUp: -1,
+    PageDown: PAGE,
+    PageUp: -PAGE,
+    Home: -Infinity,
+    End: Infinity,
+  };
   if (steps[key]) return { to: rows[Math.min(Math.max(index + steps[key], 0), rows.length - 1)] };
   if (key === "Enter" || key === " ") return { toggle: row };
   if (key === "ArrowRight") {

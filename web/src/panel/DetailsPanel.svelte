@@ -22,7 +22,10 @@
     return {
       Agent: [
         ["Agent", session.agent_name],
-        ...controls.options.map(({ label, current, values }): Fact => [label, values.find((value) => value.id === current)?.label ?? current]),
+        ...controls.options.map(({ label, current, values }): Fact => [
+          label,
+          values.find((value) => value.id === current)?.label ?? current,
+        ]),
         ["Process", session.connected ? "Running" : "Not running"],
       ],
       Workspace: [
@@ -44,7 +47,10 @@
       Usage: [
         ["Context", context_used === null ? null : `${context} tokens`],
         ["Cost", cost === null ? null : money(cost, currency)],
-        ...(limits ?? []).map(({ label, used }): Fact => [label, used === null ? null : `${Math.round(used * 100)}% used`]),
+        ...(limits ?? []).map(({ label, used }): Fact => [
+          label,
+          used === null ? null : `${Math.round(used * 100)}% used`,
+        ]),
       ],
     };
   });

@@ -3,13 +3,12 @@
   import X from "@lucide/svelte/icons/x";
   import type { Frame } from "../lib/api/types";
   import { colour, type Token } from "../lib/text/colour";
-  import { compact, indentJson } from "../lib/text/format";
+  import { count, indentJson } from "../lib/text/format";
   import CopyButton from "../ui/CopyButton.svelte";
   import Visible from "../ui/Visible.svelte";
 
   let { frame, source, onclose }: { frame: Frame; source: string; onclose: () => void } = $props();
   const text = $derived(frame.source === "stderr" ? frame.text : indentJson(frame.text));
-  const clipped = $derived(frame.size > frame.text.length && !frame.text.trimEnd().endsWith("}"));
   let lines = $derived<Token[][]>([[{ text, kind: "" }]]);
 
   $effect(() => {
@@ -23,15 +22,18 @@
 
 <section aria-label="Message">
   <div class="row tools">
-    <span class="note grow truncate">{source}{clipped ? ` · only the start of ${compact(frame.size)}` : ""}</span>
+    <span class="note grow truncate">{source} · {count(frame.size, "byte")}</span>
     <CopyButton text={frame.text} label="Copy the message" />
     <button class="button quiet icon" aria-label="Close the message" title="Close" onclick={onclose}><X /></button>
   </div>
   {#key frame.number}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
     <div class="mono json" tabindex="0">
+      {#if !text}<p class="faint">Too large to keep.</p>{/if}
       {#each lines as line, index (index)}
-        <div class="verbatim">{#each line as token, place (place)}<span class={token.kind}><Visible text={token.text} /></span>{/each}</div>
+        <div class="verbatim">
+          {#each line as token, place (place)}<span class={token.kind}><Visible text={token.text} /></span>{/each}
+        </div>
       {/each}
     </div>
   {/key}

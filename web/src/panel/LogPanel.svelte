@@ -41,7 +41,9 @@
   /** A word that begins with a minus must be missing. */
   function holds({ source, label, text }: Frame, word: string): boolean {
     const unwanted = /^-./.test(word);
-    return `${source === "stderr" ? source : ""} ${label} ${text}`.toLowerCase().includes(word.slice(+unwanted)) !== unwanted;
+    return (
+      `${source === "stderr" ? source : ""} ${label} ${text}`.toLowerCase().includes(word.slice(+unwanted)) !== unwanted
+    );
   }
 
   $effect(() => {
@@ -76,12 +78,23 @@
 
   /** What follows the parts that every message has. */
   const preview = ({ text }: Frame) =>
-    text.slice(0, 2 * PREVIEW_CHARS).replace(/^\{.*?"(?:params|result|error)": ?(?:\{"sessionId": ?"[^"]*", ?)?/, "").slice(0, PREVIEW_CHARS);
+    text
+      .slice(0, 2 * PREVIEW_CHARS)
+      .replace(/^\{.*?"(?:params|result|error)": ?(?:\{"sessionId": ?"[^"]*", ?)?/, "")
+      .slice(0, PREVIEW_CHARS);
 </script>
 
 <div class="log">
   <div class="row tools">
-    <input class="field" type="search" aria-label="Filter the log" placeholder="Filter, or -word to hide" spellcheck="false" autocapitalize="off" bind:value={filter} />
+    <input
+      class="field"
+      type="search"
+      aria-label="Filter the log"
+      placeholder="Filter, or -word to hide"
+      spellcheck="false"
+      autocapitalize="off"
+      bind:value={filter}
+    />
     <span class="note" title="The newest {MOST_FRAMES.toLocaleString('en')} at most">
       {words.length ? `${shown.length} of ` : ""}{frames.length}
     </span>
@@ -97,13 +110,32 @@
       onscroll={({ currentTarget: box }) => (atEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 40)}
       {@attach landing}
     >
-      <Virtualizer bind:this={list} data={shown} getKey={(frame) => frame.number} keepMounted={index < 0 ? [] : [index]}>
+      <Virtualizer
+        bind:this={list}
+        data={shown}
+        getKey={(frame) => frame.number}
+        keepMounted={index < 0 ? [] : [index]}
+      >
         {#snippet children(frame, place)}
           {const source = $derived(SOURCES[frame.source])}
           <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
-          <div id="{uid}-{place}" class="row line" role="option" aria-selected={place === index} onclick={() => (opened = frame)}>
+          <div
+            id="{uid}-{place}"
+            class="row line"
+            role="option"
+            aria-selected={place === index}
+            onclick={() => (opened = frame)}
+          >
             <time class="faint" datetime={frame.at}>{new Date(frame.at).toLocaleTimeString("en-GB")}</time>
-            <span class="row toned" data-tone={frame.source === "splashdeck" ? "busy" : "plain"} role="img" aria-label={source.says} title={source.says}><source.icon /></span>
+            <span
+              class="row toned"
+              data-tone={frame.source === "splashdeck" ? "busy" : "plain"}
+              role="img"
+              aria-label={source.says}
+              title={source.says}
+            >
+              <source.icon />
+            </span>
             <span class="truncate name"><Visible text={frame.label} oneLine /></span>
             <span class="faint grow truncate"><Visible text={preview(frame)} oneLine /></span>
           </div>
@@ -116,11 +148,16 @@
       {#if frames.length}
         <p class="faint">No message matches.</p>
       {:else if !problem}
-        <p class="faint">Messages between Splashdeck and the agent appear here. They are not stored.</p>
+        <p class="faint">Messages between Splashdeck and the agent appear here.</p>
       {/if}
     </div>
   {/if}
-  {#if opened}<FrameView frame={opened} source={SOURCES[opened.source].says} onclose={() => (opened = undefined)} />{/if}
+  <p class="note end" hidden={Boolean(opened)}>Streamed text and Base64 are left out. The log is not stored.</p>
+  {#if opened}<FrameView
+      frame={opened}
+      source={SOURCES[opened.source].says}
+      onclose={() => (opened = undefined)}
+    />{/if}
 </div>
 
 <style>
@@ -140,6 +177,10 @@
     min-height: 0;
     overflow-y: auto;
     outline-offset: -2px;
+  }
+  .end {
+    padding: 0.375rem 0.75rem;
+    border-top: var(--border);
   }
   .empty {
     padding: 0.5rem 1rem;

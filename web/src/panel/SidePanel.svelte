@@ -74,7 +74,12 @@
     />
     {#if layout.roomy}
       {const label = $derived(layout.expanded ? "Show the conversation too" : "Use the whole width")}
-      <button class="button quiet icon" aria-label={label} title={label} onclick={() => (layout.expanded = !layout.expanded)}>
+      <button
+        class="button quiet icon"
+        aria-label={label}
+        title={label}
+        onclick={() => (layout.expanded = !layout.expanded)}
+      >
         {#if layout.expanded}<Minimize />{:else}<Maximize />{/if}
       </button>
     {/if}
@@ -91,7 +96,14 @@
     </div>
   {/if}
   <!-- A panel keeps its state and its scrolling behind a tab. -->
-  <div class="view" role="tabpanel" aria-label={PANELS[panel]} tabindex="-1" inert={!panelInSight} bind:this={panelView}>
+  <div
+    class="view"
+    role="tabpanel"
+    aria-label={PANELS[panel]}
+    tabindex="-1"
+    inert={!panelInSight}
+    bind:this={panelView}
+  >
     {#key panel}<Lazy load={PARTS[panel]} what="the panel" />{/key}
   </div>
   {#if tab}

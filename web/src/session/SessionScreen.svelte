@@ -50,11 +50,28 @@
     if (drawn && deck.online) return untrack(() => desk.files.start(conversation.id));
   });
 
-  for (const panel of Object.keys(PANELS) as PanelId[]) offer(`panel.${panel}`, () => layout.show(panel), () => loaded);
+  for (const panel of Object.keys(PANELS) as PanelId[])
+    offer(
+      `panel.${panel}`,
+      () => layout.show(panel),
+      () => loaded,
+    );
   offer("panel.toggle", togglePanel, () => loaded);
-  offer("file.open", () => (finding = true), () => loaded && deck.online);
-  offer("tab.next", () => layout.step(1), () => layout.tabs.length > 0);
-  offer("tab.previous", () => layout.step(-1), () => layout.tabs.length > 0);
+  offer(
+    "file.open",
+    () => (finding = true),
+    () => loaded && deck.online,
+  );
+  offer(
+    "tab.next",
+    () => layout.step(1),
+    () => layout.tabs.length > 0,
+  );
+  offer(
+    "tab.previous",
+    () => layout.step(-1),
+    () => layout.tabs.length > 0,
+  );
   offer("tab.close", closeTab, () => layout.open && layout.tab !== undefined);
 
   const focusIsInPanel = () => Boolean(document.activeElement?.closest(".side-panel"));
@@ -81,7 +98,11 @@
   <SessionHeader />
   <div role="status">
     {#if request && layout.covering}
-      <button class="row waiting toned" data-tone="warn" onclick={() => desk.showConversation().then(() => run("request.focus"))}>
+      <button
+        class="row waiting toned"
+        data-tone="warn"
+        onclick={() => desk.showConversation().then(() => run("request.focus"))}
+      >
         <Hand />
         {session.agent_name}
         {request.type === "permission" ? "asks for permission" : "has a question"}. Show the request
@@ -109,12 +130,18 @@
           onchange={(pixels) => (share.value = pixels / width)}
         />
       {/if}
-      <div class="side" style:--share={share.value} style:--least="{LEAST_PIXELS}px">{#if drawn}<SidePanel />{/if}</div>
+      <div class="side" style:--share={share.value} style:--least="{LEAST_PIXELS}px">
+        {#if drawn}<SidePanel />{/if}
+      </div>
     {/if}
   </div>
   <TerminalDock />
   {#if finding}
-    <Lazy load={() => import("../files/QuickOpen.svelte")} props={{ onclose: () => (finding = false) }} what="the file finder" />
+    <Lazy
+      load={() => import("../files/QuickOpen.svelte")}
+      props={{ onclose: () => (finding = false) }}
+      what="the file finder"
+    />
   {/if}
 {/if}
 

@@ -35,6 +35,9 @@ def confined(session: Session, data: DataFolder, path: str) -> Path:
     # By identity, since on some disks one folder has many spellings.
     if not in_worktree and any(_is_same(place, data.root) for place in (real, *real.parents)):
         raise blocked(f"{path} is in Splashdeck's own data folder, which no session may read.")
+    # At a loop, realpath gives up and leaves the rest of the path as it is.
+    if any(map(os.path.islink, (real, *real.parents))):
+        raise usage(f"{path} leads through a loop of links.")
     return real
 
 
@@ -79,7 +82,7 @@ def _is_same(one: Path, other: Path) -> bool:
 
 def _require_kind(status: os.stat_result, path: str, folder: bool) -> None:
     if stat.S_ISLNK(status.st_mode):
-        raise usage(f"{path} is a link that leads nowhere, or that has just been changed.")
+        raise usage(f"{path} has just been replaced by a link.")
     if stat.S_ISDIR(status.st_mode) != folder:
         raise usage(f"{path} is not a folder." if folder else f"{path} is a folder, not a file.")
     if not folder and not stat.S_ISREG(status.st_mode):

@@ -9,7 +9,7 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.repository import top_of
 from splashdeck.model.problems import DeckError, Problem
-from splashdeck.services.files.ignoring import ignored_among
+from splashdeck.services.files.ignoring import ignored_among, is_heap
 from splashdeck.services.files.notifiers import Notifier, notifier_for
 
 MOST_FOLDERS = 20_000
@@ -34,6 +34,8 @@ class Watcher:
         self._folders: set[Path] = set()
         self._git_files: set[Path] = set()
         self._git_refs: list[Path] = []
+        self._by_git = True
+        """False where an outer repository ignores the whole folder, and so tells nothing about its parts."""
         self._changed: dict[Path, bool] = {}
         self._lost = False
         self._stirred = asyncio.Event()
@@ -73,11 +75,13 @@ class Watcher:
     async def _find_repository(self, git: Git) -> None:
         self._git_files, self._git_refs = set(), []
         with contextlib.suppress(DeckError):
-            if await top_of(git):
+            if top := await top_of(git):
+                place = [] if top == self._root else [os.path.relpath(self._root, top)]
+                self._by_git = not await ignored_among(git.at(top), place)
                 # A worktree has its own HEAD and index, and shares the branches.
                 own = Path(await git.text("rev-parse", "--absolute-git-dir"))
                 shared = Path(await git.text("rev-parse", "--path-format=absolute", "--git-common-dir"))
-                self._git_files = {own / "HEAD", own / "index", shared / "packed-refs"}
+                self._git_files = {own / "HEAD", own / "index", shared / "packed-refs", shared / "refs/remotes"}
                 self._git_refs = [shared / "refs/heads", shared / "refs/remotes"]
 
     def _moves_the_bounds(self, path: Path) -> bool:
@@ -158,7 +162,8 @@ class Watcher:
     async def _unignored(self, git: Git, paths: Iterable[Path]) -> list[Path]:
         prefix, refs = os.path.join(self._root, ""), tuple(map(str, self._git_refs))  # noqa: PTH118 - ends in one /
         names = {path: "" if str(path).startswith(refs) else str(path).removeprefix(prefix) for path in paths}
-        ignored = await ignored_among(git, list(filter(None, names.values())))
+        asked = list(filter(None, names.values()))
+        ignored = await ignored_among(git, asked) if self._by_git else set(filter(is_heap, asked))
         return [path for path, name in names.items() if name not in ignored]
 
     def _fall_short(self, reason: str) -> None:
