@@ -11,7 +11,7 @@ SOURCE = Path(__file__).parents[2] / "web/src"
 
 def session_titled(world, title):
     id = world.call("sessions/create", folder=str(world.repo), worktree=False)["id"]
-    world.play(s.ask_to_run() if title == "Waits" else s.say("Done."))
+    world.play(s.ask(s.command("make")) if title == "Waits" else s.say("Done."))
     world.call("sessions/prompt", id=id, text=title)
     wait_until(lambda: world.call("sessions/get", id=id)["state"] == ("waiting" if title == "Waits" else "idle"))
     return id

@@ -10,12 +10,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from splashdeck.engines.acp.engine import AcpEngine
-from splashdeck.engines.base import Engine, Launch, Listener
+from splashdeck.engines.base import Deaf, Engine, Launch, Listener
 from splashdeck.engines.process import LOST_HINT
 from splashdeck.model.agents import Agent, AgentReport, signed_out
-from splashdeck.model.changes import Change, ToolChanged
 from splashdeck.model.problems import DeckError, Problem, blocked, failed
-from splashdeck.model.transcript import Choice
 from splashdeck.services.agents.catalogue import built_in, catalogue, named
 from splashdeck.services.agents.concealing import concealed
 from splashdeck.services.agents.launching import (
@@ -34,19 +32,6 @@ _ENGINES = {"acp": AcpEngine}
 _PROBE_SECONDS = 30
 _QUESTION_SECONDS = 15
 _PROBES_AT_ONCE = 4
-
-
-class _Deaf:
-    """The listener of a probe, which sends no prompt."""
-
-    def changed(self, change: Change) -> None:
-        pass
-
-    async def permit(self, tool: ToolChanged, choices: tuple[Choice, ...]) -> str | None:
-        return None
-
-    def lost(self, error: DeckError) -> None:
-        pass
 
 
 class Agents:
@@ -118,7 +103,7 @@ class Agents:
         return replace(report, problem=signed_out(agent).problem) if report.signed_in is False else report
 
     async def _shake_hands(self, report: AgentReport, launch: Launch, seconds: float) -> AgentReport:
-        engine = self.engine(launch, _Deaf())
+        engine = self.engine(launch, Deaf())
         report = replace(report, handshake=False)
         try:
             async with asyncio.timeout(seconds):

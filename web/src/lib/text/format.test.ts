@@ -9,10 +9,11 @@ test.each([
 ])("%s is shortened only if it is inside the folder", (path, shown) => expect(within("/code/app", path)).toBe(shown));
 
 test("indenting JSON never changes a value", () => {
-  expect(['{"a":1}', '{"a":9007199254740993}', '{"a'].map(indentJson)).toEqual([
+  expect(['{"a":1}', '{"a":9007199254740993}', '{"a', "[1] a note, and more"].map(indentJson)).toEqual([
     '{\n  "a": 1\n}',
-    '{"a":9007199254740993}',
-    '{"a',
+    '{\n  "a": 9007199254740993\n}',
+    '{\n  "a',
+    "[1] a note, and more",
   ]);
 });
 

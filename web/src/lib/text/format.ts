@@ -39,12 +39,23 @@ export function fromHome(home: string | undefined, path: string): string {
   return home && within(home, path) !== path ? `~${path.slice(home.length)}` : path;
 }
 
-/** Leaves alone what it could not write back the same, such as a very large number. */
-export function indentJson(text: string): string {
+function isJson(text: string): boolean {
   try {
-    const value = JSON.parse(text);
-    return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
+    return typeof JSON.parse(text) === "object";
   } catch {
-    return text;
+    return false;
   }
+}
+
+/** Changes only the spacing, so numbers and escapes stay as written. An object may be cut short. */
+export function indentJson(text: string): string {
+  if (!/^\{"[^\n]*$/.test(text) && !isJson(text)) return text;
+  let depth = 0;
+  const line = (change: number) => `\n${"  ".repeat(Math.max(0, Math.min((depth += change), 40)))}`;
+  return text.replace(/("(?:[^"\\]+|\\.?)*"?)|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g, (token, string?: string) => {
+    if (token === "{" || token === "[") return token + line(1);
+    if (token === "}" || token === "]") return line(-1) + token;
+    if (token === ",") return token + line(0);
+    return token === ":" ? ": " : (string ?? token.replace(/\s/g, ""));
+  });
 }
