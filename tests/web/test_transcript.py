@@ -6,7 +6,6 @@ from tests.support import steps as s
 from tests.support.world import wait_until
 
 MARKUP = "<img src=x onerror=window.flag=1>"
-PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 FLOW = "flowchart TD\n" + "".join(f"  step{n} --> step{n + 1}\n" for n in range(6))
 STILL = """async (element) => {
   const frame = () => new Promise(requestAnimationFrame);
@@ -27,8 +26,10 @@ def numbered(first, last, output="ok"):
     return [s.tool(f"t{n}", f"Call {n}.", output=output, status="completed") for n in range(first, last + 1)]
 
 
-def clipboard(tab):
-    tab.page.context.grant_permissions(["clipboard-read"])
+def copied(tab, button):
+    tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    button.click()
+    expect(button).to_contain_text("Copied")
     return tab.page.evaluate("navigator.clipboard.readText()")
 
 
@@ -40,8 +41,8 @@ def select(locator, length=4):
     locator.evaluate("({ firstChild }, n) => getSelection().setBaseAndExtent(firstChild, 0, firstChild, n)", length)
 
 
-def scroll_by(tab, pixels):
-    tab.transcript.evaluate("(list, pixels) => list.scrollBy(0, pixels)", pixels)
+def go_to_page(tab, number):
+    tab.transcript.locator(".column > *").nth(number).evaluate("(page) => page.scrollIntoView()")
 
 
 def holds(element, top):
@@ -99,11 +100,53 @@ def test_each_kind_of_entry_is_drawn_and_clipped_output_is_fetched(tab):
         expect(tab.entries(kind)).not_to_contain_text(hidden)
         tab.entries(kind).get_by_role("button").click()
         expect(tab.entries(kind)).to_contain_text(hidden)
-    tab.button("Copy code").last.click()
-    assert clipboard(tab) == "return 1"
-    tab.entries("agent").get_by_role("button", name="Copy message").click()
-    assert clipboard(tab) == reply
+    assert copied(tab, tab.button("Copy code").last) == "return 1"
+    tab.page.keyboard.press("Control+k")
+    tab.dialog.get_by_role("combobox").fill("Copy the latest response")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.get_by_text("Copied the latest response")).to_be_visible()
+    assert tab.page.evaluate("navigator.clipboard.readText()") == reply
     tab.check_accessibility()
+
+
+def test_paths_open_files_and_pictures_attachments_and_answers_are_shown(tab, world):
+    world.manner({"steering": True})
+    world.commit({"src/a.py": "".join(f"line_{n} = 0\n" for n in range(1, 301))})
+    (world.repo / "chart.png").write_bytes(s.PNG)
+    session = tab.start_session(worktree=False)
+    notes = world.call("attachments/add", id=session["id"], name="notes.txt", data="aGVsbG8=")
+    world.play(
+        s.tool("r", "Read", kind="read", status="completed", locations=[{"path": str(world.repo / "colour.txt")}]),
+        s.tool("p", "Shoot", status="completed", content=[{"type": "content", "content": s.IMAGE_BLOCK}]),
+        s.say("See `src/a.py:200` and [the top](src/a.py#L2). ![chart](chart.png) ![outside](../home/.gitconfig)"),
+        s.question("Which store?", store={"type": "string", "title": "Store", "enum": ["SQLite", "Postgres"]}),
+    )
+    world.call("sessions/prompt", id=session["id"], text="Look", attachments=[notes["id"]])
+    expect(tab.entries("question")).to_contain_text("Waiting for you")
+    world.call("sessions/prompt", id=session["id"], text="Be quick", if_busy="steer")
+    expect(tab.entries("user").last).to_contain_text("Steered during the turn")
+    tab.page.get_by_role("radio", name="Postgres").check()
+    tab.page.keyboard.press("Enter")
+    expect(tab.entries("question").get_by_role("definition")).to_have_text("Postgres")
+
+    with tab.page.expect_download() as download:
+        tab.transcript.get_by_role("link", name="notes.txt").click()
+    assert (download.value.suggested_filename, download.value.path().read_text()) == ("notes.txt", "hello")
+    expect(tab.transcript.get_by_role("img", name="chart")).to_have_js_property("naturalWidth", 1)
+    expect(tab.transcript).to_contain_text("Image: outside (")
+    tab.check_accessibility()
+    tab.entries("tool").last.get_by_role("img").click()
+    expect(tab.dialog.get_by_role("img")).to_have_js_property("naturalWidth", 1)
+    tab.button("Close").click()
+
+    file = tab.page.get_by_role("tabpanel", name="src/a.py")
+    tab.transcript.get_by_role("link", name="src/a.py:200").click()
+    expect(file.get_by_text("line_200 = 0")).to_be_in_viewport()
+    tab.transcript.get_by_role("link", name="the top").press("Enter")
+    expect(file.get_by_text("line_2 = 0")).to_be_in_viewport()
+    tab.entries("tool").first.get_by_role("button").click()
+    tab.transcript.get_by_title("Open the file").click()
+    expect(tab.page.get_by_role("tabpanel", name="colour.txt")).to_contain_text("colour = red")
 
 
 def test_a_diagram_is_drawn_once_it_is_whole_and_valid(tab, world):
@@ -119,6 +162,7 @@ def test_a_diagram_is_drawn_once_it_is_whole_and_valid(tab, world):
 
     gate.touch()
     diagram = reply.get_by_role("img", name="Diagram")
+    expect(diagram).to_be_visible()
     expect(reply).to_contain_text("Not drawn")
     expect(reply.locator("pre")).to_have_text("flowchart\n-->[")
     assert any("elk-worker" in url for url in requests)
@@ -194,9 +238,7 @@ def test_a_long_session_is_read_page_by_page_and_the_reader_keeps_their_place(ta
         return tab.entries("tool").filter(has_text=f"Call {n}.")
 
     expect(call(1000)).to_be_in_viewport()
-    while not call(803).count():
-        scroll_by(tab, -600)
-        tab.transcript.evaluate(STILL)
+    go_to_page(tab, 4)
     call(803).evaluate("(entry) => entry.scrollIntoView({ block: 'center' })")
     call(803).get_by_role("button").click()
     select(call(803).locator("pre"), 2)
@@ -223,7 +265,7 @@ def test_a_long_session_is_read_page_by_page_and_the_reader_keeps_their_place(ta
     tab.page.evaluate("getSelection().empty()")
     expect(call(803)).to_have_count(0)
     assert tab.entries("tool").count() < 150
-    tab.transcript.locator(".column > *").nth(4).evaluate("(page) => page.scrollIntoView()")
+    go_to_page(tab, 4)
     expect(call(803).locator("pre")).to_have_text("ok")
     tab.transcript.press("End")
     expect(call(1500)).to_be_in_viewport()
@@ -259,5 +301,4 @@ def test_a_very_long_message_is_drawn_only_near_the_view_and_copied_whole(tab, w
     expect(tab.transcript.get_by_text("Step 1: tighten")).to_be_in_viewport()
     tab.transcript.evaluate(STILL)
     assert tab.entries("agent").locator("h2").count() < 50
-    tab.entries("agent").get_by_role("button", name="Copy message").click()
-    assert clipboard(tab) == world.messages(session["id"])[-1][1]
+    assert copied(tab, tab.button("Copy message").last) == world.messages(session["id"])[-1][1]

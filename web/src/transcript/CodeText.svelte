@@ -10,7 +10,7 @@
   const pieces = $derived.by(() => {
     const found = [];
     for (let start = 0; start < text.length;) {
-      const end = text.indexOf("\n", start + WINDOW) + 1 || text.length;
+      const end = Math.min(text.indexOf("\n", start + WINDOW) + 1 || text.length, start + 2 * WINDOW);
       found.push(text.slice(start, (start = end)));
     }
     return found;

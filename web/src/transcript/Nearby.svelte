@@ -24,6 +24,8 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
   let element = $state<HTMLElement>();
   let near = $state<boolean>();
   let wanted = $state(false);
+  /** Drawn and laid out. Before that, its size is about to change, so it cannot hold the reader's place. */
+  let steady = $state(false);
   const kept = $derived(keep);
   const drawn = $derived(ready && (kept || wanted));
 
@@ -43,15 +45,19 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
   $effect(() => {
     if (!drawn || !element) return;
     const key = untrack(() => name);
-    const observer = new ResizeObserver(
-      ([size]) => size?.contentRect.width && heights.set(key, size.contentRect.height),
-    );
+    const observer = new ResizeObserver(([size]) => {
+      if (size?.contentRect.width) heights.set(key, size.contentRect.height);
+      steady = true;
+    });
     observer.observe(element);
-    return () => observer.disconnect();
+    return () => {
+      observer.disconnect();
+      steady = false;
+    };
   });
 </script>
 
-<div bind:this={element} class={{ gap: !drawn }} style:height={drawn ? undefined : `${heights.get(name) ?? guess}px`}>
+<div bind:this={element} class={{ gap: !drawn, steady }} style:height={drawn ? undefined : `${heights.get(name) ?? guess}px`}>
   {#if drawn}{@render children()}{/if}
 </div>
 
@@ -59,7 +65,7 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
   div {
     display: flow-root;
   }
-  .gap {
+  div:not(.steady) {
     overflow-anchor: none;
   }
 </style>

@@ -21,6 +21,8 @@
     display: block;
     max-width: 100%;
     max-height: 22rem;
+    min-width: 1.5rem;
+    min-height: 1.5rem;
     object-fit: scale-down;
   }
   .thumbnail img {

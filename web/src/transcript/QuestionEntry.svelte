@@ -30,7 +30,7 @@
   {#if answers.length}
     <dl class="more">
       {#each answers as field (field.id)}
-        <dt class="faint verbatim">{field.label}</dt>
+        <dt class="faint verbatim">{field.label === field.id && fields.length === 1 ? "Answer" : field.label}</dt>
         <dd class="verbatim">{answerOf(field)}</dd>
       {/each}
     </dl>

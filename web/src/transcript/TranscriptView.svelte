@@ -7,6 +7,7 @@
   import { useDesk } from "../session/desk.svelte";
   import { Following } from "./following.svelte";
   import Nearby from "./Nearby.svelte";
+  import { Reading, setReading } from "./reading";
   import { ENTRY_PIXELS, spans } from "./spans";
   import { withRequests } from "./tools";
   import TranscriptPage from "./TranscriptPage.svelte";
@@ -24,13 +25,14 @@
     transcript.entries.findLast((entry): entry is Message => entry.type === "message" && entry.role === "agent"),
   );
   const hasReply = $derived(reply !== undefined);
+  setReading(new Reading(desk));
   const following = new Following();
   let scroller: HTMLElement;
   let said = $state("");
 
   desk.followOutput = following.resume;
-  offer("transcript.focus", () => scroller.focus());
-  offer("transcript.end", following.resume);
+  offer("transcript.focus", () => desk.showConversation().then(() => scroller.focus()));
+  offer("transcript.end", () => desk.showConversation().then(following.resume));
   offer("transcript.copy", copy, () => hasReply);
 
   async function copy() {
@@ -114,7 +116,9 @@
     overflow-y: auto;
     outline-offset: -2px;
   }
-  .following {
+  /* A page that is still empty would hold its own top in place, and push the text below it away. */
+  .following,
+  .column > :global(:not(:has(.steady))) {
     overflow-anchor: none;
   }
   .column {

@@ -1,4 +1,5 @@
 // What outlives the parts of a transcript, which come and go as the reader scrolls.
+import { createContext } from "svelte";
 import { SvelteSet } from "svelte/reactivity";
 import { useDesk, type Desk } from "../session/desk.svelte";
 
@@ -19,16 +20,15 @@ export class Reading {
   }
 }
 
-const readings = new WeakMap<Desk, Reading>();
-const apart = new Reading();
+const [getReading, setReading, hasReading] = createContext<Reading>();
+export { setReading };
 
-/** Outside a session's screen, as in the gallery, it has no desk. */
+/** Outside a transcript, as in the review, a part remembers for itself. In the gallery it has no desk either. */
 export function useReading(): Reading {
+  if (hasReading()) return getReading();
   try {
-    const desk = useDesk();
-    if (!readings.has(desk)) readings.set(desk, new Reading(desk));
-    return readings.get(desk) as Reading;
+    return new Reading(useDesk());
   } catch {
-    return apart;
+    return new Reading();
   }
 }
