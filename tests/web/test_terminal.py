@@ -86,6 +86,11 @@ def test_terminals_are_opened_sized_and_closed_from_the_keyboard_and_on_a_phone(
     expect(terminal.tabs).to_have_text(["bash"])
     expect(terminal.input).to_be_focused()
 
+    tab.page.keyboard.press("Control+`")
+    expect(tab.prompt).to_be_focused()
+    tab.page.keyboard.press("Control+`")
+    terminal.shows("rows=")
+
     tab.phone()
     terminal.run("cat")
     expect(terminal.tabs).to_have_text(["cat"])

@@ -28,7 +28,6 @@
   const most = $derived(Math.max(LEAST_PIXELS, (innerHeight.current ?? 0) - LEFT_ABOVE_PIXELS));
   const dark = new MediaQuery("(prefers-color-scheme: dark)");
   const [action, ending] = [new Action(), new Action()];
-  let pane: HTMLElement;
   let host: HTMLElement;
   let tabs: TerminalTabs;
   let screen = $state.raw<Screen>();
@@ -73,8 +72,7 @@
 
   // However it is hidden, the keyboard must not be left nowhere.
   onMount(() => () => {
-    const lost = document.activeElement === document.body || pane?.contains(document.activeElement);
-    if (lost && !dock.shown) queueMicrotask(() => run("composer.focus"));
+    queueMicrotask(() => !dock.shown && document.activeElement === document.body && run("composer.focus"));
   });
 
   async function add({ size }: Screen) {
@@ -115,7 +113,7 @@
   max={most}
   initial={USUAL_PIXELS}
 />
-<section bind:this={pane} aria-label="Terminal" style:height="{Math.min(height.value, most)}px">
+<section aria-label="Terminal" style:height="{Math.min(height.value, most)}px">
   <TerminalTabs bind:this={tabs} {dock} onclose={close} />
   {#if action.problem}
     <div class="problem">

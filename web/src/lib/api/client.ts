@@ -1,7 +1,15 @@
 // JSON-RPC over the WebSocket. It reconnects by itself, and never sends a command twice.
 import { checkAccess } from "./auth";
 import { DeckError, failed, problemOf } from "./problems";
-import { MAX_REQUEST_BYTES, PROBLEM_CODE, VERSION, type Commands, type DeckEvent, type Problem, type Server } from "./types";
+import {
+  MAX_REQUEST_BYTES,
+  PROBLEM_CODE,
+  VERSION,
+  type Commands,
+  type DeckEvent,
+  type Problem,
+  type Server,
+} from "./types";
 import { Watchdog } from "./watchdog";
 
 export type Link =
