@@ -24,7 +24,7 @@ def test_from_sign_in_to_an_applied_change_with_a_real_agent(tab, world, model):
     tab.request.locator("button.primary").click()
     expect(tab.entries("agent").locator("strong")).to_have_text("green")
     expect(tab.entries("turn_end")).to_contain_text("Finished")
-    expect(tab.changes.locator(".added")).to_have_text("colour = green")
+    expect(tab.changes.get_by_role("button", name="colour.txt")).to_contain_text("+1")
     expect(tab.button("Apply to main")).to_be_disabled()
 
     tab.verify(GREEN, "Passed")
@@ -66,8 +66,7 @@ def test_a_suspect_task_tells_its_story_and_lands_only_once_confirmed(tab, world
     expect(tab.verdict).to_contain_text("Suspect")
     expect(tab.verification).to_contain_text("Second run")
     expect(tab.page.get_by_role("list", name="Story")).to_contain_text("sh tests/check.sh")
-    for fact in ("old.txt → new.txt", "Binary file", "Changed from regular file to executable"):
-        expect(tab.changes).to_contain_text(fact)
+    expect(tab.changes).to_contain_text("← old.txt")
 
     tab.button("Apply anyway…").click()
     tab.button("Cancel").click()

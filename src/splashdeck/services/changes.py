@@ -6,7 +6,6 @@ from pathlib import Path
 from splashdeck.git import repository
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import file_counts, file_diffs
-from splashdeck.git.snapshots import snapshot
 from splashdeck.model.diffs import FileDiff, Scope
 from splashdeck.model.problems import usage
 from splashdeck.model.sessions import TurnTrees
@@ -36,7 +35,7 @@ async def _glance_after(earlier: asyncio.Task[str] | None, workspace: Workspace,
         if earlier:
             await asyncio.wait([earlier])
         _waiting.discard(own)
-        return await snapshot(workspace._scope, workspace._core.data.root, capped=True)
+        return await workspace.snapshot(capped=True)
     finally:
         _waiting.discard(own)
         if _latest.get(place) is own:

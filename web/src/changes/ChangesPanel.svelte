@@ -1,83 +1,71 @@
 <!-- @component What a session has changed, above the checks that decide whether it lands. -->
 <script lang="ts">
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
-  import type { Changes } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
   import { count } from "../lib/text/format";
   import { useDesk } from "../session/desk.svelte";
   import Counts from "../ui/Counts.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
-  import FileList from "./FileList.svelte";
+  import ChangedFiles from "./ChangedFiles.svelte";
+  import { useChanges } from "./feed.svelte";
+  import FileActions from "./FileActions.svelte";
+  import PendingComments from "./PendingComments.svelte";
+  import Reverted from "./Reverted.svelte";
+  import ScopeSwitch from "./ScopeSwitch.svelte";
   import Story from "./Story.svelte";
   import VerifyBox from "./VerifyBox.svelte";
 
-  const QUIET_MS = 250;
+  const NOTHING = {
+    turn: "No changes in the last turn.",
+    uncommitted: "No uncommitted changes.",
+    branch: "No changes.",
+  };
 
   const desk = useDesk();
-  const { session, task, pinned, revision } = $derived(desk);
-  const changes = new Latest<Changes>();
-  const id = $derived(pinned && task ? task.id : session.id);
-  // Verifying may merge, and applying moves the base.
-  const occasion = $derived(`${revision} ${task?.state} ${session.base}`);
-  let whole = false;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-
-  function refresh() {
-    clearTimeout(timer);
-    timer = undefined;
-    if (deck.online) void changes.load(deck.call("work/changes", { id, whole }));
-  }
-
-  // One refresh serves a whole burst, and a steady stream of tool calls cannot put it off.
-  function refreshSoon() {
-    timer ??= setTimeout(refresh, changes.value ? QUIET_MS : 0);
-  }
-
-  function loadWhole() {
-    whole = true;
-    refresh();
-  }
-
-  $effect(() => {
-    if (occasion) queueMicrotask(refreshSoon);
-  });
-  $effect(() => () => clearTimeout(timer));
+  const feed = useChanges();
+  const { session, task, pinned, scope } = $derived(desk);
+  const { changes } = $derived(feed);
+  const leftOut = $derived(changes?.files.filter((file) => file.left_out).length);
 </script>
-
-<svelte:window onfocus={refreshSoon} />
 
 <section aria-label="Changes">
   <header class="row">
-    <h2>Changes</h2>
-    {#if changes.value?.files.length}
-      <span class="note">{count(changes.value.files.length, "file")}</span>
-      <Counts files={changes.value.files} />
-    {/if}
+    {#if feed.isRecord}<span class="label">What was applied</span>{:else}<ScopeSwitch />{/if}
     <button
       class="button quiet icon"
       aria-label="Refresh the changes"
       title="Refresh"
       disabled={!deck.online}
-      onclick={refresh}
+      onclick={feed.refresh}
     >
-      <RefreshCw class={changes.loading ? "spin" : ""} />
+      <RefreshCw class={feed.loading && !changes ? "spin" : ""} />
     </button>
   </header>
   <div class="stack files">
-    <ProblemBox problem={changes.problem} tone="plain" />
-    {#if changes.value?.files.length && !session.worktree}
-      <p class="note">All that differs in this folder from the commit that the session began at, whoever changed it.</p>
+    <ProblemBox problem={feed.problem} tone="plain" live={false} />
+    <Reverted {feed} />
+    {#if changes?.files.length}
+      <div>
+        <p class="row total">
+          <span class="note grow">{count(changes.files.length, "file")}</span><Counts files={changes.files} />
+        </p>
+        <ChangedFiles files={changes.files}>
+          {#snippet actions(file)}<FileActions {feed} {changes} {file} />{/snippet}
+        </ChangedFiles>
+      </div>
+      {#if leftOut}<p class="note">
+          {count(leftOut, "file")} too large to compare. Verify and Apply take in every file.
+        </p>{/if}
+      {#if !session.worktree}<p class="note">This is your own folder, so your edits are listed too.</p>{/if}
+    {:else if changes}
+      <p class="faint nothing">{NOTHING[scope]}</p>
     {/if}
-    {#if changes.value}<FileList files={changes.value.files} unfolded={pinned ? 5 : 12} onwhole={loadWhole} />{/if}
+    <PendingComments />
     {#if task}<Story {task} open={pinned} />{/if}
   </div>
-  {#if session.base || task || changes.value}<VerifyBox
-      {session}
-      {task}
-      {pinned}
-      changed={Boolean(changes.value?.files.length)}
-    />{/if}
+  {#if session.base || task || changes}
+    <VerifyBox {session} {task} {pinned} changed={scope === "branch" ? Boolean(changes?.files.length) : undefined} />
+  {/if}
 </section>
 
 <style>
@@ -89,16 +77,24 @@
   }
   header {
     flex: none;
-    padding: 0.375rem 0.75rem 0.375rem 1rem;
-  }
-  button {
-    margin-left: auto;
+    justify-content: space-between;
+    padding: 0.5rem 0.5rem 0.5rem 1rem;
   }
   .files {
     flex: 1;
     grid-auto-rows: max-content;
+    gap: 0.75rem;
     min-height: 4rem;
     overflow-y: auto;
     padding: 0 1rem 1rem;
+  }
+  .total {
+    padding-block: 0.25rem;
+  }
+  .nothing {
+    padding: 1.5rem;
+    border: 1px dashed var(--line-strong);
+    border-radius: var(--radius);
+    text-align: center;
   }
 </style>

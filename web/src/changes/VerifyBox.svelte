@@ -7,24 +7,29 @@
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
   import { isRunning } from "../lib/status";
+  import ProjectChecks from "../session/ProjectChecks.svelte";
   import Dialog from "../ui/Dialog.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Ticked from "../ui/Ticked.svelte";
+  import { withButtons } from "./hints";
   import Verdict from "./Verdict.svelte";
 
   interface Props {
     session: Session;
     task: Task | undefined;
     pinned: boolean;
-    /** Whether the panel lists any changed file. */
-    changed: boolean;
+    /** Whether the branch has any changed file. Unknown while the panel lists another scope. */
+    changed: boolean | undefined;
   }
 
   let { session, task, pinned, changed }: Props = $props();
 
   const action = new Action();
   const accepting = new Action();
-  const usual = $derived(task?.contract.checks ?? deck.projects.get(session.project)?.checks ?? []);
+  let fileChecks = $state<string[]>([]);
+  const usual = $derived(
+    [task?.contract.checks, fileChecks, deck.projects.get(session.project)?.checks].find((list) => list?.length) ?? [],
+  );
   let typed = $state<string>();
   const text = $derived(typed ?? usual.join("\n"));
   const edited = $derived(linesOf(text).join("\n") !== linesOf(usual.join("\n")).join("\n"));
@@ -45,7 +50,7 @@
   async function verify() {
     const started = await deck.call("work/verify", {
       id: pinned && task ? task.id : session.id,
-      checks: task && !edited ? null : checks,
+      checks: !edited && (task?.contract.checks.length || fileChecks.length) ? null : checks,
     });
     if (pinned) view.go(`/tasks/${started.id}`);
   }
@@ -67,7 +72,8 @@
       {/if}
     </div>{/if}
   <div class="stack controls">
-    <ProblemBox problem={action.problem} />
+    <ProblemBox problem={withButtons(action.problem)} />
+    <ProjectChecks bind:checks={fileChecks} />
     <label class="stack">
       <span class="label">Checks <span class="faint hint">· one command per line</span></span>
       <textarea
@@ -81,7 +87,7 @@
     <div class="row">
       <button
         class="button"
-        disabled={disabled || !checks.length || Boolean(task?.landing && !changed)}
+        disabled={disabled || !checks.length || Boolean(task?.landing && changed === false)}
         onclick={() => action.run(verify)}
       >
         <Play /> Verify

@@ -3,7 +3,9 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { FileDiff } from "../lib/api/types";
-  import { within } from "../lib/text/format";
+  import { patchLines, rowsOf } from "../lib/text/diff";
+  import { factsOf } from "../lib/text/diff-facts";
+  import { count, within } from "../lib/text/format";
   import Counts from "./Counts.svelte";
   import DiffRows from "./DiffRows.svelte";
   import Visible from "./Visible.svelte";
@@ -13,31 +15,21 @@
     /** Paths inside it are shown without it. */
     folder?: string;
     startsOpen?: boolean;
+    /** How many are drawn until the user asks for more. */
     rows?: number;
     /** Fetches the rest of a clipped patch. */
     onwhole?: () => void;
   }
-
-  const MODES: Record<string, string> = {
-    "100644": "regular file",
-    "100755": "executable",
-    "120000": "symbolic link",
-    "160000": "submodule",
-  };
 
   let { file, folder, startsOpen = true, rows = 300, onwhole }: Props = $props();
   let toggled = $state<boolean | null>(null);
   const open = $derived(toggled ?? startsOpen);
   const short = (path: string) => (folder ? within(folder, path) : path);
 
-  const facts = $derived.by(() => {
-    const [before, after] = [file.old_mode, file.mode].map((mode) => MODES[mode ?? ""]);
-    const found = file.binary ? ["Binary file"] : [];
-    if (before && after && before !== after) found.push(`Changed from ${before} to ${after}`);
-    else if (after && after !== MODES["100644"] && file.status === "added") found.push(`New ${after}`);
-    if (found.length || file.patch || file.clipped) return found;
-    return [file.status === "added" || file.status === "deleted" ? "Empty file" : "Content unchanged"];
-  });
+  const facts = $derived(factsOf(file));
+  let extra = $state(0);
+  const lines = $derived(patchLines(file.patch));
+  const shown = $derived(rowsOf(lines.slice(0, rows + extra)));
 </script>
 
 <div class="frame">
@@ -55,7 +47,14 @@
   </button>
   {#if open}
     {#if facts.length}<p class="note">{facts.join(" · ")}</p>{/if}
-    {#if file.patch}<div class="patch"><DiffRows patch={file.patch} first={rows} /></div>{/if}
+    {#if file.patch}<div class="patch"><DiffRows rows={shown} path={file.path} /></div>{/if}
+    {#if lines.length > shown.length}
+      <p>
+        <button class="link" onclick={() => (extra = Infinity)}>
+          Show more ({count(lines.length - shown.length, "line")} hidden)
+        </button>
+      </p>
+    {/if}
     {#if file.clipped}
       <p class="note">
         This diff is cut short.

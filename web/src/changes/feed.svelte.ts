@@ -1,0 +1,125 @@
+// The live list of a session's changes. All parts of its screen share one, which runs while any of them is shown.
+import { untrack } from "svelte";
+import { on } from "svelte/events";
+import { problemOf } from "../lib/api/problems";
+import type { Changes, FileDiff, Problem, Revert } from "../lib/api/types";
+import { offer } from "../lib/keys/offers.svelte";
+import { Action } from "../lib/state/action.svelte";
+import { deck } from "../lib/state/deck.svelte";
+import { useDesk, type Desk, type Scope } from "../session/desk.svelte";
+import { Comments } from "./comments.svelte";
+
+const QUIET_MS = 250;
+
+export class Feed {
+  loading = $state(false);
+  reverts = $state.raw<Revert[]>([]);
+  readonly reverting = new Action();
+  readonly comments: Comments;
+
+  #answer = $state.raw<{ scope: Scope; changes?: Changes; problem?: Problem }>();
+  #occasion = "";
+  #wanted = false;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(private readonly desk: Desk) {
+    this.comments = new Comments(desk.session.id);
+  }
+
+  /** Never those of another scope, in which a revert would mean something else. */
+  get changes(): Changes | undefined {
+    return this.#answer?.scope === this.desk.scope ? this.#answer.changes : undefined;
+  }
+
+  get problem(): Problem | null {
+    return (this.#answer?.scope === this.desk.scope && this.#answer.problem) || null;
+  }
+
+  get id(): string {
+    return this.desk.pinned && this.desk.task ? this.desk.task.id : this.desk.session.id;
+  }
+
+  /** Work that has landed is only a record. */
+  get isRecord(): boolean {
+    return this.changes?.root === "";
+  }
+
+  /** Why no file can be reverted just now, if so. */
+  get hindrance(): string | undefined {
+    if (!deck.online) return "Not connected";
+    const busy = ["starting", "working", "waiting", "stopping"].includes(this.desk.session.state);
+    return busy ? "Files can be reverted once the agent's turn is over" : undefined;
+  }
+
+  get canSend(): boolean {
+    return deck.online && this.comments.written.length > 0 && !this.comments.sending.busy;
+  }
+
+  send = async (): Promise<void> => {
+    await this.comments.send();
+    if (!this.comments.sending.problem) this.desk.followOutput();
+  };
+
+  /** `changes` are those that the user has seen. */
+  revert({ base, tree }: Changes, { path, old_path }: FileDiff): Promise<void> {
+    return this.#alter(() => deck.call("work/revert", { id: this.desk.session.id, base, tree, path, old_path }));
+  }
+
+  undo(revert: Revert): Promise<void> {
+    return this.#alter(() => deck.call("work/undo_revert", { id: this.desk.session.id, revert: revert.id }));
+  }
+
+  /** One refresh serves a whole burst, and a steady stream of changes cannot put it off. */
+  notice(occasion: string): void {
+    if (occasion === this.#occasion) return;
+    this.#occasion = occasion;
+    if (this.changes) this.#timer ??= setTimeout(this.refresh, QUIET_MS);
+    else void this.refresh();
+  }
+
+  /** One request at a time, so that a slow repository still gets answers and builds no backlog. */
+  refresh = async (): Promise<void> => {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#wanted = true;
+    if (this.loading || !deck.online) return;
+    [this.#wanted, this.loading] = [false, true];
+    const { scope, session } = this.desk;
+    try {
+      const [changes, reverts] = await Promise.all([
+        deck.call("work/changes", { id: this.id, scope, patches: false }),
+        deck.call("work/reverts", { id: session.id }),
+        this.comments.locate(),
+      ]);
+      this.#answer = { scope, changes };
+      this.reverts = reverts;
+    } catch (error) {
+      // A lost connection has a banner of its own, and the last list is still worth reading.
+      if (deck.online) this.#answer = { scope, problem: problemOf(error) };
+    }
+    this.loading = false;
+    if (this.#wanted) this.#timer ??= setTimeout(this.refresh, this.changes ? QUIET_MS : 0);
+  };
+
+  #alter(command: () => Promise<unknown>): Promise<void> {
+    return this.reverting.run(() => command().finally(this.refresh));
+  }
+}
+
+const feeds = new WeakMap<Desk, Feed>();
+
+/** Called while a component is set up. */
+export function useChanges(): Feed {
+  const desk = useDesk();
+  const feed = feeds.get(desk) ?? new Feed(desk);
+  feeds.set(desk, feed);
+  $effect(() => {
+    const { revision, scope, task, session } = desk;
+    // Verifying may merge, and applying moves the base.
+    const occasion = JSON.stringify([revision, scope, deck.online, task?.state, session.base, session.last_turn]);
+    untrack(() => feed.notice(occasion));
+  });
+  $effect(() => on(window, "focus", () => feed.notice(String(Date.now()))));
+  offer("comments.send", feed.send, () => feed.canSend);
+  return feed;
+}
