@@ -51,6 +51,12 @@ def test_the_users_and_the_projects_are_found_and_a_home_variable_moves_the_user
     assert read(tmp_path, "goose").kinds == ()
 
 
+def test_subfolders_count_only_where_the_agent_searches_them(tmp_path):
+    files = (".pi/prompts/a.md", ".pi/prompts/old/b.md", ".agents/skills/c/SKILL.md", ".agents/skills/x/d/SKILL.md")
+    write(tmp_path / "shop", dict.fromkeys(files, ""))
+    assert [[found.name for found in read(tmp_path, id).found] for id in ("pi", "gemini")] == [["a", "c", "d"], ["c"]]
+
+
 def test_comments_are_allowed_where_the_agent_allows_them(tmp_path):
     text = '{\n// mine\n"mcp": {"a": {"url": "https://a.test//b", "enabled": false, /* , } */},},\n}'
     write(tmp_path, {"shop/opencode.jsonc": text, "shop/.mcp.json": text})

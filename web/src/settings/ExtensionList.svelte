@@ -98,7 +98,10 @@
       />{/each}
     <details class="note">
       <summary>Where Splashdeck looked</summary>
-      <p>It only reads these. What the agent has built in, or gets from plugins, is not listed.</p>
+      <p>
+        It only reads these. What the agent has built in, or gets from plugins, is not listed. An agent may pass over a
+        project's files until it trusts the project.
+      </p>
       {#each answer.value?.places ?? [] as place (place)}<p class="mono">{short(place)}</p>{/each}
     </details>
   {/if}

@@ -50,7 +50,9 @@
     position: relative;
     flex: 1;
     overflow-y: auto;
-    scrollbar-gutter: stable;
+    @media (width >= 48rem) {
+      scrollbar-gutter: stable;
+    }
   }
   .column {
     gap: 2rem;

@@ -3,8 +3,8 @@ import type { Tone } from "../lib/status";
 
 export const STANDINGS: Record<AgentReport["source"], { label: string; tone: Tone }> = {
   installed: { label: "Installed", tone: "good" },
-  npx: { label: "Fetched on first use", tone: "busy" },
-  missing: { label: "Not found", tone: "plain" },
+  npx: { label: "Fetched on first use", tone: "plain" },
+  missing: { label: "Not found", tone: "warn" },
 };
 
 /** For reading: a word with a space in it is quoted, so that it is seen to be one. */

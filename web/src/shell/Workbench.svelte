@@ -32,7 +32,7 @@
   const newSession = () => {
     view.dialog = { name: "session", project: outline.project?.id ?? outline.sessions[0]?.project ?? null };
   };
-  offer("palette.open", () => (view.dialog = { name: "palette" }));
+  offer("palette.open", () => ([view.dialog, view.drawer] = [{ name: "palette" }, false]));
   offer("session.new", newSession, online);
   offer("project.add", () => (view.dialog = { name: "project" }), online);
   offer("settings.open", () => view.go("/settings"));

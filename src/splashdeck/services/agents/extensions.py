@@ -94,7 +94,7 @@ class _Search:
             wanted = [name for name in files if (name == "SKILL.md" if is_skill else name.endswith(suffix))]
             yield from (here / name for name in sorted(wanted))
             # What lies inside a skill is its own material.
-            ends = here != folder and (not source.deep or (is_skill and wanted))
+            ends = here != folder and (wanted or not source.deep) if is_skill else not source.deep
             folders[:] = () if ends else sorted(set(folders) - {".git", "node_modules"})
 
     def _single(self, source: ExtensionSource, folder: Path, file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
