@@ -1,13 +1,14 @@
 import base64
 import re
+import shutil
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support.steps import IMAGE_BLOCK, ask, command, say, stderr
+from tests.support.steps import IMAGE_BLOCK, ask, command, edit, say, stderr
 
 CODE = "".join(f"def step_{number}(): pass\n" for number in range(1, 5001))
-HOSTILE = "<img src=x onerror=\"window.pwned=1\">[a](javascript:window.pwned=1)"
+HOSTILE = '<img src=x onerror="window.pwned=1">[a](javascript:window.pwned=1)'
 
 
 def strip(tab, name):
@@ -106,6 +107,21 @@ def test_hostile_names_and_contents_stay_text_and_other_files_say_what_they_are(
     expect(page.get_by_role("img", name="dot.png")).not_to_have_js_property("naturalWidth", 0)
     tab.check_accessibility()
     assert page.evaluate("window.pwned") is None
+
+
+def test_a_review_links_to_its_subject_whose_lost_folder_is_reported(tab, world):
+    session = tab.start_session()
+    tab.turn(edit("colour.txt", "colour = green\n", ask=False), prompt="Make it green")
+    world.play(say("It is fine."))
+    tab.go(f"/sessions/{world.call('review/ask', id=session['id'], agent='fake')['id']}")
+    expect(tab.entries("turn_end")).to_have_count(1)
+    tab.header.get_by_role("link", name="Reviews Make it green").click()
+    expect(tab.header.get_by_role("heading")).to_have_text("Make it green")
+    strip(tab, "Files").click()
+    expect(row(tab, "colour.txt")).to_contain_text("modified")
+    shutil.rmtree(session["folder"])
+    expect(tab.alert).to_contain_text("may go unnoticed: it is gone")
+    tab.check_accessibility()
 
 
 def test_details_and_the_log_on_a_phone_where_a_request_stays_evident(tab, world):

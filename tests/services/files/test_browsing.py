@@ -78,6 +78,13 @@ async def test_outside_git_files_are_found_by_a_walk_that_leaves_out_heaps_and_o
 
 def test_a_files_own_name_and_letters_together_rank_first():
     paths = ["cart/x.py", "c/a/r/t.py", "src/Cart.py", "a_cart.py", "carts.py", "chart.py", "trac.py"]
-    assert list(ranked(paths, "cart")) == ["src/Cart.py", "carts.py", "a_cart.py", "cart/x.py", "chart.py", "c/a/r/t.py"]
+    assert list(ranked(paths, "cart")) == [
+        "src/Cart.py",
+        "carts.py",
+        "a_cart.py",
+        "cart/x.py",
+        "chart.py",
+        "c/a/r/t.py",
+    ]
     assert list(ranked(paths, "cart src")) == ["src/Cart.py"]
     assert list(ranked(["[^a]\\", "a" * 200], "[^]\\")) == ["[^a]\\"]

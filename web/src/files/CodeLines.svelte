@@ -53,6 +53,8 @@
     return tokens && holds ? tokens : [{ text: line.slice(0, LINE_CHARS), kind: "" }];
   }
 
+  const indentOf = (line: string) => /^[ \t]{0,40}/.exec(line)?.[0].replaceAll("\t", "    ").length;
+
   function mark(line: number) {
     onmark((reached = { kind: "file", path, line: line === tab?.line ? undefined : line }));
   }
@@ -78,7 +80,7 @@
       <div class="line" aria-current={index + 1 === tab?.line ? "location" : undefined}>
         <!-- From the keyboard, the field above marks a line. -->
         <span class="number" aria-hidden="true" data-line={index + 1} onclick={() => mark(index + 1)}></span>
-        <span class="verbatim grow">
+        <span class="verbatim grow text" style:--indent={indentOf(line)}>
           {#each tokensOf(line, index) as token, place (place)}<span class={token.kind}>
               <Visible text={token.text} />
             </span>{:else}<br />{/each}{#if line.length > LINE_CHARS}<span class="note">
@@ -98,16 +100,22 @@
     line-height: 19px;
     outline: 0;
     &:focus-visible {
-      box-shadow: inset 2px 0 var(--accent);
+      box-shadow: 0 -1px var(--accent);
     }
   }
   .line {
     display: flex;
     padding-right: 0.75rem;
     &[aria-current] {
-      background: var(--well);
-      box-shadow: inset 0 0 0 1px var(--accent);
+      background: color-mix(in srgb, var(--accent) 9%, var(--page));
+      box-shadow: inset 2px 0 var(--accent);
     }
+  }
+  /* What wraps stays inside its line's indentation. */
+  .text {
+    --hang: min((var(--indent) + 4) * 1ch, 24ch, 32vw);
+    padding-left: var(--hang);
+    text-indent: calc(-1 * var(--hang));
   }
   .number {
     flex: none;

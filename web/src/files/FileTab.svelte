@@ -42,8 +42,10 @@
   <div class="row tools">
     <span class="mono truncate path" title={spelledOut(path)}><bdi><Visible text={path} oneLine /></bdi></span>
     <CopyButton text={path} label="Copy the path" />
-    <span class="note grow truncate facts">
-      {#if content}{lines.length && !content.clipped ? count(lines.length, "line") : count(content.size, "byte")}{/if}
+    <span class="note grow facts">
+      {#if content}<span class={{ "wide-only": lines.length }}>
+          {lines.length && !content.clipped ? count(lines.length, "line") : count(content.size, "byte")}
+        </span>{/if}
     </span>
     {#if lines.length}
       <input
@@ -104,6 +106,7 @@
     direction: rtl;
   }
   .facts {
+    flex: 1 0 auto;
     padding-right: 0.25rem;
     text-align: end;
   }

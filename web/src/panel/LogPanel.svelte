@@ -81,7 +81,9 @@
     text
       .slice(0, 2 * PREVIEW_CHARS)
       .replace(/^\{.*?"(?:params|result|error)": ?(?:\{"sessionId": ?"[^"]*", ?)?/, "")
-      .slice(0, PREVIEW_CHARS);
+      .replace(/^"update":\{"sessionUpdate":"[^"]*",?/, "")
+      .slice(0, PREVIEW_CHARS)
+      .trimEnd();
 </script>
 
 <div class="log">
@@ -136,7 +138,9 @@
             >
               <source.icon />
             </span>
-            <span class="truncate name"><Visible text={frame.label} oneLine /></span>
+            <span class="truncate name">
+              <Visible text={frame.source === "stderr" ? "stderr" : frame.label} oneLine />
+            </span>
             <span class="faint grow truncate"><Visible text={preview(frame)} oneLine /></span>
           </div>
         {/snippet}

@@ -29,6 +29,8 @@
   import Tabs from "../ui/Tabs.svelte";
   import { land } from "./landing";
 
+  const ROOM_FOR_ONE_STRIP = 700;
+
   const desk = useDesk();
   const { layout } = desk;
   const { panel, tab, panelInSight } = $derived(layout);
@@ -64,7 +66,10 @@
   }
 </script>
 
-<div class={["side-panel", { both }]} bind:clientWidth={layout.width}>
+<div
+  class={["side-panel", { both, wide: layout.width >= ROOM_FOR_ONE_STRIP && !both }]}
+  bind:clientWidth={layout.width}
+>
   <div class="row strip panels">
     <Tabs
       label="Side panel"
@@ -72,17 +77,6 @@
       selected={panelInSight ? panel : null}
       onselect={(id) => (both ? (layout.panel = id) : layout.select(id))}
     />
-    {#if layout.roomy}
-      {const label = $derived(layout.expanded ? "Show the conversation too" : "Use the whole width")}
-      <button
-        class="button quiet icon"
-        aria-label={label}
-        title={label}
-        onclick={() => (layout.expanded = !layout.expanded)}
-      >
-        {#if layout.expanded}<Minimize />{:else}<Maximize />{/if}
-      </button>
-    {/if}
   </div>
   {#if tabs.length}
     <div class="row strip tabs">
@@ -93,6 +87,19 @@
         onselect={(key) => withTab(key, (one) => layout.select(one))}
         onclose={(key) => withTab(key, close)}
       />
+    </div>
+  {/if}
+  {#if layout.roomy}
+    {const label = $derived(layout.expanded ? "Show the conversation too" : "Use the whole width")}
+    <div class="row strip expand">
+      <button
+        class="button quiet icon"
+        aria-label={label}
+        title={label}
+        onclick={() => (layout.expanded = !layout.expanded)}
+      >
+        {#if layout.expanded}<Minimize />{:else}<Maximize />{/if}
+      </button>
     </div>
   {/if}
   <!-- A panel keeps its state and its scrolling behind a tab. -->
@@ -120,12 +127,14 @@
 <style>
   .side-panel {
     display: grid;
-    grid-template: "panels" auto "tabs" auto "panel" minmax(0, 1fr) "notice" auto / minmax(0, 1fr);
+    grid-template: "panels expand" auto "tabs tabs" auto "panel panel" minmax(0, 1fr) "notice notice" auto / minmax(
+        0,
+        1fr
+      ) auto;
     height: 100%;
     background: var(--sunken);
   }
   .strip {
-    justify-content: space-between;
     padding: 0.25rem 0.5rem;
     border-bottom: var(--border);
   }
@@ -134,6 +143,10 @@
   }
   .tabs {
     grid-area: tabs;
+  }
+  .expand {
+    grid-area: expand;
+    padding-left: 0;
   }
   .view {
     position: relative;
@@ -152,14 +165,26 @@
     grid-area: notice;
     padding: 0.5rem;
   }
+  .wide {
+    grid-template: "panels tabs expand" auto "panel panel panel" minmax(
+        0,
+        1fr
+      ) "notice notice notice" auto / auto minmax(0, 1fr) auto;
+    &:not(:has(> .tabs)) .panels {
+      grid-column: span 2;
+    }
+  }
   .both {
-    grid-template: "panels tabs" auto "panel document" minmax(0, 1fr) "notice document" auto / 23rem minmax(0, 1fr);
+    grid-template: "panels tabs expand" auto "panel document document" minmax(
+        0,
+        1fr
+      ) "notice document document" auto / 23rem minmax(0, 1fr) auto;
     .document {
       grid-area: document;
     }
-    .tabs,
-    .document {
-      border-left: var(--border);
-    }
+  }
+  :is(.wide, .both) .tabs,
+  .both .document {
+    border-left: var(--border);
   }
 </style>

@@ -12,5 +12,12 @@ test("a page that comes after its events is merged in order", () => {
 test("the oldest frames make way, by number and by size", () => {
   const many = Array.from({ length: MOST_FRAMES + 5 }, (_, number) => frame(number));
   expect(withFrames([], many)).toEqual(many.slice(5));
-  expect(numbers(withFrames([], [1, 2, 3].map((number) => frame(number, "x".repeat(3_000_000)))))).toEqual([2, 3]);
+  expect(
+    numbers(
+      withFrames(
+        [],
+        [1, 2, 3].map((number) => frame(number, "x".repeat(3_000_000))),
+      ),
+    ),
+  ).toEqual([2, 3]);
 });

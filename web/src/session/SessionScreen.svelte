@@ -74,10 +74,11 @@
   );
   offer("tab.close", closeTab, () => layout.open && layout.tab !== undefined);
 
-  const focusIsInPanel = () => Boolean(document.activeElement?.closest(".side-panel"));
+  // It is nowhere once the element that had it is gone.
+  const focusIsInPanel = () => Boolean(document.activeElement?.matches("body, .side-panel *"));
 
   function togglePanel() {
-    const leaving = focusIsInPanel();
+    const leaving = layout.open && focusIsInPanel();
     layout.toggle();
     if (leaving) void desk.showConversation().then(() => run("composer.focus"));
   }
