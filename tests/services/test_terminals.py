@@ -169,7 +169,7 @@ def test_scrollback_is_cut_between_codes_and_remembers_the_modes_that_it_dropped
     for _ in range(100):
         scrollback.add(filler * 1001)
     assert (scrollback.read(scrollback.start, len(filler)), scrollback.is_full_screen) == (filler, True)
-    assert scrollback.preamble == "\x1b[?1049h\x1b[?1h\x1b[?66h\x1b[?2004l"
+    assert scrollback.entry(0) == (scrollback.start, "\x1b[?1049h\x1b[?1h\x1b[?66h\x1b[?2004l")
     assert scrollback.end - scrollback.start < 1.3 * KEPT_CHARS
     scrollback.add("\x1b[?1049l")
     assert not scrollback.is_full_screen
@@ -188,3 +188,16 @@ def test_one_client_answers_a_query_and_none_answers_an_old_one():
         ("new", False, True),
         ("ldnew", False, False),
     ]
+
+
+def test_a_client_that_is_far_behind_can_skip_to_the_last_lines():
+    scrollback, outputs = Scrollback(), []
+    viewer = Viewer("t", scrollback, outputs.append, SIZE, None)
+    scrollback.add("a line\r\n" * 20_000 + "\x1b[?25l" + "a line\r\n" * 20_000)
+    viewer.feed()
+    viewer.skip_backlog()
+    viewer.drew(outputs[-1].end)
+    outputs.clear()
+    assert viewer.feed()
+    assert [(each.reset, each.text[:8]) for each in outputs] == [(True, "\x1b[?25l"), (False, "a line\r\n")]
+    assert outputs[-1].end == scrollback.end

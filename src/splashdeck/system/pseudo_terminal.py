@@ -18,7 +18,7 @@ from splashdeck.system.processes import Child, Supervisor
 MAX_INPUT_BYTES = 4 * 1024 * 1024
 _READ_BYTES = 64 * 1024
 _HANG_UP_SECONDS = 0.5
-_INTERRUPT = b"\x03"
+INTERRUPT = b"\x03"
 _IUTF8 = 0x4000  # on Linux and macOS alike; `termios` names it from Python 3.13
 
 
@@ -78,7 +78,7 @@ class Pty:
         """Never waits. What the program does not take yet is kept, up to a limit."""
         if self._closed:
             return
-        if data == _INTERRUPT:
+        if data == INTERRUPT:
             self._drop_unread_input()
         if len(self._unwritten) + len(data) > MAX_INPUT_BYTES:
             message = f"A terminal takes at most {MAX_INPUT_BYTES >> 20} MiB of input at once, so that was not sent."

@@ -3,7 +3,6 @@ import contextlib
 import shutil
 from pathlib import Path
 
-
 from splashdeck.api.commands.files import UnwatchFiles, WatchFiles
 from splashdeck.api.events import FilesChanged
 from splashdeck.git.command import Git

@@ -184,6 +184,11 @@
       overflow: hidden;
       background: none;
     }
+    :global(.scrollbar .slider) {
+      border: 4px solid transparent;
+      border-radius: 7px;
+      background-clip: padding-box !important;
+    }
     /* A finger's target must not be a row, which is replaced as it scrolls. */
     :global(.xterm-rows) {
       pointer-events: none;

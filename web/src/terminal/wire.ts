@@ -18,6 +18,7 @@ export class Wire {
   #attached: string | null = null;
   /** What the screen holds, so that a reconnect goes on from there. */
   #shown: { id: string; end: number } | null = null;
+  #drawnTo = 0;
   #reported = 0;
   #said: string[] = [];
 
@@ -44,7 +45,9 @@ export class Wire {
       if (event.type === "terminal_output" && event.terminal === id) this.#receive(event);
     });
     tell("terminals/attach", { id, size: this.screen.size, since });
+    document.addEventListener("visibilitychange", this.#report);
     return () => {
+      document.removeEventListener("visibilitychange", this.#report);
       stopListening();
       this.#attached = null;
       tell("terminals/detach", { id });
@@ -54,18 +57,24 @@ export class Wire {
   #receive(output: TerminalOutput): void {
     // Output that was on its way for an earlier attachment does not follow what is shown.
     if (!output.reset && output.end - [...output.text].length !== this.#shown?.end) return;
-    if (output.reset) this.#reported = output.end;
     this.#shown = { id: output.terminal, end: output.end };
     this.screen.xterm.write(output.reset ? CLEAR + output.text : output.text, () => this.#drawn(output));
   }
 
-  #drawn({ terminal, end, answer }: TerminalOutput): void {
+  #drawn({ terminal, end, reset, answer }: TerminalOutput): void {
     const answers = this.#said.splice(0).join("");
     if (terminal !== this.#attached) return;
     if (answer && answers) this.#write(answers);
-    if (end - this.#reported >= REPORT_EVERY_CHARS)
-      tell("terminals/drawn", { id: terminal, end: (this.#reported = end) });
+    if (reset) this.#reported = end;
+    this.#drawnTo = end;
+    this.#report();
   }
+
+  /** A hidden tab's timers are slowed, and must not slow the program. It falls silent, and catches up when shown. */
+  #report = (): void => {
+    if (!this.#attached || document.hidden || this.#drawnTo - this.#reported < REPORT_EVERY_CHARS) return;
+    tell("terminals/drawn", { id: this.#attached, end: (this.#reported = this.#drawnTo) });
+  };
 
   /** With nothing attached, as when offline, the text is dropped: it must never reach a shell later. */
   #write(text: string, binary = false): void {

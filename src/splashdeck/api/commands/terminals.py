@@ -40,7 +40,7 @@ class DetachTerminal(Command[None], frozen=True):
 
 
 class ReportDrawn(Command[None], frozen=True):
-    """Output pauses for a client that has not reported the last 131,072 characters as drawn."""
+    """Output pauses for a client that has not reported the last 65,536 characters as drawn."""
 
     method = "terminals/drawn"
     id: str

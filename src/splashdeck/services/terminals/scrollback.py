@@ -28,11 +28,6 @@ class Scrollback:
         return self.start + len(self._text)
 
     @property
-    def preamble(self) -> str:
-        """Codes that put a fresh screen into the modes that held at `start`."""
-        return "".join(f"\x1b[?{mode}{'h' if on else 'l'}" for mode, on in self._modes.items())
-
-    @property
     def is_full_screen(self) -> bool:
         modes = _after(self._modes, self._text)
         return any(modes.get(mode) for mode in _ALTERNATE_SCREENS)
@@ -47,6 +42,12 @@ class Scrollback:
 
     def read(self, position: int, most: int) -> str:
         return self._text[position - self.start : position - self.start + most]
+
+    def entry(self, near: int) -> tuple[int, str]:
+        """A position from which a fresh screen can go on, and codes that put it into the modes that held there."""
+        cut = self._boundary(near - self.start) if near > self.start else 0
+        modes = _after(self._modes, self._text[:cut])
+        return self.start + cut, "".join(f"\x1b[?{mode}{'h' if on else 'l'}" for mode, on in modes.items())
 
     def _boundary(self, near: int) -> int:
         """A place that is not inside an escape code, and at the start of a line if one is close."""

@@ -11,10 +11,10 @@ from splashdeck.api.events import TerminalOutput
 from splashdeck.model.terminals import Terminal, TerminalSize
 from splashdeck.services.terminals.scrollback import Scrollback
 from splashdeck.services.terminals.viewer import Viewer
-from splashdeck.system.pseudo_terminal import Pty
+from splashdeck.system.pseudo_terminal import INTERRUPT, Pty
 
 _FIRST_VIEWER_SECONDS = 2
-_STALL_SECONDS = 0.5
+_STALL_SECONDS = 2
 _GATHER_SECONDS = 0.002
 _DRAIN_SECONDS = 2
 _REDRAW_SECONDS = 0.1
@@ -67,6 +67,8 @@ class Shell:
     def write(self, client: Hashable, data: bytes) -> None:
         self._put_in_use(client)
         self.pty.write(data)
+        if data == INTERRUPT and (viewer := self._viewers.get(client)):
+            viewer.skip_backlog()
         self._stir()
 
     def resize(self, client: Hashable, size: TerminalSize) -> None:
@@ -108,7 +110,7 @@ class Shell:
         return condition()
 
     def _feed(self, viewer: Viewer) -> None:
-        if viewer.feed() and self._scrollback.start and self._scrollback.is_full_screen:
+        if viewer.feed() and self._scrollback.is_full_screen:
             # Part of its screen may have been dropped. Only a change of size makes every program draw it all again.
             self.pty.resize(replace(self._size, columns=self._size.columns + 1))
             self._loop.call_later(_REDRAW_SECONDS, lambda: self.pty.resize(self._size))

@@ -1017,7 +1017,7 @@ export interface DetachTerminal {
   id: string;
 }
 
-/** Output pauses for a client that has not reported the last 131,072 characters as drawn. */
+/** Output pauses for a client that has not reported the last 65,536 characters as drawn. */
 export interface ReportDrawn {
   id: string;
   end: number;
