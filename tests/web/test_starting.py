@@ -102,7 +102,7 @@ def test_a_worktree_starts_from_a_chosen_branch_and_is_set_up_once_trusted(tab, 
     expect(tab.alert).to_contain_text("Setup was stopped")
     tab.button("Retry setup").click()
     expect(tab.button("Stop setup")).to_be_enabled()
-    world.play(s.say("Ready."))
+    world.play(s.shell("echo green >colour.txt"), s.say("Ready."))
     tab.send("Early")
     assert tab.session["connected"] is False
     gate.touch()
@@ -111,10 +111,19 @@ def test_a_worktree_starts_from_a_chosen_branch_and_is_set_up_once_trusted(tab, 
     assert session["worktree"]["target"] == "release/1"
     assert [Path(session["folder"], name).exists() for name in (".env", "vendor/colour.txt")] == [True, True]
 
-    file.write_text('setup = "touch never"\n')
+    expect(tab.entries("turn_end")).to_have_count(1)
+    expect(tab.verification.get_by_label("Checks ·")).to_have_value("test -e .env")
+    tab.button("Verify").click()
+    expect(tab.verdict).to_contain_text("Passed")
+
+    file.write_text('setup = "touch never"\nverify = "true"\n')
     other = world.call("sessions/create", folder=str(world.repo), worktree=True, ask_trust=True)
     tab.go(f"/sessions/{other['id']}")
     tab.button("Skip setup").click()
     expect(page.get_by_text("setup was skipped")).to_be_visible()
     tab.turn(s.say("Without it."))
     assert not Path(other["folder"], "never").exists()
+    expect(tab.verification.get_by_label("Checks ·")).not_to_have_value("true")
+    tab.button("Read it").click()
+    tab.button("Trust").click()
+    expect(tab.verification.get_by_label("Checks ·")).to_have_value("true")

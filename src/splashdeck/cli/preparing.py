@@ -14,7 +14,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands.projects import GetProjectFile, ListProjects, TrustProjectFile
 from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.events import Event, SessionChanged
-from splashdeck.cli.asking import _read_line as read_line
+from splashdeck.cli.asking import ask_line
 from splashdeck.cli.output import err
 from splashdeck.model.preparation import PROJECT_FILE, ProjectFile
 from splashdeck.model.problems import DeckError
@@ -68,10 +68,8 @@ def _show(file: ProjectFile) -> None:
 async def _agrees() -> bool:
     # Keys pressed before the question was shown are no answer to it.
     termios.tcflush(sys.stdin, termios.TCIFLUSH)
-    err.write(("Its commands run as you, outside any sandbox. Trust it? [y/N] ", "bold"))
-    line = await read_line()
-    err.mid_line = not line
-    return line.strip().lower() in ("y", "yes")
+    answer = await ask_line("Its commands run as you, outside any sandbox. Trust it? [y/N] ")
+    return (answer or "").lower() in ("y", "yes")
 
 
 @contextlib.contextmanager

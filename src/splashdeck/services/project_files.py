@@ -16,7 +16,7 @@ from splashdeck.model.settings import Settings
 from splashdeck.model.task_rules import checked_commands
 from splashdeck.services.core import Core
 from splashdeck.services.surroundings import DEPTH_VARIABLE, CallerEnv
-from splashdeck.system.config import TomlFile
+from splashdeck.system.config import ODD_SPACE, ODD_SPACE_HINT, TomlFile
 from splashdeck.system.paths import write_private
 
 _USERS_OWN = "A project cannot set this. It belongs"
@@ -42,6 +42,9 @@ def read_recipe(path: Path) -> Recipe:
         values[key] = tuple(filter(None, (text.strip() for text in ((value,) if isinstance(value, str) else value))))
         if any("\0" in text for text in values[key]):
             raise file.error((key,), f"{key} holds a null character.", "Remove it.")
+        # It looks like a space to whoever trusts the file, but a shell does not split words at it.
+        if any(map(ODD_SPACE.search, values[key])):
+            raise file.error((key,), f"{key} would not do what it seems to.", ODD_SPACE_HINT)
     for pattern in values["copy"]:
         if fault := _fault_in(pattern):
             hint = 'Name ignored files in or below its folder, such as [".env", "config/*.local.json"].'

@@ -18,6 +18,8 @@ Key = tuple[str, ...]
 T = TypeVar("T", bound=msgspec.Struct)
 
 MAX_BYTES = 256 * 1024
+ODD_SPACE = re.compile("[\u00a0\u2007\u202f]")
+ODD_SPACE_HINT = "It has a no-break space, as text copied from a page may. Type a plain space in its place."
 
 
 class _KeyProblem(Exception):
@@ -54,6 +56,10 @@ class TomlFile(Generic[T]):
             hint = "This key or table is already set above. Keep one of the two."
         elif re.search("[\u2018\u2019\u201c\u201d]", line):
             hint = 'Use straight quotes (") in place of the curly ones.'
+        elif ODD_SPACE.search(line):
+            hint = ODD_SPACE_HINT
+        elif line.startswith("```"):
+            hint = "Remove the ``` lines, which came along from a page that the text was copied from."
         elif "\\" in line:
             hint = "Put text with backslashes in single quotes, as in 'C:\\tools'."
         else:

@@ -17,6 +17,7 @@ SETUP_SECONDS = 1800
 LIVE_BYTES = 256 * 1024
 _TAIL_BYTES = 16 * 1024
 _DETAIL_LINES = 30
+_QUOTED_CHARS = 80
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,10 @@ class Setup:
             _, tail = await asyncio.gather(child.end(), output)
             await child.release()
         if fault:
+            what = f"`{command}`" if len(command) <= _QUOTED_CHARS and "\n" not in command else "its script"
             detail = "\n".join(tail.rstrip().split("\n")[-_DETAIL_LINES:])
             raise blocked(
-                f"Setup failed: `{command}` {fault}.", f"Fix the cause, or `setup` in {PROJECT_FILE}.", detail
+                f"Setup failed: {what} {fault}.", f"Fix the cause, or change `setup` in {PROJECT_FILE}.", detail
             )
 
 

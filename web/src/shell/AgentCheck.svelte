@@ -30,7 +30,9 @@
       <li class="stack">
         <div class="row facts">
           <strong class="grow">{agent.name} <span class="note">{agent.version}</span></strong>
-          {#each facts(agent) as [fact, tone] (fact)}<span class="badge" data-tone={tone}>{fact}</span>{/each}
+          <span class="row facts">
+            {#each facts(agent) as [fact, tone] (fact)}<span class="badge" data-tone={tone}>{fact}</span>{/each}
+          </span>
         </div>
         {#if problem}
           {const explains = $derived(agent.source !== "missing" && agent.signed_in !== false)}
@@ -78,14 +80,14 @@
     gap: 0.25rem 0.375rem;
   }
   strong {
-    flex-basis: 8rem;
+    flex-basis: 6rem;
     font-weight: 550;
   }
   p {
     white-space: normal;
   }
   .command {
-    padding-left: 0.625rem;
+    padding: 0.125rem 0 0.125rem 0.625rem;
     border-radius: var(--radius);
     background: var(--well);
   }

@@ -117,7 +117,7 @@ class Sessions:
     async def view(self, id: str) -> SessionView:
         conversation = await self.open(id)
         page = await conversation.transcript.newest_page()
-        record, pending = conversation.record, conversation.approvals.pending
+        record, pending = conversation.record, conversation.pending
         return SessionView(record.session, record.controls, page, pending, conversation.transcript.patch_number)
 
     async def page(self, id: str, before: int) -> Page:
