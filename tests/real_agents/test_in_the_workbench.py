@@ -11,6 +11,13 @@ from tests.support.live import live
 from tests.support.scripted_model import Call, Shell, Step
 from tests.support.steps import IMAGE_BLOCK, PNG
 
+ATTACHED = ("heliotrope", IMAGE_BLOCK["data"][:20])
+
+
+async def attach(session):
+    files = {"shot.png": PNG, "notes.txt": b"Remember the word heliotrope."}
+    return tuple([(await session.call(api.AddAttachment(session.id, *file))).id for file in files.items()])
+
 
 def told(model):
     return json.dumps([request.body for request in model.requests])
@@ -23,9 +30,7 @@ async def test_steering_and_attachments_reach_the_model_within_one_turn(world, m
     limits = {"x-codex-primary-used-percent": "40", "x-codex-primary-window-minutes": "300"}
     script = model.add([Step(call=waiting), Step(text="Tabs it is.", headers=limits)])
     async with live(world, agent=agent) as session:
-        files = {"shot.png": PNG, "notes.txt": b"Remember the word heliotrope."}
-        ids = tuple([(await session.call(api.AddAttachment(session.id, *file))).id for file in files.items()])
-        await session.send(f"See @colour.txt {script}", policy=Policy("all"), attachments=ids)
+        await session.send(f"See @colour.txt {script}", policy=Policy("all"), attachments=await attach(session))
         await session.until((world.repo / "started").exists)
         assert await session.send("Use tabs, please", if_busy="steer")
         (world.repo / "go").touch()
@@ -33,9 +38,16 @@ async def test_steering_and_attachments_reach_the_model_within_one_turn(world, m
         said = [(message.text, message.origin) for message in session.of(Message)][1:]
         reported = (await session.controls()).usage.limits
     assert (end.outcome, said) == ("completed", [("Use tabs, please", "steer"), ("Tabs it is.", "turn")])
-    for part in ("Use tabs, please", "heliotrope", IMAGE_BLOCK["data"][:20], f"{world.repo}/colour.txt"):
+    for part in ("Use tabs, please", *ATTACHED, f"{world.repo}/colour.txt"):
         assert part in told(model)
     assert [limit.used for limit in reported or ()] == ([0.4] if agent == "codex-acp" else [])
+
+
+async def test_gemini_gets_an_image_beside_a_mention_and_a_file(world, model):
+    world.use_real_agent("gemini", model)
+    async with live(world, agent="gemini") as session:
+        await session.turn(f"See @colour.txt {model.add([Step(text='Seen.')])}", attachments=await attach(session))
+    assert [part for part in (*ATTACHED, f"{world.repo}/colour.txt") if part not in told(model)] == []
 
 
 async def test_claudes_question_is_a_form_whose_answer_reaches_the_model(world, model):

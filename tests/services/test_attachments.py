@@ -34,13 +34,14 @@ async def test_each_attachment_reaches_the_agent_in_a_form_that_it_takes(world):
     async with live(world) as session:
         files = {"shot.txt": PNG, "my env": f"token {SECRET}\n".encode(), "../../a.zip": b"PK\0\xff"}
         ids = await attach(session, files)
-        await session.turn("Look", attachments=ids)
-        words, link, picture, text = world.prompts()[0]
+        await session.turn("Look", attachments=ids[:1])
+        await session.turn("Read", attachments=ids[1:])
+        (words, picture), (_, link, text) = world.prompts()
         assert (words["text"], picture) == ("Look", IMAGE_BLOCK)
         assert text["resource"] == {"uri": "attachment:my%20env", "text": f"token {SECRET}\n"}
         assert (linked(link).name, linked(link).read_bytes()) == ("a.zip", b"PK\0\xff")
         assert linked(link).is_relative_to(world.data.root)
-        shown = [(each.name, each.image) for each in session.of(Message)[0].attachments]
+        shown = [(each.name, each.image) for message in session.of(Message) for each in message.attachments]
         assert shown == [("shot.txt", True), ("my env", False), ("a.zip", False)]
         assert fetch(world, ids[0]) == ("image/png", "inline", PNG)
         assert fetch(world, ids[1]) == ("application/octet-stream", "attachment", b"token ghp_[redacted]\n")

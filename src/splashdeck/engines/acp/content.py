@@ -14,8 +14,16 @@ from splashdeck.model.prompts import Prompt
 def prompt_blocks(prompt: Prompt, *, embeds: bool) -> list[Json]:
     """The text goes first, where agents look for a slash command."""
     words = [{"type": "text", "text": prompt.text}] if prompt.text.strip() else []
-    links = [{"type": "resource_link", "name": path.name, "uri": path.as_uri()} for path in map(PurePath, prompt.links)]
-    return [*words, *links, *(_upload_block(upload, embeds) for upload in prompt.uploads)]
+    # Gemini silently drops an image from a prompt that also has a link or a resource.
+    plain = any(image_type(upload.data) for upload in prompt.uploads)
+    links = (_link_block(PurePath(path), plain) for path in prompt.links)
+    return [*words, *links, *(_upload_block(upload, embeds and not plain) for upload in prompt.uploads)]
+
+
+def _link_block(path: PurePath, plain: bool) -> Json:
+    if plain:
+        return {"type": "text", "text": f"\n\nSee the file {path}"}
+    return {"type": "resource_link", "name": path.name, "uri": path.as_uri()}
 
 
 def _upload_block(upload: Upload, embeds: bool) -> Json:
