@@ -1,8 +1,20 @@
 import { svelte } from "@sveltejs/vite-plugin-svelte";
-import { defineConfig } from "vitest/config";
+import { readFileSync } from "node:fs";
+import { defineConfig, type Plugin } from "vitest/config";
+
+const IN_WORKERS = ["elkjs/LICENSE.md", "highlight.js/LICENSE", "mermaid/LICENSE", "mermaid/THIRD_PARTY_NOTICES"];
+
+/** Vite's list of licences leaves out what only workers use. */
+const workerLicences: Plugin = {
+  name: "worker-licences",
+  generateBundle() {
+    const texts = IN_WORKERS.map((file) => `## ${file}\n\n${readFileSync(`node_modules/${file}`, "utf8")}`);
+    this.emitFile({ type: "asset", fileName: "assets/worker-licenses.md", source: texts.join("\n") });
+  },
+};
 
 export default defineConfig({
-  plugins: [svelte()],
+  plugins: [svelte(), workerLicences],
   build: {
     outDir: "../src/splashdeck/static",
     emptyOutDir: true,
