@@ -30,7 +30,7 @@ def test_an_empty_turn_and_a_crash_never_look_like_success(tab):
     expect(tab.alert).to_contain_text("out of cheese")
     expect(tab.sidebar).to_contain_text("Failed")
     expect(tab.transcript).not_to_contain_text("Finished")
-    tab.button("Diagnostics").click()
+    tab.page.get_by_role("tab", name="Details").click()
     expect(tab.page.get_by_role("region", name="Diagnostics")).to_contain_text("out of cheese")
 
     tab.button("Reconnect").click()

@@ -28,6 +28,7 @@ class Pty:
         self._device = device
         self._child = child
         self._name = name
+        self._named: int | None = None
         self._loop = asyncio.get_running_loop()
         self._readable = asyncio.Event()
         self._unwritten = bytearray()
@@ -96,7 +97,7 @@ class Pty:
         """The name of the program that has the keyboard."""
         with contextlib.suppress(OSError, ValueError, psutil.Error):
             if not self._closed and (group := os.tcgetpgrp(self._master)):
-                self._name = psutil.Process(group).name()
+                self._name = psutil.Process(self._member_of(group)).name()
         return self._name
 
     def programs(self) -> list[str]:
@@ -151,6 +152,14 @@ class Pty:
                 finally:
                     os.close(slave)
 
+    def _member_of(self, group: int) -> int:
+        """Its leader, unless that has left, as the first program of a pipeline into `less` does."""
+        for pid in (group, self._named):
+            if pid and _group_of(pid) == group:
+                return pid
+        self._named = next((each.pid for each in self._child.family() if _group_of(each.pid) == group), group)
+        return self._named
+
     def _processes(self) -> list[tuple[int, str]]:
         found = []
         for process in self._child.family():
@@ -158,3 +167,10 @@ class Pty:
                 if process.status() != psutil.STATUS_ZOMBIE:
                     found.append((process.pid, process.name()))
         return found
+
+
+def _group_of(pid: int) -> int | None:
+    try:
+        return os.getpgid(pid)
+    except OSError:
+        return None
