@@ -158,3 +158,25 @@ def test_earlier_prompts_are_recalled_and_the_draft_lasts_until_signing_out(tab)
     tab.button("Sign out").click()
     expect(tab.page.get_by_label("Token")).to_be_visible()
     assert "thought" not in tab.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+
+def test_a_prompt_whose_fate_is_unknown_stays_in_the_composer_and_is_not_sent_again(tab, world):
+    def relay(page):
+        server = page.connect_to_server()
+
+        def forward(message):
+            if '"sessions/prompt"' in message:
+                server.on_message(lambda _: page.close())
+            server.send(message)
+
+        page.on_message(forward)
+
+    tab.page.route_web_socket("**/api", relay)
+    tab.start_session()
+    tab.send("Only once")
+    expect(tab.alert.filter(has_text="may have been carried out")).to_be_visible()
+    expect(tab.entries("turn_end")).to_be_visible()
+    tab.page.reload()
+    expect(tab.button("Send")).to_be_enabled()
+    expect(tab.prompt).to_have_value("Only once")
+    assert len(world.prompts()) == 1

@@ -78,8 +78,17 @@ def test_a_long_diff_is_read_and_answered_on_a_phone(tab, world):
     expect(tab.button("Stop")).to_be_in_viewport(ratio=1)
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
     expect(tab.request).not_to_contain_text("More below")
+
+    read(tab.request)
+    tab.page.keyboard.press("Alt+P")
+    expect(tab.request).to_be_hidden()
+    tab.page.keyboard.press("3")
+    tab.page.keyboard.press("Alt+I")
+    expect(tab.prompt).to_be_focused()
     tab.button("Allow").click()
-    wait_until((world.repo / "long.py").exists)
+    expect(tab.request).to_have_count(0)
+    wait_until(lambda: answers(world))
+    assert answers(world) == ["yes"]
 
 
 def test_a_request_shows_its_whole_command_with_nothing_disguised(tab, world):

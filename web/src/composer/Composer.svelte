@@ -32,10 +32,12 @@
     steerable: boolean;
     /** The card of the request that waits. */
     card: Answerable | undefined;
+    /** Brings the composer into sight. */
+    reveal: () => Promise<void>;
     onsent: () => void;
   }
 
-  let { session, controls, draft, active, steerable, card, onsent }: Props = $props();
+  let { session, controls, draft, active, steerable, card, reveal, onsent }: Props = $props();
 
   const { session: id, sending } = untrack(() => draft);
   const history = new History(
@@ -61,16 +63,17 @@
   const reserved = $derived(isRunning(deck.taskOf(session)));
   const halting = $derived(stopping.busy || session.state === "stopping");
   const placeholder = $derived.by(() => {
-    if (card && !isTouch()) return "Type a number, or Esc for the request";
+    if (card && !isTouch())
+      return card.isOneChoice ? "Type a number, or Esc for the request" : "Press Esc to go to the request";
     if (reserved) return "A task is running here";
     if (active) return `Queue a prompt for ${session.agent_name}`;
     return `Message ${session.agent_name}: @ for files${controls.commands.length ? ", / for commands" : ""}`;
   });
 
-  offer("composer.focus", () => field.focus());
+  offer("composer.focus", () => reveal().then(() => field.focus()));
   offer(
     "composer.attach",
-    () => chooser.click(),
+    () => reveal().then(() => chooser.click()),
     () => deck.online,
   );
   offer("turn.stop", stop, () => active && !halting && deck.online);
@@ -125,6 +128,7 @@
   }
 
   function oninput() {
+    trouble = null;
     typed = { card, text, answer: /^[1-9]$/.test(text) && !isTouch() ? card?.numbered(Number(text)) : undefined };
   }
 
@@ -139,7 +143,7 @@
   function onfiles(files: File[]) {
     trouble = null;
     attach(draft, files).catch(onerror);
-    focus();
+    void reveal().then(focus);
   }
 
   function onchange() {
@@ -185,6 +189,7 @@
         options={controls.options}
         busy={setting.busy}
         onpick={(option, value) => reach(setting, () => deck.call("sessions/set_option", { id, option, value }))}
+        {reveal}
         ondone={focus}
       />
       <SendButtons

@@ -29,7 +29,7 @@
   desk.compose = (text) => composer.add(text);
   offer(
     "request.focus",
-    () => card?.focus(),
+    () => desk.showConversation().then(() => card?.focus()),
     () => request !== undefined,
   );
 
@@ -68,7 +68,17 @@
   oncompose={(text) => composer.add(text)}
   ondone={() => composer?.focus()}
 />
-<Composer bind:this={composer} {session} {controls} {draft} {active} {steerable} card={request && card} {onsent} />
+<Composer
+  bind:this={composer}
+  {session}
+  {controls}
+  {draft}
+  {active}
+  {steerable}
+  card={request && card}
+  reveal={desk.showConversation}
+  {onsent}
+/>
 
 <style>
   .slot {

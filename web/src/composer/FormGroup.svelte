@@ -168,9 +168,7 @@
       outline: 0;
       background: none;
       &::placeholder {
-        overflow: hidden;
-        text-overflow: ellipsis;
-        white-space: nowrap;
+        font-size: var(--text-small);
       }
     }
   }

@@ -49,7 +49,8 @@
   {#if used !== null}
     <span class="row" title="Tokens in the agent's context">
       {#if size}{@render ring(used / size)}{/if}
-      Context {compact(used)}{size ? ` / ${compact(size)}` : ""}
+      <span class="name">Context</span>
+      {compact(used)}{size ? ` / ${compact(size)}` : ""}
     </span>
   {/if}
   {#if cost !== null}<span title="Cost, as the agent reports it">{money(cost, currency)}</span>{/if}
@@ -64,6 +65,11 @@
   }
   span {
     gap: 0.3125rem;
+  }
+  @media (width < 48rem) {
+    .row:not(:first-child) > .name {
+      display: none;
+    }
   }
   svg {
     flex: none;

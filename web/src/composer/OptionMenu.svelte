@@ -1,5 +1,6 @@
 <!-- @component The values of one of the agent's settings, with a search if they are many. -->
 <script lang="ts">
+  import Search from "@lucide/svelte/icons/search";
   import type { Option } from "../lib/api/types";
   import Menu, { type Item } from "./Menu.svelte";
 
@@ -36,17 +37,20 @@
 
 <div bind:this={box} role="presentation" {onkeydown}>
   {#if option.values.length > FEW}
-    <input
-      bind:value={query}
-      role="combobox"
-      aria-label="Search: {option.label}"
-      aria-controls="option-values"
-      aria-expanded={items.length > 0}
-      aria-activedescendant={activeId}
-      placeholder="Search {option.values.length} choices"
-      autocomplete="off"
-      spellcheck="false"
-    />
+    <label class="row search">
+      <span class="row faint"><Search /></span><input
+        class="grow"
+        bind:value={query}
+        role="combobox"
+        aria-label="Search: {option.label}"
+        aria-controls="option-values"
+        aria-expanded={items.length > 0}
+        aria-activedescendant={activeId}
+        placeholder="Search {option.values.length} choices"
+        autocomplete="off"
+        spellcheck="false"
+      />
+    </label>
   {/if}
   {#if items.length}
     <Menu
@@ -68,13 +72,16 @@
     display: flex;
     flex-direction: column-reverse;
   }
-  input,
+  .search,
   p {
     padding: 0.5rem 0.875rem;
   }
-  input {
-    border: 0;
+  .search {
     border-top: var(--border);
+  }
+  input {
+    padding: 0;
+    border: 0;
     outline: 0;
     background: none;
   }

@@ -24,6 +24,7 @@
   const choices = $derived(request.choices.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind)));
   let card: RequestCard;
 
+  export const isOneChoice = true;
   export const focus = () => card.focus();
 
   export function numbered(number: number) {

@@ -11,6 +11,7 @@
     options: Option[];
     /** Whether a change is under way. */
     busy: boolean;
+    reveal: () => Promise<void>;
     onpick: (option: string, value: string) => void;
     /** The menu has closed, and the focus needs a place. */
     ondone: () => void;
@@ -18,28 +19,32 @@
 
   const ORDER = ["model", "mode", "effort", "other"];
 
-  let { options, busy, onpick, ondone }: Props = $props();
+  let { options, busy, reveal, onpick, ondone }: Props = $props();
   let openId = $state<string>();
   let left = $state(0);
   let root: HTMLElement;
   const sorted = $derived(options.toSorted((a, b) => ORDER.indexOf(a.category) - ORDER.indexOf(b.category)));
   const enabled = $derived(deck.online && !busy);
   // As text, so that news of other controls does not move the highlight in an open menu.
-  const opened = $derived(enabled && JSON.stringify(options.find(({ id }) => id === openId)));
+  const opened = $derived(JSON.stringify(options.find(({ id }) => id === openId)));
   const open: Option | undefined = $derived(opened ? JSON.parse(opened) : undefined);
 
   for (const category of ["model", "mode", "effort"] as const) {
     const place = () => sorted.findIndex((option) => option.category === category);
     offer(
       `composer.${category}`,
-      () => show(place()),
+      () => reveal().then(() => show(place())),
       () => enabled && place() >= 0,
     );
   }
 
+  $effect(() => {
+    if (openId !== undefined && !(enabled && open)) close();
+  });
+
   function show(index: number) {
     const button = root.querySelectorAll("[aria-haspopup]")[index];
-    left = (button?.getBoundingClientRect().left ?? 0) - root.getBoundingClientRect().left;
+    left = (button?.getBoundingClientRect().left ?? 0) - (root.offsetParent?.getBoundingClientRect().left ?? 0);
     openId = sorted[index]?.id;
   }
 
@@ -88,8 +93,11 @@
 
 <style>
   .pickers {
-    flex: 1 1 7rem;
+    flex: 1;
     min-width: 0;
+    &:has(button) {
+      flex-basis: 7rem;
+    }
   }
   .buttons {
     gap: 0;

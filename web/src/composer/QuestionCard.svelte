@@ -42,11 +42,12 @@
   let card: RequestCard;
   let form: HTMLFormElement;
 
+  export const isOneChoice = groups.length === 1 && choosing.length === 1 && fields[0]?.kind !== "many";
   export const focus = () => card.focus();
 
   export function numbered(number: number) {
-    const field = groups.length === 1 && card.isSeen() ? groups[0]?.field : undefined;
-    const choice = field && field.kind !== "many" && choicesOf(field)[number - 1];
+    const field = isOneChoice && card.isSeen() ? fields[0] : undefined;
+    const choice = field && choicesOf(field)[number - 1];
     if (!choice) return undefined;
     return { label: choice.label, give: () => (fill(field.id, [choice.id]), answer(valuesOf(fields, filling))) };
   }
@@ -66,6 +67,11 @@
   const boxes = () => [...form.querySelectorAll("[data-group]")];
   const inputAt = (place: number, index = 0) => boxes()[place]?.querySelectorAll<HTMLElement>("input, textarea")[index];
 
+  function enter(place: number) {
+    boxes()[place]?.scrollIntoView({ block: "nearest" });
+    inputAt(place)?.focus();
+  }
+
   function nextBlank(place: number): number {
     const given = valuesOf(fields, filling);
     return groups.findIndex(
@@ -80,7 +86,7 @@
     inputAt(place, number - 1)?.focus();
     if (!choice) return;
     fill(field.id, withChoice(field, filling[field.id] ?? [], choice.id));
-    if (field.kind !== "many" && choosing.includes(place + 1)) inputAt(place + 1)?.focus();
+    if (field.kind !== "many" && choosing.includes(place + 1)) enter(place + 1);
   }
 
   /** Enter goes on to the next field that is blank, and sends the form once there is none. */
@@ -92,7 +98,7 @@
     const next =
       event.ctrlKey || event.metaKey ? -1 : nextBlank(boxes().findIndex((box) => box.contains(target as Node)));
     if (next < 0) form.requestSubmit();
-    else inputAt(next)?.focus();
+    else enter(next);
   }
 
   function onsubmit(event: SubmitEvent) {

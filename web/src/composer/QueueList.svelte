@@ -92,7 +92,7 @@
         {#if unfolded || edit}<ChevronDown />{:else}<ChevronRight />{/if}
         {queue.prompts.length} queued
       </button>
-      {#if edit && queue.held === edit.hold}
+      {#if queue.held && queue.held === edit?.hold}
         <span class="grow note">Held while you edit</span>
       {:else if queue.held}
         <span class="grow note toned" data-tone="warn" role="status">{queue.held}</span>

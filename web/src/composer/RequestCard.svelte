@@ -42,7 +42,7 @@
 
   /** Whether the user can have read it. */
   export function isSeen(): boolean {
-    return armed && body.checkVisibility() && !document.querySelector("dialog[open]");
+    return armed && body.checkVisibility() && !body.closest("[inert]") && !document.querySelector("dialog[open]");
   }
 
   /** A phone shows no scroll bar, and the rest of a command must not go unnoticed. */

@@ -1,10 +1,9 @@
 // Getting the user's files into a draft.
 import { failed } from "../lib/api/problems";
+import { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } from "../lib/api/types";
 import { deck } from "../lib/state/deck.svelte";
 import type { Draft } from "../lib/state/drafts.svelte";
 
-const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;
-const MAX_ATTACHMENTS = 20;
 const MENTION = "If it is in the session's folder, mention it with @ instead.";
 
 /** Files past a limit are refused together, before any of them is read. */

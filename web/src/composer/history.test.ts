@@ -3,7 +3,7 @@ import type { Draft } from "../lib/state/drafts.svelte";
 import { History } from "./history";
 
 function walk(text: string) {
-  const draft: Pick<Draft, "content" | "update"> = {
+  const draft: { content: Draft["content"]; update: Draft["update"] } = {
     content: { text, aside: "", attachments: [], edit: null },
     update: (changes) => void (draft.content = { ...draft.content, ...changes }),
   };

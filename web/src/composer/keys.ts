@@ -28,6 +28,8 @@ export function isTextField(target: EventTarget | null): boolean {
 
 /** A request's card, as the composer sees it. */
 export interface Answerable {
+  /** Whether one number can be the whole answer. */
+  readonly isOneChoice: boolean;
   focus(): void;
   /** The answer that this number gives by itself, if it gives one. */
   numbered(number: number): { label: string; give(): void } | undefined;

@@ -1,6 +1,7 @@
 // What is written and not yet sent, by session. Every tab shares it, and it lasts until the user signs out.
 import type { Attachment } from "../api/types";
 import { Action } from "./action.svelte";
+import { Stored } from "./stored.svelte";
 
 export interface QueueEdit {
   prompt: string;
@@ -20,34 +21,30 @@ interface Content {
 const EMPTY: Content = { text: "", attachments: [], aside: "", edit: null };
 
 export class Draft {
-  content = $state.raw(EMPTY);
-  /** Whether the browser refused to store it. */
-  unsaved = $state(false);
   /** The names of the files that are on their way to the daemon. */
   arriving = $state.raw<string[]>([]);
   /** It outlives the screen, so that leaving and coming back cannot send a prompt twice. */
   readonly sending = new Action();
 
-  readonly #key: string;
+  readonly #stored: Stored<Content>;
 
   constructor(readonly session: string) {
-    this.#key = `splashdeck.private.draft.${session}`;
-    this.#load();
-    addEventListener("storage", ({ key }) => (key === this.#key || key === null) && this.#load());
+    this.#stored = new Stored(`private.draft.${session}`, EMPTY);
+  }
+
+  get content(): Content {
+    return this.#stored.value;
+  }
+
+  /** Whether the browser refused to store it. */
+  get unsaved(): boolean {
+    return this.#stored.unsaved;
   }
 
   update(changes: Partial<Content>): void {
-    this.content = { ...this.content, ...changes };
-    const stored = JSON.stringify(this.content);
-    try {
-      if (stored === JSON.stringify(EMPTY)) localStorage.removeItem(this.#key);
-      else localStorage.setItem(this.#key, stored);
-      this.unsaved = false;
-    } catch {
-      // Too large to store. An older draft must not come back in its place.
-      localStorage.removeItem(this.#key);
-      this.unsaved = true;
-    }
+    const next = { ...this.content, ...changes };
+    if (next.text || next.attachments.length || next.aside || next.edit) this.#stored.value = next;
+    else this.#stored.clear();
   }
 
   /** Takes out what the daemon has accepted. Whatever was added meanwhile is the start of the next prompt. */
@@ -59,10 +56,6 @@ export class Draft {
       attachments: attachments.filter(({ id }) => !sent.attachments.some((other) => other.id === id)),
       aside: "",
     });
-  }
-
-  #load(): void {
-    this.content = { ...EMPTY, ...JSON.parse(localStorage.getItem(this.#key) ?? "{}") };
   }
 }
 
