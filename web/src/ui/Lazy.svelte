@@ -29,9 +29,9 @@
     <ProblemBox {problem}>
       <!-- Some browsers remember a failed import for as long as the page lives. -->
       {#if retried}
-        <button class="button" onclick={() => location.reload()}>Reload the page</button>
+        <button type="button" class="button" onclick={() => location.reload()}>Reload the page</button>
       {:else}
-        <button class="button" onclick={() => ([loading, retried] = [load(), true])}>Try again</button>
+        <button type="button" class="button" onclick={() => ([loading, retried] = [load(), true])}>Try again</button>
       {/if}
     </ProblemBox>
   </div>

@@ -103,7 +103,7 @@
       oninput={() => ([activeId, eager] = [undefined, false])}
       {onkeydown}
     />
-    <button class="button quiet icon narrow-only" aria-label="Close" onclick={close}><X /></button>
+    <button type="button" class="button quiet icon narrow-only" aria-label="Close" onclick={close}><X /></button>
   </div>
   <div id="{uid}-list" class="list" role="listbox" aria-label="Results" aria-busy={waiting} hidden={!items.length}>
     {#each items as item, index (item.id)}
