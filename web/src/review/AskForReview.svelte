@@ -1,0 +1,52 @@
+<!-- @component Asks this agent, or a fresh one in the same folder, to review the work. -->
+<script lang="ts">
+  import type { AgentReport } from "../lib/api/types";
+  import { Action } from "../lib/state/action.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import { Latest } from "../lib/state/latest.svelte";
+  import { view } from "../lib/state/view.svelte";
+  import { useDesk } from "../session/desk.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+
+  const desk = useDesk();
+  const { session } = $derived(desk);
+  const agents = new Latest<AgentReport[]>();
+  const asking = new Action();
+  const reviewers = $derived([...deck.sessions.values()].filter(({ reviews }) => reviews === session.id));
+  let agent = $state("");
+  let note = $state("");
+
+  $effect(() => {
+    if (deck.online) void agents.load(deck.call("agents/list", {}));
+  });
+
+  function onsubmit(event: SubmitEvent) {
+    event.preventDefault();
+    void asking.run(async () => {
+      const { id } = await deck.call("review/ask", { id: session.id, agent: agent || null, note });
+      note = "";
+      if (agent) view.go(`/sessions/${id}?panel=review`);
+      else desk.followOutput();
+    });
+  }
+</script>
+
+<form class="stack" aria-label="Ask for a review" {onsubmit}>
+  <h2 class="label">Ask for a review</h2>
+  <input class="field" aria-label="What to look at" placeholder="What to look at (optional)" bind:value={note} />
+  <div class="row">
+    <select class="field grow" aria-label="Reviewer" bind:value={agent}>
+      <option value="">{session.agent_name}, in this conversation</option>
+      <optgroup label="In a new session">
+        {#each agents.value?.filter(({ source }) => source !== "missing") ?? [] as { id, name, source } (id)}
+          <option value={id}>{name}{source === "npx" ? " (fetched by npx)" : ""}</option>
+        {/each}
+      </optgroup>
+    </select>
+    <button class="button" disabled={asking.busy || !deck.online}>{asking.busy ? "Asking…" : "Ask"}</button>
+  </div>
+  <ProblemBox problem={asking.problem} />
+  {#each reviewers as { id, agent_name } (id)}
+    <a class="link" href="/sessions/{id}?panel=review">Open the review by {agent_name}</a>
+  {/each}
+</form>
