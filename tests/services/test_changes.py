@@ -1,5 +1,7 @@
+import asyncio
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,8 +9,10 @@ from splashdeck.git.command import Git
 from splashdeck.git.diffs import file_counts, file_diffs
 from splashdeck.git.snapshots import snapshot, stands_for
 from splashdeck.git.stand_ins import MIB
+from splashdeck.model.comments import Comment
 from splashdeck.model.diffs import LINE_CHARS
 from splashdeck.model.problems import DeckError
+from splashdeck.services.changes import glance
 from tests.support import steps as s
 from tests.support.commands import api
 from tests.support.live import live
@@ -89,3 +93,48 @@ async def test_one_files_diff_is_bounded_and_its_context_is_redacted(world):
         assert await session.call(api.GetContext(*where, "keyed", 21, 3)) == f" [redacted]\n {key[-1]}\n a\n"
         with pytest.raises(DeckError, match="not among these changes"):
             await session.call(api.GetFileDiff(*where, "../outside"))
+
+
+async def test_all_who_ask_during_a_glance_share_the_next_one():
+    started, finish = [], asyncio.Event()
+
+    async def slow_snapshot(capped):
+        started.append(number := len(started))
+        await finish.wait()
+        return number
+
+    workspace = SimpleNamespace(git=Git(Path("/repo"), {}), subfolder=Path(), snapshot=slow_snapshot)
+    first = asyncio.create_task(glance(workspace))
+    while not started:
+        await asyncio.sleep(0)
+    others = asyncio.gather(*(glance(workspace) for _ in range(3)))
+    for _ in range(10):
+        await asyncio.sleep(0)
+    assert started == [0]
+    finish.set()
+    assert (await first, await others, await glance(workspace)) == (0, [1, 1, 1], 2)
+
+
+async def test_a_turn_in_a_subfolder_is_commented_on_from_there_until_git_drops_it(world):
+    world.commit({"sub/note": "a\n"})
+    id = world.call("sessions/create", folder=str(world.repo / "sub"), worktree=False)["id"]
+    async with live(world, id) as session:
+        turn = api.GetChanges(id, scope="turn")
+        with pytest.raises(DeckError, match="No turn"):
+            await session.call(turn)
+        (world.repo / "sub/note").write_text("mine\n")
+        world.play(s.edit("note", "theirs\n", ask=False))
+        await session.turn()
+        [file] = (await session.call(turn)).files
+        assert (file.path, file.patch) == ("sub/note", "@@ -1 +1 @@\n-mine\n+theirs\n")
+        world.git("prune", "--expire=now")
+        with pytest.raises(DeckError, match="Git has cleared away"):
+            await session.call(turn)
+
+        world.play(s.edit("note", "again\n", ask=True))
+        await session.send()
+        await session.pending()
+        comment = Comment("1", file.path, "new", 1, ("theirs",), "Why?")
+        assert await session.call(api.SendComments(id, (comment,))) is None
+        [queued] = (await session.call(api.WatchSession(id))).controls.queue.prompts
+        assert "`note`, line 1 (new side):" in queued.text

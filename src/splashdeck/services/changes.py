@@ -26,6 +26,8 @@ async def glance(workspace: Workspace) -> str:
     if task is None or task not in _waiting:
         task = _latest[place] = asyncio.create_task(_glance_after(task, workspace, place))
         _waiting.add(task)
+        # All who asked may have left by the time that it fails.
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
     return await asyncio.shield(task)
 
 

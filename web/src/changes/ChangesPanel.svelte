@@ -43,7 +43,6 @@
   </header>
   <div class="stack files">
     <ProblemBox problem={feed.problem} tone="plain" live={false} />
-    <Reverted {feed} />
     {#if changes?.files.length}
       <div>
         <p class="row total">
@@ -63,6 +62,7 @@
     <PendingComments />
     {#if task}<Story {task} open={pinned} />{/if}
   </div>
+  <div class="stack reverted"><Reverted {feed} /></div>
   {#if session.base || task || changes}
     <VerifyBox {session} {task} {pinned} changed={scope === "branch" ? Boolean(changes?.files.length) : undefined} />
   {/if}
@@ -87,6 +87,17 @@
     min-height: 4rem;
     overflow-y: auto;
     padding: 0 1rem 1rem;
+  }
+  .reverted {
+    flex: none;
+    gap: 0.25rem;
+    max-height: 30%;
+    overflow-y: auto;
+    padding: 0.25rem 1rem;
+    border-top: var(--border);
+    &:not(:has(:global(*))) {
+      display: none;
+    }
   }
   .total {
     padding-block: 0.25rem;

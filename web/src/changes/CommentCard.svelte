@@ -31,7 +31,9 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (isComposing(event) || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
+    // A phone's keyboard has no other way to start a line.
+    const saves = event.key === "Enter" && !event.shiftKey && !matchMedia("(pointer: coarse)").matches;
+    if (isComposing(event) || !(saves || event.key === "Escape")) return;
     event.preventDefault();
     event.stopPropagation();
     // Escape keeps what was typed. Only Cancel throws it away.
@@ -40,14 +42,11 @@
 
   /** The field is made anew when its line moves, and must not then take the focus from somewhere else. */
   function takeFocus(field: HTMLTextAreaElement) {
-    const frame = requestAnimationFrame(() => {
-      if (document.activeElement?.matches("textarea, input[type=text]") && comments.editing?.original !== field.value)
-        return;
-      field.focus();
-      field.setSelectionRange(field.value.length, field.value.length);
-      field.closest(".card")?.scrollIntoView({ block: "nearest" });
-    });
-    return () => cancelAnimationFrame(frame);
+    const { summoned } = comments;
+    if (!summoned && document.activeElement !== document.body) return;
+    comments.summoned = false;
+    field.focus({ preventScroll: true });
+    if (summoned) requestAnimationFrame(() => field.closest(".card")?.scrollIntoView({ block: "nearest" }));
   }
 </script>
 
@@ -109,7 +108,6 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.25rem;
-    max-width: 44rem;
     padding: 0.125rem 0.625rem 0.5rem;
     border: 1px solid var(--line-strong);
     border-radius: var(--radius);

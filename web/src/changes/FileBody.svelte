@@ -13,7 +13,7 @@
   const { path, patch, clipped, binary, left_out } = $derived(view.file);
   const total = $derived(clipped ? 0 : (view.after?.lines ?? 0));
   const hunks = $derived(rowsOf(patchLines(patch)));
-  const rows = $derived(withContext(hunks, viewed.context, total));
+  const rows = $derived(withContext(hunks, new Map(viewed.context), total));
   const hideCr = $derived(isAllCrlf(rows));
   const facts = $derived([...factsOf(view.file), ...(hideCr ? ["CRLF line ends"] : [])]);
 </script>

@@ -55,7 +55,7 @@
 
   function comment(extended: boolean) {
     const anchor = pick && anchorOf(rows, pick.from, pick.to);
-    if (anchor && extended && follows && open) comments.change(open.comment.id, anchor);
+    if (anchor && extended && follows && open) comments.move(open.comment.id, anchor);
     else if (anchor) comments.begin(path, anchor);
     follows = true;
   }

@@ -12,6 +12,8 @@ export class Comments {
   editing = $state.raw<{ id: string; where: Where; original: string }>();
   /** How the last ones went, until another is written. */
   sent = $state<"sent" | "queued">();
+  /** Whether that field has yet to take the focus. */
+  summoned = false;
   readonly sending = new Action();
   readonly note: Stored<string>;
 
@@ -43,15 +45,23 @@ export class Comments {
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
     this.#save([...this.written, { id, path, ...anchor, text: "" }]);
     this.editing = { id, where: "diff", original: "" };
+    this.summoned = true;
     this.sent = undefined;
   }
 
   edit({ id, text }: Comment, where: Where): void {
     this.editing = { id, where, original: text };
+    this.summoned = true;
+  }
+
+  /** Puts it on other lines. */
+  move(id: string, anchor: Anchor): void {
+    this.#places = Object.fromEntries(Object.entries(this.#places).filter(([key]) => key !== id));
+    this.summoned = true;
+    this.change(id, anchor);
   }
 
   change(id: string, fields: Partial<Comment>): void {
-    if (fields.lines) this.#places = Object.fromEntries(Object.entries(this.#places).filter(([key]) => key !== id));
     this.#save(this.#stored.value.map((comment) => (comment.id === id ? { ...comment, ...fields } : comment)));
   }
 

@@ -1,5 +1,6 @@
 // One file's diff, fetched again only when that file changes, with the context that the user has opened.
 import { untrack } from "svelte";
+import { SvelteMap } from "svelte/reactivity";
 import { problemOf } from "../lib/api/problems";
 import type { Changes, FileDiff, FileView, Problem } from "../lib/api/types";
 import { deck } from "../lib/state/deck.svelte";
@@ -12,7 +13,7 @@ export class Viewed {
   shown = $state.raw<{ changes: Changes; view: FileView }>();
   problem = $state.raw<Problem | null>(null);
   /** Patch lines by their number on the old side. */
-  context = $state.raw<ReadonlyMap<number, string[]>>(new Map());
+  readonly context = new SvelteMap<number, string[]>();
 
   #latest: [Changes, FileDiff] | undefined;
   #whole = false;
@@ -46,8 +47,7 @@ export class Viewed {
       const text = await deck.call("work/context", { ...where, start: gap.after + skip, count });
       if (this.shown.changes.base !== changes.base) return;
       // A remark stays with the line before it.
-      const found = text.split(/\n(?= )/).map((line, at) => [gap.before + skip + at, patchLines(line)] as const);
-      this.context = new Map([...this.context, ...found]);
+      text.split(/\n(?= )/).forEach((line, at) => this.context.set(gap.before + skip + at, patchLines(line)));
       this.problem = null;
     } catch (error) {
       this.problem = problemOf(error);
@@ -74,7 +74,7 @@ export class Viewed {
         old_path,
         whole: this.#whole,
       });
-      if (this.shown?.changes.base !== base || this.shown.view.file.old_path !== old_path) this.context = new Map();
+      if (this.shown?.changes.base !== base || this.shown.view.file.old_path !== old_path) this.context.clear();
       [this.shown, this.problem, this.#loaded] = [{ changes, view }, null, version];
     } catch (error) {
       this.problem = problemOf(error);
