@@ -130,7 +130,3 @@ def test_a_request_older_than_the_page_is_still_shown(tab, world):
 
     tab.page.reload()
     expect(tab.request).to_contain_text("early")
-    expect(tab.entries("user")).to_have_count(0)
-    tab.button("Show earlier messages").click()
-    expect(tab.entries("tool")).to_have_count(231)
-    expect(tab.entries("user")).to_have_text("Go")

@@ -90,7 +90,9 @@ def test_a_form_keeps_what_the_daemon_refuses_and_an_address_opens_only_on_a_cli
     card.get_by_label("Share").fill("0.5")
     tab.button("Answer").click()
 
-    card_with(tab, address)
+    expect(card).to_contain_text(address)
+    tab.page.reload()
+    expect(card).to_contain_text(address)
     expect(card.locator("strong")).to_have_text(address.split("/")[2])
     tab.check_accessibility()
     assert len(tab.page.context.pages) == 1
