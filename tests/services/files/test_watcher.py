@@ -91,10 +91,12 @@ async def test_staging_commits_and_switches_are_noticed_in_a_worktree(world):
         for command in ("add new", "commit -m New", "switch -c other", "reset --soft HEAD^", "branch -f work/one main"):
             world.git(*command.split(), cwd=root)
             assert await heard.until(None) == [[]]
+        (root.parent / ".gitignore").write_text("")
         assert await heard.marked() == [["mark"]]
-        shutil.rmtree(root)
-        while not heard.watcher.blind_spot:
-            await heard.events.get()
+        with contextlib.chdir(root):
+            shutil.rmtree(root)
+            while not heard.watcher.blind_spot:
+                await heard.events.get()
         assert heard.watcher.blind_spot.message.endswith("it is gone.")
 
 

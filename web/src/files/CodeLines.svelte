@@ -113,9 +113,14 @@
   }
   /* What wraps stays inside its line's indentation. */
   .text {
-    --hang: min((var(--indent) + 4) * 1ch, 24ch, 32vw);
+    --hang: min((var(--indent) + 4) * 1ch, var(--deepest, 24ch));
     padding-left: var(--hang);
     text-indent: calc(-1 * var(--hang));
+  }
+  @media (width < 48rem) {
+    .text {
+      --deepest: 16ch;
+    }
   }
   .number {
     flex: none;

@@ -76,6 +76,8 @@ class Inotify:
 class WholeTrees:
     """For macOS, where a whole tree costs no more to watch than one folder."""
 
+    _RETRY_SECONDS = 5
+
     def __init__(self, trees: Iterable[Path], heard: Heard) -> None:
         self._folders: set[Path] = set()
         self._stop = asyncio.Event()
@@ -99,6 +101,7 @@ class WholeTrees:
                     if (path := Path(name)).parent in self._folders:
                         heard(path, change != Change.modified)
         except (OSError, RuntimeError):
+            await asyncio.sleep(self._RETRY_SECONDS)
             heard(None, True)
 
 

@@ -63,7 +63,8 @@ class Watcher:
         await self._find_repository(git)
         git_folders = {path.parent for path in self._git_files}
         with contextlib.closing(notifier_for([self._root, *git_folders], self._hear)) as notifier:
-            await asyncio.to_thread(self._add, notifier, git_folders)
+            # A folder in which a process still stands does not report its own removal, but its parent does.
+            await asyncio.to_thread(self._add, notifier, [*git_folders, self._root.parent])
             await self._cover(notifier, git, [*self._git_refs, self._root])
             self._announce()
             while True:
@@ -100,10 +101,14 @@ class Watcher:
         self._stirred.set()
 
     def _matters(self, path: Path) -> bool:
-        if path in self._git_files or self._moves_the_bounds(path):
+        if path in self._git_files:
             return True
         if self._is_ref(path):
             return path.suffix != ".lock"
+        if not path.is_relative_to(self._root):
+            return False
+        if self._moves_the_bounds(path):
+            return True
         in_git = path.name == ".git" or any(path.parent == file.parent for file in self._git_files)
         return not in_git and path != self._never and not path.name.startswith("splashdeck-index-")
 
