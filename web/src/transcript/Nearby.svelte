@@ -57,7 +57,11 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
   });
 </script>
 
-<div bind:this={element} class={{ gap: !drawn, steady }} style:height={drawn ? undefined : `${heights.get(name) ?? guess}px`}>
+<div
+  bind:this={element}
+  class={{ gap: !drawn, steady }}
+  style:height={drawn ? undefined : `${heights.get(name) ?? guess}px`}
+>
   {#if drawn}{@render children()}{/if}
 </div>
 

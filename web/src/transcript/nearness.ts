@@ -1,21 +1,46 @@
 // Whether an element is in or near the view, and whether the user has hold of it.
+import { flushSync } from "svelte";
+
+const MARGIN = "1200px";
+const SLICE_MS = 10;
 
 const listeners = new WeakMap<Element, (near: boolean) => void>();
+/** Sightings that have not been acted on. */
+const news = new Map<Element, IntersectionObserverEntry>();
 let observer: IntersectionObserver | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function distance({ boundingClientRect: { top, bottom } }: IntersectionObserverEntry): number {
+  return Math.max(top - innerHeight, -bottom, 0);
+}
+
+/** What is in view is told at once. The rest is told nearest first, a slice at a time, so that keys get their turn. */
+function tell(): void {
+  clearTimeout(timer);
+  const deadline = performance.now() + SLICE_MS;
+  for (const sighting of [...news.values()].sort((a, b) => distance(a) - distance(b))) {
+    if (distance(sighting) && performance.now() > deadline) return void (timer = setTimeout(tell));
+    if (!news.delete(sighting.target)) continue;
+    listeners.get(sighting.target)?.(sighting.isIntersecting);
+    if (sighting.isIntersecting) flushSync();
+  }
+}
 
 export function watchNearness(element: Element, listener: (near: boolean) => void): () => void {
   observer ??= new IntersectionObserver(
     (sightings) => {
-      for (const { target, isIntersecting, boundingClientRect } of sightings) {
-        // What is hidden for now, as behind another tab, has not moved.
-        if (boundingClientRect.width) listeners.get(target)?.(isIntersecting);
-      }
+      // What is hidden for now, as behind another tab, has not moved.
+      for (const sighting of sightings) if (sighting.boundingClientRect.width) news.set(sighting.target, sighting);
+      tell();
     },
-    { rootMargin: "1200px", scrollMargin: "1200px" },
+    { rootMargin: MARGIN, scrollMargin: MARGIN },
   );
   listeners.set(element, listener);
   observer.observe(element);
-  return () => observer?.unobserve(element);
+  return () => {
+    observer?.unobserve(element);
+    news.delete(element);
+  };
 }
 
 export function isSelected(element: Element): boolean {

@@ -7,7 +7,13 @@ const messages = (first: number, last: number) =>
   Array.from({ length: last - first + 1 }, (_, index) => message(first + index));
 const request = (id: number, state: Permission["state"]) => ({ type: "permission", id, state }) as Permission;
 const put = (entry: Entry): Put => ({ type: "put", entry });
-const LOADED: Transcript = { entries: [message(10, "a"), message(11, "b")], older: [], more: true, pending: [], patch: 4 };
+const LOADED: Transcript = {
+  entries: [message(10, "a"), message(11, "b")],
+  older: [],
+  more: true,
+  pending: [],
+  patch: 4,
+};
 
 test("a patch appends, replaces and adds, in order", () => {
   const edits = [put(message(10, "new")), put(message(12, "c")), { type: "append", id: 12, text: "d" } as const];

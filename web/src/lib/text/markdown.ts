@@ -110,16 +110,18 @@ export function render(source: string, references: References = {}): { content: 
 }
 
 const PLAIN_ATTRIBUTES = "align aria-label class data-island data-line data-path rel role start tabindex target title";
-const ALLOWED = {
+// An instance of its own, so that the rules are read once and not for each block.
+const purifier = DOMPurify(window);
+purifier.setConfig({
   ALLOWED_TAGS:
     "a blockquote br code div em h1 h2 h3 h4 h5 h6 hr li ol p s span strong table tbody td th thead tr ul".split(" "),
   ALLOWED_ATTR: ["href", ...PLAIN_ATTRIBUTES.split(" ")],
   ADD_URI_SAFE_ATTR: PLAIN_ATTRIBUTES.split(" "),
   ALLOWED_URI_REGEXP: SAFE_LINK,
   ALLOW_DATA_ATTR: false,
-  RETURN_DOM_FRAGMENT: true as const,
-};
+  RETURN_DOM_FRAGMENT: true,
+});
 
 export function sanitise(html: string): DocumentFragment {
-  return DOMPurify.sanitize(html, ALLOWED) ?? new DocumentFragment();
+  return purifier.sanitize(html, { RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
 }

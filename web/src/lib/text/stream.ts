@@ -4,7 +4,7 @@ import { codeOf, outline, type Code, type References } from "./markdown";
 
 /** Text is settled one window at a time, so an append reads at most this many characters again. */
 export const WINDOW = 12_000;
-const SECTION_CHARS = 3000;
+const SECTION_CHARS = 1500;
 
 /** The source of a paragraph, a list and so on, or a fenced block of code. */
 export type Block = string | Code;
@@ -74,7 +74,7 @@ export function sectionsOf(blocks: Block[]): { blocks: Block[]; size: number }[]
     if (!section || section.size >= SECTION_CHARS) sections.push((section = { blocks: [] as Block[], size: 0 }));
     section.blocks.push(block);
     // Even the shortest block takes a line.
-    section.size += Math.max(sizeOf(block), 40);
+    section.size += Math.max(sizeOf(block), 80);
   }
   return sections;
 }

@@ -24,7 +24,10 @@ function configOf({ dark, palette: { page, well, sunken, line, ink, faint, serie
     themeVariables: {
       darkMode: dark,
       fontSize: "14px",
-      ...each(page, "background edgeLabelBackground rowBkg rowOdd pieStrokeColor pieOuterStrokeColor scaleLabelColor seriesTextColor"),
+      ...each(
+        page,
+        "background edgeLabelBackground rowBkg rowOdd pieStrokeColor pieOuterStrokeColor scaleLabelColor seriesTextColor",
+      ),
       ...each(well, "primaryColor secondaryColor noteBkgColor rowAltBkg rowEven"),
       ...each(sunken, "tertiaryColor clusterBkg"),
       ...each(line, "secondaryBorderColor tertiaryBorderColor clusterBorder noteBorderColor"),
