@@ -7,7 +7,6 @@
   import { SessionsFile } from "./projectFile.svelte";
   import TrustRequest from "./TrustRequest.svelte";
 
-  // eslint-disable-next-line no-useless-assignment -- the parent reads it
   let { checks = $bindable() }: { checks: string[] } = $props();
   const desk = useDesk();
   const action = new Action();

@@ -36,10 +36,14 @@
         </div>
         {#if problem}
           {const explains = $derived(agent.source !== "missing" && agent.signed_in !== false)}
+          {#if explains}<p class="note verbatim"><Ticked text={problem.message} /></p>{/if}
           <p class="note verbatim">
-            {#if explains}<Ticked text={problem.message} />{" "}{/if}{#if !command}<Ticked hint text={problem.hint} />
-            {:else if explains}Run this in a terminal, then check again:{:else}
-              To {agent.source === "missing" ? "install it" : "sign in"}, run this in a terminal, then check again:{/if}
+            {#if !command}
+              <Ticked hint text={problem.hint} />
+            {:else}
+              To {explains ? "go on" : agent.source === "missing" ? "install it" : "sign in"}, run this in a terminal,
+              then check again:
+            {/if}
           </p>
           {#if command}
             <div class="row command">
