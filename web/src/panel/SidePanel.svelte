@@ -127,10 +127,9 @@
 <style>
   .side-panel {
     display: grid;
-    grid-template: "panels expand" auto "tabs tabs" auto "panel panel" minmax(0, 1fr) "notice notice" auto / minmax(
-        0,
-        1fr
-      ) auto;
+    grid-template:
+      "panels expand" auto "tabs tabs" auto "panel panel" minmax(0, 1fr) "notice notice" auto / minmax(0, 1fr)
+      auto;
     height: 100%;
     background: var(--sunken);
   }
@@ -166,19 +165,17 @@
     padding: 0.5rem;
   }
   .wide {
-    grid-template: "panels tabs expand" auto "panel panel panel" minmax(
-        0,
-        1fr
-      ) "notice notice notice" auto / auto minmax(0, 1fr) auto;
+    grid-template:
+      "panels tabs expand" auto "panel panel panel" minmax(0, 1fr)
+      "notice notice notice" auto / auto minmax(0, 1fr) auto;
     &:not(:has(> .tabs)) .panels {
       grid-column: span 2;
     }
   }
   .both {
-    grid-template: "panels tabs expand" auto "panel document document" minmax(
-        0,
-        1fr
-      ) "notice document document" auto / 23rem minmax(0, 1fr) auto;
+    grid-template:
+      "panels tabs expand" auto "panel document document" minmax(0, 1fr)
+      "notice document document" auto / 23rem minmax(0, 1fr) auto;
     .document {
       grid-area: document;
     }
