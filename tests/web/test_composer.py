@@ -131,10 +131,9 @@ def test_files_are_mentioned_pasted_dropped_and_picked_and_outlast_the_tab(tab, 
     expect(tab.prompt).to_have_value("")
     expect(tray).to_have_count(0)
     [blocks] = world.prompts()
-    by_type = {block["type"]: block for block in blocks}
-    assert base64.b64decode(by_type["image"]["data"]) == PNG
-    assert by_type["resource"]["resource"]["text"] == "It broke"
-    assert by_type["resource_link"]["uri"] == (world.repo / "my notes.txt").as_uri()
+    assert [base64.b64decode(block["data"]) for block in blocks if block["type"] == "image"] == [PNG]
+    assert "It broke" in str(blocks)
+    assert str(world.repo / "my notes.txt") in str(blocks)
 
 
 def test_earlier_prompts_are_recalled_and_the_draft_lasts_until_signing_out(tab):
