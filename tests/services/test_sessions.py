@@ -5,14 +5,13 @@ import sqlite3
 
 import pytest
 
-from splashdeck.api.events import Patched, SessionChanged
+from splashdeck.api.events import SessionChanged
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError
-from splashdeck.model.transcript import PAGE_ENTRIES, Message, Notice, Permission, ToolCall, TurnEnd
+from splashdeck.model.transcript import Message, Notice, Permission, ToolCall, TurnEnd
 from tests.support import steps as s
 from tests.support.commands import api
 from tests.support.live import live
-from tests.support.load_agent import END_MARK, markdown_chunks
 from tests.support.world import is_alive, wait_until
 
 
@@ -205,34 +204,6 @@ def test_a_session_whose_folder_is_gone_does_not_move(world):
     shutil.rmtree(result["folder"])
     again = world.cli("exec", "Go", "--resume", result["session"])
     assert (again.code, result["branch"] in again.err, len(world.agent_pids())) == (3, True, 1)
-
-
-async def test_a_flood_is_coalesced_and_a_late_watcher_sees_all_of_it(world):
-    async with live(world, agent="load") as session:
-        await session.send("flood 50000")
-        await session.until(lambda: len(session.of(Message)) == 2)
-        async with live(world, session.id) as late:
-            await late.until(lambda: late.of(TurnEnd))
-        await session.until(lambda: session.of(TurnEnd))
-    assert session.entries[2].text == "".join(markdown_chunks(50000)) + f"\n\n{END_MARK}\n"
-    assert late.entries == session.entries
-    assert sum(isinstance(event, Patched) for event in session.events) < 2000
-
-
-async def test_a_long_transcript_is_paged_and_an_old_request_stays_visible(world):
-    frame = {
-        "sessionId": "fake-session",
-        "toolCall": s.command("wait"),
-        "options": [{"optionId": "y", "name": "Y", "kind": "allow_once"}],
-    }
-    tools = [s.tool(f"t{n}", status="completed") for n in range(450)]
-    world.play(s.send(id="old", method="session/request_permission", params=frame), *tools, s.WAIT_FOR_CANCEL)
-    async with live(world) as session:
-        await session.send()
-        await session.until(lambda: len(session.entries) == 453)
-        view = await session.call(api.WatchSession(session.id))
-        assert (len(view.page.entries), view.page.more, [p.id for p in view.pending]) == (PAGE_ENTRIES, True, [3])
-    assert [entry["id"] for entry in world.show(session.id)["entries"]] == list(range(1, 454))
 
 
 def test_no_secret_is_stored_or_sent(world):

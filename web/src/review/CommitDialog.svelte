@@ -20,7 +20,7 @@
   const message = new Stored(`private.commit.${id}`, title);
   // The list holds still, so that a file which turns up meanwhile is not committed unseen.
   let seen = $state.raw(untrack(() => uncommitted));
-  const left = new SvelteSet<string>();
+  const left = new SvelteSet(untrack(() => seen.files.filter(({ left_out }) => left_out).map(({ path }) => path)));
   const paths = $derived(seen.files.map(({ path }) => path).filter((path) => !left.has(path)));
 
   async function commit() {
@@ -70,6 +70,7 @@
               onchange={() => left.delete(file.path) || left.add(file.path)}
             />
             <span class="grow mono truncate" title={file.path}><Visible text={file.path} oneLine /></span>
+            {#if file.left_out}<span class="note">very large</span>{/if}
             {#if file.status !== "modified"}<span class="note">{file.status}</span>{/if}
             <Counts files={[file]} />
           </label>
