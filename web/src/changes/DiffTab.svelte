@@ -4,10 +4,8 @@
   import ChevronUp from "@lucide/svelte/icons/chevron-up";
   import Columns from "@lucide/svelte/icons/columns-2";
   import Rows from "@lucide/svelte/icons/rows-2";
-  import Send from "@lucide/svelte/icons/send-horizontal";
-  import { offer, withShortcut } from "../lib/keys/offers.svelte";
+  import { offer } from "../lib/keys/offers.svelte";
   import { layout, SPLIT_WIDTH } from "../lib/text/diff-layout";
-  import { count } from "../lib/text/format";
   import { landing } from "../panel/landing";
   import { useDesk } from "../session/desk.svelte";
   import Counts from "../ui/Counts.svelte";
@@ -19,6 +17,7 @@
   import FileActions from "./FileActions.svelte";
   import FileBody from "./FileBody.svelte";
   import { withButtons } from "./hints";
+  import SendButton from "./SendButton.svelte";
   import Reverted from "./Reverted.svelte";
   import ScopeSwitch from "./ScopeSwitch.svelte";
   import { Viewed } from "./viewed.svelte";
@@ -48,6 +47,8 @@
     if (feed.changes && file) viewed.follow(feed.changes, file);
   });
 
+  // A refusal was about the file that was shown then.
+  $effect(() => () => (feed.reverting.problem = null));
   // The rows come after the tab has taken the focus, and their keys should then work at once.
   $effect(() => {
     if (shown && document.activeElement === section)
@@ -94,7 +95,7 @@
       {#if file && file.status !== "modified"}<span class="note">{file.status}</span>{/if}
       {#if file}<Counts files={[file]} />{/if}
     </div>
-    {#if !feed.isRecord}<ScopeSwitch />{/if}
+    {#if !feed.isRecord && width >= SPLIT_WIDTH}<ScopeSwitch />{/if}
     {#if width >= SPLIT_WIDTH}<Segmented label="Layout" options={LAYOUTS} bind:value={layout.value} iconOnly />{/if}
     <div class="row tools">
       {#if shown}<FileActions {feed} changes={shown.changes} file={shown.view.file} />{/if}
@@ -139,6 +140,7 @@
     <div class="row">
       <span class="note grow truncate">
         {#if file}File {(place + 1).toLocaleString("en")} of {files.length.toLocaleString("en")}{/if}
+        {#if width < SPLIT_WIDTH && !feed.isRecord}({desk.scope === "turn" ? "last turn" : desk.scope}){/if}
         {#if shown?.view.file.patch}
           <span class="mouse">
             · Click a line's number, or use <kbd>↑</kbd> <kbd>↓</kbd> <kbd>Enter</kbd>, to comment
@@ -147,14 +149,7 @@
         {/if}
       </span>
       {#if comments.written.length}
-        <button
-          class="button primary"
-          title={withShortcut("Send them to the agent as one message", "comments.send")}
-          disabled={!feed.canSend}
-          onclick={feed.send}
-        >
-          <Send /> Send {count(comments.written.length, "comment")}
-        </button>
+        <SendButton {feed} />
       {:else if comments.sent}
         <span class="note">Comments {comments.sent}</span>
       {/if}
@@ -180,7 +175,7 @@
     border-bottom: var(--border);
   }
   .name {
-    flex: 1 1 14rem;
+    flex: 1 1 10rem;
   }
   h2 {
     min-width: 0;

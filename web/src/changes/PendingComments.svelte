@@ -1,13 +1,11 @@
 <!-- @component The review comments that have not been sent, and the way to send them. -->
 <script lang="ts">
-  import Send from "@lucide/svelte/icons/send-horizontal";
-  import { withShortcut } from "../lib/keys/offers.svelte";
-  import { count } from "../lib/text/format";
   import { useDesk } from "../session/desk.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import CommentCard from "./CommentCard.svelte";
   import { useChanges } from "./feed.svelte";
   import { withButtons } from "./hints";
+  import SendButton from "./SendButton.svelte";
 
   const desk = useDesk();
   const feed = useChanges();
@@ -35,14 +33,7 @@
       placeholder="Overall note (optional)"
       bind:value={comments.note.value}></textarea>
     <ProblemBox problem={withButtons(comments.sending.problem)} />
-    <button
-      class="button primary"
-      title={withShortcut("Send them to the agent as one message", "comments.send")}
-      disabled={!feed.canSend}
-      onclick={feed.send}
-    >
-      <Send /> Send {count(comments.written.length, "comment")}
-    </button>
+    <SendButton {feed} />
   </div>
 {:else if comments.sent}
   <p class="note" role="status">
@@ -59,8 +50,5 @@
     max-height: 10rem;
     field-sizing: content;
     resize: none;
-  }
-  button {
-    justify-self: end;
   }
 </style>
