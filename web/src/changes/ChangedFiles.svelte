@@ -94,8 +94,7 @@
   .actions {
     display: none;
     gap: 0;
-    li:has(:focus-visible) &,
-    li:has(.actions :focus) & {
+    li:has(:global(:focus-visible)) & {
       display: flex;
     }
     @media (hover: hover) {

@@ -145,8 +145,8 @@
 {/snippet}
 
 {#snippet gap(row: Row, place: number)}
-  {#if row.gap}
-    {const { gap } = $derived(row)}
+  {const { gap } = $derived(row)}
+  {#if gap}
     <GapRow
       {gap}
       heading={row.text}
