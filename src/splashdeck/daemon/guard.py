@@ -21,8 +21,8 @@ _HEADERS = [
     (b"referrer-policy", b"same-origin"),
     (b"cross-origin-opener-policy", b"same-origin"),
     (b"cross-origin-resource-policy", b"same-origin"),
-    (b"cache-control", b"no-cache"),
 ]
+_FOR_GOOD = b"max-age=31536000, immutable"
 
 
 class Guard:
@@ -35,7 +35,10 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS]
+                # An asset's name holds a hash of its content.
+                lasting = message["status"] == 200 and scope["path"].startswith("/assets/")
+                caching = (b"cache-control", _FOR_GOOD if lasting else b"no-cache")
+                message["headers"] = [*message["headers"], *_HEADERS, caching]
             await send(message)
 
         refusal = self._refusal(HTTPConnection(scope))
