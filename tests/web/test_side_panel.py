@@ -5,7 +5,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.support.proxy import Proxy
 from tests.support.steps import IMAGE_BLOCK, ask, command, edit, say, stderr
+from tests.web.browser import UNREACHABLE
 
 CODE = "".join(f"def step_{number}(): pass\n" for number in range(1, 5001))
 HOSTILE = '<img src=x onerror="window.pwned=1">[a](javascript:window.pwned=1)'
@@ -107,6 +109,23 @@ def test_hostile_names_and_contents_stay_text_and_other_files_say_what_they_are(
     expect(page.get_by_role("img", name="dot.png")).not_to_have_js_property("naturalWidth", 0)
     tab.check_accessibility()
     assert page.evaluate("window.pwned") is None
+
+
+def test_an_open_file_catches_up_and_is_watched_again_after_a_lost_connection(tab, world):
+    tab.allow_errors(UNREACHABLE, "ERR_SOCKET_NOT_CONNECTED")
+    session = tab.start_session()
+    file, content = Path(session["folder"], "colour.txt"), tab.page.get_by_role("group", name="Content")
+    with Proxy(world.daemon().port) as proxy:
+        tab.page.goto(f"{proxy.url}/sessions/{session['id']}?panel=files&file=colour.txt")
+        expect(content).to_have_text("colour = red")
+        proxy.drop()
+        expect(tab.button("Disconnect")).to_be_disabled()
+        file.write_text("missed")
+        proxy.restore()
+        expect(content).to_have_text("missed")
+        file.write_text("watched")
+        expect(content).to_have_text("watched")
+        tab.page.close()
 
 
 def test_a_review_links_to_its_subject_whose_lost_folder_is_reported(tab, world):
