@@ -24,7 +24,7 @@ function keep(key: string, text: string): void {
 
 const kindOf = (value: unknown) => Object.prototype.toString.call(value);
 
-/** A reactive value that the browser keeps as JSON, shared by its tabs. Assign a whole new value to change it. */
+/** A reactive value that the browser keeps, as text or else as JSON, for all its tabs. Assign a whole new value. */
 export class Stored<T> {
   /** Whether the browser refused the last value, which then holds only until the page is left. */
   unsaved = $state(false);
@@ -50,7 +50,7 @@ export class Stored<T> {
   }
 
   set value(value: T) {
-    this.#write(JSON.stringify(value));
+    this.#write(typeof this.fallback === "string" ? String(value) : JSON.stringify(value));
   }
 
   /** Back to the fallback, and out of the store. */
@@ -60,7 +60,7 @@ export class Stored<T> {
 
   #parse(text: string | null): T {
     try {
-      const value = JSON.parse(text ?? "");
+      const value = typeof this.fallback === "string" && text !== null ? text : JSON.parse(text ?? "");
       return this.valid(value) ? value : this.fallback;
     } catch {
       return this.fallback;

@@ -16,12 +16,12 @@ const isTheme = (given: unknown) => THEMES.some(({ value }) => value === given);
 
 /** The browser's own choice of theme, or else the server's. */
 class ThemeChoice {
-  #chosen = new Stored<Theme | null>("theme", null, isTheme);
+  #chosen = new Stored<Theme | "">("theme", "", isTheme);
   // Remembered so that the next page starts in it, before the server has answered.
   #suggested = new Stored<Theme>("server-theme", "system", isTheme);
 
   get current(): Theme {
-    return this.#chosen.value ?? this.#suggested.value;
+    return this.#chosen.value || this.#suggested.value;
   }
 
   apply = (): void => {
