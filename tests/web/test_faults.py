@@ -20,7 +20,7 @@ def test_stop_ends_an_agent_that_ignores_it(tab, world):
     assert not any(map(is_alive, world.agent_pids()))
 
 
-def test_an_empty_turn_and_a_crash_never_look_like_success(tab):
+def test_an_empty_turn_and_a_crash_never_look_like_success(tab, world):
     tab.start_session()
     tab.turn()
     expect(tab.entries("turn_end")).to_contain_text("The agent ended the turn with no output.")
@@ -34,7 +34,8 @@ def test_an_empty_turn_and_a_crash_never_look_like_success(tab):
     expect(tab.page.get_by_role("region", name="Diagnostics")).to_contain_text("out of cheese")
 
     tab.button("Reconnect").click()
-    expect(tab.header).to_contain_text("Ready")
+    expect(tab.button("Reconnect")).to_be_hidden()
+    wait_until(lambda: world.call("sessions/list")[0]["state"] == "idle")
     expect(tab.entries("turn_end").last).to_contain_text("status 7")
 
 

@@ -6,11 +6,12 @@ from tests.web.browser import UNAUTHORIZED
 def test_a_link_signs_in_once_and_lands_on_its_project(tab, world):
     link = world.cli("web", world.repo, "--no-open").out.strip()
     tab.page.goto(link)
-    expect(tab.page.get_by_role("heading", name="shop")).to_be_visible()
+    expect(tab.page.get_by_role("main")).to_contain_text("shop")
+    assert "?project=" in tab.page.url
 
     other = tab.page.context.new_page()
     other.goto(tab.page.url)
-    expect(other.get_by_role("heading", name="shop")).to_be_visible()
+    expect(other.get_by_role("main")).to_contain_text("shop")
     for page in (tab.page, other):
         page.evaluate(
             "for (const s of [localStorage, sessionStorage]) s['splashdeck.private.a'] = s['splashdeck.a'] = 1"
