@@ -218,7 +218,8 @@ def test_a_long_session_is_read_page_by_page_and_the_reader_keeps_their_place(ta
 
     def relay(socket):
         if not link["up"]:
-            return socket.close()
+            socket.close()
+            return
         link["sockets"].append(socket)
         server = socket.connect_to_server()
         socket.on_message(lambda text: hold(server, text) if "sessions/page" in text else server.send(text))
