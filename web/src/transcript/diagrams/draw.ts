@@ -26,7 +26,7 @@ function configOf({ dark, palette: { page, well, sunken, line, ink, faint, serie
       fontSize: "14px",
       ...each(
         page,
-        "background edgeLabelBackground rowBkg rowOdd pieStrokeColor pieOuterStrokeColor scaleLabelColor seriesTextColor",
+        "background erMarkerFill edgeLabelBackground rowBkg rowOdd pieStrokeColor pieOuterStrokeColor scaleLabelColor seriesTextColor",
       ),
       ...each(well, "primaryColor secondaryColor noteBkgColor rowAltBkg rowEven"),
       ...each(sunken, "tertiaryColor clusterBkg"),
