@@ -51,6 +51,7 @@ def field_docs(cls: type) -> dict[str, str]:
 class Writer:
     def __init__(self) -> None:
         self.interfaces: dict[str, str] = {}
+        self.classes: dict[str, type] = {}
 
     def name(self, shape: shapes.Type) -> str:
         match shape:
@@ -71,6 +72,8 @@ class Writer:
 
     def declare(self, shape: shapes.StructType) -> None:
         cls = shape.cls
+        if self.classes.setdefault(cls.__name__, cls) is not cls:
+            sys.exit(f"Two records of the API are named {cls.__name__}. Rename one.")
         if cls.__name__ in self.interfaces:
             return
         docs = field_docs(cls)

@@ -1,6 +1,7 @@
 """One tab of a real Chromium on a world's daemon, and the things that a user does in it."""
 
 import re
+import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -12,6 +13,13 @@ VIOLATIONS = """async () => (await axe.run({ preload: false, resultTypes: ["viol
   .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`))"""
 UNAUTHORIZED = r"status of 401"
 UNREACHABLE = r"ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE|WebSocket connection to .* failed"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
+
+
+def launch(playwright):
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "Chromium is not installed."
+    return playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
 class Tab:

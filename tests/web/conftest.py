@@ -1,12 +1,9 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.web.browser import Tab
+from tests.web.browser import Tab, launch
 
 PATIENCE_MS = 60_000
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -14,10 +11,8 @@ expect.set_options(timeout=PATIENCE_MS)
 # Not for the whole session: Playwright keeps an event loop running, which other modules' async tests cannot share.
 @pytest.fixture(scope="module")
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "Chromium is not installed."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield launch(playwright)
 
 
 @pytest.fixture

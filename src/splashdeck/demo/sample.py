@@ -21,7 +21,7 @@ RIGHT = """\
     share, left_over = divmod(cents, people)
     return [share + 1] * left_over + [share] * (people - left_over)
 """
-_FILES = {
+FILES = {
     SOURCE: f'''\
 def split(cents: int, people: int) -> list[int]:
     """Share a bill as evenly as cents allow."""
@@ -50,7 +50,7 @@ def lay_out(root: Path) -> dict[str, str]:
         raise blocked("The demo needs git, which is not on the PATH.", "Install git 2.34 or newer.")
     command = json.dumps([sys.executable, "-P", "-m", "splashdeck.demo.agent"], ensure_ascii=False)
     files = {
-        **{f"{PROJECT}/{name}": text for name, text in _FILES.items()},
+        **{f"{PROJECT}/{name}": text for name, text in FILES.items()},
         "config.toml": f'default_agent = "demo"\n[agents.demo]\nname = "Scripted demo agent"\ncommand = {command}\n',
         "gitconfig": "[user]\nname = Splashdeck demo\nemail = demo@localhost\n",
         "bin/python": f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n',

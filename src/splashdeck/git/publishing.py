@@ -9,7 +9,7 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.repository import current_branch, resolve, with_identity
 from splashdeck.model.problems import failed
-from splashdeck.model.review import Branch
+from splashdeck.model.review import LocalBranch
 from splashdeck.system.display import without_colours
 from splashdeck.system.processes import Finished, Supervisor
 
@@ -17,15 +17,15 @@ SECONDS = 600
 _FROM_INPUT = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
 
-async def branch_of(git: Git) -> Branch | None:
+async def branch_of(git: Git) -> LocalBranch | None:
     name, commit = await current_branch(git), await resolve(git, "HEAD")
     if name is None or commit is None:
         return None
     if (remote := await _push_remote(git, name)) is None:
-        return Branch(name, commit, None, 0, published=False)
+        return LocalBranch(name, commit, None, 0, published=False)
     theirs = await resolve(git, f"refs/remotes/{remote}/{name}")
     count = await git.text("rev-list", "--count", commit, "--not", theirs or f"--remotes={remote}")
-    return Branch(name, commit, remote, int(count), published=theirs is not None)
+    return LocalBranch(name, commit, remote, int(count), published=theirs is not None)
 
 
 async def commit_paths(git: Git, supervisor: Supervisor, paths: Sequence[bytes], message: str) -> str:

@@ -8,7 +8,7 @@ from splashdeck.model.transcript import ToolCall
 _QUOTED_CHARS = 6000
 
 
-class Branch(Record, frozen=True):
+class LocalBranch(Record, frozen=True):
     name: str
     commit: str
     remote: str | None
@@ -24,7 +24,7 @@ class Review(Record, frozen=True):
     """The agent's last message in the latest turn."""
     failed: tuple[ToolCall, ...]
     """The latest turn's failed calls, as previews. Those that were denied are not among them."""
-    branch: Branch | None
+    branch: LocalBranch | None
     """None outside git, before a first commit, and on a detached HEAD."""
 
 

@@ -3,7 +3,7 @@
   import ArrowUp from "@lucide/svelte/icons/arrow-up-from-line";
   import GitBranch from "@lucide/svelte/icons/git-branch";
   import GitCommit from "@lucide/svelte/icons/git-commit-horizontal";
-  import type { Branch, Changes } from "../lib/api/types";
+  import type { LocalBranch, Changes } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { count } from "../lib/text/format";
@@ -13,12 +13,13 @@
   import CommitDialog from "./CommitDialog.svelte";
   import PullRequestLine from "./PullRequestLine.svelte";
 
-  let { branch, uncommitted, ondone }: { branch: Branch | null; uncommitted: Changes; ondone: () => void } = $props();
+  let { branch, uncommitted, ondone }: { branch: LocalBranch | null; uncommitted: Changes; ondone: () => void } =
+    $props();
   const desk = useDesk();
   const pushing = new Action();
   let committing = $state(false);
   /** The branch as it stood when the user chose to push it. */
-  let toPush = $state.raw<Branch | null>(null);
+  let toPush = $state.raw<LocalBranch | null>(null);
 
   const standing = $derived.by(() => {
     const files = uncommitted.files.length;
@@ -29,7 +30,7 @@
     return [...facts, branch.published ? `pushed to ${branch.remote}` : `not on ${branch.remote}`];
   });
 
-  async function push({ name, commit }: Branch) {
+  async function push({ name, commit }: LocalBranch) {
     await deck.call("review/push", { id: desk.session.id, branch: name, commit });
     toPush = null;
     ondone();

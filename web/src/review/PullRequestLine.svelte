@@ -2,7 +2,7 @@
 <script lang="ts">
   import GitPullRequest from "@lucide/svelte/icons/git-pull-request";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
-  import type { Branch, PullRequest } from "../lib/api/types";
+  import type { LocalBranch, PullRequest } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
   import { count } from "../lib/text/format";
@@ -11,7 +11,7 @@
 
   const TONES = { open: "good", draft: "plain", merged: "busy", closed: "bad" };
 
-  let { branch }: { branch: Branch } = $props();
+  let { branch }: { branch: LocalBranch } = $props();
   const { id } = useDesk().session;
   const pull = new Latest<PullRequest | null>();
   const occasion = $derived(`${branch.name} ${branch.published && !branch.unpushed}`);

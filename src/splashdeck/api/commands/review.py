@@ -2,7 +2,7 @@
 
 from splashdeck.api.commands import Command
 from splashdeck.api.commands.changes import ObjectId
-from splashdeck.model.review import Branch, PullRequest, Review
+from splashdeck.model.review import LocalBranch, PullRequest, Review
 from splashdeck.model.sessions import Session
 
 
@@ -55,7 +55,7 @@ class Commit(Command[str], frozen=True):
     """As the uncommitted changes name them."""
 
 
-class Push(Command[Branch], frozen=True):
+class Push(Command[LocalBranch], frozen=True):
     """Pushes the branch to one of the same name, never by force."""
 
     method = "review/push"

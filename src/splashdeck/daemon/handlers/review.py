@@ -4,7 +4,7 @@ from splashdeck.api.commands import review as api
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
-from splashdeck.model.review import Branch, PullRequest, Review
+from splashdeck.model.review import LocalBranch, PullRequest, Review
 from splashdeck.model.sessions import Session
 
 
@@ -43,5 +43,5 @@ async def commit(deck: Deck, command: api.Commit, caller: Caller) -> str:
 
 
 @handles
-async def push(deck: Deck, command: api.Push, caller: Caller) -> Branch:
+async def push(deck: Deck, command: api.Push, caller: Caller) -> LocalBranch:
     return await deck.publishing.push(command, caller.env)

@@ -8,7 +8,7 @@ from splashdeck.git.publishing import branch_of, commit_paths, push
 from splashdeck.git.repository import empty_tree, resolve
 from splashdeck.github.pulls import pull_request
 from splashdeck.model.problems import usage
-from splashdeck.model.review import Branch, PullRequest
+from splashdeck.model.review import LocalBranch, PullRequest
 from splashdeck.services.changes import glance, require_trees
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
@@ -40,7 +40,7 @@ class Publishing:
             raise usage(f"{min(stale)} has changed since you saw it.", "Nothing was committed. Look, then try again.")
         return await commit_paths(git, self._core.supervisor, paths, message)
 
-    async def push(self, command: Push, caller: CallerEnv) -> Branch:
+    async def push(self, command: Push, caller: CallerEnv) -> LocalBranch:
         git = (await self._workspace(command.id, caller)).git
         branch = await branch_of(git)
         if branch is None or (branch.name, branch.commit) != (command.branch, command.commit):

@@ -493,13 +493,24 @@ export interface ToolCall {
   attachments: Attachment[];
 }
 
+export interface LocalBranch {
+  name: string;
+  commit: string;
+  /** Where a push would go. None if the repository has no remote, or several and no choice among them. */
+  remote: string | null;
+  /** Commits that the remote is not known to have. */
+  unpushed: number;
+  /** Whether the remote is known to have a branch of this name. */
+  published: boolean;
+}
+
 export interface Review {
   /** The agent's last message in the latest turn. */
   response: string;
   /** The latest turn's failed calls, as previews. Those that were denied are not among them. */
   failed: ToolCall[];
   /** None outside git, before a first commit, and on a detached HEAD. */
-  branch: Branch | null;
+  branch: LocalBranch | null;
 }
 
 export interface MarkReviewed {
@@ -1282,7 +1293,7 @@ export interface Commands {
   "review/get": { params: GetReview; result: Review };
   "review/mark": { params: MarkReviewed; result: Session };
   "review/pull_request": { params: GetPullRequest; result: PullRequest | null };
-  "review/push": { params: Push; result: Branch };
+  "review/push": { params: Push; result: LocalBranch };
   "review/return": { params: ReturnReview; result: Session };
   "sessions/answer": { params: Answer; result: null };
   "sessions/answer_question": { params: AnswerQuestion; result: null };

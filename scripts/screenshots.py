@@ -1,0 +1,147 @@
+"""Photographs the workbench at work on the demo's project, in a scratch home. Only the agent is scripted."""
+
+import json
+import sys
+import tempfile
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from splashdeck.demo import sample
+from tests.support import steps as s
+from tests.support.world import World, wait_until
+from tests.web.browser import Tab, launch
+from tests.web.terminal import Terminal
+
+FIXED = sample.FILES[sample.SOURCE].replace(sample.BUGGY, sample.RIGHT)
+TESTS = f"""{sample.FILES["test_bill.py"]}
+    def test_the_first_people_pay_the_odd_cents(self):
+        self.assertEqual(split(1000, 3), [334, 333, 333])
+"""
+ANSWER = """\
+Floor division dropped the remainder in `bill.py:3`. The odd cents now go to the first people:
+
+```mermaid
+flowchart LR
+  bill[1000 cents] --> divide{{divmod by 3}}
+  divide -- share --> each[333 each]
+  divide -- left over --> first[1 more for the first]
+```
+
+| Bill | Before | After |
+|---|---|---|
+| `split(900, 3)` | 900 | 900 |
+| `split(1000, 3)` | **999** | 1000 |
+"""
+
+
+def option(id, category, *names):
+    values = [{"value": name, "name": name} for name in names]
+    return {"id": id, "name": id, "category": category, "type": "select", "currentValue": names[0], "options": values}
+
+
+def lay_out(world):
+    world.repo = world.home / sample.PROJECT
+    world.repo.mkdir()
+    world.git("init", "-b", "main")
+    world.commit(sample.FILES | {".splashdeck.toml": f'verify = "{sample.CHECK}"\n'})
+    command = json.dumps(world.fake_command)
+    world.config.write_text(f'default_agent = "demo"\n[agents.demo]\nname = "Demo agent"\ncommand = {command}\n')
+    world.program("python", f'exec {sys.executable} "$@"')
+    world.env["PATH"] += f":{world.bin}"
+    world.env["SPLASHDECK_SHELL"] = "bash"
+    (world.home / ".bashrc").write_text("PS1='tipjar $ '\n")
+    offers = [
+        option("Mode", "mode", "Ask first", "Accept edits"),
+        option("Model", "model", "Large", "Small"),
+        option("Effort", "thought_level", "High", "Low"),
+    ]
+    world.manner({"offers": {"configOptions": offers}, "steering": True})
+    world.start("serve", "--port", "0", "--name", "devbox")
+    wait_until(world.data.address.exists)
+
+
+def first_turn(world):
+    def plan(*statuses):
+        steps = ("Find where the cents go", "Fix the split, and test it")
+        return s.update("plan", entries=[{"content": a, "status": b} for a, b in zip(steps, statuses, strict=True)])
+
+    resets = (datetime.now(UTC) + timedelta(hours=3)).isoformat()
+    world.play(
+        s.think("The shares add up to less than the bill, so the remainder must be dropped somewhere."),
+        plan("completed", "in_progress"),
+        s.tool("read", "Read bill.py", sample.FILES[sample.SOURCE], kind="read", status="completed"),
+        s.edit(sample.SOURCE, FIXED, ask=False),
+        s.edit("test_bill.py", TESTS, ask=False),
+        plan("completed", "completed"),
+        s.say(ANSWER),
+        s.update("usage_update", used=46_000, size=200_000, cost={"amount": 0.12, "currency": "USD"}),
+        s.quota({"meterId": "5h", "label": "5 hours", "usedPercent": 31, "resetsAt": resets}),
+    )
+
+
+def photograph(tab, world, out):
+    page = tab.page
+
+    def shoot(name, scheme):
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        page.mouse.move(0, 0)
+        page.wait_for_timeout(1500)
+        page.screenshot(path=out / f"{name}.png")
+
+    tab.open("/")
+    expect(page.get_by_role("main")).to_contain_text("1.2.3")
+    shoot("first-run", "light")
+
+    for title in ("Explain the rounding", "Add a currency to each bill"):
+        world.cli("exec", title)
+    first_turn(world)
+    id = world.cli("run", sample.REQUEST, "--trust", "--json").json["session"]
+    tab.go(f"/sessions/{id}")
+    expect(tab.transcript.locator("img")).to_be_visible()
+    shoot("session-light", "light")
+    shoot("session-dark", "dark")
+
+    page.keyboard.press("Control+k")
+    page.keyboard.type("show")
+    shoot("palette", "dark")
+
+    tab.go(f"/sessions/{id}?diff=bill.py")
+    page.get_by_role("button", name="Comment on line 3").last.click()
+    page.keyboard.type("What happens when nobody pays?")
+    page.keyboard.press("Enter")
+    terminal = Terminal(page)
+    page.get_by_role("button", name="Terminal", exact=True).click()
+    terminal.shows("tipjar $")
+    terminal.run(sample.CHECK)
+    terminal.shows("OK")
+    shoot("diff", "dark")
+
+    page.get_by_role("button", name="Terminal", exact=True).click()
+    guard = '    if people < 1:\n        raise ValueError("Nobody pays.")\n'
+    world.play(
+        s.say("It divides by zero. I will refuse that."),
+        s.edit("bill.py", FIXED.replace("    share,", f"{guard}    share,")),
+    )
+    tab.send("What happens when nobody pays?")
+    expect(tab.request).to_be_visible()
+    tab.send("Then mention it in the README.")
+    page.get_by_role("tab", name="Review").click()
+    shoot("review", "light")
+    tab.phone()
+    tab.go(f"/sessions/{id}")
+    expect(tab.request).to_be_visible()
+    shoot("phone", "light")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        world = World(Path(folder))
+        try:
+            lay_out(world)
+            page = launch(playwright).new_page(viewport={"width": 1440, "height": 900}, locale="en-GB")
+            photograph(tab := Tab(page, world), world, Path(sys.argv[1]))
+            assert tab.unexpected_errors() == []
+        finally:
+            world.close()
