@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks import web
 from tests.support import real_agents
 from tests.support import steps as s
 from tests.support.commands import api
@@ -134,6 +135,8 @@ def main():
             turn(world, daemon, "tools 2000")
             idle(daemon, "after those turns")
             asyncio.run(stop_and_kill(world))
+            print("\n| In Chromium | Measured | Target |\n|---|---|---|")
+            web.measure(world, row)
         finally:
             world.close()
 

@@ -1,7 +1,6 @@
 """Measures the web interface in Chromium. Alone: `scripts/offline .venv/bin/python -m benchmarks.web`."""
 
 import gzip
-import shutil
 import statistics
 import tempfile
 from pathlib import Path
@@ -10,8 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.load_agent import END_MARK
 from tests.support.world import World
-from tests.web.browser import Tab
-from tests.web.conftest import QUIET
+from tests.web.browser import Tab, launch
 
 ROUNDS = 7
 CHUNKS = 500
@@ -125,9 +123,7 @@ def measure(world, row):
     """Calls `row(name, figure, target=, met=)` for each result. No event loop may be running."""
     paths = [session_of(world, entries) for entries in (10, 10_000)]
     with sync_playwright() as playwright:
-        program = shutil.which("chromium") or shutil.which("chromium-browser")
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
-        tab = Tab(browser.new_context(viewport={"width": 1440, "height": 900}).new_page(), world)
+        tab = Tab(launch(playwright).new_page(viewport={"width": 1440, "height": 900}), world)
         tab.page.add_init_script(PROBES)
         first_load(tab, paths[0], row)
         opening(tab, paths, row)

@@ -38,7 +38,8 @@ async def test_a_long_transcript_is_paged_and_an_old_request_stays_visible(world
         await session.until(lambda: len(session.entries) == 453)
         view = await session.call(api.WatchSession(session.id))
         assert (len(view.page.entries), view.page.more, [p.id for p in view.pending]) == (PAGE_ENTRIES, True, [3])
-    assert [entry["id"] for entry in world.show(session.id)["entries"]] == list(range(1, 454))
+    shown = world.cli("sessions", "show", session.id, "--json").json
+    assert [entry["id"] for entry in shown["entries"]] == list(range(1, 454))
 
 
 async def test_opening_a_session_of_large_outputs_reads_none_of_them(world):

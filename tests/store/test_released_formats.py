@@ -8,7 +8,7 @@ def test_what_the_first_release_stored_opens_whole(world):
         db.executescript(Path(__file__).with_name("written_by_0.1.0.sql").read_text())
     db.close()
     [session] = world.cli("sessions", "list", "--json").json
-    shown = world.show(session["id"])
+    shown = world.cli("sessions", "show", session["id"], "--json").json
     kinds = ["message", "message", "plan", "tool", "permission", "unknown", "notice", "message", "turn_end"]
     assert [entry["type"] for entry in shown["entries"]] == kinds
     assert shown["controls"]["usage"]["context_used"] == 5

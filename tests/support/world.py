@@ -7,6 +7,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,9 +17,9 @@ from websockets.sync.client import connect
 
 from splashdeck import __version__
 from splashdeck.api.client import open_client
-from splashdeck.api.launcher import stop_daemon
+from splashdeck.api.launcher import daemon_command, stop_daemon
 from splashdeck.system import instance
-from splashdeck.system.paths import DataFolder
+from splashdeck.system.paths import DataFolder, open_private
 from tests.support import acp_schema, real_agents
 
 SUPPORT = Path(__file__).parent
@@ -145,23 +146,40 @@ class World:
     def daemon(self):
         """Start the daemon if need be, with this world's environment, and return its address."""
         if not instance.running(self.data):
-            assert (result := self.cli("status")).code == 0, result.err
+            self.data.prepare()
+            with open(open_private(self.data.log, os.O_WRONLY | os.O_APPEND), "ab") as log:
+                pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": log}
+                command = daemon_command(self.data, "--on-demand")
+                daemon = subprocess.Popen(command, env=self.env, start_new_session=True, **pipes)
+            threading.Thread(target=daemon.wait, daemon=True).start()
+            with daemon.stdout:
+                assert daemon.stdout.read() in (b"ready", b"")
+            wait_until(lambda: instance.running(self.data))
         return instance.running(self.data)
 
     def client(self):
         self.daemon()
         return open_client(self.data, self.env)
 
-    def call(self, method, **params):
-        """One command, for a test that has no event loop of its own. Returns the result as JSON."""
+    @contextlib.contextmanager
+    def calling(self):
+        """For a test that has no event loop of its own: a function that sends a command, and gives its JSON."""
         url = f"ws://127.0.0.1:{self.daemon().port}/api"
         headers = {"Authorization": f"Bearer {self.data.token.read_text().strip()}"}
-        with connect(url, additional_headers=headers, max_size=None) as socket:
-            for name, given in (("hello", {"version": __version__, "env": self.env}), (method, params)):
-                socket.send(json.dumps({"jsonrpc": "2.0", "id": 1, "method": name, "params": given}))
+        with connect(url, additional_headers=headers, max_size=None, max_queue=None) as socket:
+
+            def call(method, **params):
+                socket.send(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
                 reply = next(message for message in map(json.loads, socket) if "id" in message)
                 assert "error" not in reply, reply["error"]
-        return reply["result"]
+                return reply["result"]
+
+            call("hello", version=__version__, env=self.env)
+            yield call
+
+    def call(self, method, **params):
+        with self.calling() as call:
+            return call(method, **params)
 
     def kill_daemon(self):
         os.kill(instance.running(self.data).pid, signal.SIGKILL)
@@ -195,7 +213,14 @@ class World:
         return [record["pid"] for record in self.received("pid")]
 
     def show(self, session):
-        return self.cli("sessions", "show", session, "--json").json
+        """As `sessions show --json`, without the cost of starting that command."""
+        with self.calling() as call:
+            view = call("sessions/watch", id=session)
+            entries = view["page"]["entries"]
+            while entries and (older := call("sessions/page", id=session, before=entries[0]["id"])["entries"]):
+                entries[:0] = older
+            whole = [call("sessions/entry", id=session, entry=entry["id"]) for entry in entries]
+        return view["session"] | {"controls": view["controls"], "entries": whole}
 
     def entries(self, session, type):
         return [entry for entry in self.show(session)["entries"] if entry["type"] == type]
