@@ -16,7 +16,6 @@
   import { useChanges } from "./feed.svelte";
   import FileActions from "./FileActions.svelte";
   import FileBody from "./FileBody.svelte";
-  import { withButtons } from "./hints";
   import SendButton from "./SendButton.svelte";
   import Reverted from "./Reverted.svelte";
   import ScopeSwitch from "./ScopeSwitch.svelte";
@@ -136,7 +135,7 @@
     </div>
   {/if}
   <footer class="stack">
-    <ProblemBox problem={withButtons(comments.sending.problem)} live={false} />
+    <ProblemBox problem={comments.sending.problem} live={false} />
     <div class="row">
       <span class="note grow truncate">
         {#if file}File {(place + 1).toLocaleString("en")} of {files.length.toLocaleString("en")}{/if}

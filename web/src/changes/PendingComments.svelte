@@ -4,7 +4,6 @@
   import ProblemBox from "../ui/ProblemBox.svelte";
   import CommentCard from "./CommentCard.svelte";
   import { useChanges } from "./feed.svelte";
-  import { withButtons } from "./hints";
   import SendButton from "./SendButton.svelte";
 
   const desk = useDesk();
@@ -32,7 +31,7 @@
       aria-label="Overall note"
       placeholder="Overall note (optional)"
       bind:value={comments.note.value}></textarea>
-    <ProblemBox problem={withButtons(comments.sending.problem)} />
+    <ProblemBox problem={comments.sending.problem} />
     <SendButton {feed} />
   </div>
 {:else if comments.sent}

@@ -4,7 +4,6 @@
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
   import type { Feed } from "./feed.svelte";
-  import { withButtons } from "./hints";
 
   const FIRST = 3;
 
@@ -14,7 +13,7 @@
   const reverts = $derived(path ? feed.reverts.filter((revert) => revert.path === path).slice(0, 1) : feed.reverts);
 </script>
 
-<ProblemBox problem={withButtons(feed.reverting.problem)}>
+<ProblemBox problem={feed.reverting.problem}>
   <button class="link" onclick={() => (feed.reverting.problem = null)}>Dismiss</button>
 </ProblemBox>
 {#if reverts.length && !feed.isRecord}

@@ -8,7 +8,6 @@
   import Ticked from "../ui/Ticked.svelte";
   import Visible from "../ui/Visible.svelte";
   import CheckList from "./CheckList.svelte";
-  import { withButtons } from "./hints";
 
   let { task }: { task: Task } = $props();
   const { verification, landing } = $derived(task);
@@ -31,7 +30,7 @@
   <p class="verbatim"><Ticked text={task.reason} /></p>
 {/if}
 {#if !running}
-  <ProblemBox problem={withButtons(task.problem ?? verification?.problem ?? null)} />
+  <ProblemBox problem={task.problem ?? verification?.problem ?? null} />
   {#each task.denied as title, index (index)}
     <p class="note verbatim">Denied to the agent: <Visible text={title} oneLine /></p>
   {/each}

@@ -11,7 +11,6 @@
   import Dialog from "../ui/Dialog.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Ticked from "../ui/Ticked.svelte";
-  import { withButtons } from "./hints";
   import Verdict from "./Verdict.svelte";
 
   interface Props {
@@ -72,7 +71,7 @@
       {/if}
     </div>{/if}
   <div class="stack controls">
-    <ProblemBox problem={withButtons(action.problem)} />
+    <ProblemBox problem={action.problem} />
     <ProjectChecks bind:checks={fileChecks} />
     <label class="stack">
       <span class="label">Checks <span class="faint hint">· one command per line</span></span>

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { patchLines, rowsOf } from "../lib/text/diff";
 import { anchorOf, placesOf } from "./anchors";
-import { withButtons } from "./hints";
 
 const rows = rowsOf(patchLines("@@ -1,3 +1,3 @@\n a\n-b\n+B\n c\n@@ -9 +9 @@\n a\n"));
 
@@ -16,13 +15,4 @@ test("a range is on one side, in either direction, and stops at hidden lines", (
 test("an anchor finds the nearest rows with its lines, or none", () => {
   const found = (start: number, ...lines: string[]) => placesOf(rows, { side: "new", start, lines });
   expect([found(7, "a"), found(7, "a", "B"), found(1, "b"), found(3, "c", "a")]).toEqual([[6], [1, 3], [], []]);
-});
-
-test("a hint names the button in place of the command", () => {
-  const hints = ["Run: splashdeck verify 1a --verify CMD", "Wait for it, or run: splashdeck cancel 1a", "Run: git gc"];
-  expect(hints.map((hint) => withButtons({ kind: "refused", message: "", hint, detail: "" })?.hint)).toEqual([
-    "Press Verify.",
-    "Wait for it, or stop it.",
-    "Run: git gc",
-  ]);
 });

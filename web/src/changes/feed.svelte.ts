@@ -6,33 +6,48 @@ import type { Changes, FileDiff, Problem, Revert } from "../lib/api/types";
 import { offer } from "../lib/keys/offers.svelte";
 import { Action } from "../lib/state/action.svelte";
 import { deck } from "../lib/state/deck.svelte";
+import { Latest } from "../lib/state/latest.svelte";
+import { isBusy } from "../lib/status";
 import { useDesk, type Desk, type Scope } from "../session/desk.svelte";
 import { Comments } from "./comments.svelte";
 
 const QUIET_MS = 250;
 
+interface Answer {
+  scope: Scope;
+  changes?: Changes;
+  problem?: Problem;
+}
+
 export class Feed {
-  loading = $state(false);
   reverts = $state.raw<Revert[]>([]);
   readonly reverting = new Action();
   readonly comments: Comments;
 
-  #answer = $state.raw<{ scope: Scope; changes?: Changes; problem?: Problem }>();
+  #answers = new Latest<Answer | null>();
   #occasion = "";
-  #wanted = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly desk: Desk) {
     this.comments = new Comments(desk.session.id);
   }
 
-  /** Never those of another scope, in which a revert would mean something else. */
+  /** Never that of another scope, in which a revert would mean something else. */
+  get #answer(): Answer | undefined {
+    const { value } = this.#answers;
+    return value?.scope === this.desk.scope ? value : undefined;
+  }
+
   get changes(): Changes | undefined {
-    return this.#answer?.scope === this.desk.scope ? this.#answer.changes : undefined;
+    return this.#answer?.changes;
   }
 
   get problem(): Problem | null {
-    return (this.#answer?.scope === this.desk.scope && this.#answer.problem) || null;
+    return this.#answer?.problem ?? null;
+  }
+
+  get loading(): boolean {
+    return this.#answers.loading;
   }
 
   get id(): string {
@@ -47,8 +62,7 @@ export class Feed {
   /** Why no file can be reverted just now, if so. */
   get hindrance(): string | undefined {
     if (!deck.online) return "Not connected";
-    const busy = ["starting", "working", "waiting", "stopping"].includes(this.desk.session.state);
-    return busy ? "Files can be reverted once the agent's turn is over" : undefined;
+    return isBusy(this.desk.session) ? "Files can be reverted once the agent's turn is over" : undefined;
   }
 
   get canSend(): boolean {
@@ -77,13 +91,13 @@ export class Feed {
     else void this.refresh();
   }
 
-  /** One request at a time, so that a slow repository still gets answers and builds no backlog. */
   refresh = async (): Promise<void> => {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#wanted = true;
-    if (this.loading || !deck.online) return;
-    [this.#wanted, this.loading] = [false, true];
+    if (deck.online) await this.#answers.follow(() => this.#ask());
+  };
+
+  async #ask(): Promise<Answer | null> {
     const { scope, session } = this.desk;
     try {
       const [changes, reverts] = await Promise.all([
@@ -91,15 +105,13 @@ export class Feed {
         deck.call("work/reverts", { id: session.id }),
         this.comments.locate(),
       ]);
-      this.#answer = { scope, changes };
       this.reverts = reverts;
+      return { scope, changes };
     } catch (error) {
       // A lost connection has a banner of its own, and the last list is still worth reading.
-      if (deck.online) this.#answer = { scope, problem: problemOf(error) };
+      return deck.online ? { scope, problem: problemOf(error) } : this.#answers.value;
     }
-    this.loading = false;
-    if (this.#wanted) this.#timer ??= setTimeout(this.refresh, this.changes ? QUIET_MS : 0);
-  };
+  }
 
   #alter(command: () => Promise<unknown>): Promise<void> {
     return this.reverting.run(() => command().finally(this.refresh));

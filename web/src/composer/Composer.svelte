@@ -216,13 +216,13 @@
       {:else if aside}
         Your draft is kept. <button class="link" onclick={() => (history.home(), focus())}>Go back to it</button>
       {:else if active && written && !reserved}
-        <span class="wide-only keys">
+        <span class="keys">
           {#if steerable}<kbd>{DELIVERY_KEYS.steer}</kbd> steers{/if}
           <kbd>{DELIVERY_KEYS.interrupt}</kbd> interrupts
         </span>
       {/if}
     </p>
-    <Meters usage={controls.usage} />
+    {#if !answer}<Meters usage={controls.usage} />{/if}
   </div>
 </div>
 
@@ -249,6 +249,7 @@
     padding: 0.25rem 0.5rem 0.5rem 0.375rem;
   }
   .under {
+    container-type: inline-size;
     flex-wrap: wrap;
     gap: 0 1rem;
     min-height: 1.5rem;
@@ -256,6 +257,11 @@
   }
   kbd {
     font-family: inherit;
+  }
+  @container (width < 42rem) {
+    .keys {
+      display: none;
+    }
   }
   .keys kbd {
     color: var(--ink-soft);

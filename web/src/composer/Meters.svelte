@@ -41,9 +41,7 @@
       title={resets ? `${label}: resets ${new Date(resets).toLocaleString()}` : label}
     >
       {#if exceeded || used !== null}{@render ring(exceeded ? 1 : (used ?? 0))}{/if}
-      {label}{exceeded ? " used up" : used === null ? "" : ` ${Math.round(used * 100)}%`}{resets
-        ? `, resets ${when(resets)}`
-        : ""}
+      <span>{label}{exceeded ? " used up" : used === null ? "" : ` ${Math.round(used * 100)}%`}{#if resets}<span class={{ spare: !exceeded }}>, resets {when(resets)}</span>{/if}</span>
     </span>
   {/each}
   {#if used !== null}
@@ -66,7 +64,12 @@
   span {
     gap: 0.3125rem;
   }
-  @media (width < 48rem) {
+  @container (width < 36rem) {
+    .spare {
+      display: none;
+    }
+  }
+  @container (width < 26rem) {
     .row:not(:first-child) > .name {
       display: none;
     }

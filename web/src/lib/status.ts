@@ -68,7 +68,8 @@ export function taskStatus(task: Task): Status {
 
 /** The one thing most worth knowing about a session, if there is any. */
 export function sessionStatus(session: Session, task: Task | undefined): Status | null {
-  const turn = session.outcome && OUTCOMES[session.outcome];
+  // A turn that went wrong shows in the state, until the session is reconnected.
+  const turn = session.outcome === "cancelled" ? STOPPED : null;
   const state = SESSION_STATES[session.state];
   if (state || !task) return state ?? turn;
   const settled = (task.landing ?? task.verification)?.at;

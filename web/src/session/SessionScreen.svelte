@@ -23,7 +23,7 @@
   let { id, taskId }: { id: string; taskId?: string } = $props();
 
   /** The side panel's usual part of the width, which is greater with open tabs than with lists alone. */
-  const SHARES = { lists: 0.38, tabs: 0.64 };
+  const SHARES = { lists: 0.38, tabs: 0.55 };
   const LEAST_PIXELS = 368;
 
   const desk = setDesk(new Desk(untrack(() => taskId)));

@@ -1,6 +1,7 @@
 <script lang="ts">
   import CircleAlert from "@lucide/svelte/icons/circle-exclamation-point";
   import type { Snippet } from "svelte";
+  import { withButtons } from "../lib/api/hints";
   import type { Problem } from "../lib/api/types";
   import type { Tone } from "../lib/status";
   import Output from "./Output.svelte";
@@ -24,7 +25,7 @@
     <div class="stack grow">
       <div class="verbatim">
         <strong><Ticked text={problem.message} /></strong>{#if problem.hint}<p>
-            <Ticked hint text={problem.hint} />
+            <Ticked hint text={withButtons(problem.hint)} />
           </p>{/if}
       </div>
       {#if problem.detail}<Output text={problem.detail} fromEnd />{/if}

@@ -1,0 +1,18 @@
+/** What to do here in place of each command. The first that fits is taken. */
+const WAYS: [command: RegExp, words: string][] = [
+  [/^verify /, "press Verify"],
+  [/^apply /, "press Apply anyway"],
+  [/^cancel /, "stop it"],
+  [/^explain /, "open the task's story"],
+  [/^status /, "look at its verdict"],
+  [/^(status|sessions list)$/, "look for it in the sidebar"],
+  [/^agents$/, "see the agents in Settings"],
+];
+
+/** The core ends a hint with a command for the terminal. Here a button does the same. */
+export function withButtons(hint: string): string {
+  return hint.replace(/([Rr])un: splashdeck ([^\n]*)$/, (whole, initial: string, command: string) => {
+    const words = WAYS.find(([pattern]) => pattern.test(command))?.[1];
+    return words ? `${initial === "R" ? words.charAt(0).toUpperCase() + words.slice(1) : words}.` : whole;
+  });
+}
