@@ -147,7 +147,7 @@ class World:
         """Start the daemon if need be, with this world's environment, and return its address."""
         if not instance.running(self.data):
             self.data.prepare()
-            with open(open_private(self.data.log, os.O_WRONLY | os.O_APPEND), "ab") as log:
+            with os.fdopen(open_private(self.data.log, os.O_WRONLY | os.O_APPEND), "ab") as log:
                 pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": log}
                 command = daemon_command(self.data, "--on-demand")
                 daemon = subprocess.Popen(command, env=self.env, start_new_session=True, **pipes)
