@@ -104,12 +104,12 @@ async def test_steering_joins_the_turn_and_falls_back_to_the_head_of_the_queue(w
         await session.send("A", if_busy="queue")
         assert await session.send("Use tabs", if_busy="steer")
         world.manner({"_session/steering": [answer(outcome="promptRequired")]})
-        assert await session.send("Too late", if_busy="steer") is None
+        assert [await session.send(text, if_busy="steer") for text in ("Too late", "Later")] == [None, None]
         (world.root / "go").touch()
-        await session.turns_ended(3)
+        await session.turns_ended(4)
         said = [(message.text, message.origin) for message in session.of(Message)][:4]
     assert said == [("First", "turn"), ("Working.", "turn"), ("Use tabs", "steer"), ("Noted.", "turn")]
-    assert sent(world) == ["First", "Too late", "A"]
+    assert sent(world) == ["First", "Too late", "Later", "A"]
 
 
 async def test_an_agent_that_cannot_be_steered_is_never_sent_a_prompt_in_its_turn(world):

@@ -5,12 +5,13 @@ import contextlib
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import TreeChange, shown_path, tree_changes
+from splashdeck.git.diffs import SUBMODULE, TreeChange, shown_path, tree_changes
 from splashdeck.git.stand_ins import size_stood_for, stand_in_for_large_files
+from splashdeck.model.problems import failed
 
 _TRIES = 8
 _OPTIONS = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.fsmonitor=false")
@@ -23,19 +24,35 @@ def _own_index(git: Git) -> Iterator[tuple[Git, Path]]:
         yield git.setting(GIT_INDEX_FILE=str(index)), index
 
 
+@contextlib.asynccontextmanager
+async def copy_of_index(git: Git) -> AsyncIterator[Git]:
+    """Git with an index of its own. That it begins as a copy spares git from hashing every file again."""
+    real = Path(await git.text("rev-parse", "--path-format=absolute", "--git-path", "index"))
+    with contextlib.ExitStack() as stack:
+        try:
+            scratch, index = stack.enter_context(_own_index(git))
+            await asyncio.to_thread(_copy_index, real, index)
+        except OSError as error:
+            hint = "Check its permissions, and the free space in the temporary folder."
+            raise failed(f"Cannot copy {real}: {error.strerror}.", hint) from None
+        yield scratch
+
+
+def _copy_index(real: Path, index: Path) -> None:
+    """Its time matters: git rereads files as new as the index."""
+    with contextlib.suppress(FileNotFoundError), real.open("rb") as source:
+        with index.open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+        written = os.fstat(source.fileno()).st_mtime_ns
+        os.utime(index, ns=(written, written))
+
+
 async def snapshot(git: Git, never: Path, *, capped: bool = False) -> str:
     """The tree of the folder's tracked and untracked files, ignored ones aside. `never` is our own data folder.
 
     A `capped` one has stand-ins for large files, so it is only for looking: never to check out, commit or verify.
     """
-    real_index = await git.text("rev-parse", "--path-format=absolute", "--git-path", "index")
-    with _own_index(git) as (scratch, index):
-        # A copy spares git from hashing every file again. Its time matters: git rereads files as new as the index.
-        with contextlib.suppress(FileNotFoundError), Path(real_index).open("rb") as source:
-            with index.open("wb") as copy:
-                shutil.copyfileobj(source, copy)
-            written = os.fstat(source.fileno()).st_mtime_ns
-            os.utime(index, ns=(written, written))
+    async with copy_of_index(git) as scratch:
         await _unhide(scratch)
         left_out = []
         if never.is_relative_to(git.folder) and await git.ask("check-ignore", "--quiet", str(never)) is None:
@@ -55,6 +72,15 @@ async def beyond_snapshots(git: Git, *, nested: bool) -> list[str]:
         # The third field is S for a submodule, then C for a new commit, M for edits and U for new files.
         found += [change[8] for change in changes if change[2].startswith(b"S") and change[2][2:] != b".."]
     return [shown_path(path) for path in found]
+
+
+async def dangling_pointers(git: Git, tree: str, changes: Iterable[TreeChange]) -> list[str]:
+    """New pointers in `tree` to repositories that are no submodules, which nobody could check out."""
+    pointers = {c.path for c in changes if c.mode == SUBMODULE != c.old_mode and not c.is_left_out}
+    if not pointers:
+        return []
+    listed = await git.attempt("config", "-z", f"--blob={tree}:.gitmodules", "--get-regexp", r"\.path$")
+    return sorted(pointers - {shown_path(item.partition(b"\n")[2]) for item in listed.output.split(b"\0")})
 
 
 async def with_reverted(git: Git, tree: str, changes: Iterable[TreeChange]) -> str:

@@ -137,7 +137,6 @@ class Conversation:
                 title=title,
                 draft="",
                 problem=None,
-                agent_session=self.link.agent_session,
                 opening=self.record.session.opening or entry.id,
             )
             await self.transcript.save()
@@ -211,6 +210,9 @@ class Conversation:
         try:
             try:
                 await self._snapshots.before(running.caller, running.stopping)
+                # An agent cannot restore a conversation that never had a prompt.
+                if not running.stopped_as and self.record.session.agent_session != self.link.agent_session:
+                    await self.record.update(agent_session=self.link.agent_session)
                 running.sent = True
                 stop = "cancelled" if running.stopped_as else await engine.prompt(prompt)
                 await self._end_commands(running)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -24,6 +25,8 @@ class PromptQueue:
         self._unmasked: dict[str, str] = {}
         """Texts as they were typed. The stored ones are redacted."""
         self._sending: set[str] = set()
+        self._urgent: set[str] = set()
+        """Those that were put first. They keep their order among themselves."""
         self.hold("Splashdeck was restarted.")
 
     @property
@@ -52,7 +55,10 @@ class PromptQueue:
         if len(self.prompts) >= MAX_QUEUED:
             raise usage(f"The queue holds {MAX_QUEUED} prompts at most.", "Remove one, or wait for the next to go.")
         prompt = self._as_stored(prompt)
-        return self._save((prompt, *self.prompts) if first else (*self.prompts, prompt), self.held)
+        ahead = list(takewhile(lambda other: not first or other.id in self._urgent, self.prompts))
+        if first:
+            self._urgent.add(prompt.id)
+        return self._save((*ahead, prompt, *self.prompts[len(ahead) :]), self.held)
 
     def edit(self, id: str, text: str) -> Written:
         prompt = self._waiting(id)
@@ -84,6 +90,7 @@ class PromptQueue:
 
     def sent(self, id: str) -> Written:
         self._unmasked.pop(id, None)
+        self._urgent.discard(id)
         return self._save([prompt for prompt in self.prompts if prompt.id != id], self.held)
 
     def _waiting(self, id: str) -> QueuedPrompt:
