@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from splashdeck.model.permissions import Policy
@@ -6,7 +8,7 @@ from splashdeck.model.review import PullRequest
 from tests.support.commands import api
 from tests.support.github import github, pull
 from tests.support.live import live
-from tests.support.steps import edit, say, tool
+from tests.support.steps import WAIT_FOR_CANCEL, edit, say, tool
 
 
 async def commit(session, message, *paths, tree=None):
@@ -46,6 +48,66 @@ async def test_another_agent_reviews_in_the_same_folder_and_its_findings_go_back
     _, request, findings = (blocks[0]["text"] for blocks in world.prompts())
     assert all(part in request for part in ("> Paint it green", f"git diff {author.base}", "Mind the shade."))
     assert "> It is still red." in findings
+
+
+async def test_files_are_left_alone_while_any_agent_works_in_their_folder(world):
+    async def check(session):
+        task = await session.call(api.Verify(session.id, ("true",)))
+        return (await session.call(api.GetTask(task.id, wait=True))).verdict
+
+    async with live(world, worktree=True) as author, live(world) as here, live(world) as beside:
+        for folder in (Path((await author.session()).folder), world.repo):
+            (folder / "a.txt").write_text("a")
+            (folder / "b.txt").write_text("b")
+        seen = await author.call(api.GetChanges(author.id, scope="uncommitted"))
+        revert = await author.call(api.RevertFile(author.id, seen.base, seen.tree, "b.txt"))
+        world.play(WAIT_FOR_CANCEL)
+        await beside.send()
+        await beside.until(world.prompts)
+        world.play(WAIT_FOR_CANCEL)
+        reviewer = await author.call(api.AskForReview(author.id, "fake"))
+        assert [await check(author), await check(here)] == ["passed", "passed"]
+        with pytest.raises(DeckError, match="agent is at work") as raised:
+            await commit(here, "Add a", "a.txt")
+        assert beside.id in raised.value.problem.hint
+        world.commit({"later.txt": "later"})
+        for command in (
+            api.RevertFile(author.id, seen.base, seen.tree, "a.txt"),
+            api.UndoRevert(author.id, revert.id),
+            api.Commit(author.id, "Add a", seen.tree, ("a.txt",)),
+            api.Verify(author.id, ("true",)),
+            api.Apply(author.id),
+        ):
+            with pytest.raises(DeckError, match="agent is at work") as raised:
+                await author.call(command)
+            assert reviewer.id in raised.value.problem.hint
+        await author.call(api.Cancel(reviewer.id))
+        await author.call(api.UndoRevert(author.id, revert.id))
+
+
+async def test_a_commit_holds_what_the_diff_showed_whatever_the_index_says(world):
+    world.commit({".env": "KEY=\n", "lib": "a file\n", "hidden.txt": "one\n"})
+    world.git("rm", "--quiet", "--cached", ".env")
+    world.git("update-index", "--skip-worktree", "hidden.txt")
+    (world.repo / "lib").unlink()
+    (world.repo / "lib").mkdir()
+    files = {".env": "KEY=mine", ".gitignore": ".env", "lib/a": "a", "hidden.txt": "two", "large": "x" * (3 << 20)}
+    for name, text in files.items():
+        (world.repo / name).write_text(text)
+    world.git("clone", "--quiet", ".", "nested")
+    async with live(world) as session:
+        with pytest.raises(DeckError, match="nested is a repository of its own"):
+            await commit(session, "Nest", "nested")
+        for name, why in (("MERGE_HEAD", "is under way"), ("index.lock", "Nothing was committed")):
+            (world.repo / ".git" / name).write_text(world.git("rev-parse", "HEAD"))
+            with pytest.raises(DeckError, match=why):
+                await commit(session, "Too soon", ".gitignore")
+            (world.repo / ".git" / name).unlink()
+        await commit(session, "Untrack", "lib", *files)
+    changed = world.git("show", "--name-status", "--format=").split()
+    assert " ".join(changed) == "D .env A .gitignore M hidden.txt A large D lib A lib/a"
+    assert world.git("cat-file", "-s", "HEAD:large") == str(3 << 20)
+    assert world.git("status", "--porcelain") == "?? nested/"
 
 
 async def test_a_commit_takes_the_chosen_files_as_they_were_seen_and_leaves_what_is_staged(world):

@@ -2,10 +2,16 @@
 
 from splashdeck.git.branches import checkouts_on, is_being_rewritten
 from splashdeck.git.command import Git
-from splashdeck.git.repository import commit_tree, current_branch, is_ancestor, pin, resolve, with_identity
+from splashdeck.git.repository import (
+    commit_tree,
+    current_branch,
+    is_ancestor,
+    pin,
+    require_no_merge,
+    resolve,
+    with_identity,
+)
 from splashdeck.model.problems import DeckError, refused
-
-_UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
 class BranchMoved(Exception):
@@ -24,10 +30,8 @@ async def land(git: Git, branch: str, base: str, tree: str, message: str, *, asi
         if tip and await resolve(git, f"{tip}^") == base and await resolve(git, f"{tip}^{{tree}}") == tree:
             return tip
         raise BranchMoved
-    for name in _UNFINISHED:
-        if checkout and await resolve(checkout, name):
-            message = f"A merge, cherry-pick or revert is under way in {checkout.folder}."
-            raise refused(message, "Finish or abort it first.")
+    if checkout:
+        await require_no_merge(checkout)
     sign = await git.ask("config", "--type=bool", "commit.gpgSign") == "true"
     try:
         commit = await commit_tree(git, tree, base, message, sign=sign)

@@ -4,10 +4,11 @@ import asyncio
 import shutil
 import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.git.repository import current_branch, resolve, with_identity
+from splashdeck.git.diffs import NO_MODE, TreeChange, tree_changes
+from splashdeck.git.repository import current_branch, require_no_merge, resolve, with_identity
+from splashdeck.git.snapshots import copy_of_index
 from splashdeck.model.problems import failed
 from splashdeck.model.review import LocalBranch
 from splashdeck.system.display import without_colours
@@ -28,29 +29,48 @@ async def branch_of(git: Git) -> LocalBranch | None:
     return LocalBranch(name, commit, remote, int(count), published=theirs is not None)
 
 
-async def commit_paths(git: Git, supervisor: Supervisor, paths: Sequence[bytes], message: str) -> str:
-    """Commit these files as they are now. Whatever else is staged stays staged, and stays out."""
-    untracked = set((await git.raw("ls-files", "-z", "--others", "--exclude-standard")).split(b"\0"))
-    new = b"\0".join(path for path in paths if path in untracked)
-    if new:
-        await git.raw("--literal-pathspecs", "add", "--intent-to-add", *_FROM_INPUT, stdin=new)
-    try:
-        with tempfile.TemporaryDirectory(prefix="splashdeck-commit-") as folder:
-            listing, words = Path(folder, "paths"), Path(folder, "message")
-            # Not --literal-pathspecs, which the hooks' own git commands would inherit.
-            listing.write_bytes(b"\0".join(b":(literal)" + path for path in paths))
-            words.write_text(message, encoding="utf-8")
+async def commit_changes(
+    git: Git, supervisor: Supervisor, head: str, changes: Sequence[TreeChange], message: str
+) -> str:
+    """Commit these changes to `head`. Whatever else is staged stays staged, and stays out.
+
+    `git commit --only` would read the files anew, and so commit the content of one that the diff shows as removed.
+    """
+    await require_no_merge(git)
+    # The real index must follow afterwards, so a lock on it is better met now.
+    if (writable := await git.attempt("update-index", "--force-write-index")).code:
+        raise failed("Nothing was committed: git cannot write its index.", "Fix what git reports.", writable.errors)
+    async with copy_of_index(git) as scratch:
+        await _stage(scratch, head, changes)
+        author = await with_identity(scratch)
+        # On top of another commit, this index would undo that one.
+        if await resolve(git, "HEAD") not in (head, None):
+            raise failed("Nothing was committed: the branch has just moved.", "Look, then try again.")
+        with tempfile.NamedTemporaryFile(prefix="splashdeck-message-", buffering=0) as words:
+            words.write(message.encode())
             # With another clean-up setting, a line that begins with # would be dropped.
-            options = ("--only", "--cleanup=whitespace", f"--file={words}", f"--pathspec-from-file={listing}")
-            done = await _run(await with_identity(git), supervisor, "commit", *options, "--pathspec-file-nul")
-        if done.code:
-            hint = "Fix what git or its hook reports, then try again."
-            raise failed(f"Nothing was committed{_why(done)}.", hint, without_colours(done.output))
-    except BaseException:
-        if new:
-            await git.attempt("--literal-pathspecs", "reset", "--quiet", *_FROM_INPUT, stdin=new)
-        raise
-    return await git.text("rev-parse", "HEAD")
+            options = ("--cleanup=whitespace", f"--file={words.name}")
+            done = await _run(author, supervisor, "commit", *options)
+    if done.code:
+        hint = "Fix what git or its hook reports, then try again."
+        raise failed(f"Nothing was committed{_why(done)}.", hint, without_colours(done.output))
+    commit = await git.text("rev-parse", "HEAD")
+    # A hook may have added to the commit.
+    touched = (*changes, *await tree_changes(git, head, commit))
+    paths = b"\0".join({path for change in touched for path in (change.raw_old_path, change.raw_path)})
+    await git.raw("--literal-pathspecs", "reset", "--quiet", *_FROM_INPUT, stdin=paths)
+    return commit
+
+
+async def _stage(scratch: Git, head: str, changes: Sequence[TreeChange]) -> None:
+    await scratch.raw("read-tree", "--reset", "-i", head)
+    removed = [(NO_MODE, change.old_id, change.raw_old_path) for change in changes if change.letter == "R"]
+    recorded = [(change.mode, change.id, change.raw_path) for change in changes if not change.is_left_out]
+    lines = b"".join(f"{mode} {id}\t".encode() + path + b"\0" for mode, id, path in (*removed, *recorded))
+    await scratch.raw("update-index", "--replace", "-z", "--index-info", stdin=lines)
+    # The snapshot has only stand-ins for these.
+    if large := b"".join(change.raw_path + b"\0" for change in changes if change.is_left_out):
+        await scratch.raw("update-index", "--add", "--replace", "-z", "--stdin", stdin=large)
 
 
 async def push(git: Git, supervisor: Supervisor, branch: str, remote: str) -> None:

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.model.problems import usage
+from splashdeck.model.problems import refused, usage
 
 _NAMELESS = {"NAME": "Splashdeck", "EMAIL": "splashdeck@localhost"}
 
@@ -37,6 +37,12 @@ async def is_ancestor(git: Git, older: str, newer: str) -> bool:
 
 async def has_uncommitted(git: Git) -> bool:
     return bool(await git.raw("status", "--porcelain", "-z", "--untracked-files=normal"))
+
+
+async def require_no_merge(git: Git) -> None:
+    for name in ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"):
+        if await resolve(git, name):
+            raise refused(f"A merge, cherry-pick or revert is under way in {git.folder}.", "Finish or abort it first.")
 
 
 async def empty_tree(git: Git) -> str:

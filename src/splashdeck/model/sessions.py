@@ -1,6 +1,7 @@
 """Projects, and the sessions in which an agent works on one."""
 
 from datetime import datetime
+from pathlib import PurePath
 from typing import Literal
 
 from splashdeck.model.attachments import Attachment
@@ -187,6 +188,18 @@ class Controls(Record, frozen=True):
     """Option values that the user picked, set again on each reconnect."""
     abilities: Abilities = Abilities()
     queue: Queue = Queue()
+
+
+def shares_files(one: Session, other: Session) -> bool:
+    """Whether one works in or below the other's folder. A worktree is no part of a folder that it happens to lie in."""
+
+    def top(session: Session) -> PurePath:
+        return PurePath(session.worktree.root if session.worktree else session.folder)
+
+    def holds(outer: Session, inner: Session) -> bool:
+        return top(inner) == top(outer) if inner.worktree else top(inner).is_relative_to(top(outer))
+
+    return holds(one, other) or holds(other, one)
 
 
 def state_after(outcome: Outcome) -> SessionState:

@@ -51,7 +51,7 @@ class Reverts:
                             raise changed_since_diff(later.path)
                     if change.old_mode != NO_MODE:
                         await check_out(git, command.base, change.raw_old_path, swap.incoming)
-                    self._require_idle(command.id)
+                    self._sessions.require_quiet_folder(command.id)
                     await asyncio.to_thread(swap.make, revert)
             finally:
                 await asyncio.to_thread(swap.tidy)
@@ -70,12 +70,8 @@ class Reverts:
         """With the folder that may be written in, from the top of the checkout."""
         session = self._sessions.find(id)
         workspace = await Workspace.of(self._core, session, caller)
-        self._require_idle(id)
+        self._sessions.require_quiet_folder(id)
         return workspace, Path() if session.worktree else workspace.subfolder
-
-    def _require_idle(self, id: str) -> None:
-        if self._sessions.find(id).is_busy:
-            raise refused("The agent is at work on the files.", "Wait for its turn to end, or stop it.")
 
 
 def _require_revertible(change: TreeChange) -> None:

@@ -121,10 +121,14 @@ class Workspace:
                 return shared
         return base
 
-    async def catch_up(self) -> None:
+    async def tip_ahead(self) -> str | None:
+        """The target branch's tip, if that has gained commits which this work lacks."""
+        base, tip = await self.base(), await self.target_tip()
+        return tip if base and tip and tip != base and await repository.is_ancestor(self.git, base, tip) else None
+
+    async def catch_up(self, tip: str) -> None:
         """Merge what the target branch has gained, since only a tree built on its tip can land."""
-        base, tip, worktree = await self.base(), await self.target_tip(), self._session.worktree
-        if worktree and base and tip and tip != base and await repository.is_ancestor(self.git, base, tip):
+        if worktree := self._session.worktree:
             await merge_into(self.git, worktree.branch, await self.snapshot(), tip, worktree.target or tip)
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import TreeChange, shown_path, tree_changes
+from splashdeck.git.diffs import shown_path, tree_changes
 from splashdeck.git.repository import commit_tree
-from splashdeck.git.snapshots import with_reverted
+from splashdeck.git.snapshots import dangling_pointers, with_reverted
 from splashdeck.git.worktrees import add_worktree, remove_worktree
 from splashdeck.model.base import new_id, now
 from splashdeck.model.preparation import Preparation, some_of
@@ -62,7 +62,7 @@ class Verifier:
         changed = tuple(change.path for change in changes)
         reason = "Nothing changed, so there is nothing to check."
         unchecked = Verification(now(), subject.base, subject.tree, changed, "unverified", reason)
-        if left_out := [*subject.left_out, *await _dangling_pointers(subject, changes)]:
+        if left_out := [*subject.left_out, *await dangling_pointers(subject.git, subject.tree, changes)]:
             return replace(unchecked, reason=not_in_snapshot(left_out[0]))
         if not changes:
             return unchecked
@@ -150,12 +150,3 @@ async def _undo_rewrites(checkout: Git, commit: str) -> tuple[str, ...]:
         # With wrong line ends committed, a file differs as soon as it is checked out.
         names -= await differing()
     return tuple(map(shown_path, sorted(names)))
-
-
-async def _dangling_pointers(subject: Subject, changes: Sequence[TreeChange]) -> list[str]:
-    """New pointers to repositories that are no submodules, which nobody could check out."""
-    pointers = [change.path for change in changes if change.mode == "160000" != change.old_mode]
-    if not pointers:
-        return []
-    listed = await subject.git.attempt("config", "-z", f"--blob={subject.tree}:.gitmodules", "--get-regexp", r"\.path$")
-    return sorted({*pointers} - {shown_path(item.partition(b"\n")[2]) for item in listed.output.split(b"\0")})

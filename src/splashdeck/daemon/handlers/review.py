@@ -38,7 +38,7 @@ async def mark(deck: Deck, command: api.MarkReviewed, caller: Caller) -> Session
 @handles
 async def commit(deck: Deck, command: api.Commit, caller: Caller) -> str:
     deck.tasks.require_unreserved(command.id)
-    async with deck.tasks.guard(deck.sessions.find(command.id).id):
+    async with deck.tasks.guard(deck.sessions.find(command.id).folder):
         return await deck.publishing.commit(command, caller.env)
 
 

@@ -4,8 +4,9 @@ import shutil
 
 from splashdeck.api.commands.review import Commit, Push
 from splashdeck.git.diffs import tree_changes
-from splashdeck.git.publishing import branch_of, commit_paths, push
+from splashdeck.git.publishing import branch_of, commit_changes, push
 from splashdeck.git.repository import empty_tree, resolve
+from splashdeck.git.snapshots import dangling_pointers
 from splashdeck.github.pulls import pull_request
 from splashdeck.model.problems import usage
 from splashdeck.model.review import LocalBranch, PullRequest
@@ -26,7 +27,7 @@ class Publishing:
             raise usage("The commit has no message.", "Say what it changes.")
         if not (chosen := set(command.paths)):
             raise usage("No file is chosen.", "Choose at least one.")
-        (await self._sessions.open(command.id)).require_idle()
+        self._sessions.require_quiet_folder(command.id)
         workspace = await self._workspace(command.id, caller)
         git, present = workspace.git, await glance(workspace)
         await require_trees(git, command.tree)
@@ -34,11 +35,12 @@ class Publishing:
         changes = [
             change for change in await tree_changes(git, head, present, "--find-renames") if change.path in chosen
         ]
-        paths = list(dict.fromkeys(path for change in changes for path in (change.raw_old_path, change.raw_path)))
         since = {change.path for change in await tree_changes(git, command.tree, present)}
         if stale := (chosen & since) | (chosen - {change.path for change in changes}):
             raise usage(f"{min(stale)} has changed since you saw it.", "Nothing was committed. Look, then try again.")
-        return await commit_paths(git, self._core.supervisor, paths, message)
+        if nested := await dangling_pointers(git, present, changes):
+            raise usage(f"{nested[0]} is a repository of its own.", "Leave it out, or add it as a submodule first.")
+        return await commit_changes(git, self._core.supervisor, head, changes, message)
 
     async def push(self, command: Push, caller: CallerEnv) -> LocalBranch:
         git = (await self._workspace(command.id, caller)).git

@@ -11,8 +11,8 @@ from splashdeck.model.agents import Agent
 from splashdeck.model.base import new_id, now
 from splashdeck.model.changes import Noted
 from splashdeck.model.ids import complete
-from splashdeck.model.problems import DeckError, Problem, blocked, usage
-from splashdeck.model.sessions import Controls, Session, title_from
+from splashdeck.model.problems import DeckError, Problem, blocked, refused, usage
+from splashdeck.model.sessions import Controls, Session, shares_files, title_from
 from splashdeck.model.transcript import Entry, Page, TurnEnd, abandoned, page_of
 from splashdeck.model.turns import DAEMON_STOPPED, Turn
 from splashdeck.services.agents.launching import choose_agent, launch_for
@@ -58,6 +58,17 @@ class Sessions:
                     if record.session.worktree and not record.session.reviews:
                         opened.link.preparer = Preparer(self._core, self._projects, record, opened.transcript)
         return self._open[id]
+
+    def require_quiet_folder(self, id: str) -> None:
+        """Files are reverted, committed, merged or landed only while no session at all is working on them."""
+        session = self.find(id)
+        for conversation in self._open.values():
+            other = conversation.record.session
+            setting_up = other.preparation is not None and other.preparation.state == "running"
+            if (setting_up or conversation.in_turn) and shares_files(session, other):
+                who = "Setup" if setting_up else "The agent" if other is session else "Another session's agent"
+                hint = f"Wait for it, stop it, or run: splashdeck cancel {other.id}"
+                raise refused(f"{who} is at work in this folder.", hint)
 
     async def create(self, command: CreateSession, caller: CallerEnv) -> Session:
         core = self._core

@@ -59,7 +59,7 @@ class Landing:
             )
         if task is None:
             raise refused("This work has not been checked.", f"Run: splashdeck verify {session.id} --verify CMD")
-        async with self._repositories[session.worktree.repository], self._tasks.guard(session.id):
+        async with self._repositories[session.worktree.repository], self._tasks.guard(session.folder):
             branch, session = session.worktree.target, self._sessions.find(session.id)
             try:
                 return await self._land(session, task.id, branch, caller, accept_suspect)
@@ -76,8 +76,7 @@ class Landing:
         if session.task != id:
             hint = f"Run: splashdeck status {session.task}"
             raise refused(f"This work has since been given other checks, as task {session.task}.", hint)
-        if session.is_busy:
-            raise refused("The agent is still at work.", f"Wait for it, or run: splashdeck cancel {id}")
+        self._sessions.require_quiet_folder(session.id)
         workspace = await Workspace.of(self._core, session, caller)
         task = await self._book.observe(id, await workspace.snapshot())
         evidence = evidence_to_land(task, accept_suspect=accept_suspect)

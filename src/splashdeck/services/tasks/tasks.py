@@ -42,7 +42,7 @@ class Tasks:
         self._guards: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def guard(self, name: str) -> asyncio.Lock:
-        """Held while a task is made for a key, or while a session's work is readied for checks or landed."""
+        """Held while a task is made for a key, or while a folder's work is committed, readied for checks or landed."""
         return self._guards[name]
 
     def require_unreserved(self, id: str) -> None:
@@ -69,7 +69,7 @@ class Tasks:
             return await self._start(task, workspace, caller, attempts=command.limits.passes > 0)
 
     async def verify(self, id: str, checks: tuple[str, ...] | None, caller: CallerEnv) -> Task:
-        async with self.guard(self.book.find(id)[0].id):
+        async with self.guard(self.book.find(id)[0].folder):
             session, task = self.book.find(id)
             require_own_work(session)
             if session.id in self._runs:
@@ -83,7 +83,9 @@ class Tasks:
             same_checks = contract is not None and checks == contract.checks
             if task and task.landing and same_checks and await workspace.snapshot() == task.landing.tree:
                 return task
-            await workspace.catch_up()
+            if tip := await workspace.tip_ahead():
+                self._sessions.require_quiet_folder(session.id)
+                await workspace.catch_up(tip)
             if task is None or task.landing or not same_checks:
                 request = await self._request_of(session)
                 task = await self._agree(session, workspace, request, checks, Limits(passes=0), Policy())
