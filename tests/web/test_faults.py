@@ -36,6 +36,8 @@ def test_an_empty_turn_and_a_crash_never_look_like_success(tab, world):
     tab.button("Reconnect").click()
     expect(tab.button("Reconnect")).to_be_hidden()
     wait_until(lambda: world.call("sessions/list")[0]["state"] == "idle")
+    expect(tab.sidebar).not_to_contain_text("Failed")
+    expect(tab.header).to_contain_text("Ready")
     expect(tab.entries("turn_end").last).to_contain_text("status 7")
 
 
@@ -79,6 +81,8 @@ def test_the_page_goes_offline_and_catches_up_after_a_restart(tab, world):
     world.kill_daemon()
     expect(tab.page.get_by_text("cannot be reached")).to_be_visible()
     expect(tab.button("Stop")).to_be_disabled()
+    tab.page.get_by_role("tab", name="Details").click()
+    expect(tab.page.get_by_text("must be back to load the Details panel")).to_be_visible()
     tab.send("Typed while offline")
 
     world.start("serve", "--port", port)
@@ -87,6 +91,7 @@ def test_the_page_goes_offline_and_catches_up_after_a_restart(tab, world):
     notice = tab.page.get_by_role("status").filter(has_text="Splashdeck has restarted.")
     expect(notice).to_contain_text("That interrupted Work. It closed 1 terminal.")
     expect(terminal.region).to_be_hidden()
+    expect(tab.page.get_by_role("region", name="Diagnostics")).to_be_attached()
     tab.check_accessibility()
     tab.button("Dismiss").click()
     expect(notice).to_be_hidden()

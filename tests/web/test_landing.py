@@ -27,7 +27,10 @@ def test_from_sign_in_to_an_applied_change_with_a_real_agent(tab, world, model):
     expect(tab.changes.get_by_role("button", name="colour.txt")).to_contain_text("+1")
     expect(tab.button("Apply to main")).to_be_disabled()
 
-    tab.verify(GREEN, "Passed")
+    tab.verification.get_by_label("Checks ·").fill(GREEN)
+    tab.page.reload()
+    tab.button("Verify").click()
+    expect(tab.verdict).to_contain_text("Passed")
     assert (world.repo / "colour.txt").read_text() == "colour = red\n"
     tab.button("Apply to main").click()
     expect(tab.verdict).to_contain_text("Applied")

@@ -119,6 +119,7 @@ def test_paths_open_files_and_pictures_attachments_and_answers_are_shown(tab, wo
         s.tool("r", "Read", kind="read", status="completed", locations=[{"path": str(world.repo / "colour.txt")}]),
         s.tool("p", "Shoot", status="completed", content=[{"type": "content", "content": s.IMAGE_BLOCK}]),
         s.say("See `src/a.py:200` and [the top](src/a.py#L2). ![chart](chart.png) ![outside](../home/.gitconfig)"),
+        s.say(" It reads `colour.txt`, not `response.json`."),
         s.question("Which store?", store={"type": "string", "title": "Store", "enum": ["SQLite", "Postgres"]}),
     )
     world.call("sessions/prompt", id=session["id"], text="Look", attachments=[notes["id"]])
@@ -144,6 +145,7 @@ def test_paths_open_files_and_pictures_attachments_and_answers_are_shown(tab, wo
     expect(file.get_by_text("line_200 = 0")).to_be_in_viewport()
     tab.transcript.get_by_role("link", name="the top").press("Enter")
     expect(file.get_by_text("line_2 = 0")).to_be_in_viewport()
+    expect(tab.entries("agent").get_by_role("link")).to_have_text(["src/a.py:200", "the top", "colour.txt"])
     tab.entries("tool").first.get_by_role("button").click()
     tab.transcript.get_by_title("Open the file").click()
     expect(tab.page.get_by_role("tabpanel", name="colour.txt")).to_contain_text("colour = red")
@@ -298,6 +300,10 @@ def test_a_very_long_message_is_drawn_only_near_the_view_and_copied_whole(tab, w
     session = tab.start_session(agent="load")
     tab.send("flood 20000")
     expect(tab.transcript.get_by_text("ENDMARK")).to_be_in_viewport()
+    # The composer does this to the view when a prompt leaves it for the queue.
+    tab.transcript.evaluate("(view) => { view.style.bottom = '-90px'; view.scrollTop; view.style.bottom = ''; }")
+    tab.transcript.evaluate(STILL)
+    expect(tab.button("Jump to the latest")).to_be_hidden()
     tab.transcript.press("Home")
     expect(tab.transcript.get_by_text("Step 1: tighten")).to_be_in_viewport()
     tab.transcript.evaluate(STILL)

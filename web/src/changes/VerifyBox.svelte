@@ -5,6 +5,7 @@
   import type { Session, Task } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
   import { isRunning } from "../lib/status";
   import ProjectChecks from "../session/ProjectChecks.svelte";
@@ -29,8 +30,8 @@
   const usual = $derived(
     [task?.contract.checks, fileChecks, deck.projects.get(session.project)?.checks].find((list) => list?.length) ?? [],
   );
-  let typed = $state<string>();
-  const text = $derived(typed ?? usual.join("\n"));
+  const typed = $derived(new Stored<string | null>(`private.checks.${pinned && task ? task.id : session.id}`, null));
+  const text = $derived(typed.value ?? usual.join("\n"));
   const edited = $derived(linesOf(text).join("\n") !== linesOf(usual.join("\n")).join("\n"));
   // Left alone, a check of several lines stays one check.
   const checks = $derived(edited ? linesOf(text) : usual);
@@ -51,6 +52,8 @@
       id: pinned && task ? task.id : session.id,
       checks: !edited && (task?.contract.checks.length || fileChecks.length) ? null : checks,
     });
+    // The task holds them from here on.
+    typed.clear();
     if (pinned) view.go(`/tasks/${started.id}`);
   }
 
@@ -81,7 +84,7 @@
         placeholder="Such as: npm test"
         spellcheck="false"
         autocapitalize="off"
-        bind:value={() => text, (value) => (typed = value)}></textarea>
+        bind:value={() => text, (value) => (typed.value = value)}></textarea>
     </label>
     <div class="row">
       <button

@@ -37,6 +37,8 @@
     onsent: () => void;
   }
 
+  const ROOM_FOR_TIPS = 440;
+
   let { session, controls, draft, active, steerable, card, reveal, onsent }: Props = $props();
 
   const { session: id, sending } = untrack(() => draft);
@@ -47,6 +49,7 @@
   const stopping = new Action();
   const setting = new Action();
   let trouble = $state.raw<Problem | null>(null);
+  let width = $state(0);
   let field: PromptField;
   let chooser: HTMLInputElement;
   /** A number typed alone under a request is offered as its answer, which takes Enter to give. */
@@ -67,6 +70,7 @@
       return card.isOneChoice ? "Type a number, or Esc for the request" : "Press Esc to go to the request";
     if (reserved) return "A task is running here";
     if (active) return `Queue a prompt for ${session.agent_name}`;
+    if (width < ROOM_FOR_TIPS) return `Message ${session.agent_name}`;
     return `Message ${session.agent_name}: @ for files${controls.commands.length ? ", / for commands" : ""}`;
   });
 
@@ -159,7 +163,7 @@
 
 <DropZone {onfiles} />
 <ProblemBox problem={trouble ?? sending.problem ?? stopping.problem ?? setting.problem} />
-<div class="whole">
+<div class="whole" bind:clientWidth={width}>
   <div class="composer">
     <Tray {attachments} arriving={draft.arriving} onremove={detach} />
     <PromptField
@@ -258,7 +262,13 @@
   kbd {
     font-family: inherit;
   }
-  @container (width < 42rem) {
+  p:has(.keys) {
+    flex: 1;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  @container (width < 34rem) {
     .keys {
       display: none;
     }

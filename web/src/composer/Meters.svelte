@@ -41,7 +41,13 @@
       title={resets ? `${label}: resets ${new Date(resets).toLocaleString()}` : label}
     >
       {#if exceeded || used !== null}{@render ring(exceeded ? 1 : (used ?? 0))}{/if}
-      <span>{label}{exceeded ? " used up" : used === null ? "" : ` ${Math.round(used * 100)}%`}{#if resets}<span class={{ spare: !exceeded }}>, resets {when(resets)}</span>{/if}</span>
+      <span>
+        {label}{exceeded ? " used up" : used === null ? "" : ` ${Math.round(used * 100)}%`}{#if resets}<span
+            class={{ spare: !exceeded }}
+          >
+            , resets {when(resets)}
+          </span>{/if}
+      </span>
     </span>
   {/each}
   {#if used !== null}

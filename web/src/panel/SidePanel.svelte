@@ -111,13 +111,13 @@
     inert={!panelInSight}
     bind:this={panelView}
   >
-    {#key panel}<Lazy load={PARTS[panel]} what="the panel" />{/key}
+    {#key panel}<Lazy load={PARTS[panel]} what="the {PANELS[panel]} panel" />{/key}
   </div>
   {#if tab}
     <div class="view document" role="tabpanel" aria-label={spelledOut(tab.path)} tabindex="-1" bind:this={tabView}>
       {#key tabKey}
         {const { kind, path } = untrack(() => tab)}
-        <Lazy load={VIEWERS[kind]} props={{ path }} what="the viewer" />
+        <Lazy load={VIEWERS[kind]} props={{ path }} what="the {kind} viewer" />
       {/key}
     </div>
   {/if}

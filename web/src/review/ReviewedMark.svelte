@@ -2,6 +2,7 @@
   import Check from "@lucide/svelte/icons/check";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { isBusy } from "../lib/status";
   import { when } from "../lib/text/format";
   import { useDesk } from "../session/desk.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -9,9 +10,9 @@
   /** The snapshot on show. */
   let { tree }: { tree: string | null } = $props();
   const desk = useDesk();
-  const { id, reviewed, state: standing } = $derived(desk.session);
+  const { id, reviewed } = $derived(desk.session);
   const marking = new Action();
-  const atWork = $derived(!["idle", "failed", "interrupted"].includes(standing));
+  const atWork = $derived(isBusy(desk.session));
   const holds = $derived(reviewed !== null && (!tree || reviewed.tree === tree));
 
   const toggle = () => marking.run(() => deck.call("review/mark", { id, reviewed: !holds, tree }));

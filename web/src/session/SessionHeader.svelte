@@ -56,7 +56,7 @@
   </div>
   <span class="row state" role="status">
     {#if status}<StatusMark {status} iconOnly={!wide.current} />{:else}<span class="note wide-only">
-        {session.connected ? "Ready" : "Not connected"}
+        {session.connected && deck.online ? "Ready" : "Not connected"}
       </span>{/if}
   </span>
   <div class="row tools">

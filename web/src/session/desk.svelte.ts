@@ -1,5 +1,6 @@
 // What the parts of one session's screen share. They are mounted only once the session has loaded.
 import { createContext, tick } from "svelte";
+import { topFiles } from "../files/top.svelte";
 import { FileWatch } from "../files/watch.svelte";
 import type { Controls, Session, Task } from "../lib/api/types";
 import { Conversation } from "../lib/state/conversation.svelte";
@@ -11,9 +12,14 @@ import { Layout } from "../panel/layout.svelte";
 
 export type { Scope };
 
+/** Made while the screen is set up. */
 export class Desk {
   readonly conversation = new Conversation();
   readonly files = new FileWatch();
+  readonly hasFile = topFiles(
+    () => this.conversation.id,
+    () => this.revision,
+  );
   readonly layout = new Layout(() => (this.pinned ? "always" : this.session?.base ? "beside" : "never"));
   /** What the diffs are measured from. */
   scope = $state<Scope>("branch");

@@ -1,4 +1,4 @@
-<!-- @component A message with a button that copies it: in the margin under a pointer, and below it on a phone. -->
+<!-- @component A message with a button that copies it: in the margin under a pointer, and on its corner on a phone. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
   import CopyButton from "../ui/CopyButton.svelte";
@@ -17,8 +17,7 @@
   }
   .margin {
     --control-height: 1.5rem;
-    display: flex;
-    justify-content: end;
+    position: absolute;
     overflow-anchor: none;
   }
   span {
@@ -26,9 +25,7 @@
   }
   @media (width >= 48rem) {
     .margin {
-      position: absolute;
       inset: 0.25rem auto 0 100%;
-      align-items: start;
     }
     span {
       position: sticky;
@@ -38,6 +35,26 @@
   @media (width >= 48rem) and (hover: hover) {
     .copyable:not(:hover) .margin:not(:focus-within) {
       opacity: 0;
+    }
+  }
+  /* A tap on a message counts as hovering. A turn's last has room for its button on the line that ends the turn. */
+  @media (width < 48rem) {
+    .margin {
+      z-index: 1;
+      inset: auto 0 -0.75rem auto;
+      border-radius: var(--radius);
+      background: var(--page);
+      opacity: 0;
+      pointer-events: none;
+    }
+    :global([data-entry]:has(+ [data-entry="turn_end"])) .margin {
+      bottom: -1.75rem;
+    }
+    :global([data-entry]:has(+ [data-entry="turn_end"])) .margin,
+    .copyable:hover .margin,
+    .margin:focus-within {
+      opacity: 1;
+      pointer-events: auto;
     }
   }
 </style>

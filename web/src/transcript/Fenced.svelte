@@ -10,7 +10,7 @@
   import Viewer from "./Viewer.svelte";
 
   /** Text in a diagram that is shrunk further cannot be read, so the diagram scrolls. */
-  const LEAST_SCALE = 0.7;
+  const LEAST_SCALE = 0.45;
 
   let { code, name }: { code: Code; name: string } = $props();
   const reading = useReading();

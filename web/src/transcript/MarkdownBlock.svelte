@@ -11,7 +11,7 @@
   const { desk } = useReading();
   const own = $derived(source);
   const known = $derived(own.includes("]") ? references : "{}");
-  const { content, islands } = $derived(render(own, JSON.parse(known)));
+  const { content, islands } = $derived(render(own, JSON.parse(known), desk?.hasFile));
   let hosts = $state.raw<Element[]>([]);
 
   function draw(block: HTMLElement) {

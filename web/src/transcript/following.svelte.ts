@@ -10,6 +10,11 @@ export class Following {
   away = $state(false);
 
   #scroller: HTMLElement | undefined;
+  /**
+   * As high as the view, and where it stands. Without it, a layout in the midst of a change, when the content is shorter
+   * or the view higher for a moment, pulls the view up, and that cannot be told from a move by the user.
+   */
+  #prop = document.createElement("div");
   #top = 0;
   #view = 0;
 
@@ -22,6 +27,8 @@ export class Following {
     this.#scroller = scroller;
     const observer = new ResizeObserver(() => this.#look());
     for (const element of [scroller, ...scroller.children]) observer.observe(element);
+    this.#prop.style.cssText = "position: absolute; top: 0; width: 1px; height: 100%; overflow-anchor: none";
+    scroller.append(this.#prop);
     // What the user opens or selects should stay under the pointer.
     const opens = ({ target }: Event) => target instanceof Element && target.closest("[aria-expanded=false]");
     let selected = false;
@@ -47,9 +54,11 @@ export class Following {
       if (scrollTop < this.#top && below > 2) this.on = false;
       else if (scrollTop !== this.#top && below < NEAR_PIXELS) this.on = true;
     }
+    this.#prop.style.top = "0";
     if (this.on) scroller.scrollTop = scrollHeight;
     this.away = !this.on && below >= NEAR_PIXELS;
     this.#top = scroller.scrollTop;
     this.#view = clientHeight;
+    if (this.on) this.#prop.style.top = `${this.#top}px`;
   }
 }

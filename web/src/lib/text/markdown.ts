@@ -1,7 +1,7 @@
 // Markdown from an agent. Raw HTML stays text, nothing loads by itself, and only web, mail and file links work.
 import DOMPurify from "dompurify";
 import MarkdownIt, { type Env, type Token } from "markdown-it";
-import { placeOfCode, placeOfLink, type Place } from "./paths";
+import { placeOfCode, placeOfLink, type HasFile, type Place } from "./paths";
 
 export interface Code {
   text: string;
@@ -61,9 +61,9 @@ rule("image", (image, env, linked) => {
   const picture = /^data:image\/(?:png|jpeg|gif|webp);/.test(address) ? address : placeOfLink(address)?.path;
   return picture ? island("span", env, { picture, name }) : `${openLink(address)}${label}</a>`;
 });
-rule("code_inline", ({ content }, _, linked) => {
+rule("code_inline", ({ content }, env, linked) => {
   const code = `<code>${escapeHtml(content)}</code>`;
-  const place = placeOfCode(content);
+  const place = placeOfCode(content, env?.hasFile as HasFile | undefined);
   return place && !linked() ? `${openPlace(place)}${code}</a>` : code;
 });
 for (const name of ["fence", "code_block"]) rule(name, (token, env) => island("div", env, { code: codeOf(token) }));
@@ -104,9 +104,13 @@ export function outline(source: string, references: References): Token[][] {
   return blocks;
 }
 
-export function render(source: string, references: References = {}): { content: DocumentFragment; islands: Island[] } {
+export function render(
+  source: string,
+  references: References = {},
+  hasFile?: HasFile,
+): { content: DocumentFragment; islands: Island[] } {
   const islands: Island[] = [];
-  return { content: sanitise(markdown.render(source, { references, islands })), islands };
+  return { content: sanitise(markdown.render(source, { references, islands, hasFile })), islands };
 }
 
 const PLAIN_ATTRIBUTES = "align aria-label class data-island data-line data-path rel role start tabindex target title";

@@ -6,6 +6,8 @@ export interface Place {
   line?: number;
 }
 
+export type HasFile = (name: string) => boolean;
+
 const LINE = /(?::(\d{1,9})(?:[:-]\d+)?|#L(\d{1,9})(?:C\d+)?(?:-L?\d+(?:C\d+)?)?)$/;
 const HOST = /^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\//;
 
@@ -25,12 +27,13 @@ export function placeOfLink(address: string): Place | null {
   }
 }
 
-/** `response.json` may be anything, so a path needs a folder or a line to count. */
-export function placeOfCode(code: string): Place | null {
+/** `response.json` may be anything, so a name with no folder and no line counts only if the session has such a file. */
+export function placeOfCode(code: string, hasFile?: HasFile): Place | null {
   if (code.length > 500) return null;
   const place = split(code);
   const { path, line } = place;
   if (!/^[\p{L}\p{N}_./+-][\p{L}\p{N}_./+@[\]-]*$/u.test(path) || path.includes("//") || HOST.test(path)) return null;
   if (path.includes("/")) return /\.[a-z]\w{0,9}$|\/[A-Z][a-z]+file$/.test(path) ? place : null;
-  return line && /\.|file$/.test(path) && (languageOf(path) || path.endsWith(".txt")) ? place : null;
+  if (!/\.|file$/.test(path)) return null;
+  return (line && (languageOf(path) || path.endsWith(".txt"))) || hasFile?.(path) ? place : null;
 }
