@@ -55,6 +55,7 @@ def test_a_diff_is_read_in_each_scope_and_layout_and_reverted_undoably(tab, worl
 
     diff.get_by_label("Revert the file").click()
     expect(diff).to_contain_text("no changes in this scope")
+    expect(diff).to_be_focused()
     assert file.read_text() == CODE
     tab.page.reload()
     diff.get_by_label("Undo the revert of app.py").click()

@@ -48,6 +48,10 @@
 
   // A refusal was about the file that was shown then.
   $effect(() => () => (feed.reverting.problem = null));
+  // A revert or an undo takes away whatever has the focus.
+  $effect.pre(() => {
+    if (feed.reverting.busy && section?.contains(document.activeElement)) section.focus();
+  });
   // The rows come after the tab has taken the focus, and their keys should then work at once.
   $effect(() => {
     if (shown && document.activeElement === section)

@@ -10,7 +10,6 @@
 
   const desk = useDesk();
   const { session, controls } = $derived(desk);
-  const id = $derived(session.id);
 
   const moment = (at: string) => new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const figure = (number: number | null) => number?.toLocaleString("en");
@@ -75,7 +74,7 @@
       </div>
     {/if}
   {/each}
-  <Diagnostics {id} />
+  <Diagnostics session={desk.session} />
 </div>
 
 <style>

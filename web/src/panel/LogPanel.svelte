@@ -31,6 +31,7 @@
   let filter = $state("");
   let opened = $state.raw<Frame>();
   let list = $state<VirtualizerHandle>();
+  let height = $state(0);
   let atEnd = true;
 
   const inSight = $derived(desk.layout.panelInSight);
@@ -68,12 +69,16 @@
     if (shown.length && atEnd && !untrack(() => opened)) list?.scrollToIndex(shown.length - 1, { align: "end" });
   });
 
+  // An opened message takes room from the list, which learns its new height a frame later.
+  $effect(() => {
+    if (opened && height) requestAnimationFrame(() => index >= 0 && list?.scrollToIndex(index, { align: "nearest" }));
+  });
+
   function onkeydown(event: KeyboardEvent) {
     const to = stepTo(event, index, shown.length, "y");
     if (to === undefined && !(event.key === "Escape" && opened)) return;
     event.preventDefault();
     opened = to === undefined ? undefined : shown[to];
-    if (to !== undefined) list?.scrollToIndex(to, { align: "nearest" });
   }
 
   /** What follows the parts that every message has. */
@@ -108,6 +113,7 @@
       aria-label="Protocol log"
       aria-activedescendant={index < 0 ? undefined : `${uid}-${index}`}
       tabindex="0"
+      bind:clientHeight={height}
       {onkeydown}
       onscroll={({ currentTarget: box }) => (atEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 40)}
       {@attach landing}

@@ -4,6 +4,9 @@ import { view } from "../lib/state/view.svelte";
 import type { Desk } from "../session/desk.svelte";
 import { placeOf, searchOf } from "./address";
 
+/** What was in front when the user left each session for another page. */
+const left: Record<string, string> = {};
+
 /** Called while the session's screen is set up. */
 export function rememberLayout(desk: Desk): void {
   const { layout } = desk;
@@ -11,20 +14,22 @@ export function rememberLayout(desk: Desk): void {
   const key = `splashdeck.private.tabs.${path}`;
   let written = location.search;
 
-  function arrive() {
-    const place = placeOf(location.search);
+  function arrive(search = location.search) {
+    const place = placeOf(search);
     layout.arrive(place);
     desk.scope = place.scope ?? desk.scope;
   }
 
   layout.tabs = JSON.parse(sessionStorage.getItem(key) ?? "[]");
-  arrive();
+  // On a narrow screen that would hide the conversation, which is what the user came for.
+  arrive(location.search || (layout.roomy ? left[path] : ""));
 
   $effect(() => {
     if (view.path !== path) return;
     // A link, or Back, may have changed the address.
     if (view.search !== written) untrack(arrive);
     written = searchOf({ ...layout.place, scope: desk.scope === "branch" ? undefined : desk.scope });
+    left[path] = written;
     if (location.search !== written) view.replace(path + written);
   });
 

@@ -1,15 +1,17 @@
 <script lang="ts">
+  import type { Session } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
   import Output from "../ui/Output.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
 
-  let { id }: { id: string } = $props();
+  let { session }: { session: Session } = $props();
+  const { id, state: standing } = $derived(session);
   const text = new Latest<string>();
   const load = () => text.load(deck.call("sessions/diagnostics", { id }));
 
   $effect(() => {
-    if (deck.online) void load();
+    if (deck.online && standing) void load();
   });
 </script>
 

@@ -1,7 +1,9 @@
 <!-- @component Why a session lost its agent, and the ways to go on. -->
 <script lang="ts">
+  import { isTouch } from "../composer/keys";
   import { failed } from "../lib/api/problems";
   import type { Session } from "../lib/api/types";
+  import { run } from "../lib/keys/offers.svelte";
   import { connectAgent, connecting } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -23,6 +25,12 @@
   $effect(() => {
     if (session.connected) attempt.problem = null;
   });
+
+  function connect(fresh: boolean) {
+    // These buttons go once it works.
+    if (!isTouch()) run("composer.focus");
+    void connectAgent(session.id, fresh);
+  }
 </script>
 
 <!-- While the agent runs there is nothing to recover, and the end of the turn tells what went wrong. -->
@@ -30,10 +38,8 @@
   problem={session.connected || unprepared ? null : problem}
   tone={session.state === "interrupted" ? "warn" : "bad"}
 >
-  <button class="button" {disabled} onclick={() => connectAgent(session.id)}>Reconnect</button>
+  <button class="button" {disabled} onclick={() => connect(false)}>Reconnect</button>
   {#if (refusal || resumable) && session.agent_session}
-    <button class="button" {disabled} onclick={() => connectAgent(session.id, true)}>
-      Continue without the agent's memory
-    </button>
+    <button class="button" {disabled} onclick={() => connect(true)}> Continue without the agent's memory </button>
   {/if}
 </ProblemBox>
