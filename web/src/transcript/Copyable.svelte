@@ -47,10 +47,10 @@
       opacity: 0;
       pointer-events: none;
     }
-    :global([data-entry]:has(+ [data-entry="turn_end"])) .margin {
+    :global([data-closing]) .margin {
       bottom: -1.75rem;
     }
-    :global([data-entry]:has(+ [data-entry="turn_end"])) .margin,
+    :global([data-closing]) .margin,
     .copyable:hover .margin,
     .margin:focus-within {
       opacity: 1;

@@ -25,14 +25,16 @@
     /** For a tool call, the request to make it. */
     request: Permission | undefined;
     last: boolean;
+    /** Whether its turn ends after it. */
+    closing: boolean;
   }
 
-  let { session, entry, request, last }: Props = $props();
+  let { session, entry, request, last, closing }: Props = $props();
   const kind = $derived(entry.type === "message" ? entry.role : entry.type);
   const live = $derived(last && session.state === "working");
 </script>
 
-<div data-entry={kind}>
+<div data-entry={kind} data-closing={closing || undefined}>
   {#if entry.type === "message" && entry.role === "user"}
     <PromptEntry prompt={entry} />
   {:else if entry.type === "message" && entry.role === "agent"}

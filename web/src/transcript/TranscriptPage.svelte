@@ -19,6 +19,7 @@
   const last = $derived(Math.min((page + 1) * PAGE_ENTRIES, lastId));
   const groups = $derived(spans(page * PAGE_ENTRIES + 1, last, GROUP_ENTRIES));
   const grouped = $derived(Map.groupBy(lines, ({ entry }) => entry.id - ((entry.id - 1) % GROUP_ENTRIES)));
+  const ends = $derived(lines.filter(({ entry }) => entry.type === "turn_end").map(({ entry }) => entry.id));
   const load = () => loading.load(conversation.load(number));
 
   $effect(() => conversation.keep(number));
@@ -43,7 +44,13 @@
     ready={own.length > 0 || grouped.has(first - GROUP_ENTRIES)}
   >
     {#each own as { entry, request } (entry.id)}
-      <EntryView session={desk.session} {entry} {request} last={entry.id === lastId} />
+      <EntryView
+        session={desk.session}
+        {entry}
+        {request}
+        last={entry.id === lastId}
+        closing={ends.includes(entry.id + 1)}
+      />
     {/each}
   </Nearby>
 {/each}
