@@ -1,14 +1,16 @@
 <script lang="ts">
   import type { Problem } from "../lib/api/types";
+  import DrawerButton from "../shell/DrawerButton.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
 
   let { problem }: { problem: Problem } = $props();
 </script>
 
+<div class="row bar"><DrawerButton /></div>
 <div class="column"><ProblemBox {problem}><a class="button" href="/">Go to the start</a></ProblemBox></div>
 
 <style>
-  div {
+  .column {
     margin-top: 20dvh;
   }
 </style>

@@ -3,7 +3,11 @@
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { Snippet } from "svelte";
 
-  let { summary, children, open = $bindable(false) }: { summary: Snippet; children: Snippet; open?: boolean } = $props();
+  let {
+    summary,
+    children,
+    open = $bindable(false),
+  }: { summary: Snippet; children: Snippet; open?: boolean } = $props();
 </script>
 
 <div>

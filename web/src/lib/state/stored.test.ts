@@ -9,7 +9,7 @@ test.each(["{oops", "null", '"text"', "{}"])("what is stored gives way when it i
 test("a value too large for the store still holds, and the older one is gone", () => {
   const stored = new Stored("large", "");
   stored.value = "old";
-  expect(localStorage.getItem("splashdeck.large")).toBe('"old"');
+  expect(localStorage.getItem("splashdeck.large")).toBe("old");
   stored.value = "x".repeat(6e6);
   expect([stored.value.length, stored.unsaved, localStorage.getItem("splashdeck.large")]).toEqual([6e6, true, null]);
 });
