@@ -28,7 +28,7 @@ window.onChange = (look) => {
   observer.observe(document, { subtree: true, childList: true, characterData: true });
 };
 // Open means that the last entry is drawn, and that no gap is left in view.
-window.opened = new Promise((resolve) => {
+window.whenOpen = () => new Promise((resolve) => {
   const inView = (gap) => gap.getBoundingClientRect().bottom > 0;
   const look = () => afterPaint(() => {
     if ([...document.querySelectorAll("[aria-label=Transcript] .gap")].some(inView)) look();
@@ -36,7 +36,13 @@ window.opened = new Promise((resolve) => {
   });
   onChange(() => document.querySelector("[data-entry=turn_end]") && (look(), true));
 });
+window.opened = whenOpen();
 """
+OPEN_FROM_SIDEBAR = """async (path) => {
+  const [open, start] = [whenOpen(), performance.now()];
+  document.querySelector(`aside a[href^="${path}"]`).click();
+  return (await open) - start;
+}"""
 WATCH_CHUNKS = """() => {
   window.delays = [];
   let seen = 0;
@@ -76,17 +82,25 @@ def first_load(tab, path, row):
 
 
 def opening(tab, paths, row):
-    """From the start of a page load to the paint. The sessions take turns, so a change in load reaches both alike."""
-    samples = [[] for _ in paths]
-    for _ in range(ROUNDS):
-        for path, times in zip(paths, samples, strict=True):
-            tab.page.goto("about:blank")
-            tab.go(path)
-            times.append(tab.page.evaluate("opened") / 1000)
-    short, long = map(statistics.median, samples)
-    row("Opening a session of 10,000 entries, wall", f"{long:.2f} s", target="under 0.5 s", met=long < 0.5)
-    ratio = long / short
-    row(f"The same, over one of 10 ({short:.2f} s)", f"{ratio:.2f}", target="at most 1.5", met=ratio <= 1.5)
+    """Up to the paint. The sessions take turns, so that a change in the machine's load reaches both alike."""
+
+    def from_sidebar(path):
+        tab.go("/")
+        tab.page.wait_for_timeout(1000)
+        return tab.page.evaluate(OPEN_FROM_SIDEBAR, path)
+
+    def by_address(path):
+        tab.page.goto("about:blank")
+        tab.page.wait_for_timeout(500)
+        tab.go(path)
+        return tab.page.evaluate("opened")
+
+    for name, way in (("from the sidebar", from_sidebar), ("by loading its address", by_address)):
+        samples = zip(*([way(path) / 1000 for path in paths] for _ in range(ROUNDS)), strict=True)
+        short, long = map(statistics.median, samples)
+        row(f"Opening a session of 10,000 entries {name}", f"{long:.2f} s", target="under 0.5 s", met=long < 0.5)
+        ratio = long / short
+        row(f"The same, over one of 10 ({short:.2f} s)", f"{ratio:.2f}", target="at most 1.5", met=ratio <= 1.5)
 
 
 def chunk_to_paint(tab, row):

@@ -91,6 +91,7 @@ class World:
         real_agents.require_offline()
         self.env |= real_agents.CONFIGURE[id](self.home, model.url)
         self.env |= {"SPLASHDECK_PATH": real_agents.SEARCH_PATH, "npm_config_offline": "true"}
+        self.env["NODE_COMPILE_CACHE"] = str(real_agents.TOOLS / "compile-cache")
 
     def tap(self, program):
         """Record what a real agent is sent, as the fake one does."""

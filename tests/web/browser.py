@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 REPORT_VIOLATIONS = "addEventListener('securitypolicyviolation', (e) => console.error(`CSP: ${e.violatedDirective}`))"
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
-VIOLATIONS = """async () => (await axe.run({ preload: false, resultTypes: ["violations"] })).violations
+VIOLATIONS = """async (only) => (await axe.run({ preload: false, resultTypes: ["violations"], ...only })).violations
   .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`))"""
 UNAUTHORIZED = r"status of 401"
 UNREACHABLE = r"ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE|WebSocket connection to .* failed"
@@ -83,9 +83,10 @@ class Tab:
     def check_accessibility(self):
         """Run axe on the screen as it stands, in both themes."""
         self.page.evaluate(f"() => {{ if (!window.axe) {{ {AXE.read_text()} }} }}")
-        for scheme in ("dark", "light"):
+        # A theme changes only colours.
+        for scheme, only in (("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}), ("light", {})):
             self.page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-            assert (scheme, self.page.evaluate(VIOLATIONS)) == (scheme, [])
+            assert (scheme, self.page.evaluate(VIOLATIONS, only)) == (scheme, [])
 
     def send(self, text):
         self.prompt.fill(text)

@@ -17,7 +17,8 @@ def chromium():
 
 @pytest.fixture
 def tab(chromium, world):
-    with chromium.new_context(viewport={"width": 1440, "height": 900}) as context:
+    # With no GPU, a spinner alone keeps a core busy.
+    with chromium.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce") as context:
         context.set_default_timeout(PATIENCE_MS)
         tab = Tab(context.new_page(), world)
         yield tab

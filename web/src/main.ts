@@ -7,12 +7,16 @@ import "./styles/prose.css";
 import "./styles/code.css";
 import { mount } from "svelte";
 import { guardComposition } from "./lib/keys/composition";
+import { deck } from "./lib/state/deck.svelte";
 import { theme } from "./lib/state/theme.svelte";
 import Login from "./shell/Login.svelte";
 import { fitAboveKeyboard } from "./shell/screen";
 import Workbench from "./shell/Workbench.svelte";
 
+const signingIn = location.pathname === "/login";
+// First, so that the connection opens while the page is built.
+if (!signingIn) deck.connect();
 theme.apply();
 guardComposition();
 fitAboveKeyboard();
-mount(location.pathname === "/login" ? Login : Workbench, { target: document.body });
+mount(signingIn ? Login : Workbench, { target: document.body });

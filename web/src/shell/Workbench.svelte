@@ -17,7 +17,6 @@
   import SideDock from "./SideDock.svelte";
   import UnknownPage from "./UnknownPage.svelte";
 
-  deck.connect();
   let main: HTMLElement;
   const { route } = $derived(view);
   const subject = $derived.by(() => {

@@ -1,7 +1,7 @@
 // How a transcript is divided. Parts are cut by id, so none shifts when entries come or go.
 
 /** Entries that are drawn together. A page holds a whole number of groups. */
-export const GROUP_ENTRIES = 10;
+export const GROUP_ENTRIES = 5;
 /** The height allowed for an entry that has never been drawn. */
 export const ENTRY_PIXELS = 60;
 

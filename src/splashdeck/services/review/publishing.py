@@ -55,9 +55,9 @@ class Publishing:
 
     async def pull_request(self, id: str, caller: CallerEnv) -> PullRequest | None:
         git = (await self._workspace(id, caller)).git
-        # Without gh, only a repository that is plainly on GitHub is worth a word about it.
+        # Without gh, only a repository that is plainly on GitHub is worth a word about it. A path has no pull request.
         remotes = await git.text("remote", "--verbose")
-        wanted = "github" in remotes.lower() or (remotes and shutil.which("gh", path=git.env.get("PATH")))
+        wanted = "github" in remotes.lower() or (":" in remotes and shutil.which("gh", path=git.env.get("PATH")))
         if not wanted or await branch_of(git) is None:
             return None
         return await pull_request(git.folder, git.env)

@@ -14,15 +14,16 @@ export function defaultOf(id: CommandId, platform = PLATFORM): string | null {
 }
 
 /** A default gives way to a command that the user gave the same chord, even if the default is newer. */
-export function shortcutOf(id: CommandId): string | null {
-  const own = chosen.value[id];
+export function shortcutOf(id: CommandId, choices = chosen.value): string | null {
+  const own = choices[id];
   if (own === null || typeof own === "string") return own;
   const usual = defaultOf(id);
-  return COMMAND_IDS.some((other) => chosen.value[other] === usual) ? null : usual;
+  return Object.values(choices).includes(usual) ? null : usual;
 }
 
 export function commandOf(chord: string | null): CommandId | undefined {
-  return chord ? COMMAND_IDS.find((id) => shortcutOf(id) === chord) : undefined;
+  const choices = chosen.value;
+  return chord ? COMMAND_IDS.find((id) => shortcutOf(id, choices) === chord) : undefined;
 }
 
 /** Takes the chord away from any command that has it. */

@@ -18,14 +18,24 @@ export class MarkdownStream {
   /** What came before the cut, of such a code block. */
   #code = "";
 
-  /** The result is the same however the text arrived. */
-  read(text: string): { blocks: Block[]; references: References } {
+  /** Does some of the work of reading a text that has grown by much. True once little is left for `read`. */
+  catchUp(text: string, ms: number): boolean {
+    const deadline = performance.now() + ms;
     if (text.slice(0, this.#source.length) !== this.#source) {
       this.#settled = [];
       this.#references = {};
       this.#source = this.#carried = this.#code = "";
     }
-    while (text.length - this.#source.length > WINDOW) this.#settle(text);
+    while (text.length - this.#source.length > WINDOW) {
+      if (performance.now() > deadline) return false;
+      this.#settle(text);
+    }
+    return true;
+  }
+
+  /** The result is the same however the text arrived. */
+  read(text: string): { blocks: Block[]; references: References } {
+    this.catchUp(text, Infinity);
     const rest = this.#carried + text.slice(this.#source.length);
     const references = { ...this.#references };
     return { blocks: [...this.#settled, ...this.#blocks(outline(rest, references), linesOf(rest))], references };
