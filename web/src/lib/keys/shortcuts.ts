@@ -18,7 +18,7 @@ export function shortcutOf(id: CommandId, choices = chosen.value): string | null
   const own = choices[id];
   if (own === null || typeof own === "string") return own;
   const usual = defaultOf(id);
-  return Object.values(choices).includes(usual) ? null : usual;
+  return COMMAND_IDS.some((other) => choices[other] === usual) ? null : usual;
 }
 
 export function commandOf(chord: string | null): CommandId | undefined {
