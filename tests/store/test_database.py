@@ -21,6 +21,7 @@ async def test_another_writer_delays_saving_but_blocks_and_loses_nothing(world):
         for session in sessions:
             world.play(s.wait_for_file(world.root / "go"), s.repeat(50, s.say("word "), s.sleep(0.01)), s.say("end."))
             await session.send()
+        await session.until(lambda: len(world.prompts()) == 8)
         with contextlib.closing(sqlite3.connect(world.data.database, isolation_level=None)) as other:
             other.execute("BEGIN IMMEDIATE")
             (world.root / "go").touch()

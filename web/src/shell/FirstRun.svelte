@@ -14,7 +14,7 @@
   import ProblemBox from "../ui/ProblemBox.svelte";
   import AgentCheck from "./AgentCheck.svelte";
   import FolderField from "./FolderField.svelte";
-  import { openProject } from "./projects";
+  import { fullPath } from "./folders";
 
   let { projectId }: { projectId: string | null } = $props();
   const [checking, adding] = [new Action(), new Action()];
@@ -38,7 +38,8 @@
 
   function add(event: SubmitEvent) {
     event.preventDefault();
-    void adding.run(() => openProject(folder));
+    // Going to its page would close a dialog that the user has opened by the time of the answer.
+    void adding.run(() => deck.call("projects/add", { folder: fullPath(folder) }));
   }
 </script>
 
