@@ -15,6 +15,12 @@ class SessionChanged(Record, frozen=True, tag="session"):
     session: Session
 
 
+class SessionDeleted(Record, frozen=True, tag="session_deleted"):
+    """Its tasks and terminals go with it."""
+
+    session: str
+
+
 class TaskChanged(Record, frozen=True, tag="task"):
     task: Task
 
@@ -73,6 +79,7 @@ class Heartbeat(Record, frozen=True, tag="heartbeat"):
 Event = (
     ProjectChanged
     | SessionChanged
+    | SessionDeleted
     | TaskChanged
     | ControlsChanged
     | Patched

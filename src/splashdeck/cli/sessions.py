@@ -5,7 +5,7 @@ from cyclopts import App
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import GetEntry, ListSessions, WatchSession
-from splashdeck.cli import output
+from splashdeck.cli import archive, attention, output
 from splashdeck.cli.entries import OUTPUT_LINES, print_entry
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import Json, invoke
@@ -86,3 +86,7 @@ def _print(entry: Entry) -> None:
                 out.block(entry.output, last=OUTPUT_LINES)
     for attachment in entry.attachments if isinstance(entry, Message | ToolCall) else ():
         out.block(f"[{attachment.name}, {attachment.size:,} bytes]")
+
+
+for _command in (*attention.COMMANDS, *archive.COMMANDS):
+    app.command(_command)

@@ -7,6 +7,7 @@ from splashdeck.services.agents.agents import Agents
 from splashdeck.services.bus import Bus
 from splashdeck.services.core import Core
 from splashdeck.services.files.files import Files
+from splashdeck.services.library.library import Library
 from splashdeck.services.projects import Projects
 from splashdeck.services.reverts import Reverts
 from splashdeck.services.review.publishing import Publishing
@@ -40,6 +41,7 @@ class Deck:
     terminals: Terminals
     reviews: Reviews
     publishing: Publishing
+    library: Library
 
     @classmethod
     async def open(cls, data: DataFolder, redactor: Redactor) -> "Deck":
@@ -69,6 +71,7 @@ class Deck:
             Terminals(core, sessions),
             Reviews(core, sessions),
             Publishing(core, sessions),
+            Library(core, sessions),
         )
 
     @property

@@ -13,7 +13,16 @@ from starlette.websockets import WebSocket
 from splashdeck.daemon.signin import COOKIE_SECONDS, SignIn
 
 STATIC = Path(__file__).parent.parent / "static"
-_PAGES = ("/", "/sessions/{id}", "/tasks/{id}", "/settings", "/settings/{section}", "/gallery")
+_PAGES = (
+    "/",
+    "/sessions/{id}",
+    "/tasks/{id}",
+    "/settings",
+    "/settings/{section}",
+    "/gallery",
+    "/library",
+    "/attention",
+)
 _FORM_BYTES = 4096
 
 

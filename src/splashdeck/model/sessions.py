@@ -4,7 +4,9 @@ from datetime import datetime
 from pathlib import PurePath
 from typing import Literal
 
+from splashdeck.model.archive import Archived
 from splashdeck.model.attachments import Attachment
+from splashdeck.model.attention import Attention
 from splashdeck.model.base import Record
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import Preparation
@@ -94,6 +96,9 @@ class Session(Record, frozen=True):
     reviewed: Reviewed | None = None
     reviews: str | None = None
     """The session whose work this one was started to review."""
+    pinned: bool = False
+    archived: Archived | None = None
+    attention: Attention | None = None
 
     @property
     def is_busy(self) -> bool:

@@ -11,6 +11,7 @@
   import { deck } from "../lib/state/deck.svelte";
   import { SESSION_STATES, sessionStatus, titleOf } from "../lib/status";
   import { fromHome } from "../lib/text/format";
+  import SessionMenu from "../library/SessionMenu.svelte";
   import DrawerButton from "../shell/DrawerButton.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
@@ -88,6 +89,7 @@
     >
       <PanelRight />
     </button>
+    <SessionMenu />
   </div>
 </header>
 {#if leaving.problem}<div class="under"><ProblemBox problem={leaving.problem} /></div>{/if}

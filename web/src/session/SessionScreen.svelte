@@ -2,6 +2,7 @@
 <script lang="ts">
   import Hand from "@lucide/svelte/icons/hand";
   import { untrack } from "svelte";
+  import ArchiveCard from "../archive/ArchiveCard.svelte";
   import Dock from "../composer/Dock.svelte";
   import { offer, run } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
@@ -114,6 +115,7 @@
     <div class="talk" inert={layout.covering}>
       <TranscriptView />
       <div class="column dock">
+        <ArchiveCard />
         <PreparationCard />
         <Recovery {session} />
         <Dock />

@@ -22,6 +22,8 @@
   const subject = $derived.by(() => {
     if (route.page === "settings") return [SETTINGS[route.section], "Settings"];
     if (route.page === "gallery") return ["Gallery"];
+    if (route.page === "library") return ["Library"];
+    if (route.page === "attention") return ["Needs attention"];
     if (route.page === "unknown") return ["No such page"];
     return [outline.current && titleOf(outline.current), outline.project?.name];
   });
@@ -35,6 +37,8 @@
   offer("session.new", newSession, online);
   offer("project.add", () => (view.dialog = { name: "project" }), online);
   offer("settings.open", () => view.go("/settings"));
+  offer("library.open", () => view.go("/library"));
+  offer("attention.open", () => view.go("/attention"));
   offer("session.next", () => outline.step(1), elsewhere);
   offer("session.previous", () => outline.step(-1), elsewhere);
   offer(
@@ -75,6 +79,10 @@
           <Home projectId={route.project} />
         {:else if route.page === "session"}
           <SessionScreen id={route.id} />
+        {:else if route.page === "library"}
+          <Lazy load={() => import("../library/LibraryPage.svelte")} what="the library" />
+        {:else if route.page === "attention"}
+          <Lazy load={() => import("../attention/AttentionPage.svelte")} what="the list" />
         {:else if route.page === "task"}
           <TaskScreen id={route.id} />
         {/if}

@@ -403,6 +403,14 @@ export interface Reviewed {
   tree: string | null;
 }
 
+export interface Archived {
+  at: string;
+}
+
+export interface Attention {
+  since: string;
+}
+
 export interface Session {
   id: string;
   project: string;
@@ -439,6 +447,9 @@ export interface Session {
   reviewed: Reviewed | null;
   /** The session whose work this one was started to review. */
   reviews: string | null;
+  pinned: boolean;
+  archived: Archived | null;
+  attention: Attention | null;
 }
 
 /** Commits uncommitted files with the user's hooks and signing, and gives the commit. Nothing is checked. */
@@ -1183,6 +1194,12 @@ export interface SessionChanged {
   session: Session;
 }
 
+/** Its tasks and terminals go with it. */
+export interface SessionDeleted {
+  type: "session_deleted";
+  session: string;
+}
+
 export interface TaskChanged {
   type: "task";
   task: Task;
@@ -1256,7 +1273,7 @@ export interface Heartbeat {
 
 export type Entry = Message | ToolCall | Plan | Permission | Question | Notice | Unknown | TurnEnd;
 export type AgentRequest = Permission | Question;
-export type DeckEvent = ProjectChanged | SessionChanged | TaskChanged | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
+export type DeckEvent = ProjectChanged | SessionChanged | SessionDeleted | TaskChanged | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
 
 export interface Commands {
   "agents/extensions": { params: ListExtensions; result: Extensions };

@@ -5,7 +5,7 @@ export type Route =
   | { page: "home"; project: string | null }
   | { page: "session" | "task"; id: string }
   | { page: "settings"; section: Section }
-  | { page: "gallery" | "unknown" };
+  | { page: "gallery" | "library" | "attention" | "unknown" };
 
 export function routeOf({ pathname, search }: Pick<Location, "pathname" | "search">): Route {
   const [kind, id, more] = pathname.split("/").filter(Boolean);
@@ -16,5 +16,5 @@ export function routeOf({ pathname, search }: Pick<Location, "pathname" | "searc
   if (kind === "settings" && Object.hasOwn(SETTINGS, id ?? "theme")) {
     return { page: "settings", section: (id ?? "theme") as Section };
   }
-  return { page: kind === "gallery" && !id ? "gallery" : "unknown" };
+  return { page: (!id && (["gallery", "library", "attention"] as const).find((page) => page === kind)) || "unknown" };
 }

@@ -1,0 +1,5 @@
+"""`splashdeck sessions archive`, `restore` and `delete`."""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., int], ...] = ()

@@ -1,0 +1,5 @@
+"""`splashdeck sessions attention`."""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., int], ...] = ()

@@ -1,0 +1,1 @@
+"""Putting sessions away, bringing them back, and deleting them."""

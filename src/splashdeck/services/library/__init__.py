@@ -1,0 +1,1 @@
+"""Finding sessions, and naming, pinning and exporting them."""

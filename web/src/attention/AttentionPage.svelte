@@ -1,0 +1,1 @@
+<h1>Needs attention</h1>

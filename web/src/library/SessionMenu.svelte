@@ -1,0 +1,5 @@
+<script lang="ts">
+  import { useDesk } from "../session/desk.svelte";
+
+  useDesk();
+</script>
