@@ -2,6 +2,7 @@
   import { SETTINGS, type Section } from "../lib/state/routes";
   import { theme, THEMES } from "../lib/state/theme.svelte";
   import DrawerButton from "../shell/DrawerButton.svelte";
+  import Lazy from "../ui/Lazy.svelte";
   import Segmented from "../ui/Segmented.svelte";
   import AgentSettings from "./AgentSettings.svelte";
   import Part from "./Part.svelte";
@@ -28,6 +29,8 @@
         </Part>
       {:else if section === "shortcuts"}
         <ShortcutSettings />
+      {:else if section === "storage"}
+        <Lazy load={() => import("../archive/StorageSettings.svelte")} what="the storage settings" />
       {:else}
         <AgentSettings />
       {/if}
