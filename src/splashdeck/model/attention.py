@@ -1,9 +1,26 @@
-"""What a session needs the user for."""
+"""What a session needs the user for. `attention_rules` decides it."""
 
 from datetime import datetime
+from typing import Literal
 
 from splashdeck.model.base import Record
+from splashdeck.model.problems import Problem
+
+Need = Literal[
+    "permission", "question", "untrusted", "setup", "failed", "blocked", "checks", "interrupted", "finished"
+]
+Remedy = Literal["answer", "reconnect", "recheck", "review"]
+
+SETUP_STOPPED = Problem("blocked", "Setup was stopped before it finished.", "Run it again, or go on without it.")
+"""The one failure of setup that the user brought about, and so need not be told of."""
 
 
 class Attention(Record, frozen=True):
     since: datetime
+    """It also tells this item from the session's earlier and later ones."""
+    kind: Need
+    action: Remedy
+    text: str
+    """One line on what happened."""
+    entry: int | None = None
+    """The request that waits for an answer. An item that has one cannot be dismissed."""

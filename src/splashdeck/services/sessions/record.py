@@ -1,12 +1,18 @@
 """A session's stored facts. Each change is saved and announced here, and nowhere else."""
 
+from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
 
 from splashdeck.api.events import ControlsChanged, SessionChanged
+from splashdeck.model import attention_rules as rules
+from splashdeck.model.attention import Attention
 from splashdeck.model.base import now
+from splashdeck.model.problems import usage
 from splashdeck.model.sessions import Controls, Queue, Session, Usage
+from splashdeck.model.tasks import Task
+from splashdeck.model.transcript import Request
 from splashdeck.services.core import Core
 from splashdeck.store.store import Written
 
@@ -16,6 +22,9 @@ class SessionRecord:
         self._core = core
         self.session = session
         self.controls = Controls()
+        self.attendants = 0
+        """How many commands are waiting to print how its turn ends."""
+        self._asking = self._in_task = False
 
     async def load_controls(self) -> None:
         self.controls = await self._core.store.controls(self.session.id)
@@ -25,9 +34,43 @@ class SessionRecord:
         texts = {
             name: self._core.redactor.record(fields[name]) for name in ("title", "draft", "problem") if name in fields
         }
-        self.session = replace(self.session, **fields | texts | ({"updated": now()} if active else {}))
-        self._core.bus.publish(SessionChanged(self.session))
-        return self._core.store.save_session(self.session)
+        session = replace(self.session, **fields | texts | ({"updated": now()} if active else {}))
+        given = rules.Circumstances(
+            turn_ended="outcome" in fields,
+            asking=self._asking,
+            in_task=self._in_task,
+            queued=rules.is_flowing(self.controls.queue),
+            attended=self.attendants > 0,
+        )
+        return self._set(replace(session, attention=rules.after_change(self.session, session, given, now())))
+
+    def note_request(self, request: Request | None) -> None:
+        """The oldest that waits for the user, redacted."""
+        self._asking = request is not None
+        self._set_attention(rules.after_request(self.session, request, now()))
+
+    def note_task(self, before: Task | None, task: Task) -> None:
+        self._in_task = task.state == "working"
+        self._set_attention(rules.after_task(self.session, before, task, now()))
+
+    async def dismiss(self, since: datetime | None) -> None:
+        """With `since`, an item that has taken that one's place stays."""
+        item = self.session.attention
+        if item is None or since not in (None, item.since):
+            return
+        if item.entry is not None:
+            hint = f"Answer it in the workbench, or run: splashdeck cancel {self.session.id}"
+            raise usage("A request that the agent waits on cannot be dismissed.", hint)
+        await self._set(replace(self.session, attention=None))
+
+    def _set_attention(self, attention: Attention | None) -> None:
+        if attention != self.session.attention:
+            self._set(replace(self.session, attention=attention))
+
+    def _set(self, session: Session) -> Written:
+        self.session = session
+        self._core.bus.publish(SessionChanged(session))
+        return self._core.store.save_session(session)
 
     def update_controls(self, **fields: Any) -> None:
         controls = replace(self.controls, **{name: self._core.redactor.record(value) for name, value in fields.items()})
@@ -36,9 +79,9 @@ class SessionRecord:
 
     def update_queue(self, queue: Queue) -> Written:
         """Its prompts come redacted."""
-        return self._set_controls(
-            replace(self.controls, queue=replace(queue, held=self._core.redactor.text(queue.held)))
-        )
+        queue = replace(queue, held=self._core.redactor.text(queue.held))
+        self._set_attention(rules.after_queue(self.session, self.controls.queue, queue, now()))
+        return self._set_controls(replace(self.controls, queue=queue))
 
     def _set_controls(self, controls: Controls) -> Written:
         self.controls = controls

@@ -45,9 +45,11 @@ class TaskBook:
 
     async def write(self, task: Task, evidence: Evidence | None = None, key: str | None = None) -> Task:
         task, evidence = self._core.redactor.record((task, evidence))
-        if evidence or task != self._tasks.get(task.id):
+        before = self._tasks.get(task.id)
+        if evidence or task != before:
             self._tasks[task.id] = task
             self._core.bus.publish(TaskChanged(task))
+            self._sessions.records[task.session].note_task(before, task)
             await self._core.store.save_task(task, evidence, key)
         return task
 
