@@ -99,6 +99,115 @@ export interface Attachment {
   image: boolean;
 }
 
+/** Says that this client will show how the session's turns end, for as long as it is connected. */
+export interface Attend {
+  id: string;
+}
+
+/** Takes a session off the queue until something new happens in it. Fails for a request that waits. */
+export interface Dismiss {
+  id: string;
+  /** That of the item which the user saw. A later one stays. */
+  since?: string | null;
+}
+
+export interface Worktree {
+  root: string;
+  branch: string;
+  /** The checkout that it was made from. */
+  repository: string;
+  /** The branch that its work lands on. None if it was not made from a local branch. */
+  target: string | null;
+  /** A port that was free, and is no other worktree's, for its development server. */
+  port: number | null;
+  /** The target was chosen while another branch was checked out, so landing does not ask for a switch to it. */
+  aside: boolean;
+}
+
+export interface Preparation {
+  state: "done" | "failed" | "running" | "skipped" | "untrusted";
+  problem: Problem | null;
+  /** What is running now. */
+  step: string;
+  /** Files, not ignored, that setup changed. Of many, the first. */
+  changed: string[];
+  /** The snapshot that setup left, if it changed any. */
+  tree: string | null;
+}
+
+/** Snapshots around a turn. */
+export interface TurnTrees {
+  base: string;
+  /** None until the turn is over, and if the daemon died in it. */
+  tree: string | null;
+}
+
+/** The user's word that they have read the work. It lapses with the next turn. */
+export interface Reviewed {
+  at: string;
+  /** The snapshot that they read. None outside git. */
+  tree: string | null;
+}
+
+export interface Archived {
+  at: string;
+}
+
+export interface Attention {
+  /** It also tells this item from the session's earlier and later ones. */
+  since: string;
+  kind: "blocked" | "checks" | "failed" | "finished" | "interrupted" | "permission" | "question" | "setup" | "untrusted";
+  action: "answer" | "recheck" | "reconnect" | "review";
+  /** One line on what happened. */
+  text: string;
+  /** The request that waits for an answer. An item that has one cannot be dismissed. */
+  entry: number | null;
+}
+
+export interface Session {
+  id: string;
+  project: string;
+  agent: string;
+  agent_name: string;
+  title: string;
+  folder: string;
+  created: string;
+  updated: string;
+  /** The user gave the title, so the agent's does not replace it. */
+  own_title: boolean;
+  state: "failed" | "idle" | "interrupted" | "starting" | "stopping" | "waiting" | "working";
+  /** Whether the agent's process is running. */
+  connected: boolean;
+  extra_folders: string[];
+  worktree: Worktree | null;
+  /** The commit that its changes are measured from. None outside git and before a first commit. */
+  base: string | null;
+  /** The agent's own id for the conversation, once it has had a prompt. */
+  agent_session: string | null;
+  /** The entry of the first prompt since its work last landed. */
+  opening: number | null;
+  /** How the last turn ended. */
+  outcome: "cancelled" | "completed" | "empty" | "failed" | "interrupted" | null;
+  /** Why the state is `failed`. */
+  problem: Problem | null;
+  /** A prompt that could not be delivered. */
+  draft: string;
+  /** Its latest task. */
+  task: string | null;
+  /** How its worktree's setup stands. None where there is nothing to set up. */
+  preparation: Preparation | null;
+  last_turn: TurnTrees | null;
+  reviewed: Reviewed | null;
+  /** The session whose work this one was started to review. */
+  reviews: string | null;
+  pinned: boolean;
+  archived: Archived | null;
+  attention: Attention | null;
+}
+
+/** The sessions that need the user, the one that has waited longest first. */
+export type ListAttention = NoParams;
+
 export interface Comment {
   id: string;
   /** From the top of the repository. */
@@ -363,93 +472,6 @@ export interface AskForReview {
   /** One to start afresh in the same folder. None asks the session's own, in its conversation. */
   agent?: string | null;
   note?: string;
-}
-
-export interface Worktree {
-  root: string;
-  branch: string;
-  /** The checkout that it was made from. */
-  repository: string;
-  /** The branch that its work lands on. None if it was not made from a local branch. */
-  target: string | null;
-  /** A port that was free, and is no other worktree's, for its development server. */
-  port: number | null;
-  /** The target was chosen while another branch was checked out, so landing does not ask for a switch to it. */
-  aside: boolean;
-}
-
-export interface Preparation {
-  state: "done" | "failed" | "running" | "skipped" | "untrusted";
-  problem: Problem | null;
-  /** What is running now. */
-  step: string;
-  /** Files, not ignored, that setup changed. Of many, the first. */
-  changed: string[];
-  /** The snapshot that setup left, if it changed any. */
-  tree: string | null;
-}
-
-/** Snapshots around a turn. */
-export interface TurnTrees {
-  base: string;
-  /** None until the turn is over, and if the daemon died in it. */
-  tree: string | null;
-}
-
-/** The user's word that they have read the work. It lapses with the next turn. */
-export interface Reviewed {
-  at: string;
-  /** The snapshot that they read. None outside git. */
-  tree: string | null;
-}
-
-export interface Archived {
-  at: string;
-}
-
-export interface Attention {
-  since: string;
-}
-
-export interface Session {
-  id: string;
-  project: string;
-  agent: string;
-  agent_name: string;
-  title: string;
-  folder: string;
-  created: string;
-  updated: string;
-  /** The user gave the title, so the agent's does not replace it. */
-  own_title: boolean;
-  state: "failed" | "idle" | "interrupted" | "starting" | "stopping" | "waiting" | "working";
-  /** Whether the agent's process is running. */
-  connected: boolean;
-  extra_folders: string[];
-  worktree: Worktree | null;
-  /** The commit that its changes are measured from. None outside git and before a first commit. */
-  base: string | null;
-  /** The agent's own id for the conversation, once it has had a prompt. */
-  agent_session: string | null;
-  /** The entry of the first prompt since its work last landed. */
-  opening: number | null;
-  /** How the last turn ended. */
-  outcome: "cancelled" | "completed" | "empty" | "failed" | "interrupted" | null;
-  /** Why the state is `failed`. */
-  problem: Problem | null;
-  /** A prompt that could not be delivered. */
-  draft: string;
-  /** Its latest task. */
-  task: string | null;
-  /** How its worktree's setup stands. None where there is nothing to set up. */
-  preparation: Preparation | null;
-  last_turn: TurnTrees | null;
-  reviewed: Reviewed | null;
-  /** The session whose work this one was started to review. */
-  reviews: string | null;
-  pinned: boolean;
-  archived: Archived | null;
-  attention: Attention | null;
 }
 
 /** Commits uncommitted files with the user's hooks and signing, and gives the commit. Nothing is checked. */
@@ -1280,6 +1302,9 @@ export interface Commands {
   "agents/list": { params: ListAgents; result: AgentReport[] };
   "agents/set_arguments": { params: SetArguments; result: AgentReport };
   "attachments/add": { params: AddAttachment; result: Attachment };
+  "attention/attend": { params: Attend; result: null };
+  "attention/dismiss": { params: Dismiss; result: Session };
+  "attention/list": { params: ListAttention; result: Session[] };
   "comments/locate": { params: LocateComments; result: (number | null)[] };
   "comments/send": { params: SendComments; result: number | null };
   "daemon/diagnose": { params: Diagnose; result: Diagnosis };
