@@ -47,7 +47,8 @@ async def in_new_worktree(core: Core, session: Session, git: Git, base: str | No
     root = core.data.subfolder("worktrees") / session.id
     # A branch named splashdeck leaves git no room for any below it.
     prefix = "splashdeck-" if await repository.resolve(git, "refs/heads/splashdeck") else "splashdeck/"
-    branch = prefix + "-".join(filter(None, [_slug(session.title), session.id]))
+    words = _slug(session.title) if core.store.database.path else ""
+    branch = prefix + "-".join(filter(None, [words, session.id]))
     worktree = Worktree(str(root), branch, str(top), target, aside=target != current)
     await add_worktree(git.at(top), core.supervisor, root, session.base, branch)
     return replace(session, folder=str(root / subfolder), worktree=worktree)

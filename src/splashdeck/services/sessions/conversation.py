@@ -269,6 +269,7 @@ class Conversation:
             self.changed(Noted("warning", f"{self.record.session.agent_name} takes no images, so it was given a file."))
 
     def _show_waiting(self) -> None:
+        self.record.note_request(next(iter(self.pending), None))
         state = "waiting" if self.pending else "working" if self._running else "idle"
         if self.record.session.state in ("working", "waiting", "idle") and state != self.record.session.state:
             self.record.update(state=state)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from splashdeck.git.diffs import tree_changes
+from splashdeck.model.attention import SETUP_STOPPED
 from splashdeck.model.preparation import Preparation, ProjectFile, some_of
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.transcript import Notice, ToolCall, ToolKind, ToolStatus
@@ -20,8 +21,7 @@ from splashdeck.services.workspace import Workspace, session_env
 from splashdeck.system.import_path import importing_from
 from splashdeck.verify.setup import Setup
 
-STOPPED = Problem("blocked", "Setup was stopped before it finished.", "Run it again, or go on without it.")
-CUT_OFF = replace(STOPPED, message="The daemon stopped during setup.")
+CUT_OFF = replace(SETUP_STOPPED, message="The daemon stopped during setup.")
 _NAMED_FILES = 20
 
 _log = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ class Preparer:
         while self._now.state in ("untrusted", "running"):
             await self._moved.wait()
         if self._now.state == "failed":
-            raise DeckError(self._now.problem or STOPPED)
+            raise DeckError(self._now.problem or SETUP_STOPPED)
 
     async def stop(self) -> None:
         if work := self._work:
@@ -95,7 +95,7 @@ class Preparer:
     def _ended(self, work: asyncio.Task[None]) -> None:
         # Here, since a task that is cancelled before its first step runs none of its own code.
         if work.cancelled():
-            self._move("failed", STOPPED)
+            self._move("failed", SETUP_STOPPED)
         elif isinstance(error := work.exception(), DeckError):
             self._move("failed", replace(error.problem, kind="blocked"))
         elif error:

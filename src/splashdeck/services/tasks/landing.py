@@ -90,7 +90,9 @@ class Landing:
             if other.is_busy and other.worktree and other.worktree.branch == branch:
                 raise refused(f"An agent is at work on {branch}.", f"Wait for it, or run: splashdeck cancel {other.id}")
         aside = session.worktree is not None and session.worktree.aside
-        message = plain(commit_message(task, session.agent_name))
+        # With history off, the prompt must not reach the disk as a commit's message.
+        unworded = replace(task, contract=replace(task.contract, request=f"Apply work by {session.agent_name}"))
+        message = plain(commit_message(task if self._core.store.database.path else unworded, session.agent_name))
         try:
             commit = await land(workspace.original, branch, evidence.base, evidence.tree, message, aside=aside)
         except BranchMoved:
