@@ -14,6 +14,8 @@ def test_what_the_first_release_stored_opens_whole(world):
     assert shown["controls"]["usage"]["context_used"] == 5
     assert world.call("sessions/prompts", id=session["id"]) == ["Make it green"]
     assert world.call("review/get", id=session["id"])["response"] == "Done."
+    hits = world.cli("sessions", "search", "green", "--json").json
+    assert [(hit["session"], hit["entry"]) for hit in hits] == [(session["id"], entry) for entry in (None, 4, 1)]
     explained = world.call("tasks/explain", id=session["id"])
     assert (explained["task"]["state"], explained["task"]["verdict"]) == ("applied", "passed")
     assert [each["type"] for each in explained["evidence"]] == ["contract", "attempt", "verification", "landing"]

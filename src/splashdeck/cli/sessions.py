@@ -5,30 +5,41 @@ from cyclopts import App
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import GetEntry, ListSessions, WatchSession
-from splashdeck.cli import archive, attention, output
+from splashdeck.cli import archive, attention, library, output
 from splashdeck.cli.entries import OUTPUT_LINES, print_entry
 from splashdeck.cli.follow import all_entries
-from splashdeck.cli.invoke import Json, invoke
-from splashdeck.cli.output import out, status
+from splashdeck.cli.invoke import AgentId, Json, invoke
+from splashdeck.cli.output import out
 from splashdeck.model.transcript import Entry, Message, ToolCall, Unknown
 
-app = App(name="sessions", help="List saved sessions, or show one. No agent is started.")
+app = App(name="sessions", help="Find, read and organize saved sessions. No agent is started.")
 
 
 @app.command(name="list")
-def list_(*, json: Json = False) -> int:
+def list_(
+    *, project: library.ProjectName = None, agent: AgentId = None, status: library.Status = None, json: Json = False
+) -> int:
     """List sessions, the most recently active first."""
 
     async def work(client: Client) -> None:
-        sessions = await client.call(ListSessions())
+        sessions = await client.call(ListSessions(library.filter_of(project, agent, status)))
         if json:
             output.json(sessions)
         elif sessions:
             rows = [
-                [s.id, status(s.state), s.agent, f"{s.updated.astimezone():%b %d %H:%M}", s.title, s.folder]
+                [
+                    s.id,
+                    output.status("archived" if s.archived else s.state),
+                    s.agent,
+                    f"{s.updated.astimezone():%b %d %H:%M}",
+                    s.title,
+                    s.folder,
+                ]
                 for s in sessions
             ]
             out.table(["SESSION", "STATE", "AGENT", "ACTIVE", "TITLE", "FOLDER"], rows)
+        elif project or agent or status:
+            out.line("No session passes these filters.")
         else:
             out.line('No sessions yet. Start one with `splashdeck web`, or: splashdeck exec "PROMPT"')
 
@@ -53,7 +64,7 @@ def show(id: str, /, *, json: Json = False) -> int:
             output.json({**msgspec.structs.asdict(session), "controls": view.controls, "entries": whole})
             return
         out.line((" ".join(session.title.split()) or "Untitled", "bold"))
-        out.line((f"{session.id}  {session.agent_name}  {session.folder}  ", "dim"), status(session.state))
+        out.line((f"{session.id}  {session.agent_name}  {session.folder}  ", "dim"), output.status(session.state))
         for entry in entries:
             _print(entry)
         if session.problem and not (entries and getattr(entries[-1], "problem", None) == session.problem):
@@ -88,5 +99,5 @@ def _print(entry: Entry) -> None:
         out.block(f"[{attachment.name}, {attachment.size:,} bytes]")
 
 
-for _command in (*attention.COMMANDS, *archive.COMMANDS):
+for _command in (*library.COMMANDS, *attention.COMMANDS, *archive.COMMANDS):
     app.command(_command)

@@ -12,6 +12,7 @@ from typing import TypeVar
 import psutil
 
 from splashdeck.model.problems import DeckError, failed, usage
+from splashdeck.store import index
 from splashdeck.store.migrations import MIGRATIONS
 from splashdeck.system.paths import open_private
 
@@ -41,12 +42,18 @@ class Database:
             self._db = sqlite3.connect(
                 path or ":memory:", timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
+            self._db.execute("PRAGMA secure_delete = ON")
+            if path is None:
+                self._db.execute("PRAGMA temp_store = MEMORY")
             self._migrate()
             # WAL needs shared memory, which a network file system cannot promise.
             wanted = "DELETE" if path and is_on_network(path) else "WAL"
             self.journal_mode: str = self._db.execute(f"PRAGMA journal_mode = {wanted}").fetchone()[0]
         except sqlite3.Error as error:
             raise self._error(error) from None
+        self._closing = False
+        self._tending = True
+        self._thread.submit(self._tend)
 
     def _migrate(self) -> None:
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
@@ -67,15 +74,34 @@ class Database:
             db.execute("BEGIN IMMEDIATE")
             with db:
                 change(db)
+            if not (self._tending or self._closing) and index.holds_deleted(db):
+                self._tending = True
+                self._thread.submit(self._tend)
 
         queued = asyncio.wrap_future(self._thread.submit(self._guarded, transaction))
         done = asyncio.shield(queued)
         done.add_done_callback(_log_failure)
         return done
 
+    async def erased(self) -> None:
+        """Returns once no word of a deleted entry or session is left in the file."""
+        while await self.read(index.erase):
+            pass
+
     async def close(self) -> None:
+        self._closing = True
         await self.read(lambda db: db.close())
         self._thread.shutdown()
+
+    def _tend(self) -> None:
+        """The index's upkeep, a slice at a time, behind whatever else has been asked. The next start resumes it."""
+        try:
+            self._tending = not self._closing and (self._guarded(index.erase) or self._guarded(index.catch_up))
+        except DeckError as error:
+            self._tending = False
+            _log.error("The search index could not be updated: %s", error)
+        if self._tending:
+            self._thread.submit(self._tend)
 
     def _guarded(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:

@@ -34,4 +34,47 @@ MIGRATIONS = (
     INSERT INTO prompts
     SELECT session, id FROM entries WHERE json_extract(coalesce(preview, body), '$.role') = 'user' ORDER BY rowid;
     """,
+    # The search index, which `store/index.py` fills afterwards, so that a large file opens at once.
+    r"""
+    CREATE VIRTUAL TABLE search USING fts5 (
+        words, detail = none, columnsize = 0, prefix = '1 2',
+        tokenize = "ascii tokenchars '!""#$%&''()*+,-./:;<=>?@[\]^_`{|}~'"
+    );
+    CREATE TABLE session_numbers (number INTEGER PRIMARY KEY, session TEXT NOT NULL UNIQUE);
+    INSERT INTO session_numbers (session) SELECT id FROM sessions ORDER BY rowid;
+    CREATE TABLE unindexed (session TEXT, entry INTEGER, PRIMARY KEY (session, entry)) WITHOUT ROWID;
+    INSERT INTO unindexed SELECT session, id FROM entries ORDER BY session, id;
+    INSERT INTO unindexed SELECT id, 0 FROM sessions;
+    CREATE TABLE erasure (stage TEXT NOT NULL, merges INTEGER NOT NULL);
+    INSERT INTO erasure VALUES ('done', 0);
+
+    CREATE TRIGGER entry_added AFTER INSERT ON entries BEGIN
+        INSERT INTO unindexed VALUES (new.session, new.id) ON CONFLICT DO NOTHING;
+    END;
+    CREATE TRIGGER entry_changed AFTER UPDATE OF body ON entries BEGIN
+        INSERT INTO unindexed VALUES (new.session, new.id) ON CONFLICT DO NOTHING;
+    END;
+    CREATE TRIGGER entry_deleted AFTER DELETE ON entries BEGIN
+        DELETE FROM unindexed WHERE session = old.session AND entry = old.id;
+        DELETE FROM search
+        WHERE rowid = (SELECT (number << 32) + old.id - 1 FROM session_numbers WHERE session = old.session);
+        UPDATE erasure SET stage = 'wanted';
+    END;
+    CREATE TRIGGER session_added AFTER INSERT ON sessions BEGIN
+        INSERT INTO unindexed VALUES (new.id, 0) ON CONFLICT DO NOTHING;
+    END;
+    CREATE TRIGGER session_changed AFTER UPDATE OF body ON sessions
+    WHEN json_extract(old.body, '$.title', '$.folder', '$.extra_folders', '$.worktree')
+    IS NOT json_extract(new.body, '$.title', '$.folder', '$.extra_folders', '$.worktree') BEGIN
+        INSERT INTO unindexed VALUES (new.id, 0) ON CONFLICT DO NOTHING;
+    END;
+    CREATE TRIGGER session_deleted AFTER DELETE ON sessions BEGIN
+        DELETE FROM unindexed WHERE session = old.id;
+        DELETE FROM search
+        WHERE rowid >= (SELECT number << 32 FROM session_numbers WHERE session = old.id)
+        AND rowid < (SELECT (number + 1) << 32 FROM session_numbers WHERE session = old.id);
+        DELETE FROM session_numbers WHERE session = old.id;
+        UPDATE erasure SET stage = 'wanted';
+    END;
+    """,
 )

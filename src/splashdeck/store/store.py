@@ -10,13 +10,16 @@ import msgspec
 from splashdeck.model.attachments import Attachment
 from splashdeck.model.sessions import Controls, Project, Session
 from splashdeck.model.tasks import Evidence, Task
-from splashdeck.model.transcript import PAGE_ENTRIES, Entry, Message, is_unsettled, preview
+from splashdeck.model.transcript import PAGE_ENTRIES, Entry, Message, TurnEnd, is_unsettled, preview
+from splashdeck.store import index
 from splashdeck.store.database import Database
 
 Written = asyncio.Future[None]
 
 _RECALLED = 200
 _LONGEST_RECALLED = 50_000
+_STREAMS = 4
+"""Messages that may be growing at once."""
 
 
 class StoredAttachment(NamedTuple):
@@ -28,6 +31,14 @@ class StoredAttachment(NamedTuple):
 
 def _json(record: object) -> str:
     return msgspec.json.encode(record).decode()
+
+
+def _growing(saved: Sequence[Entry]) -> set[int]:
+    """Those likely to be saved again. They are indexed by the first save that leaves them alone, or by a search."""
+    if saved and isinstance(saved[-1], TurnEnd):
+        return set()
+    streams = {entry.id for entry in saved[-_STREAMS:] if isinstance(entry, Message) and entry.role != "user"}
+    return streams | {entry.id for entry in saved if is_unsettled(entry)}
 
 
 class Store:
@@ -53,7 +64,13 @@ class Store:
 
     def save_session(self, session: Session) -> Written:
         statement = "INSERT INTO sessions (id, body) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
-        return self._write(statement, session.id, _json(session))
+
+        def save(db: sqlite3.Connection) -> None:
+            db.execute(statement, (session.id, _json(session)))
+            if db.execute("SELECT 1 FROM unindexed WHERE session = ? AND entry = 0", (session.id,)).fetchone():
+                index.add(db, session.id, [0], {0: session})
+
+        return self.database.write(save)
 
     async def controls(self, session: str) -> Controls:
         found: list[Controls] = await self._all(Controls, "SELECT controls FROM sessions WHERE id = ?", session)
@@ -70,6 +87,9 @@ class Store:
                 db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
                 if isinstance(entry, Message) and entry.role == "user":
                     db.execute("INSERT OR IGNORE INTO prompts VALUES (?, ?)", (session, entry.id))
+            growing = _growing(entries)
+            ready = [id for id in index.waiting(db, session, len(entries) + 2 * _STREAMS) if id not in growing]
+            index.add(db, session, ready, {entry.id: entry for entry in entries})
 
         return self.database.write(save)
 
@@ -82,6 +102,11 @@ class Store:
     async def entry(self, session: str, entry: int) -> Entry | None:
         found = await self._all(Entry, "SELECT body FROM entries WHERE session = ? AND id = ?", session, str(entry))
         return found[0] if found else None
+
+    async def whole(self, session: str, after: int) -> list[Entry]:
+        """A page of the entries after an id, with nothing clipped."""
+        query = "SELECT body FROM entries WHERE session = ? AND id > ? ORDER BY id LIMIT ?"
+        return await self._all(Entry, query, session, after, PAGE_ENTRIES)
 
     async def unsettled(self, session: str) -> list[Entry]:
         return await self._all(Entry, "SELECT body FROM entries WHERE session = ? AND unsettled", session)

@@ -2,6 +2,7 @@
 
 from splashdeck.api.commands import Command
 from splashdeck.model.base import Record
+from splashdeck.model.library import Filter
 from splashdeck.model.sessions import Controls, Session
 from splashdeck.model.transcript import Entry, Page, Request
 
@@ -20,6 +21,7 @@ class ListSessions(Command[tuple[Session, ...]], frozen=True):
     """Most recently active first."""
 
     method = "sessions/list"
+    filter: Filter = Filter()
 
 
 class CreateSession(Command[Session], frozen=True):

@@ -1,0 +1,38 @@
+"""Carries out `api.commands.library`."""
+
+from msgspec.structs import replace
+
+from splashdeck.api.commands import library as api
+from splashdeck.daemon.caller import Caller
+from splashdeck.daemon.deck import Deck
+from splashdeck.daemon.handlers import handles
+from splashdeck.model.sessions import Session
+
+
+@handles
+async def search(deck: Deck, command: api.Search, caller: Caller) -> api.Findings:
+    findings = await deck.library.search(command, deck.projects.all())
+    found = (
+        replace(one, task=deck.tasks.book[one.session.task]) if one.session.task else one for one in findings.found
+    )
+    return replace(findings, found=tuple(found))
+
+
+@handles
+async def shelf(deck: Deck, command: api.GetShelf, caller: Caller) -> api.Shelf:
+    return deck.library.shelf(command, deck.tasks.book.all())
+
+
+@handles
+async def rename(deck: Deck, command: api.Rename, caller: Caller) -> Session:
+    return await deck.library.rename(command.id, command.title)
+
+
+@handles
+async def pin(deck: Deck, command: api.Pin, caller: Caller) -> Session:
+    return await deck.library.pin(command.id, pinned=command.pinned)
+
+
+@handles
+async def export(deck: Deck, command: api.ExportSession, caller: Caller) -> api.Export:
+    return await deck.library.export(command.id, command.format)
