@@ -333,6 +333,174 @@ export interface Server {
   run: string;
 }
 
+export interface ExportSession {
+  id: string;
+  format?: "json" | "markdown";
+}
+
+export interface Export {
+  /** Safe as a file's name on any system. */
+  name: string;
+  text: string;
+}
+
+export interface Pin {
+  id: string;
+  pinned?: boolean;
+}
+
+/** The agent's own title no longer replaces it. */
+export interface Rename {
+  id: string;
+  title: string;
+}
+
+export interface Filter {
+  /** Its id, name or folder. */
+  project: string | null;
+  agent: string | null;
+  status: "archived" | "attention" | "failed" | "idle" | "interrupted" | "pinned" | "unarchived" | "waiting" | "working" | null;
+}
+
+/** The newest session first. Without words, it lists sessions: the pinned, and then the most recently active. */
+export interface Search {
+  words?: string;
+  filter?: Filter;
+  /** Search this one alone. */
+  session?: string | null;
+  /** The most hits to give of one session. */
+  each?: number | null;
+  cursor?: string | null;
+}
+
+export interface Limits {
+  /** Attempts at most; each later one is given the failed checks' output. 0 only checks work already done. */
+  passes: number;
+  /** Wall time for attempts and checks together. */
+  seconds: number;
+}
+
+/** Advice, not containment: it applies only when the agent chooses to ask. */
+export interface Policy {
+  /** What is granted unasked. `edit` covers reading and changing files inside the session's folders. */
+  allow: "all" | "edit" | "none";
+  /** Whether a person is there for the rest. If not, it is denied. */
+  ask: boolean;
+}
+
+export interface Contract {
+  request: string;
+  agent: string;
+  base: string;
+  checks: string[];
+  limits: Limits;
+  policy: Policy;
+}
+
+export interface CheckResult {
+  command: string;
+  /** Negative if a signal ended it. */
+  exit_code: number;
+  seconds: number;
+  /** Standard output and error together. Of a long one, the start and the end. */
+  output: string;
+  /** Files of the snapshot that it changed. */
+  rewrote: string[];
+  timed_out: boolean;
+}
+
+/** Checks run against one snapshot. It says nothing about any other tree. */
+export interface Verification {
+  type: "verification";
+  at: string;
+  base: string;
+  tree: string;
+  changed: string[];
+  verdict: "failed" | "passed" | "suspect" | "unverified";
+  reason: string;
+  results: CheckResult[];
+  /** Tests and runner settings that were put back as the base has them, for a second run. */
+  restored: string[];
+  /** That second run. */
+  base_results: CheckResult[];
+  /** Why the checks could not run. */
+  problem: Problem | null;
+}
+
+export interface Landed {
+  type: "landing";
+  at: string;
+  branch: string;
+  commit: string;
+  tree: string;
+  author: string;
+  accepted_suspect: boolean;
+}
+
+export interface Task {
+  id: string;
+  session: string;
+  title: string;
+  contract: Contract;
+  created: string;
+  state: "applied" | "blocked" | "cancelled" | "failed" | "finished" | "interrupted" | "verifying" | "working";
+  /** The verdict on the folder as last seen: `unverified` once it has changed since the checks ran. */
+  verdict: "failed" | "passed" | "suspect" | "unverified";
+  reason: string;
+  stale: boolean;
+  passes: number;
+  /** What the agent asked for and was denied by policy. */
+  denied: string[];
+  verification: Verification | null;
+  landing: Landed | null;
+  problem: Problem | null;
+}
+
+export interface Hit {
+  /** None where the title or the folder matches. */
+  entry: number | null;
+  /** `session`, the role of a message, or the type of any other entry. */
+  kind: string;
+  /** A snippet. Every second part is a match. */
+  parts: string[];
+}
+
+export interface Found {
+  session: Session;
+  task: Task | null;
+  hits: Hit[];
+  /** The cursor of the session's further hits. */
+  more: string | null;
+}
+
+export interface Findings {
+  found: Found[];
+  /** Of the next page. */
+  cursor: string | null;
+  /** The name of each agent that has a session, by id. */
+  agents: Record<string, string>;
+  /** Older history is still being indexed, so hits may be missing. */
+  indexing: boolean;
+}
+
+/** What a face keeps at hand: the sessions that are pinned, at work or in need of the user, and those asked for. A session comes with its reviewers, or with the one that it reviews. */
+export interface GetShelf {
+  /** Whole ids. One that no longer exists is left out. */
+  ids?: string[];
+  /** So many of each project's most recently active. */
+  latest?: number;
+  /** The latest of this one alone. */
+  project?: string | null;
+}
+
+export interface Shelf {
+  sessions: Session[];
+  /** All of those sessions'. */
+  tasks: Task[];
+  /** How many sessions each project has that are not archived. */
+  counts: Record<string, number>;
+}
+
 export interface UnwatchLog {
   id: string;
 }
@@ -736,7 +904,9 @@ export interface GetSession {
 }
 
 /** Most recently active first. */
-export type ListSessions = NoParams;
+export interface ListSessions {
+  filter?: Filter;
+}
 
 export interface GetPage {
   id: string;
@@ -755,14 +925,6 @@ export interface Prepare {
   id: string;
   /** Let the agent start without it instead. */
   skip?: boolean;
-}
-
-/** Advice, not containment: it applies only when the agent chooses to ask. */
-export interface Policy {
-  /** What is granted unasked. `edit` covers reading and changing files inside the session's folders. */
-  allow: "all" | "edit" | "none";
-  /** Whether a person is there for the rest. If not, it is denied. */
-  ask: boolean;
 }
 
 /** Connects if need be. Answers once the prompt is stored: with its entry's id, or None if it was queued. `@path` and `@"path with spaces"` in the text point the agent at files of the session. */
@@ -899,13 +1061,6 @@ export interface SessionView {
   patch: number;
 }
 
-export interface Limits {
-  /** Attempts at most; each later one is given the failed checks' output. 0 only checks work already done. */
-  passes: number;
-  /** Wall time for attempts and checks together. */
-  seconds: number;
-}
-
 export interface CreateTask {
   /** Sending a key again gives the task that it made the first time. */
   key: string;
@@ -920,74 +1075,6 @@ export interface CreateTask {
   apply?: boolean;
   /** As for `sessions/create`. */
   base?: string | null;
-}
-
-export interface Contract {
-  request: string;
-  agent: string;
-  base: string;
-  checks: string[];
-  limits: Limits;
-  policy: Policy;
-}
-
-export interface CheckResult {
-  command: string;
-  /** Negative if a signal ended it. */
-  exit_code: number;
-  seconds: number;
-  /** Standard output and error together. Of a long one, the start and the end. */
-  output: string;
-  /** Files of the snapshot that it changed. */
-  rewrote: string[];
-  timed_out: boolean;
-}
-
-/** Checks run against one snapshot. It says nothing about any other tree. */
-export interface Verification {
-  type: "verification";
-  at: string;
-  base: string;
-  tree: string;
-  changed: string[];
-  verdict: "failed" | "passed" | "suspect" | "unverified";
-  reason: string;
-  results: CheckResult[];
-  /** Tests and runner settings that were put back as the base has them, for a second run. */
-  restored: string[];
-  /** That second run. */
-  base_results: CheckResult[];
-  /** Why the checks could not run. */
-  problem: Problem | null;
-}
-
-export interface Landed {
-  type: "landing";
-  at: string;
-  branch: string;
-  commit: string;
-  tree: string;
-  author: string;
-  accepted_suspect: boolean;
-}
-
-export interface Task {
-  id: string;
-  session: string;
-  title: string;
-  contract: Contract;
-  created: string;
-  state: "applied" | "blocked" | "cancelled" | "failed" | "finished" | "interrupted" | "verifying" | "working";
-  /** The verdict on the folder as last seen: `unverified` once it has changed since the checks ran. */
-  verdict: "failed" | "passed" | "suspect" | "unverified";
-  reason: string;
-  stale: boolean;
-  passes: number;
-  /** What the agent asked for and was denied by policy. */
-  denied: string[];
-  verification: Verification | null;
-  landing: Landed | null;
-  problem: Problem | null;
 }
 
 export interface Explain {
@@ -1317,6 +1404,11 @@ export interface Commands {
   "files/unwatch": { params: UnwatchFiles; result: null };
   "files/watch": { params: WatchFiles; result: Problem | null };
   "hello": { params: Hello; result: Server };
+  "library/export": { params: ExportSession; result: Export };
+  "library/pin": { params: Pin; result: Session };
+  "library/rename": { params: Rename; result: Session };
+  "library/search": { params: Search; result: Findings };
+  "library/shelf": { params: GetShelf; result: Shelf };
   "log/unwatch": { params: UnwatchLog; result: null };
   "log/watch": { params: WatchLog; result: Frame[] };
   "projects/add": { params: AddProject; result: Project };
