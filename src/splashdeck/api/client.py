@@ -52,6 +52,10 @@ class Client:
             raise failed("The daemon went away.", "What it had saved is kept. Run: splashdeck sessions list") from None
         return result
 
+    async def closed(self) -> None:
+        """Returns once the daemon has gone."""
+        await asyncio.wait(self._pumps[:1])
+
     async def close(self) -> None:
         for pump in self._pumps:
             pump.cancel()

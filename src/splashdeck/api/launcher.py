@@ -6,9 +6,11 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 
 import msgspec
 
+from splashdeck.model.base import new_id
 from splashdeck.model.problems import DeckError, Problem, failed
 from splashdeck.system import instance
 from splashdeck.system.instance import Address
@@ -18,8 +20,9 @@ WAIT_SECONDS = 60
 
 
 def daemon_command(data: DataFolder, *options: str) -> list[str]:
+    run = [f"--run={data.run}"] if data.run else []
     # -P: a module in the user's present folder must not stand in for one of ours.
-    return [sys.executable, "-P", "-m", "splashdeck.daemon", "--data-dir", str(data.root), *options]
+    return [sys.executable, "-P", "-m", "splashdeck.daemon", "--data-dir", str(data.root), *run, *options]
 
 
 def ensure_daemon(data: DataFolder) -> Address:
@@ -27,11 +30,28 @@ def ensure_daemon(data: DataFolder) -> Address:
     while (address := instance.running(data)) is None:
         if time.monotonic() > deadline:
             raise failed("The daemon did not become ready.", f"See {data.log}")
+        if data.run:
+            raise failed("The daemon of this run has stopped.", f"See {data.log}")
         if instance.is_claimed(data):
             time.sleep(0.05)
         else:
             _start(data)
     return address
+
+
+@contextlib.contextmanager
+def single_run(data: DataFolder) -> Iterator[DataFolder]:
+    """Start a daemon with no history beside the user's own. It leaves once its input closes, as on our SIGKILL."""
+    run = DataFolder(data.root, new_id())
+    command = daemon_command(run, "--on-demand")
+    daemon = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+    assert daemon.stdin
+    try:
+        _await_ready(daemon, run)
+        yield run
+    finally:
+        daemon.stdin.close()
+        daemon.wait()
 
 
 def stop_daemon(data: DataFolder) -> Address | None:
@@ -51,7 +71,6 @@ def stop_daemon(data: DataFolder) -> Address | None:
 
 
 def _start(data: DataFolder) -> None:
-    """The daemon says `ready`, or its problem as JSON, and closes its output."""
     data.prepare()
     with os.fdopen(open_private(data.log, os.O_WRONLY | os.O_APPEND), "ab") as log:
         daemon = subprocess.Popen(
@@ -61,6 +80,11 @@ def _start(data: DataFolder) -> None:
             stderr=log,
             start_new_session=True,
         )
+    _await_ready(daemon, data)
+
+
+def _await_ready(daemon: subprocess.Popen[bytes], data: DataFolder) -> None:
+    """The daemon says `ready`, or its problem as JSON, and closes its output."""
     assert daemon.stdout
     with daemon.stdout:
         answer = daemon.stdout.read()

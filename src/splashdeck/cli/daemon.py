@@ -1,6 +1,8 @@
 """`splashdeck web`, `serve` and `stop`."""
 
+import asyncio
 import os
+import signal
 import sys
 import threading
 import webbrowser
@@ -12,13 +14,14 @@ from splashdeck.api.commands.daemon import CreateLoginLink
 from splashdeck.api.commands.projects import AddProject
 from splashdeck.api.launcher import daemon_command, stop_daemon
 from splashdeck.cli import output
-from splashdeck.cli.invoke import Json, full_path, invoke
+from splashdeck.cli.invoke import Json, NoHistory, full_path, invoke
 from splashdeck.cli.output import err, out
-from splashdeck.model.problems import DeckError
+from splashdeck.model.base import new_id
+from splashdeck.model.problems import DeckError, failed
 from splashdeck.system.paths import DataFolder
 
 
-def web(path: Path | None = None, /, *, no_open: bool = False, json: Json = False) -> int:
+def web(path: Path | None = None, /, *, no_open: bool = False, no_history: NoHistory = False, json: Json = False) -> int:
     """Open the workbench in a browser, signed in.
 
     Parameters
@@ -35,8 +38,21 @@ def web(path: Path | None = None, /, *, no_open: bool = False, json: Json = Fals
         if json:
             output.json({"url": link, "project": project.id})
         show_link(link, err if json else out, open=not no_open)
+        if no_history:
+            await _stay(client)
 
-    return invoke(work, {} if json else None)
+    return invoke(work, {} if json else None, no_history=no_history)
+
+
+async def _stay(client: Client) -> None:
+    """The run's daemon lasts as long as this command."""
+    staying = asyncio.create_task(client.closed())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, staying.cancel)
+    err.line(("Nothing of the conversation is saved. Ctrl+C ends this run, with its sessions and agents.", "dim"))
+    await asyncio.wait([staying])
+    if not staying.cancelled():
+        raise failed("The daemon of this run has stopped.", "Files that its agents wrote are kept.")
 
 
 def show_link(link: str, to: output.Printer, *, open: bool) -> None:
@@ -50,7 +66,7 @@ def show_link(link: str, to: output.Printer, *, open: bool) -> None:
         opener.join(5)
 
 
-def serve(*paths: Path, port: int = DEFAULT_PORT, name: str | None = None, data_dir: Path | None = None) -> int:
+def serve(*paths: Path, port: int | None = None, name: str | None = None, data_dir: Path | None = None, no_history: NoHistory = False) -> int:
     """Run the daemon in the foreground, on loopback, until it is stopped.
 
     Parameters
@@ -58,14 +74,16 @@ def serve(*paths: Path, port: int = DEFAULT_PORT, name: str | None = None, data_
     paths
         Folders to add as projects.
     port
-        The port on 127.0.0.1; by default 4780, and 0 takes any free one.
+        The port on 127.0.0.1; by default 4780. 0 takes any free one, as --no-history does by default.
     name
         What the workbench calls this server; by default the host's name.
     data_dir
         The data folder.
     """
+    data = DataFolder(DataFolder.find(data_dir).root, new_id() if no_history else None)
+    port = (0 if no_history else DEFAULT_PORT) if port is None else port
     options = [f"--port={port}", *([f"--name={name}"] if name else []), *map(full_path, paths)]
-    os.execv(sys.executable, daemon_command(DataFolder.find(data_dir), *options))
+    os.execv(sys.executable, daemon_command(data, *options))
 
 
 def stop(*, data_dir: Path | None = None, json: Json = False) -> int:

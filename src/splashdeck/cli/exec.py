@@ -4,6 +4,7 @@ import contextlib
 from pathlib import Path
 
 from splashdeck.api.client import Client
+from splashdeck.api.commands.attention import Attend
 from splashdeck.api.commands.projects import ListProjects
 from splashdeck.api.commands.prompts import RunTurn
 from splashdeck.api.commands.sessions import CreateSession, GetSession, Prepare
@@ -13,6 +14,7 @@ from splashdeck.cli.invoke import (
     AgentId,
     Format,
     Json,
+    NoHistory,
     OutputFormat,
     Prompt,
     Timeout,
@@ -46,6 +48,7 @@ def exec_(
     add_dir: tuple[Path, ...] = (),
     allow: Allow | None = None,
     timeout: Timeout = None,
+    no_history: NoHistory = False,
     output_format: OutputFormat = "text",
     json: Json = False,
 ) -> int:
@@ -73,6 +76,8 @@ def exec_(
         text, folders = read_prompt(prompt), tuple(map(full_path, add_dir))
         if fresh and resume is None:
             raise usage("--fresh means nothing without --resume.", "Leave it out: a new session is always fresh.")
+        if no_history and resume is not None:
+            raise usage("--no-history cannot go on with a saved session.", "Leave out --resume, or --no-history.")
         if resume is None:
             folder = full_path(cwd or Path())
             if worktree or trust:
@@ -82,6 +87,7 @@ def exec_(
         else:
             session = await _resumed(client, resume, agent, cwd, add_dir, base, worktree=worktree)
             await _prepare_again(client, session, trust=trust)
+        await client.call(Attend(session.id))
         await show_setup(client, session.id)
         if format == "stream-json":
             output.json(stream_line("start", {"session": session.id, "agent": session.agent, "folder": session.folder}))
@@ -92,9 +98,9 @@ def exec_(
                     turn = await client.call(RunTurn(session.id, text, policy, timeout, fresh))
                 except DeckError as error:
                     turn = Turn("failed", problem=error.problem)
-        return _finish(session, turn, format)
+        return _finish(session, turn, format, resumable=not no_history)
 
-    return invoke(work, result_json(format, {"session": None, "state": "failed", "text": ""}))
+    return invoke(work, result_json(format, {"session": None, "state": "failed", "text": ""}), no_history=no_history)
 
 
 async def _resumed(
@@ -133,7 +139,7 @@ async def _prepare_again(client: Client, session: Session, *, trust: bool) -> No
             await client.call(Prepare(session.id, skip=file is None))
 
 
-def _finish(session: Session, turn: Turn, format: Format) -> int:
+def _finish(session: Session, turn: Turn, format: Format, *, resumable: bool) -> int:
     if turn.problem:
         err.problem(turn.problem)
     result = {
@@ -150,5 +156,6 @@ def _finish(session: Session, turn: Turn, format: Format) -> int:
         output.json(value)
     else:
         where = f" in {session.folder}" if session.worktree else ""
-        err.line((f"Turn {turn.outcome}{where}. To go on: splashdeck exec --resume {session.id} PROMPT", "dim"))
+        next_step = f" To go on: splashdeck exec --resume {session.id} PROMPT" if resumable else ""
+        err.line((f"Turn {turn.outcome}{where}.{next_step}", "dim"))
     return exits.for_turn(turn)

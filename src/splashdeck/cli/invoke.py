@@ -14,6 +14,7 @@ from cyclopts import Parameter, validators
 from splashdeck.api.client import Client, open_client
 from splashdeck.api.commands import MAX_REQUEST_BYTES
 from splashdeck.api.commands.tasks import Cancel
+from splashdeck.api.launcher import single_run
 from splashdeck.cli import output
 from splashdeck.model.permissions import Allow, Policy
 from splashdeck.model.problems import DeckError, usage
@@ -28,17 +29,20 @@ Timeout = Annotated[float | None, Parameter(help="Seconds in all.", validator=va
 Format = Literal["text", "json", "stream-json"]
 OutputFormat = Annotated[Format, Parameter(help="Text, one JSON value, or a JSON line for each change.")]
 AgentId = Annotated[str | None, Parameter(help="An id that `splashdeck agents` lists.")]
+NoHistory = Annotated[bool, Parameter(help="Save nothing of the conversation. A worktree's files are kept.")]
 
 
-def invoke(work: Callable[[Client], Awaitable[int | None]], as_json: Mapping[str, object] | None) -> int:
+def invoke(work: Callable[[Client], Awaitable[int | None]], as_json: Mapping[str, object] | None, *, no_history: bool = False) -> int:
     """Run a command with a client. `as_json` is as for `output.report`."""
 
-    async def connected() -> int:
-        async with open_client(DataFolder.find()) as client:
+    async def connected(data: DataFolder) -> int:
+        async with open_client(data) as client:
             return await work(client) or 0
 
     try:
-        return asyncio.run(connected())
+        found = DataFolder.find()
+        with single_run(found) if no_history else contextlib.nullcontext(found) as data:
+            return asyncio.run(connected(data))
     except DeckError as error:
         output.out.end_line()
         return output.report(error.problem, as_json)

@@ -16,6 +16,7 @@ from splashdeck.cli.invoke import (
     Format,
     Id,
     Json,
+    NoHistory,
     OutputFormat,
     Prompt,
     Timeout,
@@ -32,7 +33,7 @@ from splashdeck.cli.task_view import NO_TASK, brief_json, print_task, task_json
 from splashdeck.model import exits
 from splashdeck.model.base import new_id
 from splashdeck.model.permissions import Allow
-from splashdeck.model.problems import DeckError
+from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Limits, Task
 
@@ -59,6 +60,7 @@ def run(
     allow: Allow | None = None,
     max_passes: Annotated[int, Parameter(validator=validators.Number(gte=1), show_default=True)] = _LIMITS.passes,
     timeout: Annotated[Timeout, Parameter(show_default=True)] = _LIMITS.seconds,
+    no_history: NoHistory = False,
     output_format: OutputFormat = "text",
     json: Json = False,
 ) -> int:
@@ -81,6 +83,8 @@ def run(
     policy, limits = policy_for(allow, "edit", attended=not detach), Limits(max_passes, timeout or _LIMITS.seconds)
 
     async def work(client: Client) -> int:
+        if no_history and detach:
+            raise usage("With --no-history, the task ends with this command.", "Leave out --detach, or --no-history.")
         text, folder = read_prompt(prompt), full_path(repo or Path())
         key = new_id() + new_id()
         await settle_trust(client, folder, trust=trust)
@@ -97,7 +101,7 @@ def run(
             await _print(client, task, format)
         return 0 if detach else exits.for_task(task)
 
-    return invoke(work, result_json(format, NO_TASK))
+    return invoke(work, result_json(format, NO_TASK), no_history=no_history)
 
 
 def verify(id: Id, /, *, verify: Checks = (), trust: Trust = False, json: Json = False) -> int:

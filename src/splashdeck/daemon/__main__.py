@@ -2,58 +2,65 @@
 
 import argparse
 import asyncio
+import contextlib
 import logging
 import os
+import shutil
 import socket
 import sys
 from pathlib import Path
 
 import msgspec
 
+from splashdeck.daemon import single_run
 from splashdeck.daemon.deck import Deck
+from splashdeck.daemon.log import SafeFormatter
 from splashdeck.daemon.server import Server, listen
 from splashdeck.model import exits
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.system import instance
 from splashdeck.system.display import plain
 from splashdeck.system.instance import Address
-from splashdeck.system.paths import DataFolder, with_full_paths
+from splashdeck.system.paths import DataFolder, open_private, with_full_paths
 from splashdeck.system.redaction import Redactor
 
 LOG_BYTES = 1024 * 1024
 
 
-class _SafeFormatter(logging.Formatter):
-    def __init__(self, redactor: Redactor) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(message)s")
-        self._redactor = redactor
-
-    def format(self, record: logging.LogRecord) -> str:
-        return plain(self._redactor.text(super().format(record)))
-
-
 async def _serve(data: DataFolder, options: argparse.Namespace) -> None:
+    tied = bool(data.run and options.on_demand)
+
     def ready(address: Address) -> None:
         if options.on_demand:
-            os.write(1, b"ready")
+            with contextlib.suppress(BrokenPipeError):  # the command has gone already
+                os.write(1, b"ready")
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         else:
-            lines = f"Splashdeck is at {address.url}\nSign in with `splashdeck web`, or with the token in {data.token}"
-            print(plain(lines), flush=True)
+            ways = "with the token" if data.run else "with `splashdeck web`, or with the token"
+            print(plain(f"Splashdeck is at {address.url}\nSign in {ways} in {data.token}"), flush=True)
+        if tied:
+            single_run.leave_with_input()
 
     redactor = Redactor()
-    handler = logging.StreamHandler()
-    handler.setFormatter(_SafeFormatter(redactor))
+    # A tied daemon's standard error is its command's.
+    stream = os.fdopen(open_private(data.log, os.O_WRONLY | os.O_APPEND), "a") if tied else None
+    handler, formatter = logging.StreamHandler(stream), SafeFormatter(redactor)
+    handler.setFormatter(formatter)
     logging.basicConfig(handlers=[handler])
-    listener = listen(options.port)
+    listener = listen(0 if tied else options.port)
     deck = await Deck.open(data, redactor)
+    formatter.wordless = no_history = deck.core.store.database.path is None
     try:
+        await single_run.clear_killed_runs(deck)
         for folder in options.folders:
             await deck.projects.add(folder, None)
-        idle = deck.core.environments.config(None).settings.daemon.idle_seconds if options.on_demand else None
+        leaves = options.on_demand and not tied
+        idle = deck.core.environments.config(None).settings.daemon.idle_seconds if leaves else None
         name = options.name or socket.gethostname()
         await Server(deck, listener, name=name, idle_seconds=idle, on_ready=ready).serve([listener])
     finally:
+        if no_history:
+            single_run.tell_what_is_kept(deck)
         await deck.core.store.database.close()
 
 
@@ -64,8 +71,9 @@ def main() -> int:
     parser.add_argument("--port", type=int)
     parser.add_argument("--name")
     parser.add_argument("--on-demand", action="store_true")
+    parser.add_argument("--run", help="keep no history, and stand beside the data folder's own daemon")
     options = parser.parse_args()
-    data = DataFolder(options.data_dir)
+    data = DataFolder(options.data_dir, options.run)
     os.environ.update(with_full_paths(os.environ), SPLASHDECK_DATA_DIR=str(data.root))
     os.chdir("/")
     try:
@@ -76,7 +84,7 @@ def main() -> int:
             raise usage(
                 f"A daemon already runs for {data.root}.", "Run `splashdeck stop` first, or give another --data-dir."
             )
-        if options.on_demand and data.log.stat().st_size > LOG_BYTES:
+        if options.on_demand and not data.run and data.log.stat().st_size > LOG_BYTES:
             os.truncate(data.log, 0)
         asyncio.run(_serve(data, options))
     except DeckError as error:
@@ -85,6 +93,9 @@ def main() -> int:
         else:
             print(plain(f"error: {error.problem.message}\n{error.problem.hint}"), file=sys.stderr)
         return exits.for_problem(error.problem)
+    finally:
+        if data.run:
+            shutil.rmtree(data.own, ignore_errors=True)
     return 0
 
 

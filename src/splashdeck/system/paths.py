@@ -7,6 +7,9 @@ from pathlib import Path
 
 from splashdeck.model.problems import usage
 
+_OF_ONE_DAEMON = ("children", "checkouts", "probe")
+"""Folders that a daemon clears as it starts, and so can share with no other."""
+
 
 def config_file(env: Mapping[str, str]) -> Path:
     if folder := env.get("SPLASHDECK_CONFIG_DIR"):
@@ -31,6 +34,8 @@ def with_full_paths(env: Mapping[str, str]) -> dict[str, str]:
 @dataclass(frozen=True)
 class DataFolder:
     root: Path
+    run: str | None = None
+    """Names a run with no history. Its daemon shares the user's worktrees and trust, and nothing else."""
 
     @classmethod
     def find(cls, given: Path | None = None) -> "DataFolder":
@@ -41,27 +46,36 @@ class DataFolder:
         return cls(platformdirs.user_data_path("splashdeck", appauthor=False).resolve())
 
     @property
-    def database(self) -> Path:
-        return self.root / "splashdeck.db"
+    def runs(self) -> Path:
+        return self.root / "runs"
+
+    @property
+    def own(self) -> Path:
+        """Where the files of this one daemon go."""
+        return self.runs / self.run if self.run else self.root
+
+    @property
+    def database(self) -> Path | None:
+        return None if self.run else self.root / "splashdeck.db"
 
     @property
     def token(self) -> Path:
-        return self.root / "server.token"
+        return self.own / "server.token"
 
     @property
     def lock(self) -> Path:
-        return self.root / "daemon.lock"
+        return self.own / "daemon.lock"
 
     @property
     def address(self) -> Path:
-        return self.root / "daemon.json"
+        return self.own / "daemon.json"
 
     @property
     def log(self) -> Path:
         return self.root / "daemon.log"
 
     def subfolder(self, name: str) -> Path:
-        folder = self.root / name
+        folder = (self.own if name in _OF_ONE_DAEMON else self.root) / name
         folder.mkdir(mode=0o700, exist_ok=True)
         return folder
 
@@ -69,6 +83,7 @@ class DataFolder:
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.root.chmod(0o700)
+            self.own.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             hint = "Set SPLASHDECK_DATA_DIR to a folder of your own."
             raise usage(f"Cannot use {self.root} as the data folder: {error.strerror}.", hint) from None

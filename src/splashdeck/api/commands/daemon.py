@@ -23,6 +23,8 @@ class Server(Record, frozen=True):
     history: bool
     run: str
     """Differs after each restart, which a process id need not, as in a container."""
+    single_run: bool = False
+    """It serves one run with `--no-history`, and no other command can reach it."""
 
 
 class Hello(Command[Server], frozen=True):

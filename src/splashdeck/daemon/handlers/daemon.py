@@ -31,9 +31,8 @@ async def hello(deck: Deck, command: api.Hello, caller: Caller) -> api.Server:
     with contextlib.suppress(DeckError):
         theme = deck.core.environments.config(caller.env).settings.theme
     data, history = str(deck.core.data.root), deck.core.store.database.path is not None
-    return api.Server(
-        caller.host.name, __version__, os.getpid(), caller.host.url, data, str(Path.home()), theme, history, _RUN
-    )
+    host, home, single = caller.host, str(Path.home()), deck.core.data.run is not None
+    return api.Server(host.name, __version__, os.getpid(), host.url, data, home, theme, history, _RUN, single)
 
 
 @handles

@@ -27,7 +27,7 @@ class Attachments:
         self._record = record
         self._unmasked: dict[str, bytes] = {}
         """Texts that hold a secret, as they were given. The store has them redacted."""
-        self._handed = core.data.root / "handed" / record.session.id
+        self._handed = core.data.own / "handed" / record.session.id
         self.take_back()
 
     async def add(self, name: str, data: bytes) -> Attachment:
@@ -97,6 +97,10 @@ class Attachments:
         return list(dict.fromkeys(paths))
 
     def _hand_over(self, attachment: Attachment, data: bytes) -> str:
+        if self._core.store.database.path is None:
+            why = f"{self._record.session.agent_name} could take {attachment.name} only as a file on disk"
+            hint = "Remove it from the prompt. To have it read, put it in the session's folder, and mention it with @."
+            raise usage(f"{why}, and history is off.", hint)
         path: Path = self._handed / attachment.id / attachment.name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

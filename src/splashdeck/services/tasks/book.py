@@ -53,6 +53,10 @@ class TaskBook:
             await self._core.store.save_task(task, evidence, key)
         return task
 
+    def forget(self, session: str) -> None:
+        """Once the store has dropped the session's tasks."""
+        self._tasks = {id: task for id, task in self._tasks.items() if task.session != session}
+
     async def observe(self, id: str, tree: str) -> Task:
         """Take note of what the task's folder holds now."""
         return self[id] if self[id].is_running else await self.write(seen_as(self[id], tree))

@@ -1,0 +1,24 @@
+"""What the daemon's log may hold."""
+
+import logging
+import traceback
+
+from splashdeck.system.display import plain
+from splashdeck.system.redaction import Redactor
+
+
+class SafeFormatter(logging.Formatter):
+    def __init__(self, redactor: Redactor) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s")
+        self._redactor = redactor
+        self.wordless = False
+        """With history off, only places in the code are logged, since any message may quote the conversation."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        if not self.wordless:
+            return plain(self._redactor.text(super().format(record)))
+        line = f"{self.formatTime(record)} {record.levelname} {record.name}:{record.lineno} (no text: history is off)"
+        if record.exc_info and (error := record.exc_info[1]):
+            frames = "".join(traceback.format_tb(error.__traceback__))
+            return f"{line}\nTraceback (most recent call last):\n{frames}{type(error).__name__}"
+        return line

@@ -1,0 +1,47 @@
+"""A daemon for one run with no history: its tie to the command, and what it leaves when it goes."""
+
+import asyncio
+import contextlib
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+from splashdeck.daemon.deck import Deck
+from splashdeck.system import instance
+from splashdeck.system.display import exact
+from splashdeck.system.ledger import Ledger
+from splashdeck.system.paths import DataFolder
+from splashdeck.verify.verifier import Verifier
+
+
+def leave_with_input() -> None:
+    """The command holds the other end, which closes however that ends."""
+
+    def leave() -> None:
+        asyncio.get_running_loop().remove_reader(0)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    asyncio.get_running_loop().add_reader(0, leave)
+
+
+def tell_what_is_kept(deck: Deck) -> None:
+    """No record of these worktrees outlives the daemon."""
+    trees = {session.worktree.root: session.worktree for session in deck.sessions.all() if session.worktree}
+    with contextlib.suppress(OSError):  # whoever read this may have gone
+        for tree in (tree for root, tree in trees.items() if Path(root).is_dir()):
+            line = f"No history was saved. The work is kept in {tree.root}, on the branch {tree.branch}"
+            print(exact(line), file=sys.stderr, flush=True)
+
+
+async def clear_killed_runs(deck: Deck) -> None:
+    """A run that is only starting has no address yet, and one that leaves in order removes its own folder."""
+    core = deck.core
+    for address in list(core.data.runs.glob(f"*/{core.data.address.name}")):
+        run = DataFolder(core.data.root, address.parent.name)
+        with contextlib.suppress(FileNotFoundError):  # another daemon is clearing it too
+            if not instance.is_claimed(run):
+                Ledger(run.subfolder("children")).reap_all()
+                await Verifier(core.supervisor, run.subfolder("checkouts")).tidy(core.environments.own)
+                shutil.rmtree(run.own, ignore_errors=True)
