@@ -1,1 +1,147 @@
-<h1>Needs attention</h1>
+<script lang="ts">
+  import Bell from "@lucide/svelte/icons/bell";
+  import Inbox from "@lucide/svelte/icons/inbox";
+  import { tick, untrack } from "svelte";
+  import { stepTo } from "../lib/keys/roving";
+  import { Action } from "../lib/state/action.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import DrawerButton from "../shell/DrawerButton.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import Item from "./Item.svelte";
+  import { queue, type Needy } from "./queue.svelte";
+
+  const GROUPS = ["Waiting for your answer", "Stopped short", "Ready to review"];
+  const placeOf = ({ attention }: Needy) => (attention.action === "answer" ? 0 : attention.kind === "finished" ? 2 : 1);
+
+  const clearing = new Action();
+  // The oldest first, so that a new item moves no other in its group.
+  const sorted = $derived(
+    queue.sessions.toSorted((a, b) => Date.parse(a.attention.since) - Date.parse(b.attention.since)),
+  );
+  const groups = $derived(GROUPS.map((_, place) => sorted.filter((session) => placeOf(session) === place)));
+  /** One at a time, since a number key answers whichever card is shown. */
+  let opened = $state<string | null>(null);
+  let page: HTMLElement;
+  /** The place of the item that last had the focus, until that moves on purpose. */
+  let focused = -1;
+
+  const rows = () => [...page.querySelectorAll<HTMLElement>("[data-item]")];
+  const rowOf = (target: EventTarget | null) => rows().findIndex((row) => row.contains(target as Node));
+
+  function enter(row: HTMLElement | undefined) {
+    (row?.querySelector<HTMLElement>("[data-main]:enabled, a[data-main]") ?? row?.querySelector("a") ?? page).focus();
+  }
+
+  // The focus of an item that goes passes to the next.
+  $effect(() => {
+    const asking = sorted.some(({ id, attention }) => id === opened && attention.entry !== null);
+    if (!asking) untrack(() => (opened = null));
+    void tick().then(() => {
+      if (page && focused >= 0 && document.activeElement === document.body) enter(rows()[focused] ?? rows().at(-1));
+    });
+  });
+
+  $effect(() => untrack(() => enter(rows()[0])));
+
+  function onkeydown(event: KeyboardEvent) {
+    const target = event.target as HTMLElement;
+    const place = rowOf(target);
+    const row = rows()[place];
+    if (row && event.key === "Escape" && row.dataset.item === opened) {
+      opened = null;
+      return enter(row);
+    }
+    // A card's own keys scroll it and fill it in.
+    if (target.closest("[data-armed]")) return;
+    if (event.key === "Delete" && !event.repeat) row?.querySelector<HTMLElement>("[data-dismiss]")?.click();
+    const next = stepTo(event, place, rows().length, "y");
+    if (next === undefined) return;
+    event.preventDefault();
+    enter(rows()[next]);
+  }
+
+  function dismissAll(sessions: Needy[]) {
+    const each = ({ id, attention }: Needy) => deck.call("attention/dismiss", { id, since: attention.since });
+    focused = 0;
+    void clearing.run(() => Promise.all(sessions.map(each)));
+  }
+</script>
+
+<svelte:window
+  onfocusin={({ target }) => (focused = rowOf(target))}
+  onpointerdown={({ target }) => (focused = rowOf(target))}
+/>
+
+<header class="row bar">
+  <DrawerButton />
+  <h1 class="grow">Needs attention</h1>
+  <a class="button quiet" href="/settings/notifications"><Bell /> Notifications</a>
+</header>
+<!-- svelte-ignore a11y_no_static_element_interactions -->
+<div class="scroll" tabindex="-1" bind:this={page} {onkeydown}>
+  <div class="column stack">
+    <ProblemBox problem={clearing.problem} />
+    {#each groups as sessions, place (place)}
+      {#if sessions.length}
+        <section class="stack" aria-label={GROUPS[place]}>
+          <div class="row">
+            <h2 class="label grow">{GROUPS[place]} <span class="faint">{sessions.length}</span></h2>
+            {#if place > 0 && sessions.length > 1}
+              <button class="link" disabled={!deck.online} onclick={() => dismissAll(sessions)}>Dismiss these</button>
+            {/if}
+          </div>
+          <ul class="frame ruled plain-list">
+            {#each sessions as session (session.id)}
+              {const open = $derived(opened === session.id && session.attention.entry !== null)}
+              <Item {session} {open} ontoggle={() => (opened = open ? null : session.id)} />
+            {/each}
+          </ul>
+        </section>
+      {/if}
+    {/each}
+    {#if !sorted.length}
+      <div class="stack empty" role="status">
+        <span class="faint"><Inbox /></span>
+        <h2>Nothing needs you</h2>
+        <p class="faint">Requests, failures and finished work appear here.</p>
+      </div>
+    {/if}
+  </div>
+</div>
+
+<style>
+  header {
+    border-bottom: var(--border);
+  }
+  h1,
+  .empty h2 {
+    font-size: var(--text-body);
+  }
+  .scroll {
+    position: relative;
+    flex: 1;
+    overflow-y: auto;
+    outline: 0;
+  }
+  .column {
+    gap: 1.5rem;
+    padding-block: 1.5rem 3rem;
+    @media (width < 48rem) {
+      padding: 1rem 0.75rem 2rem;
+    }
+  }
+  .link {
+    min-height: 1.5rem;
+  }
+  .empty {
+    justify-items: center;
+    gap: 0.25rem;
+    padding-top: 20dvh;
+    text-align: center;
+    :global(.lucide) {
+      width: 28px;
+      height: 28px;
+      stroke-width: 1.5;
+    }
+  }
+</style>

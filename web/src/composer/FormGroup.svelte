@@ -74,7 +74,7 @@
       {#if other}
         <label class="row choice other">
           <strong class="verbatim">{other.label}</strong>
-          <textarea
+          <textarea autocomplete="off"
             class="grow"
             rows="1"
             placeholder={other.description}
@@ -92,7 +92,7 @@
       "aria-required": field.required,
     })}
     {#if field.kind === "text" && !field.format}
-      <textarea class="field" rows="1" {...named} bind:value={() => textOf(field), (text) => onfill(field.id, [text])}
+      <textarea autocomplete="off" class="field" rows="1" {...named} bind:value={() => textOf(field), (text) => onfill(field.id, [text])}
       ></textarea>
     {:else}
       <input

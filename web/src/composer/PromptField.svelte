@@ -100,7 +100,7 @@
     onpick={(insert) => complete(word, insert)}
   />
 {/if}
-<textarea
+<textarea autocomplete="off"
   bind:this={field}
   bind:value={() => text, write}
   aria-label="Prompt"

@@ -22,8 +22,10 @@ export interface Status {
 }
 
 const busy = (label: string): Status => ({ label, tone: "busy", icon: LoaderCircle });
-const FAILED: Status = { label: "Failed", tone: "bad", icon: CircleX };
-const INTERRUPTED: Status = { label: "Interrupted", tone: "warn", icon: CirclePause };
+export const FAILED: Status = { label: "Failed", tone: "bad", icon: CircleX };
+export const INTERRUPTED: Status = { label: "Interrupted", tone: "warn", icon: CirclePause };
+export const BLOCKED: Status = { label: "Blocked", tone: "warn", icon: Ban };
+export const CHECKS_FAILED: Status = { label: "Checks failed", tone: "bad", icon: ShieldX };
 const STOPPED: Status = { label: "Stopped", tone: "plain", icon: Ban };
 
 export const SESSION_STATES: Record<Session["state"], Status | null> = {
@@ -46,7 +48,7 @@ export const OUTCOMES: Record<TurnEnd["outcome"], Status | null> = {
 
 const VERDICTS: Record<Task["verdict"], Status> = {
   passed: { label: "Passed", tone: "good", icon: ShieldCheck },
-  failed: { label: "Checks failed", tone: "bad", icon: ShieldX },
+  failed: CHECKS_FAILED,
   suspect: { label: "Suspect", tone: "warn", icon: ShieldAlert },
   unverified: { label: "Unverified", tone: "plain", icon: CircleDashed },
 };
@@ -57,7 +59,7 @@ const TASK_STATES: Record<Task["state"], Status | null> = {
   verifying: busy("Verifying"),
   applied: { label: "Applied", tone: "good", icon: GitMerge },
   failed: FAILED,
-  blocked: { label: "Blocked", tone: "warn", icon: Ban },
+  blocked: BLOCKED,
   cancelled: STOPPED,
   interrupted: INTERRUPTED,
 };
@@ -85,6 +87,6 @@ export function isBusy(session: Session): boolean {
   return ["starting", "working", "waiting", "stopping"].includes(session.state);
 }
 
-export function titleOf(session: Session): string {
+export function titleOf(session: Pick<Session, "title">): string {
   return session.title || "New session";
 }

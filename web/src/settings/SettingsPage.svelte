@@ -5,6 +5,7 @@
   import Lazy from "../ui/Lazy.svelte";
   import Segmented from "../ui/Segmented.svelte";
   import AgentSettings from "./AgentSettings.svelte";
+  import NotificationSettings from "./NotificationSettings.svelte";
   import Part from "./Part.svelte";
   import ShortcutSettings from "./ShortcutSettings.svelte";
 
@@ -29,6 +30,8 @@
         </Part>
       {:else if section === "shortcuts"}
         <ShortcutSettings />
+      {:else if section === "notifications"}
+        <NotificationSettings />
       {:else if section === "storage"}
         <Lazy load={() => import("../archive/StorageSettings.svelte")} what="the storage settings" />
       {:else}
@@ -41,13 +44,28 @@
 <style>
   header {
     border-bottom: var(--border);
+    @media (width < 48rem) {
+      flex-wrap: wrap;
+      gap: 0 0.5rem;
+      height: auto;
+      padding-block: 0.375rem;
+    }
   }
   h1 {
     margin-right: 0.5rem;
     font-size: var(--text-body);
   }
   nav {
+    flex-wrap: wrap;
     gap: 0.125rem;
+    @media (width < 48rem) {
+      flex: 1 0 100%;
+      gap: 0;
+      margin-inline: -0.5rem;
+      .button {
+        padding-inline: 0.4375rem;
+      }
+    }
   }
   .scroll {
     position: relative;

@@ -1,16 +1,17 @@
 <script lang="ts">
-  import Hand from "@lucide/svelte/icons/hand";
+  import Inbox from "@lucide/svelte/icons/inbox";
+  import Library from "@lucide/svelte/icons/library";
   import LogOut from "@lucide/svelte/icons/log-out";
   import PanelLeft from "@lucide/svelte/icons/panel-left";
   import Plus from "@lucide/svelte/icons/plus";
   import Search from "@lucide/svelte/icons/search";
   import Settings from "@lucide/svelte/icons/settings";
+  import { queue } from "../attention/queue.svelte";
   import { signOut } from "../lib/api/auth";
   import { run, withShortcut } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
-  import { count } from "../lib/text/format";
   import Logo from "../ui/Logo.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import { outline } from "./outline.svelte";
@@ -18,7 +19,7 @@
   import ThemeButton from "./ThemeButton.svelte";
 
   const leaving = new Action();
-  const waiting = $derived(outline.waiting.filter((session) => session !== outline.current).length);
+  const needing = $derived(queue.sessions.length);
 </script>
 
 <aside aria-label="Sidebar">
@@ -49,22 +50,30 @@
   >
     <Plus /> New session
   </button>
+  <nav class="stack" aria-label="Pages">
+    <a
+      class="button quiet wide"
+      href="/attention"
+      aria-current={view.route.page === "attention" ? "page" : undefined}
+      title={withShortcut("Requests, failures and finished work", "attention.open")}
+    >
+      <Inbox /> <span class="grow">Needs attention</span>
+      <span class="row" aria-live="polite">
+        {#if needing}
+          <span class="badge" data-tone={outline.waiting.length ? "warn" : "plain"}>{needing}</span>
+        {/if}
+      </span>
+    </a>
+    <a
+      class="button quiet wide"
+      href="/library"
+      aria-current={view.route.page === "library" ? "page" : undefined}
+      title={withShortcut("Search all sessions", "library.open")}
+    >
+      <Library /> Library
+    </a>
+  </nav>
   <ProjectList />
-  <!-- Below the list, so that no row moves under the pointer when it comes. -->
-  <div class="stack" aria-live="polite">
-    {#if waiting}
-      <button
-        class="button wide waiting"
-        data-tone="warn"
-        title={withShortcut("Go there", "session.waiting")}
-        onclick={() => run("session.waiting")}
-      >
-        <Hand />
-        {count(waiting, "session")}
-        {waiting === 1 ? "needs" : "need"} you
-      </button>
-    {/if}
-  </div>
   <ProblemBox problem={leaving.problem} />
   <footer class="row">
     <span class="dot" data-tone={deck.online ? "good" : "warn"} title={deck.online ? "Online" : "Offline"}></span>
@@ -114,10 +123,12 @@
     margin: 0 0.5rem 0.5rem;
     padding-left: calc(var(--control-height) / 2 - 8.5px);
   }
-  .waiting {
-    border-color: var(--tone-line);
-    background: var(--tone-wash);
-    color: var(--tone);
+  nav {
+    gap: 1px;
+    margin-bottom: 0.375rem;
+    .wide {
+      margin-bottom: 0;
+    }
   }
   footer {
     gap: 0.125rem;

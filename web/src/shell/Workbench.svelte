@@ -1,8 +1,10 @@
 <!-- @component Everything behind the sign-in: the sidebar, the page that the address names, and dialogs. -->
 <script lang="ts">
+  import { queue } from "../attention/queue.svelte";
   import { dispatch, offer } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { SETTINGS } from "../lib/state/routes";
+  import { keepPrivate } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
   import { titleOf } from "../lib/status";
   import Palette from "../palette/Palette.svelte";
@@ -25,8 +27,12 @@
     if (route.page === "library") return ["Library"];
     if (route.page === "attention") return ["Needs attention"];
     if (route.page === "unknown") return ["No such page"];
-    return [outline.current && titleOf(outline.current), outline.project?.name];
+    // The browser's own history keeps each page's title.
+    return [deck.server?.history && outline.current && titleOf(outline.current), outline.project?.name];
   });
+  const needing = $derived(queue.sessions.length ? `(${queue.sessions.length}) ` : "");
+
+  $effect.pre(() => keepPrivate(deck.server?.history ?? false));
 
   const online = () => deck.online;
   const elsewhere = () => outline.sessions.some((session) => session !== outline.current);
@@ -55,7 +61,7 @@
 
 <svelte:window onpopstate={view.arrive} onclick={view.follow} onkeydown={dispatch} />
 <svelte:head>
-  <title>{outline.waiting.length ? "● " : ""}{[...subject, "Splashdeck"].filter(Boolean).join(" · ")}</title>
+  <title>{needing}{[...subject, "Splashdeck"].filter(Boolean).join(" · ")}</title>
 </svelte:head>
 
 <a class="button skip" href="#main" hidden={view.drawer} onclick={skip}>Skip to the page</a>
@@ -90,6 +96,10 @@
     {/if}
   </main>
 </div>
+
+{#if deck.loaded && (queue.notify.value || queue.sound.value)}
+  <div hidden><Lazy load={() => import("../attention/Alerts.svelte")} what="notifications" /></div>
+{/if}
 
 {#if view.dialog?.name === "session"}
   <NewSessionDialog preselected={view.dialog.project} />

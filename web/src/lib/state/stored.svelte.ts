@@ -4,6 +4,13 @@ import { SvelteMap } from "svelte/reactivity";
 const written = new SvelteMap<string, string | null>();
 addEventListener("storage", ({ key, newValue }) => (key === null ? written.clear() : written.set(key, newValue)));
 
+let forgetful = false;
+
+/** With history off, the user's words, whose names begin with `private.`, last only as long as the page. */
+export function keepPrivate(keep: boolean): void {
+  forgetful = !keep;
+}
+
 function read(key: string): string | null {
   try {
     return written.has(key) ? (written.get(key) ?? null) : localStorage.getItem(key);
@@ -70,7 +77,7 @@ export class Stored<T> {
   #write(text: string | null): void {
     written.set(this.#key, text);
     try {
-      if (text === null) localStorage.removeItem(this.#key);
+      if (text === null || (forgetful && this.#key.startsWith("splashdeck.private."))) localStorage.removeItem(this.#key);
       else keep(this.#key, text);
       this.unsaved = false;
     } catch {

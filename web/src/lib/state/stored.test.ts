@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Stored } from "./stored.svelte";
+import { keepPrivate, Stored } from "./stored.svelte";
 
 test.each(["{oops", "null", '"text"', "{}"])("what is stored gives way when it is %s", (text) => {
   localStorage.setItem("splashdeck.list", text);
@@ -19,4 +19,13 @@ test("another tab's change is seen", () => {
   stored.value = 1;
   dispatchEvent(new StorageEvent("storage", { key: "splashdeck.shared", newValue: "2" }));
   expect(stored.value).toBe(2);
+});
+
+test("with history off the user's words hold, but only preferences are stored", () => {
+  const [words, preference] = [new Stored("private.words", ""), new Stored("preference", "")];
+  keepPrivate(false);
+  words.value = preference.value = "new";
+  keepPrivate(true);
+  const kept = ["private.words", "preference"].map((name) => localStorage.getItem(`splashdeck.${name}`));
+  expect([words.value, kept]).toEqual(["new", [null, "new"]]);
 });

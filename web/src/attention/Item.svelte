@@ -1,0 +1,126 @@
+<!-- @component One session that needs the user, with what to do about it. -->
+<script lang="ts">
+  import X from "@lucide/svelte/icons/x";
+  import { Action } from "../lib/state/action.svelte";
+  import { connectAgent } from "../lib/state/connecting";
+  import { deck } from "../lib/state/deck.svelte";
+  import { view } from "../lib/state/view.svelte";
+  import { taskStatus, titleOf } from "../lib/status";
+  import { when } from "../lib/text/format";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import Visible from "../ui/Visible.svelte";
+  import Answering from "./Answering.svelte";
+  import { NEEDS } from "./needs";
+  import type { Needy } from "./queue.svelte";
+
+  let { session, open, ontoggle }: { session: Needy; open: boolean; ontoggle: () => void } = $props();
+  const titleId = $props.id();
+  const action = new Action();
+  const { id, attention: item } = $derived(session);
+  const address = $derived(`/sessions/${id}`);
+  const task = $derived(deck.taskOf(session));
+  // Where the item came from a task's checks, its verdict says more than that it finished.
+  const judged = $derived(item.kind === "finished" && task?.reason === item.text);
+  const need = $derived(task && judged ? taskStatus(task) : NEEDS[item.kind]);
+  const disabled = $derived(action.busy || !deck.online);
+  const main = $derived({ class: "button", "data-main": true, "aria-describedby": titleId });
+
+  function reconnect() {
+    void connectAgent(id);
+    view.go(address);
+  }
+
+  /** The second click of a double click would land on the item that takes this one's place. */
+  const once = (work: () => Promise<unknown>) => (event: MouseEvent) => event.detail > 1 || action.run(work);
+  const recheck = once(() => deck.call(item.kind === "setup" ? "sessions/prepare" : "work/verify", { id }));
+  const dismiss = once(() => deck.call("attention/dismiss", { id, since: item.since }));
+</script>
+
+<li class="stack" data-item={id}>
+  <div class="line">
+    <span class="row toned mark" data-tone={need.tone}><need.icon /></span>
+    <div class="words">
+      <a id={titleId} class="truncate" href={address}><Visible text={titleOf(session)} oneLine /></a>
+      <p class="why">
+        <strong class="toned" data-tone={need.tone}>{need.label}</strong>
+        {#if !open}<span class={{ mono: item.kind === "permission" }}><Visible text={item.text} oneLine /></span>{/if}
+      </p>
+      <p class="note truncate">
+        {deck.projects.get(session.project)?.name} · {session.agent_name} · {when(item.since)}
+      </p>
+    </div>
+    <div class="row actions">
+      {#if item.entry !== null}
+        <button {...main} aria-expanded={open} disabled={!deck.online && !open} onclick={ontoggle}>
+          {open ? "Hide" : "Answer"}
+        </button>
+      {:else}
+        {#if item.action === "reconnect"}
+          <button {...main} {disabled} onclick={reconnect}>Reconnect</button>
+        {:else if item.action === "recheck"}
+          <button {...main} {disabled} onclick={recheck}>{item.kind === "setup" ? "Retry setup" : "Recheck"}</button>
+        {:else if item.action === "answer"}
+          <a {...main} href={address}>Answer</a>
+        {:else}
+          <a {...main} href={item.kind === "finished" && !judged ? `${address}?panel=review` : address}>Review</a>
+        {/if}
+        <button
+          class="button quiet icon"
+          aria-label="Dismiss"
+          aria-describedby={titleId}
+          title="Dismiss (Delete)"
+          data-dismiss
+          {disabled}
+          onclick={dismiss}
+        >
+          <X />
+        </button>
+      {/if}
+    </div>
+  </div>
+  {#if open}<Answering {session} />{/if}
+  <ProblemBox problem={action.problem} />
+</li>
+
+<style>
+  li {
+    padding: 0.625rem 0.75rem;
+  }
+  .line {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto;
+    align-items: start;
+    gap: 0.625rem;
+  }
+  .mark {
+    height: 1lh;
+  }
+  .words a {
+    display: block;
+    width: fit-content;
+    max-width: 100%;
+    color: inherit;
+    font-weight: 550;
+    text-decoration: none;
+    &:hover {
+      text-decoration: underline;
+    }
+  }
+  .why {
+    display: -webkit-box;
+    overflow: hidden;
+    color: var(--ink-soft);
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
+  }
+  strong {
+    margin-right: 0.25rem;
+    font-weight: 500;
+  }
+  .actions {
+    align-self: center;
+    gap: 0.25rem;
+  }
+</style>
