@@ -21,7 +21,9 @@ from splashdeck.model.problems import DeckError, failed
 from splashdeck.system.paths import DataFolder
 
 
-def web(path: Path | None = None, /, *, no_open: bool = False, no_history: NoHistory = False, json: Json = False) -> int:
+def web(
+    path: Path | None = None, /, *, no_open: bool = False, no_history: NoHistory = False, json: Json = False
+) -> int:
     """Open the workbench in a browser, signed in.
 
     Parameters
@@ -66,7 +68,13 @@ def show_link(link: str, to: output.Printer, *, open: bool) -> None:
         opener.join(5)
 
 
-def serve(*paths: Path, port: int | None = None, name: str | None = None, data_dir: Path | None = None, no_history: NoHistory = False) -> int:
+def serve(
+    *paths: Path,
+    port: int | None = None,
+    name: str | None = None,
+    data_dir: Path | None = None,
+    no_history: NoHistory = False,
+) -> int:
     """Run the daemon in the foreground, on loopback, until it is stopped.
 
     Parameters

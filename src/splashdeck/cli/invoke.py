@@ -32,7 +32,9 @@ AgentId = Annotated[str | None, Parameter(help="An id that `splashdeck agents` l
 NoHistory = Annotated[bool, Parameter(help="Save nothing of the conversation. A worktree's files are kept.")]
 
 
-def invoke(work: Callable[[Client], Awaitable[int | None]], as_json: Mapping[str, object] | None, *, no_history: bool = False) -> int:
+def invoke(
+    work: Callable[[Client], Awaitable[int | None]], as_json: Mapping[str, object] | None, *, no_history: bool = False
+) -> int:
     """Run a command with a client. `as_json` is as for `output.report`."""
 
     async def connected(data: DataFolder) -> int:

@@ -6,9 +6,7 @@ from typing import Literal
 from splashdeck.model.base import Record
 from splashdeck.model.problems import Problem
 
-Need = Literal[
-    "permission", "question", "untrusted", "setup", "failed", "blocked", "checks", "interrupted", "finished"
-]
+Need = Literal["permission", "question", "untrusted", "setup", "failed", "blocked", "checks", "interrupted", "finished"]
 Remedy = Literal["answer", "reconnect", "recheck", "review"]
 
 SETUP_STOPPED = Problem("blocked", "Setup was stopped before it finished.", "Run it again, or go on without it.")

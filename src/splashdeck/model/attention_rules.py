@@ -104,7 +104,7 @@ def _is_over(item: Attention, before: Session, after: Session) -> bool:
 
 
 def _setup_state(session: Session) -> str | None:
-    return session.preparation and session.preparation.state
+    return session.preparation.state if session.preparation else None
 
 
 def _of_setup(session: Session, at: datetime) -> Attention | None:
@@ -118,7 +118,9 @@ def _of_setup(session: Session, at: datetime) -> Attention | None:
 
 def _of_turn(before: Session, after: Session, given: Circumstances, at: datetime) -> Attention | None:
     if after.outcome == "interrupted":
-        return _item(at, "interrupted", "reconnect", after.problem.message if after.problem else "The turn was cut off.")
+        return _item(
+            at, "interrupted", "reconnect", after.problem.message if after.problem else "The turn was cut off."
+        )
     if after.state == "failed":
         return None if given.attended else _of_failure(after, at)
     # What a command has printed is seen. What it left in a worktree has yet to land.

@@ -74,7 +74,8 @@
       {#if other}
         <label class="row choice other">
           <strong class="verbatim">{other.label}</strong>
-          <textarea autocomplete="off"
+          <textarea
+            autocomplete="off"
             class="grow"
             rows="1"
             placeholder={other.description}
@@ -92,8 +93,12 @@
       "aria-required": field.required,
     })}
     {#if field.kind === "text" && !field.format}
-      <textarea autocomplete="off" class="field" rows="1" {...named} bind:value={() => textOf(field), (text) => onfill(field.id, [text])}
-      ></textarea>
+      <textarea
+        autocomplete="off"
+        class="field"
+        rows="1"
+        {...named}
+        bind:value={() => textOf(field), (text) => onfill(field.id, [text])}></textarea>
     {:else}
       <input
         class="field short"

@@ -100,7 +100,8 @@
     onpick={(insert) => complete(word, insert)}
   />
 {/if}
-<textarea autocomplete="off"
+<textarea
+  autocomplete="off"
   bind:this={field}
   bind:value={() => text, write}
   aria-label="Prompt"

@@ -22,7 +22,8 @@
 </script>
 
 <div class="stack grow">
-  <textarea autocomplete="off" class="field" aria-label="Queued prompt" rows="1" bind:value={text} {onkeydown}></textarea>
+  <textarea autocomplete="off" class="field" aria-label="Queued prompt" rows="1" bind:value={text} {onkeydown}
+  ></textarea>
   <div class="row buttons">
     {#if gone}
       <p class="toned" data-tone="warn" role="status">This prompt was sent or removed before your edit was saved.</p>

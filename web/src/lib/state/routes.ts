@@ -1,4 +1,10 @@
-export const SETTINGS = { theme: "Theme", shortcuts: "Shortcuts", notifications: "Notifications", agents: "Agents", storage: "Storage" } as const;
+export const SETTINGS = {
+  theme: "Theme",
+  shortcuts: "Shortcuts",
+  notifications: "Notifications",
+  agents: "Agents",
+  storage: "Storage",
+} as const;
 export type Section = keyof typeof SETTINGS;
 
 export type Route =

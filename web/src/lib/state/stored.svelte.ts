@@ -77,7 +77,8 @@ export class Stored<T> {
   #write(text: string | null): void {
     written.set(this.#key, text);
     try {
-      if (text === null || (forgetful && this.#key.startsWith("splashdeck.private."))) localStorage.removeItem(this.#key);
+      if (text === null || (forgetful && this.#key.startsWith("splashdeck.private.")))
+        localStorage.removeItem(this.#key);
       else keep(this.#key, text);
       this.unsaved = false;
     } catch {
