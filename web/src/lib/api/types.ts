@@ -331,6 +331,8 @@ export interface Server {
   history: boolean;
   /** Differs after each restart, which a process id need not, as in a container. */
   run: string;
+  /** It serves one run with `--no-history`, and no other command can reach it. */
+  single_run: boolean;
 }
 
 export interface ExportSession {
