@@ -1,1 +1,210 @@
-<h1>Library</h1>
+<!-- @component Every session, to search and filter. What is asked for is in the address. -->
+<script lang="ts">
+  import Search from "@lucide/svelte/icons/search";
+  import { tick, untrack } from "svelte";
+  import { isComposing } from "../lib/keys/composition";
+  import { offer } from "../lib/keys/offers.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import { view } from "../lib/state/view.svelte";
+  import { count } from "../lib/text/format";
+  import DrawerButton from "../shell/DrawerButton.svelte";
+  import { outline } from "../shell/outline.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import { addressOf, askedBy, STATUSES, type Asked } from "./asking";
+  import FoundSession from "./FoundSession.svelte";
+  import { Results } from "./results.svelte";
+
+  const INDEXING_MS = 2000;
+
+  const results = new Results();
+  /** With history off, the words stay out of the address, which the browser would store. */
+  let unlisted = $state("");
+  const history = $derived(deck.server?.history);
+  const asked = $derived({ ...askedBy(view.search), ...(history ? {} : { q: unlisted }) });
+  const { findings, problem } = $derived(results);
+  const filters = $derived([
+    {
+      name: "project",
+      label: "Project",
+      any: "All projects",
+      options: Object.fromEntries(outline.groups.map(({ project }) => [project.id, project.name])),
+    },
+    { name: "agent", label: "Agent", any: "All agents", options: findings?.agents ?? {} },
+    { name: "status", label: "Status", any: "Any status", options: STATUSES as Record<string, string> },
+  ] as const);
+  const narrowed = $derived(Boolean(asked.project || asked.agent || asked.status));
+  let field: HTMLInputElement;
+  let page: HTMLElement;
+  let searched = Promise.resolve();
+
+  const stops = () => [...page.querySelectorAll<HTMLElement>("[data-stop]")];
+
+  offer("library.open", () => (field.focus(), field.select()));
+
+  $effect(() => field.focus());
+  $effect(() => deck.listen((event) => event.type === "session_deleted" && results.drop(event.session)));
+  $effect(() => {
+    const wanted = asked;
+    if (!deck.online || view.route.page !== "library") return;
+    searched = untrack(() => results.start(wanted));
+    page.scrollTop = 0;
+  });
+  $effect(() => {
+    if (!findings?.indexing) return;
+    // Not while the user is among the hits.
+    const timer = setInterval(() => document.activeElement === field && results.start(asked), INDEXING_MS);
+    return () => clearInterval(timer);
+  });
+
+  function ask(change: Partial<Asked>) {
+    const next = { ...asked, ...change };
+    if (!history) [unlisted, next.q] = [next.q, ""];
+    view.replace(addressOf(next));
+  }
+
+  /** The button may go, so the focus moves to the first of what it fetched. */
+  async function fetchMore({ currentTarget }: Event, fetch: () => Promise<void>) {
+    const place = stops().indexOf(currentTarget as HTMLElement);
+    await fetch();
+    await tick();
+    if ([currentTarget, document.body].includes(document.activeElement)) (stops()[place] ?? stops().at(-1))?.focus();
+  }
+
+  async function openFirst() {
+    await searched;
+    await tick();
+    (page?.querySelector<HTMLElement>("[data-hit]") ?? page?.querySelector("a"))?.click();
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (isComposing(event) || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const all = [field, ...stops()];
+    const index = all.indexOf(event.target as HTMLElement);
+    if (index < 0) return;
+    if (event.key === "ArrowDown") all[index + 1]?.focus();
+    else if (event.key === "ArrowUp") all[index - 1]?.focus();
+    else if (index > 0 && ["Escape", "/"].includes(event.key)) field.focus();
+    else if (index === 0 && event.key === "Enter") void openFirst();
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<svelte:document {onkeydown} />
+
+<header class="row bar">
+  <DrawerButton />
+  <h1>Library</h1>
+</header>
+<div class="column asking" role="search">
+  <label class="row field query">
+    <Search class="faint" />
+    <input
+      class="grow"
+      type="search"
+      aria-label="Search sessions"
+      placeholder="Search titles, messages and tool output"
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck="false"
+      bind:this={field}
+      bind:value={() => asked.q, (q) => ask({ q })}
+    />
+  </label>
+  {#each filters as { name, label, any, options } (name)}
+    <select class="field truncate" aria-label={label} bind:value={() => asked[name], (value) => ask({ [name]: value })}>
+      <option value="">{any}</option>
+      {#each Object.entries(asked[name] ? { [asked[name]]: asked[name], ...options } : options) as [id, text] (id)}
+        <option value={id}>{text}</option>
+      {/each}
+    </select>
+  {/each}
+</div>
+<div class="scroll" bind:this={page}>
+  <div class="column stack">
+    <ProblemBox {problem}>
+      <button class="button" disabled={!deck.online} onclick={() => results.start(asked)}>Try again</button>
+    </ProblemBox>
+    <p class="note" role="status">
+      {#if !deck.online}
+        Searching goes on when Splashdeck is back.
+      {:else if findings && !problem}
+        {#if findings.found.length}
+          {findings.cursor ? "The first" : ""}
+          {count(findings.found.length, "session")}
+        {:else if asked.q.trim()}
+          Nothing matches. Each word must begin a word of the same message.
+        {:else}
+          {narrowed ? "No session passes these filters." : "There are no sessions yet."}
+        {/if}
+        {#if findings.indexing}· Older sessions are still being indexed, so hits may be missing.{/if}
+      {/if}
+      {#if narrowed}
+        <button class="link" onclick={() => (ask({ project: "", agent: "", status: "" }), field.focus())}>
+          Clear the filters
+        </button>
+      {/if}
+    </p>
+    {#if findings?.found.length && !problem}
+      <ul class="plain-list frame ruled" aria-label="Sessions" aria-busy={results.busy}>
+        {#each findings.found as found (found.session.id)}
+          <FoundSession {found} onmore={(event) => fetchMore(event, () => results.extend(found.session.id))} />
+        {/each}
+      </ul>
+      {#if findings.cursor}
+        <button
+          class="button"
+          data-stop
+          disabled={!deck.online}
+          onclick={(event) => fetchMore(event, () => results.next())}
+        >
+          Show more sessions
+        </button>
+      {/if}
+    {/if}
+  </div>
+</div>
+
+<style>
+  header {
+    border-bottom: var(--border);
+  }
+  h1 {
+    font-size: var(--text-body);
+  }
+  .asking {
+    display: grid;
+    grid-template-columns: repeat(3, minmax(0, 1fr));
+    gap: 0.5rem;
+    padding-block: 1rem 0.625rem;
+  }
+  .query {
+    grid-column: 1 / -1;
+    &:focus-within {
+      outline: 2px solid var(--accent);
+      outline-offset: -1px;
+    }
+  }
+  input {
+    padding: 0.125rem 0;
+    border: 0;
+    outline: 0;
+    background: none;
+    font-size: var(--text-body);
+  }
+  select {
+    padding-inline: 0.375rem;
+  }
+  .scroll {
+    position: relative;
+    flex: 1;
+    overflow-y: auto;
+    padding-bottom: 3rem;
+    @media (width >= 48rem) {
+      scrollbar-gutter: stable both-edges;
+    }
+  }
+  .link {
+    margin-left: 0.5rem;
+  }
+</style>

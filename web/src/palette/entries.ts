@@ -2,6 +2,7 @@
 import Command from "@lucide/svelte/icons/chevron-right";
 import Folder from "@lucide/svelte/icons/folder";
 import MessageSquare from "@lucide/svelte/icons/message-square";
+import Search from "@lucide/svelte/icons/search";
 import Settings from "@lucide/svelte/icons/settings";
 import fuzzysort from "fuzzysort";
 import { spell } from "../lib/keys/chords";
@@ -72,7 +73,11 @@ export function matching(all: Entry[], query: string): Entry[] {
     const isSession = (entry: Entry) => entry.group === "Sessions";
     return [...all.filter(isSession).slice(0, RECENT), ...all.filter((entry) => !isSession(entry))];
   }
-  return fuzzysort
+  const found = fuzzysort
     .go(query, all, { keys: ["label", "detail"], limit: MOST, threshold: 0.2 })
     .map((match) => ({ ...match.obj, group: undefined, marks: match[0]?.indexes }));
+  // Only the sessions at hand are listed here. With history off, no words go into an address.
+  if (!deck.server?.history) return found;
+  const search = link(`/library?${new URLSearchParams({ q: query.trim() })}`);
+  return [...found, { ...search, label: "Search the library", detail: query.trim(), icon: Search }];
 }

@@ -1,7 +1,7 @@
 // What a session's screen shows beside its conversation.
 import { MediaQuery, SvelteSet } from "svelte/reactivity";
 import { Stored } from "../lib/state/stored.svelte";
-import { keyOf, type PanelId, type Place, type Tab } from "./address";
+import { keyOf, type PanelId, type Place, type Sought, type Tab } from "./address";
 
 const usuallyOpen = new Stored("panel.open", true);
 /** The width in pixels from which the panel stays in sight beside a tab. */
@@ -18,6 +18,8 @@ export class Layout {
   summoned = $state(false);
   /** Of the side panel, as drawn. */
   width = $state(0);
+  /** The entry that the address points at. */
+  sought = $state.raw<Sought>();
   /** The file tree's open folders. */
   readonly unfolded = new SvelteSet<string>();
 
@@ -51,7 +53,8 @@ export class Layout {
     return this.#chosen ? { panel: this.panel, tab: this.tab } : { panel: "none" };
   }
 
-  arrive({ panel, tab }: Place): void {
+  arrive({ panel, tab, sought }: Place): void {
+    this.sought = sought;
     if (panel && panel !== "none") this.select(panel);
     if (tab) this.select(tab);
     if (panel === "none") this.#chosen = false;

@@ -28,8 +28,9 @@ export function rememberLayout(desk: Desk): void {
     if (view.path !== path) return;
     // A link, or Back, may have changed the address.
     if (view.search !== written) untrack(arrive);
-    written = searchOf({ ...layout.place, scope: desk.scope === "branch" ? undefined : desk.scope });
-    left[path] = written;
+    const place = { ...layout.place, scope: desk.scope === "branch" ? undefined : desk.scope };
+    written = searchOf({ ...place, sought: layout.sought });
+    left[path] = searchOf(place);
     if (location.search !== written) view.replace(path + written);
   });
 

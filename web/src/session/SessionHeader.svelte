@@ -27,9 +27,9 @@
   const reviewed = $derived(session.reviews ? deck.sessions.get(session.reviews) : undefined);
   const folder = $derived(fromHome(deck.server?.home, session.worktree?.repository ?? session.folder));
   const wide = new MediaQuery("(width >= 48rem)");
-  const leaving = new Action();
+  const action = new Action();
 
-  const disconnect = () => leaving.run(() => deck.call("sessions/disconnect", { id: session.id }));
+  const disconnect = () => action.run(() => deck.call("sessions/disconnect", { id: session.id }));
   offer("agent.disconnect", disconnect, () => session.connected && deck.online);
 </script>
 
@@ -66,7 +66,7 @@
         class="button quiet icon"
         aria-label="Disconnect"
         title={withShortcut("Disconnect: end the agent's process", "agent.disconnect")}
-        disabled={leaving.busy || !deck.online}
+        disabled={action.busy || !deck.online}
         onclick={disconnect}
       >
         <Unplug />
@@ -89,10 +89,10 @@
     >
       <PanelRight />
     </button>
-    <SessionMenu />
+    <SessionMenu {action} />
   </div>
 </header>
-{#if leaving.problem}<div class="under"><ProblemBox problem={leaving.problem} /></div>{/if}
+{#if action.problem}<div class="under"><ProblemBox problem={action.problem} /></div>{/if}
 
 <style>
   header,

@@ -13,12 +13,13 @@
 
   let { projectId }: { projectId: string | null } = $props();
   const project = $derived(deck.projects.get(projectId ?? ""));
-  const waits = (session: Session) => +(session.state === "waiting");
+  const waits = (session: Session) => +(session.attention?.action === "answer") + +(session.attention !== null);
   const sessions = $derived(
     [...deck.sessions.values()]
-      .filter((session) => !project || session.project === project.id)
+      .filter((session) => !session.archived && (!project || session.project === project.id))
       .sort((a, b) => waits(b) - waits(a) || Date.parse(b.updated) - Date.parse(a.updated)),
   );
+  const total = $derived(Object.values(deck.counts).reduce((sum, each) => sum + each, 0));
 </script>
 
 <header class="row">
@@ -27,7 +28,7 @@
     <p class="faint">
       {project
         ? fromHome(deck.server?.home, project.folder)
-        : `${count(sessions.length, "session")} in ${count(deck.projects.size, "project")}`}
+        : `${count(total, "session")} in ${count(deck.projects.size, "project")}`}
     </p>
   </div>
   <button
@@ -58,8 +59,9 @@
       {/each}
     </div>
   {:else}
-    <p class="faint">This project has none yet.</p>
+    <p class="faint">{project ? "This project has none." : "All are archived."}</p>
   {/if}
+  <p><a class="link" href={project ? `/library?project=${project.id}` : "/library"}>Search all in the library</a></p>
 </section>
 
 <p><a class="link" href="/settings/agents">Check or set up your agents</a></p>

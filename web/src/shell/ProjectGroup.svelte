@@ -9,7 +9,7 @@
 
   /** `stop` names the one row of the sidebar that Tab reaches. */
   let { group, stop }: { group: Group; stop: string | undefined } = $props();
-  const { project, folded, sessions, shown } = $derived(group);
+  const { project, folded, total, shown } = $derived(group);
   const tabindex = $derived(stop === project.id ? 0 : -1);
   let section: HTMLElement;
 
@@ -39,7 +39,7 @@
     </button>
     <a class="row grow" href="/?project={project.id}" title={project.folder} data-row={project.id} {tabindex}>
       <span class="truncate">{project.name}</span>
-      {#if folded && sessions.length}<span class="note">{sessions.length}</span>{/if}
+      {#if folded && total}<span class="note">{total}</span>{/if}
     </a>
     <button
       class="button quiet icon"
@@ -57,9 +57,9 @@
       <li><SessionRow {session} tabindex={stop === session.id ? 0 : -1} /></li>
     {/each}
   </ul>
-  {#if !folded && shown.length < sessions.length}
+  {#if !folded && shown.length < total}
     <button class="note more" data-row={project.id} tabindex="-1" onclick={showMore}>
-      Show older ({(sessions.length - shown.length).toLocaleString("en")})
+      Show older ({(total - shown.length).toLocaleString("en")})
     </button>
   {/if}
 </div>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Pin from "@lucide/svelte/icons/pin";
   import type { Session } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { sessionStatus, titleOf } from "../lib/status";
@@ -9,7 +10,7 @@
   let { session, tabindex }: { session: Session; tabindex: number } = $props();
   const status = $derived(sessionStatus(session, deck.taskOf(session)));
   const current = $derived(session.id === outline.current?.id);
-  const unreviewed = $derived(session.outcome === "completed" && !session.reviewed);
+  const unreviewed = $derived(session.attention?.kind === "finished");
 </script>
 
 <a
@@ -28,10 +29,13 @@
       <span class="dot"></span>
     {/if}
   </span>
-  <span class="truncate" title={session.title}>{titleOf(session)}</span>
+  <span class="row">
+    <span class="grow truncate" title={session.title}>{titleOf(session)}</span>
+    {#if session.pinned}<Pin class="faint" role="img" aria-label="Pinned" />{/if}
+  </span>
   <span class="note truncate">
     {session.agent_name} ·
-    {#if session.state === "waiting"}<strong class="toned" data-tone="warn">Needs you</strong>
+    {#if session.attention?.action === "answer"}<strong class="toned" data-tone="warn">Needs you</strong>
     {:else}{when(session.updated)}{/if}
   </span>
 </a>
@@ -55,6 +59,10 @@
   }
   .mark {
     justify-content: center;
+  }
+  .row > :global(.faint) {
+    width: 12px;
+    height: 12px;
   }
   .dot {
     width: 5px;

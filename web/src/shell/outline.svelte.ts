@@ -9,11 +9,15 @@ import { isBusy } from "../lib/status";
 const AT_FIRST = 8;
 const MORE = 50;
 
+const asks = (session: Session) => session.attention?.action === "answer";
+
 export interface Group {
   project: Project;
   folded: boolean;
   sessions: Session[];
-  /** The latest few, and whichever must not be missed. */
+  /** How many it has, of which not all are held. */
+  total: number;
+  /** The pinned, the latest few, and whichever must not be missed. */
   shown: Session[];
 }
 
@@ -21,13 +25,14 @@ class Outline {
   #folded = new Stored<string[]>("folded-projects", []);
   #limits = new SvelteMap<string, number>();
 
-  /** The latest first. */
+  /** Those that are not archived, the latest first. */
   sessions = $derived(
     Array.from(deck.sessions.values(), (session) => ({ session, time: Date.parse(session.updated) }))
+      .filter(({ session }) => !session.archived)
       .sort((a, b) => b.time - a.time)
       .map(({ session }) => session),
   );
-  waiting = $derived(this.sessions.filter((session) => session.state === "waiting"));
+  waiting = $derived(this.sessions.filter(asks));
   current = $derived.by(() => {
     const { route } = view;
     if (route.page !== "session" && route.page !== "task") return undefined;
@@ -53,7 +58,9 @@ class Outline {
   }
 
   showMore(project: string): void {
-    this.#limits.set(project, (this.#limits.get(project) ?? AT_FIRST) + MORE);
+    const latest = (this.#limits.get(project) ?? AT_FIRST) + MORE;
+    this.#limits.set(project, latest);
+    void deck.hold([], { project, latest: latest + MORE });
   }
 
   /** Goes to the session after or before this one, round and round. */
@@ -63,13 +70,21 @@ class Outline {
     if (next) view.go(`/sessions/${next.id}`);
   }
 
-  #group(project: Project, sessions: Session[]): Group {
+  #group(project: Project, latest: Session[]): Group {
+    const pinned = latest.filter((session) => session.pinned);
+    const sessions = [...pinned, ...latest.filter((session) => !session.pinned)];
+    const total = Math.max(deck.counts[project.id] ?? 0, sessions.length);
     const folded = this.#folded.value.includes(project.id);
-    const limit = folded ? 0 : (this.#limits.get(project.id) ?? AT_FIRST);
+    const limit = folded ? 0 : pinned.length + (this.#limits.get(project.id) ?? AT_FIRST);
     const current = this.current?.id;
-    const stays = (session: Session) =>
-      session.id === current || (folded ? session.state === "waiting" : isBusy(session));
-    return { project, folded, sessions, shown: sessions.filter((session, index) => index < limit || stays(session)) };
+    const stays = (session: Session) => session.id === current || asks(session) || (!folded && isBusy(session));
+    return {
+      project,
+      folded,
+      sessions,
+      total,
+      shown: sessions.filter((session, index) => index < limit || stays(session)),
+    };
   }
 }
 

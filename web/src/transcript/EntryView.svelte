@@ -27,14 +27,16 @@
     last: boolean;
     /** Whether its turn ends after it. */
     closing: boolean;
+    /** Whether the address points at it. */
+    sought?: boolean;
   }
 
-  let { session, entry, request, last, closing }: Props = $props();
+  let { session, entry, request, last, closing, sought }: Props = $props();
   const kind = $derived(entry.type === "message" ? entry.role : entry.type);
   const live = $derived(last && session.state === "working");
 </script>
 
-<div data-entry={kind} data-closing={closing || undefined}>
+<div data-entry={kind} data-closing={closing || undefined} data-sought={sought || undefined}>
   {#if entry.type === "message" && entry.role === "user"}
     <PromptEntry prompt={entry} />
   {:else if entry.type === "message" && entry.role === "agent"}
@@ -84,6 +86,17 @@
   }
   [data-entry="user"] {
     padding-block: 0.875rem 0.5rem;
+  }
+  [data-sought] {
+    margin-inline: -0.625rem;
+    padding-inline: 0.625rem;
+    border-radius: var(--radius);
+    outline: 0;
+    box-shadow: inset 0 0 0 1px var(--warn);
+    :global(::highlight(sought)) {
+      background-color: var(--warn);
+      color: var(--page);
+    }
   }
   .icon {
     flex: none;

@@ -20,13 +20,14 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
   }
 
   let { name, guess, keep = false, ready = true, children }: Props = $props();
-  const { heights } = useReading();
+  const reading = useReading();
+  const { heights } = reading;
   let element = $state<HTMLElement>();
   let near = $state<boolean>();
   let wanted = $state(false);
   /** Drawn and laid out. Before that, its size is about to change, so it cannot hold the reader's place. */
   let steady = $state(false);
-  const kept = $derived(keep);
+  const kept = $derived(keep || reading.isSought(name));
   const drawn = $derived(ready && (kept || wanted));
 
   $effect(() => element && watchNearness(element, (value) => (near = value)));

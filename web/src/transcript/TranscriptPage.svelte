@@ -7,7 +7,7 @@
   import { useDesk } from "../session/desk.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import EntryView from "./EntryView.svelte";
-  import { ENTRY_PIXELS, GROUP_ENTRIES, spans } from "./spans";
+  import { ENTRY_PIXELS, GROUP_ENTRIES, groupOf, spans } from "./spans";
   import Nearby from "./Nearby.svelte";
   import type { Line } from "./tools";
 
@@ -18,7 +18,7 @@
   const number = $derived(page);
   const last = $derived(Math.min((page + 1) * PAGE_ENTRIES, lastId));
   const groups = $derived(spans(page * PAGE_ENTRIES + 1, last, GROUP_ENTRIES));
-  const grouped = $derived(Map.groupBy(lines, ({ entry }) => entry.id - ((entry.id - 1) % GROUP_ENTRIES)));
+  const grouped = $derived(Map.groupBy(lines, ({ entry }) => groupOf(entry.id)));
   const ends = $derived(lines.filter(({ entry }) => entry.type === "turn_end").map(({ entry }) => entry.id));
   const load = () => loading.load(conversation.load(number));
 
@@ -48,6 +48,7 @@
         session={desk.session}
         {entry}
         {request}
+        sought={entry.id === desk.layout.sought?.entry}
         last={entry.id === lastId}
         closing={ends.includes(entry.id + 1)}
       />

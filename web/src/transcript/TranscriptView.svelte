@@ -1,6 +1,7 @@
 <!-- @component The scrolling list of entries. All of a session can be scrolled to, but only what is near is loaded. -->
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
+  import { untrack } from "svelte";
   import type { Message } from "../lib/api/types";
   import { offer, withShortcut } from "../lib/keys/offers.svelte";
   import { PAGE_ENTRIES, pageOf } from "../lib/state/transcript";
@@ -30,9 +31,18 @@
   let scroller: HTMLElement;
   let said = $state("");
 
-  desk.followOutput = following.resume;
+  const sought = $derived(desk.layout.sought);
+  $effect.pre(() => {
+    if (!sought || sought.entry > untrack(() => lastId)) return;
+    const [{ text }, leaving] = [sought, new AbortController()];
+    following.on = false;
+    void import("./reveal").then(({ reveal }) => reveal(scroller, text, leaving.signal));
+    return () => leaving.abort();
+  });
+
+  desk.followOutput = toEnd;
   offer("transcript.focus", () => desk.showConversation().then(() => scroller.focus()));
-  offer("transcript.end", () => desk.showConversation().then(following.resume));
+  offer("transcript.end", () => desk.showConversation().then(toEnd));
   offer("transcript.copy", copy, () => hasReply);
 
   async function copy() {
@@ -47,12 +57,17 @@
   function onkeydown(event: KeyboardEvent) {
     if (event.target !== scroller || event.shiftKey || !["Home", "End"].includes(event.key)) return;
     event.preventDefault();
-    if (event.key === "End") following.resume();
+    if (event.key === "End") toEnd();
     else scroller.scrollTop = 0;
   }
 
-  function jump() {
+  function toEnd() {
+    desk.layout.sought = undefined;
     following.resume();
+  }
+
+  function jump() {
+    toEnd();
     scroller.focus();
   }
 </script>

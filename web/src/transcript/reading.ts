@@ -1,7 +1,9 @@
 // What outlives the parts of a transcript, which come and go as the reader scrolls.
 import { createContext } from "svelte";
 import { SvelteSet } from "svelte/reactivity";
+import { pageOf } from "../lib/state/transcript";
 import { useDesk, type Desk } from "../session/desk.svelte";
+import { groupOf } from "./spans";
 
 export class Reading {
   /** The names of the parts that the user has unfolded. */
@@ -13,6 +15,14 @@ export class Reading {
 
   isOpen(name: string): boolean {
     return this.#opened.has(name);
+  }
+
+  /** Whether a part, by its name, holds or is in the entry that the address points at. */
+  isSought(name: string): boolean {
+    const id = this.desk?.layout.sought?.entry;
+    if (!id) return false;
+    const holders = [`page ${pageOf(id)}`, `group ${groupOf(id)}`];
+    return holders.includes(name) || name.startsWith(`reply ${id}/`) || name.startsWith(`thought ${id}/`);
   }
 
   toggle(name: string): void {

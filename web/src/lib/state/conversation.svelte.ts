@@ -50,6 +50,7 @@ export class Conversation {
     const early: Patched[] = (this.#early = []);
     try {
       const view = await deck.call("sessions/watch", { id });
+      if (!deck.sessions.has(view.session.id)) void deck.hold([view.session.id]);
       deck.sessions.set(view.session.id, view.session);
       this.id = view.session.id;
       this.controls = view.controls;
@@ -66,6 +67,9 @@ export class Conversation {
 
   #receive(event: DeckEvent): void {
     if (event.type === "controls" && event.session === this.id) this.controls = event.controls;
+    if (event.type === "session_deleted" && event.session === this.id) {
+      this.problem = { kind: "usage", message: "This session has been deleted.", hint: "", detail: "" };
+    }
     if (event.type !== "patch") return;
     if (this.#early) {
       this.#early.push(event);

@@ -1,13 +1,16 @@
-// The page's copy of the daemon's projects, sessions, tasks and terminals, kept current by events.
+// The page's copy of the daemon's projects and terminals, and of the sessions at hand with their tasks. Events keep it current.
 import { SvelteMap } from "svelte/reactivity";
 import { followSignOut } from "../api/auth";
 import { Client, type Link } from "../api/client";
 import { problemOf } from "../api/problems";
-import type { DeckEvent, Problem, Project, Server, Session, Task, Terminal } from "../api/types";
+import type { DeckEvent, GetShelf, Problem, Project, Server, Session, Task, Terminal } from "../api/types";
 import { interrupted, type Restart } from "./restart";
 import { theme } from "./theme.svelte";
 
 type Watcher = (event: DeckEvent) => void;
+
+/** Of each project's sessions, so many are held from the start. */
+const LATEST = 20;
 
 class Deck {
   link = $state.raw<Link>({ state: "connecting" });
@@ -18,8 +21,11 @@ class Deck {
   /** Why the lists could not be loaded. */
   problem = $state.raw<Problem | null>(null);
   readonly projects = new SvelteMap<string, Project>();
+  /** The latest, the pinned, those at work or in need of the user, and any that were opened or asked for. */
   readonly sessions = new SvelteMap<string, Session>();
   readonly tasks = new SvelteMap<string, Task>();
+  /** How many sessions each project has that are not archived, held or not. */
+  counts = $state.raw<Record<string, number>>({});
   terminals = $state.raw<Terminal[]>([]);
   /** Set when the server turns out to have restarted, until the user dismisses it. */
   restart = $state.raw<Restart | null>(null);
@@ -51,6 +57,31 @@ class Deck {
     return session.task ? this.tasks.get(session.task) : undefined;
   }
 
+  /** Fetches sessions that may not be held. It fails only with the connection, and the next one fetches again. */
+  hold(ids: string[], more: GetShelf = {}): Promise<void> {
+    return this.#shelve({ ids, ...more }).catch(() => {});
+  }
+
+  async #shelve(wanted: GetShelf): Promise<void> {
+    const { sessions, tasks, counts } = await this.call("library/shelf", wanted);
+    // eslint-disable-next-line svelte/prefer-svelte-reactivity
+    const gone = new Set(wanted.ids);
+    for (const session of sessions) {
+      this.sessions.set(session.id, session);
+      gone.delete(session.id);
+    }
+    for (const task of tasks) this.tasks.set(task.id, task);
+    for (const id of gone) this.#receive({ type: "session_deleted", session: id });
+    this.counts = counts;
+  }
+
+  #forget(id: string): void {
+    this.sessions.delete(id);
+    for (const task of this.tasks.values()) if (task.session === id) this.tasks.delete(task.id);
+    this.terminals = this.terminals.filter(({ session }) => session !== id);
+    void this.hold([]);
+  }
+
   #linked(link: Link): void {
     this.link = link;
     if (link.state === "signed_out") {
@@ -69,8 +100,7 @@ class Deck {
       // Each list is taken in as it arrives, or it would overwrite the events that follow it.
       await Promise.all([
         this.call("projects/list", {}).then((projects) => refill(this.projects, projects)),
-        this.call("sessions/list", {}).then((sessions) => refill(this.sessions, sessions)),
-        this.call("tasks/list", {}).then((tasks) => refill(this.tasks, tasks)),
+        this.#shelve({ ids: [...this.sessions.keys()], latest: LATEST }),
         this.call("terminals/list", {}).then((terminals) => (this.terminals = terminals)),
       ]);
       if (run !== this.#run) {
@@ -87,6 +117,12 @@ class Deck {
   #receive(event: DeckEvent): void {
     if (event.type === "session" && event.session.state === "working") {
       this.#longInterrupted = this.#longInterrupted.filter((id) => id !== event.session.id);
+    }
+    if (event.type === "session_deleted") this.#forget(event.session);
+    if (event.type === "session") {
+      const held = this.sessions.get(event.session.id);
+      // For its tasks and its reviewers, and the counts.
+      if (!held || !held.archived !== !event.session.archived) void this.hold([event.session.id]);
     }
     if (event.type === "project") this.projects.set(event.project.id, event.project);
     else if (event.type === "session") this.sessions.set(event.session.id, event.session);
