@@ -1,5 +1,115 @@
-"""`splashdeck sessions archive`, `restore` and `delete`."""
+"""`splashdeck sessions archive`, `restore`, `delete`, `disk` and `tidy`."""
 
+import os
 from collections.abc import Callable
+from typing import Annotated
 
-COMMANDS: tuple[Callable[..., int], ...] = ()
+from cyclopts import Parameter
+
+from splashdeck.api.client import Client
+from splashdeck.api.commands import archive as api
+from splashdeck.cli import output
+from splashdeck.cli.asking import ask_line
+from splashdeck.cli.invoke import Id, Json, invoke
+from splashdeck.cli.output import Printer, err, out
+from splashdeck.model.archive import Deletion, shown_size
+from splashdeck.model.problems import refused, usage
+from splashdeck.system.display import one_line
+
+
+def archive(id: Id, /, *, json: Json = False) -> int:
+    """Put a session and its worktree away. Only known caches are discarded."""
+
+    async def work(client: Client) -> None:
+        session = await client.call(api.ArchiveSession(id))
+        if json:
+            output.json(session)
+        else:
+            out.line(f"Archived. To bring it back, run: splashdeck sessions restore {session.id}")
+
+    return invoke(work, {} if json else None)
+
+
+def restore(id: Id, /, *, json: Json = False) -> int:
+    """Bring an archived session back, or mend a worktree that has vanished."""
+
+    async def work(client: Client) -> None:
+        session = await client.call(api.RestoreSession(id))
+        if json:
+            output.json(session)
+            return
+        out.line(f"Session {session.id} is in {session.folder}.")
+        if session.worktree:
+            out.line(f"Its branch is {session.worktree.branch}.")
+        if session.preparation and session.preparation.state == "skipped" and session.preparation.problem:
+            out.line((session.preparation.problem.message, "yellow"), " Set it up again from its page.")
+
+    return invoke(work, {} if json else None)
+
+
+def delete(id: Id, /, *, yes: Annotated[bool, Parameter(help="Do not ask.")] = False, json: Json = False) -> int:
+    """Delete a session for good, after listing what goes with it."""
+
+    async def work(client: Client) -> None:
+        plan = await client.call(api.PlanDeletion(id))
+        _show(err if json else out, plan)
+        if not yes:
+            if not (os.isatty(0) and os.isatty(2)):
+                raise usage("Nothing was deleted, since there is no terminal to ask in.", "To delete it, add --yes.")
+            if (await ask_line("Delete it for good? [y/N] ") or "").lower() not in ("y", "yes"):
+                raise refused("Nothing was deleted.")
+        await client.call(api.DeleteSession(plan.session, plan.id))
+        if json:
+            output.json(plan)
+        else:
+            out.line("Deleted.")
+
+    return invoke(work, {} if json else None)
+
+
+def disk(*, json: Json = False) -> int:
+    """Show how much disk each worktree and archive takes."""
+
+    async def work(client: Client) -> None:
+        uses = await client.call(api.MeasureDisk())
+        if json:
+            output.json(uses)
+            return
+        rows: list[list[output.Part]] = []
+        for use in uses:
+            state = "archived" if use.archived else "landed" if use.landed else "in use"
+            rows.append([use.session, shown_size(use.size), state, use.title])
+        if rows:
+            out.table(["SESSION", "SIZE", "STATE", "TITLE"], rows)
+        else:
+            out.line("No session has a worktree.")
+        if any(use.landed for use in uses):
+            out.line("To archive those that have landed, run: splashdeck sessions tidy")
+
+    return invoke(work, {} if json else None)
+
+
+def tidy(*, json: Json = False) -> int:
+    """Archive the sessions that have nothing new since their work landed."""
+
+    async def work(client: Client) -> None:
+        archived = await client.call(api.TidyUp())
+        if json:
+            output.json(archived)
+        else:
+            out.line(f"Archived {', '.join(archived)}." if archived else "There is nothing to tidy up.")
+
+    return invoke(work, {} if json else None)
+
+
+def _show(printer: Printer, plan: Deletion) -> None:
+    printer.line((f"Deleting {plan.session} ({one_line(plan.title) or 'Untitled'}) discards:", "bold"))
+    for loss in plan.goes:
+        printer.line(f"  {one_line(loss.what)}", ("" if loss.size is None else f"  {shown_size(loss.size)}", "dim"))
+        for item in (*loss.items, *([f"and {loss.more:,} more"] if loss.more else [])):
+            printer.line(f"      {one_line(item)}")
+    for sentence in plan.stays:
+        printer.line(one_line(sentence))
+
+
+COMMANDS: tuple[Callable[..., int], ...] = (archive, restore, delete, disk, tidy)

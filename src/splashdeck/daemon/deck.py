@@ -4,6 +4,9 @@ import asyncio
 from dataclasses import dataclass
 
 from splashdeck.services.agents.agents import Agents
+from splashdeck.services.archive.archive import Archive
+from splashdeck.services.archive.deleting import Deleting
+from splashdeck.services.archive.storage import Storage
 from splashdeck.services.bus import Bus
 from splashdeck.services.core import Core
 from splashdeck.services.files.files import Files
@@ -42,6 +45,9 @@ class Deck:
     reviews: Reviews
     publishing: Publishing
     library: Library
+    archive: Archive
+    deleting: Deleting
+    storage: Storage
 
     @classmethod
     async def open(cls, data: DataFolder, redactor: Redactor) -> "Deck":
@@ -59,6 +65,9 @@ class Deck:
         tasks = Tasks(core, projects, sessions, book)
         await sessions.recover()
         await tasks.recover()
+        terminals = Terminals(core, sessions)
+        archive = Archive(core, sessions, tasks, terminals)
+        await archive.recover()
         return cls(
             core,
             projects,
@@ -68,10 +77,13 @@ class Deck:
             Landing(core, sessions, tasks),
             Files(core, sessions),
             Reverts(core, sessions),
-            Terminals(core, sessions),
+            terminals,
             Reviews(core, sessions),
             Publishing(core, sessions),
             Library(core, sessions),
+            archive,
+            Deleting(core, sessions, tasks, archive),
+            Storage(core, sessions, book, archive),
         )
 
     @property

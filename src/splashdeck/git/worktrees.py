@@ -33,12 +33,12 @@ async def add_worktree(git: Git, supervisor: Supervisor, folder: Path, commit: s
 
 async def remove_worktree(git: Git, folder: Path) -> None:
     """Discard a checkout whose content is held elsewhere. Never for one that an agent has worked in."""
-    await asyncio.to_thread(_delete, folder)
+    await asyncio.to_thread(delete_folder, folder)
     # This forgets that one entry, where `prune` would also forget the user's own on an unmounted disk.
     await git.attempt("worktree", "remove", "--force", "--force", str(folder))
 
 
-def _delete(folder: Path) -> None:
+def delete_folder(folder: Path) -> None:
     # Build tools leave read-only folders behind.
     for parent, names, _ in os.walk(folder):
         for path in (Path(parent, name) for name in names):

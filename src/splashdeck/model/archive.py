@@ -1,4 +1,4 @@
-"""Sessions that have been put away."""
+"""Sessions that have been put away, and what deleting one would discard."""
 
 from datetime import datetime
 
@@ -7,3 +7,41 @@ from splashdeck.model.base import Record
 
 class Archived(Record, frozen=True):
     at: datetime
+    moving: bool = False
+    """Its worktree is on its way out or back. A daemon that finds this at its start brings the worktree back."""
+
+
+class Loss(Record, frozen=True):
+    """One kind of thing that a deletion discards."""
+
+    what: str
+    size: int | None = None
+    items: tuple[str, ...] = ()
+    more: int = 0
+    """How many items are not named."""
+
+
+class Deletion(Record, frozen=True):
+    session: str
+    title: str
+    goes: tuple[Loss, ...]
+    stays: tuple[str, ...]
+    id: str
+    """Stands for all that was found, down to each file's size and time. A deletion is confirmed with it."""
+
+
+class DiskUse(Record, frozen=True):
+    session: str
+    title: str
+    archived: bool
+    size: int
+    """Of its worktree or archive, in bytes."""
+    landed: bool
+    """Its work has landed and nothing is new since, so a tidy-up archives it."""
+
+
+def shown_size(size: float) -> str:
+    units = ["B", "KiB", "MiB", "GiB"]
+    while size >= 1024 and units[1:]:
+        size, units = size / 1024, units[1:]
+    return f"{size:.{0 if units[0] == 'B' else 1}f} {units[0]}"

@@ -11,9 +11,10 @@ from splashdeck.git import repository
 from splashdeck.git.branches import starting_point
 from splashdeck.git.command import Git
 from splashdeck.git.landing import merge_into, rest_on
+from splashdeck.git.registrations import is_registered
 from splashdeck.git.snapshots import beyond_snapshots, snapshot
 from splashdeck.git.worktrees import add_worktree
-from splashdeck.model.problems import blocked, usage
+from splashdeck.model.problems import DeckError, Problem, blocked, usage
 from splashdeck.model.sessions import Session, Worktree
 from splashdeck.services.core import Core
 from splashdeck.services.surroundings import CallerEnv
@@ -59,14 +60,34 @@ def session_env(session: Session, env: Mapping[str, str]) -> dict[str, str]:
     return with_port(env, session.worktree.port if session.worktree else None)
 
 
+def require_active(session: Session) -> None:
+    if session.archived:
+        raise blocked("This session is archived.", _way_back(session))
+
+
+def damage_of(session: Session) -> Problem | None:
+    """What is wrong with its worktree that restoring would mend."""
+    if not session.worktree or is_registered(root := Path(session.worktree.root)):
+        return None
+    if root.is_dir() and any(root.iterdir()):
+        hint = f"Its files are untouched. {_way_back(session)}"
+        return Problem("blocked", f"git no longer knows the worktree at {root}.", hint)
+    kept = f"Its commits are on the branch {session.worktree.branch}."
+    return Problem("blocked", f"The session's folder, {session.folder}, is gone.", f"{kept} {_way_back(session)}")
+
+
 def require_folder(session: Session) -> Path:
     """Work never moves to another folder by itself."""
+    require_active(session)
+    if damage := damage_of(session):
+        raise DeckError(damage)
     if not Path(session.folder).is_dir():
-        kept = f" Its commits are on the branch {session.worktree.branch}." if session.worktree else ""
-        raise blocked(
-            f"The session's folder, {session.folder}, is gone.", f"Put it back, or start a new session.{kept}"
-        )
+        raise blocked(f"The session's folder, {session.folder}, is gone.", "Put it back, or start a new session.")
     return Path(session.folder)
+
+
+def _way_back(session: Session) -> str:
+    return f"To go on, run: splashdeck sessions restore {session.id}"
 
 
 class Workspace:

@@ -20,6 +20,8 @@
   const problem = $derived(cause && resumable ? { ...cause, hint: "" } : cause);
   // The card of the worktree's setup tells of that, and has the buttons for it.
   const unprepared = $derived(["failed", "untrusted", "running"].includes(session.preparation?.state ?? ""));
+  // So does the card of a worktree that must be restored.
+  const damaged = $derived(Boolean(cause?.hint.includes("splashdeck sessions restore")));
   const disabled = $derived(attempt.busy || !deck.online);
 
   $effect(() => {
@@ -35,7 +37,7 @@
 
 <!-- While the agent runs there is nothing to recover, and the end of the turn tells what went wrong. -->
 <ProblemBox
-  problem={session.connected || unprepared ? null : problem}
+  problem={session.connected || unprepared || damaged ? null : problem}
   tone={session.state === "interrupted" ? "warn" : "bad"}
 >
   <button class="button" {disabled} onclick={() => connect(false)}>Reconnect</button>

@@ -32,6 +32,7 @@
   const session = $derived(deck.sessions.get(conversation.id));
   const { transcript, controls } = $derived(conversation);
   const loaded = $derived(Boolean(session && transcript && controls && !conversation.problem));
+  const archived = $derived(Boolean(session?.archived));
   const holding = $derived(layout.tabs.length ? "tabs" : "lists");
   const share = $derived(new Stored(`panel.${holding}`, SHARES[holding]));
   let width = $state(0);
@@ -48,7 +49,9 @@
     if (loaded) requestAnimationFrame(() => setTimeout(() => (drawn = true)));
   });
   $effect(() => {
-    if (drawn && deck.online) return untrack(() => desk.files.start(conversation.id));
+    if (!drawn || !deck.online) return;
+    if (!archived) return untrack(() => desk.files.start(conversation.id));
+    untrack(() => desk.files.revision++);
   });
 
   for (const panel of Object.keys(PANELS) as PanelId[])
@@ -61,7 +64,7 @@
   offer(
     "file.open",
     () => (finding = true),
-    () => loaded && deck.online,
+    () => loaded && deck.online && !archived,
   );
   offer(
     "tab.next",
@@ -116,9 +119,11 @@
       <TranscriptView />
       <div class="column dock">
         <ArchiveCard />
-        <PreparationCard />
-        <Recovery {session} />
-        <Dock />
+        {#if !archived}
+          <PreparationCard />
+          <Recovery {session} />
+          <Dock />
+        {/if}
       </div>
     </div>
     {#if layout.open}
@@ -138,7 +143,7 @@
       </div>
     {/if}
   </div>
-  <TerminalDock />
+  {#if !archived}<TerminalDock />{/if}
   {#if finding}
     <Lazy
       load={() => import("../files/QuickOpen.svelte")}

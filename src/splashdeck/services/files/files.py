@@ -22,6 +22,7 @@ from splashdeck.services.files.reading import LISTED_ENTRIES, content_of, entrie
 from splashdeck.services.files.watcher import Watcher
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.workspace import require_active
 
 _MOST_FOUND = 500
 _INDEX_SECONDS = 5
@@ -36,7 +37,7 @@ class Files:
         self._watchers: dict[Path, Watcher] = {}
 
     async def listing(self, id: str, path: str, caller: CallerEnv) -> Listing:
-        session = self._sessions.find(id)
+        session = self._active(id)
 
         def scan() -> tuple[Path, list[tuple[str, bool, bool]]]:
             with opened(session, self._core.data, path, folder=True) as descriptor:
@@ -57,17 +58,17 @@ class Files:
             with opened(session, self._core.data, path) as descriptor:
                 return content_of(descriptor, self._core.redactor)
 
-        return await asyncio.to_thread(read, self._sessions.find(id))
+        return await asyncio.to_thread(read, self._active(id))
 
     async def image(self, id: str, path: str) -> str:
         def read(session: Session) -> str:
             with opened(session, self._core.data, path) as descriptor:
                 return image_address(descriptor, path)
 
-        return await asyncio.to_thread(read, self._sessions.find(id))
+        return await asyncio.to_thread(read, self._active(id))
 
     async def find(self, id: str, query: str, limit: int, caller: CallerEnv) -> tuple[str, ...]:
-        session = self._sessions.find(id)
+        session = self._active(id)
         if session.id not in self._indexes:
             self._indexes[session.id] = self._core.background.start(self._index(session, caller))
         paths = await asyncio.shield(self._indexes[session.id])
@@ -76,7 +77,7 @@ class Files:
 
     def watch(self, id: str, send: Callable[[FilesChanged], None], caller: CallerEnv) -> Callable[[], None]:
         """Until the returned function is called. All who watch a folder share one watcher."""
-        session = self._sessions.find(id)
+        session = self._active(id)
         roots = set(roots_of(session))
 
         def tell(paths: tuple[Path, ...]) -> None:
@@ -102,11 +103,15 @@ class Files:
 
     async def blind_spot(self, id: str) -> Problem | None:
         """Waits until the session's watchers are in place."""
-        for watcher in filter(None, map(self._watchers.get, roots_of(self._sessions.find(id)))):
+        for watcher in filter(None, map(self._watchers.get, roots_of(self._active(id)))):
             await watcher.ready.wait()
             if watcher.blind_spot:
                 return self._core.redactor.record(watcher.blind_spot)
         return None
+
+    def _active(self, id: str) -> Session:
+        require_active(session := self._sessions.find(id))
+        return session
 
     async def _index(self, session: Session, caller: CallerEnv) -> list[str]:
         try:

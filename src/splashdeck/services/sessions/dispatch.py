@@ -13,6 +13,7 @@ from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import QueuedPrompt
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.workspace import require_active
 from splashdeck.store.store import Written
 from splashdeck.system.background import Background
 
@@ -30,6 +31,7 @@ class Dispatch:
     async def send(self, command: SendPrompt, caller: CallerEnv) -> int | None:
         """The prompt's entry, or None if it waits in the queue."""
         checked_prompt(command.text, attached=bool(command.attachments))
+        require_active(self._conversation.record.session)
         # Looking attachments up takes a moment, in which a later prompt must not overtake this one.
         async with self._arrivals:
             attachments = await self._conversation.attachments.named(command.attachments)

@@ -15,7 +15,7 @@ from splashdeck.services.core import Core
 from splashdeck.services.sessions.preparer import Preparer
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.workspace import require_folder, session_env
+from splashdeck.services.workspace import require_active, require_folder, session_env
 from splashdeck.system.import_path import importing_from
 
 START_SECONDS = 120
@@ -41,6 +41,7 @@ class Link:
         return self._latest.diagnostics() if self._latest else ""
 
     async def connect(self, caller: CallerEnv, *, fresh: bool = False) -> Engine:
+        require_active(self._record.session)
         if self.engine:
             return self.engine
         if self._connecting is None or self._connecting.done():

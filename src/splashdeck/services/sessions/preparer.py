@@ -62,7 +62,7 @@ class Preparer:
 
     def skip(self) -> None:
         self._require_rest()
-        if self._now.holds_agent:
+        if self._now.holds_agent or self._now.problem:
             self._move("skipped")
 
     async def wait(self) -> None:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from splashdeck.api.commands.prompts import RunTurn
 from splashdeck.api.commands.sessions import CreateSession, SessionView
+from splashdeck.api.events import SessionDeleted
 from splashdeck.git.repository import has_uncommitted, resolve
 from splashdeck.model.agents import Agent
 from splashdeck.model.base import new_id, now
@@ -23,7 +24,7 @@ from splashdeck.services.sessions.link import STOPPED_AT_START
 from splashdeck.services.sessions.preparer import CUT_OFF, Preparer
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.workspace import in_new_worktree
+from splashdeck.services.workspace import in_new_worktree, require_active
 from splashdeck.system.paths import existing_folder
 from splashdeck.system.ports import free_port
 
@@ -58,6 +59,11 @@ class Sessions:
                     if record.session.worktree and not record.session.reviews:
                         opened.link.preparer = Preparer(self._core, self._projects, record, opened.transcript)
         return self._open[id]
+
+    def forget(self, id: str) -> None:
+        del self.records[id]
+        self._open.pop(id, None)
+        self._core.bus.publish(SessionDeleted(id))
 
     def require_quiet_folder(self, id: str) -> None:
         """Files are reverted, committed, merged or landed only while no session at all is working on them."""
@@ -114,6 +120,7 @@ class Sessions:
 
     async def prepare(self, id: str, caller: CallerEnv, *, skip: bool) -> Session:
         conversation = await self.open(id)
+        require_active(conversation.record.session)
         if (preparer := conversation.link.preparer) is None:
             raise usage("This session has no worktree of its own to set up.")
         if skip:

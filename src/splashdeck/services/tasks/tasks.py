@@ -22,7 +22,7 @@ from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.tasks.loop import TaskRun
-from splashdeck.services.workspace import Workspace
+from splashdeck.services.workspace import Workspace, require_active
 from splashdeck.system.redaction import MASK
 from splashdeck.verify.setup import Setup
 from splashdeck.verify.verifier import Verifier
@@ -71,6 +71,7 @@ class Tasks:
     async def verify(self, id: str, checks: tuple[str, ...] | None, caller: CallerEnv) -> Task:
         async with self.guard(self.book.find(id)[0].folder):
             session, task = self.book.find(id)
+            require_active(session)
             require_own_work(session)
             if session.id in self._runs:
                 raise usage("Its task is still running.", f"Wait for it, or run: splashdeck cancel {session.task}")
@@ -107,6 +108,12 @@ class Tasks:
         if whole_session := self.book.complete(id) == session.id:
             await (await self._sessions.open(session.id)).stop()
         return Stopped(session.id, task and self.book[task.id], run is not None or (whole_session and session.is_busy))
+
+    def forget(self, session: str) -> None:
+        for task in self.book.all():
+            if task.session == session:
+                self._contracts.pop(task.id, None)
+        self.book.forget(session)
 
     async def recover(self) -> None:
         for task in self.book.all():

@@ -49,6 +49,7 @@ class Terminals:
                 raise blocked("The daemon is stopping.", "Try again in a moment.")
             if len(self._of(session.id)) >= MOST_IN_A_SESSION:
                 raise usage(f"A session has at most {MOST_IN_A_SESSION} terminals.", "Close one first.")
+            session = self._sessions.find(session.id)
             pty = await Pty.open(self._core.supervisor, require_folder(session), session_env(session, env), size)
             terminal = Terminal(new_id(), session.id, pty.foreground())
             shell = self._shells[terminal.id] = Shell(terminal, pty, size, lambda: self._announce(session.id))
@@ -65,6 +66,16 @@ class Terminals:
         self._announce(shell.terminal.session)
         await shell.pty.end()
         return ()
+
+    def programs_in(self, session: str) -> tuple[str, ...]:
+        return tuple(name for terminal in self._of(session) for name in self._shells[terminal.id].pty.programs())
+
+    async def end_all(self, session: str) -> None:
+        async with self._opening:
+            shells = [self._shells.pop(terminal.id) for terminal in self._of(session)]
+        if shells:
+            self._announce(session)
+            await asyncio.gather(*(shell.pty.end() for shell in shells))
 
     async def close(self) -> None:
         self._closing = True

@@ -1,0 +1,34 @@
+"""Taking a session out of the database, so that none of it can be read from the file afterwards."""
+
+import sqlite3
+
+from splashdeck.store.database import Database
+
+_TASKS = "SELECT id FROM tasks WHERE json_extract(body, '$.session') = ?"
+_STATEMENTS = (
+    f"DELETE FROM evidence WHERE task IN ({_TASKS})",
+    f"DELETE FROM tasks WHERE id IN ({_TASKS})",
+    "DELETE FROM attachments WHERE session = ?",
+    "DELETE FROM prompts WHERE session = ?",
+    "DELETE FROM entries WHERE session = ?",
+    "DELETE FROM sessions WHERE id = ?",
+)
+
+
+async def stored_size(database: Database, session: str) -> tuple[int, int]:
+    """The number of its entries, and their bytes with those of its attachments."""
+    query = """
+        SELECT count(*), total(length(CAST(body AS BLOB)))
+            + (SELECT total(length(data)) FROM attachments WHERE session = ?1)
+        FROM entries WHERE session = ?1"""
+    entries, size = await database.read(lambda db: db.execute(query, (session,)).fetchone())
+    return entries, int(size)
+
+
+async def remove_session(database: Database, session: str) -> None:
+    def remove(db: sqlite3.Connection) -> None:
+        for statement in _STATEMENTS:
+            db.execute(statement, (session,))
+
+    await database.write(remove)
+    await database.erased()

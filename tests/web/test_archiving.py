@@ -1,0 +1,63 @@
+import re
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support import steps as s
+
+SETUP = 'setup = ["mkdir -p .venv && touch .venv/pyvenv.cfg"]\n'
+
+
+def command(tab, title):
+    tab.page.keyboard.press("Control+k")
+    tab.dialog.get_by_role("combobox").fill(title)
+    expect(tab.dialog.get_by_role("option").first).to_contain_text(title)
+    tab.page.keyboard.press("Enter")
+
+
+def test_a_session_is_archived_restored_mended_and_deleted(tab, world):
+    world.commit({".gitignore": ".env\n.venv/\n", ".splashdeck.toml": SETUP})
+    folder = str(world.repo)
+    world.call("projects/trust", folder=folder, digest=world.call("projects/file", folder=folder)["digest"])
+    session = tab.start_session()
+    root, card = Path(session["folder"]), tab.page.get_by_role("region", name="Archived")
+    tab.turn(s.shell("echo secret > .env"), s.say("Done."), prompt="Keep a secret")
+    command(tab, "Archive the session")
+    expect(card).to_contain_text("Archived ·")
+    expect(tab.prompt).to_be_hidden()
+    assert not root.exists()
+    tab.check_accessibility()
+
+    tab.button("Restore").click()
+    expect(tab.transcript).to_contain_text("without these caches: .venv")
+    tab.button("Set it up").click()
+    expect(tab.transcript.get_by_text("Setup: mkdir")).to_have_count(2)
+    expect(tab.button("Stop setup")).to_be_hidden()
+    assert ((root / ".env").read_text(), (root / ".venv").exists()) == ("secret\n", True)
+
+    shutil.rmtree(root)
+    expect(tab.alert.filter(has=tab.button("Restore"))).to_contain_text("is gone")
+    tab.check_accessibility()
+    tab.button("Restore").click()
+    expect(tab.transcript).to_contain_text("had vanished")
+
+    tab.go("/settings/storage")
+    row = tab.page.get_by_role("main").get_by_role("listitem").filter(has_text="Keep a secret")
+    row.get_by_role("button", name="Archive").click()
+    expect(row).to_contain_text("Archived")
+    tab.check_accessibility()
+    row.get_by_role("button", name="Restore").click()
+    expect(row).not_to_contain_text("Archived")
+    row.get_by_role("link").click()
+
+    expect(tab.prompt).to_be_visible()
+    command(tab, "Delete the session")
+    expect(tab.dialog).to_contain_text("The transcript, of")
+    (root / "late.txt").write_text("late")
+    tab.button("Delete for good").click()
+    expect(tab.dialog).to_contain_text(re.compile("late.txt.*nothing was deleted", re.DOTALL))
+    tab.check_accessibility()
+    tab.button("Delete for good").click()
+    expect(tab.page).to_have_url(world.daemon().url + "/")
+    assert not root.exists()
