@@ -82,33 +82,55 @@ export interface SetArguments {
   seen: string[];
 }
 
-/** Keeps an image or a file of up to 10 MiB, for a prompt to name. */
-export interface AddAttachment {
+/** What is wrong with a session's worktree that restoring would mend. */
+export interface GetDamage {
   id: string;
-  name: string;
-  /** In Base64. */
-  data: string;
 }
 
-/** Its content is at `/attachments/ID`. */
-export interface Attachment {
+/** Refused unless `plan` is the id of what would be discarded now. */
+export interface DeleteSession {
   id: string;
-  name: string;
+  plan: string;
+}
+
+/** One figure for each worktree or archive, the largest first. */
+export type MeasureDisk = NoParams;
+
+export interface DiskUse {
+  session: string;
+  title: string;
+  archived: boolean;
+  /** Of its worktree or archive, in bytes. */
   size: number;
-  /** PNG, JPEG, GIF or WebP: what both browsers and models take as a picture, and what can hold no script. */
-  image: boolean;
+  /** Its work has landed and nothing is new since, so a tidy-up archives it. */
+  landed: boolean;
 }
 
-/** Says that this client will show how the session's turns end, for as long as it is connected. */
-export interface Attend {
+export interface PlanDeletion {
   id: string;
 }
 
-/** Takes a session off the queue until something new happens in it. Fails for a request that waits. */
-export interface Dismiss {
+/** One kind of thing that a deletion discards. */
+export interface Loss {
+  what: string;
+  size: number | null;
+  items: string[];
+  /** How many items are not named. */
+  more: number;
+}
+
+export interface Deletion {
+  session: string;
+  title: string;
+  goes: Loss[];
+  stays: string[];
+  /** Stands for all that was found, down to each file's size and time. A deletion is confirmed with it. */
   id: string;
-  /** That of the item which the user saw. A later one stays. */
-  since?: string | null;
+}
+
+/** Refused while anything runs in it. Nothing is discarded but known caches. */
+export interface ArchiveSession {
+  id: string;
 }
 
 export interface Worktree {
@@ -151,6 +173,8 @@ export interface Reviewed {
 
 export interface Archived {
   at: string;
+  /** Its worktree is on its way out or back. A daemon that finds this at its start brings the worktree back. */
+  moving: boolean;
 }
 
 export interface Attention {
@@ -203,6 +227,43 @@ export interface Session {
   pinned: boolean;
   archived: Archived | null;
   attention: Attention | null;
+}
+
+/** Also mends a worktree that has vanished, or that git no longer knows. */
+export interface RestoreSession {
+  id: string;
+}
+
+/** Archives the idle sessions that have nothing new since their work landed, and gives their ids. */
+export type TidyUp = NoParams;
+
+/** Keeps an image or a file of up to 10 MiB, for a prompt to name. */
+export interface AddAttachment {
+  id: string;
+  name: string;
+  /** In Base64. */
+  data: string;
+}
+
+/** Its content is at `/attachments/ID`. */
+export interface Attachment {
+  id: string;
+  name: string;
+  size: number;
+  /** PNG, JPEG, GIF or WebP: what both browsers and models take as a picture, and what can hold no script. */
+  image: boolean;
+}
+
+/** Says that this client will show how the session's turns end, for as long as it is connected. */
+export interface Attend {
+  id: string;
+}
+
+/** Takes a session off the queue until something new happens in it. Fails for a request that waits. */
+export interface Dismiss {
+  id: string;
+  /** That of the item which the user saw. A later one stays. */
+  since?: string | null;
 }
 
 /** The sessions that need the user, the one that has waited longest first. */
@@ -1390,6 +1451,13 @@ export interface Commands {
   "agents/extensions": { params: ListExtensions; result: Extensions };
   "agents/list": { params: ListAgents; result: AgentReport[] };
   "agents/set_arguments": { params: SetArguments; result: AgentReport };
+  "archive/damage": { params: GetDamage; result: Problem | null };
+  "archive/delete": { params: DeleteSession; result: null };
+  "archive/disk": { params: MeasureDisk; result: DiskUse[] };
+  "archive/plan_deletion": { params: PlanDeletion; result: Deletion };
+  "archive/put": { params: ArchiveSession; result: Session };
+  "archive/restore": { params: RestoreSession; result: Session };
+  "archive/tidy": { params: TidyUp; result: string[] };
   "attachments/add": { params: AddAttachment; result: Attachment };
   "attention/attend": { params: Attend; result: null };
   "attention/dismiss": { params: Dismiss; result: Session };
