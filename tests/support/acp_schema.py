@@ -12,28 +12,37 @@ _OUTSIDE_THE_SCHEMA = {"session/set_model", "_session/steering"}
 
 
 @functools.cache
-def _definitions():
-    return json.loads((MODULES / "@agentclientprotocol/sdk/schema/v1/schema.json").read_text())["$defs"]
+def _definitions(version):
+    return json.loads((MODULES / f"@agentclientprotocol/sdk/schema/v{version}/schema.json").read_text())["$defs"]
 
 
-def _check(value, name):
-    jsonschema.Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": _definitions()}).validate(value)
+def _check(value, name, version):
+    jsonschema.Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": _definitions(version)}).validate(value)
 
 
 def validate(frames):
-    """Each against its own method's definition: the schema's root would take anything as an extension."""
+    """Each against its own method's definition: the schema's root would take anything as an extension.
+
+    Frames are in the order of sending, and each `initialize` says which version's schema holds from there on.
+    """
+    version = 1
     for frame in frames:
+        if frame.get("method") == "initialize":
+            version = frame["params"]["protocolVersion"]
         assert frame["jsonrpc"] == "2.0"
         if "error" in frame:
-            _check(frame["error"], "Error")
+            _check(frame["error"], "Error", version)
         elif "result" in frame:
             _check(
                 frame["result"],
                 "CreateElicitationResponse" if "action" in frame["result"] else "RequestPermissionResponse",
+                version,
             )
-        elif frame["method"] not in _OUTSIDE_THE_SCHEMA:
+        elif version == 2 or frame["method"] not in _OUTSIDE_THE_SCHEMA:
             ending = "Request" if "id" in frame else "Notification"
             [name] = [
-                n for n, d in _definitions().items() if d.get("x-method") == frame["method"] and n.endswith(ending)
+                n
+                for n, d in _definitions(version).items()
+                if d.get("x-method") == frame["method"] and n.endswith(ending)
             ]
-            _check(frame["params"], name)
+            _check(frame["params"], name, version)

@@ -2,6 +2,7 @@
 
 Its one argument is a folder. There it takes the oldest `turn-*.json` for each prompt (with none, it echoes), reads
 `manner.json` for how to answer the other methods, and appends all that it is sent to `received.jsonl`.
+It speaks v2, when offered that, if the manner `v2` gives its capabilities. A turn's steps then include its states.
 """
 
 import itertools
@@ -25,6 +26,7 @@ OPTIONS = [
 ids = itertools.count()  # from 0, so that they collide with the client's
 replies = {}
 cancelled = threading.Event()
+speaks_v2 = threading.Event()
 writing = threading.Lock()
 
 
@@ -57,9 +59,10 @@ def say(text):
 
 
 def ask(call, options=OPTIONS):
+    """`call` is a tool call of v1, or else the fields of a request of v2."""
     number = next(ids)
     replies[number] = queue.SimpleQueue()
-    params = {"sessionId": SESSION, "toolCall": call, "options": options}
+    params = {"sessionId": SESSION, "options": options, **(call if speaks_v2.is_set() else {"toolCall": call})}
     send(id=number, method="session/request_permission", params=params)
     return replies[number]
 
@@ -142,11 +145,16 @@ def next_turn():
 def handle(method, params, request):
     if method == "session/cancel":
         return cancelled.set()
+    if method == "initialize" and params["protocolVersion"] == 2 and manner("v2"):
+        speaks_v2.set()
+        info = {"name": "fake", "version": "1.2.3"}
+        return send(id=request, result={"protocolVersion": 2, "info": info, "capabilities": manner("v2")})
     if method == "session/prompt":
         cancelled.clear()
         echo = {"sessionUpdate": "agent_message_chunk", "content": params["prompt"][0]}
         steps = next_turn()
-        arguments = ([["update", echo]] if steps is None else steps, request, {"stopReason": "end_turn"})
+        result = {"messageId": f"prompt-{request}"} if speaks_v2.is_set() else {"stopReason": "end_turn"}
+        arguments = ([["update", echo]] if steps is None else steps, request, result)
         return threading.Thread(target=play, args=arguments, daemon=True).start()
     results = {
         "initialize": {

@@ -108,6 +108,15 @@ def crash(code):
     return ["exit", code]
 
 
+def idle(reason="end_turn", **fields):
+    return update("state_update", state="idle", stopReason=reason, **fields)
+
+
+def v2_turn(*steps):
+    return [answer(), RUNNING, *steps, idle()]
+
+
+RUNNING = update("state_update", state="running")
 WAIT_FOR_CANCEL = ["wait_for_cancel"]
 HANG = sleep(300)
 SPAWN_ORPHAN = ["spawn"]

@@ -53,6 +53,7 @@ def test_a_file_as_editors_save_it_means_the_same(tmp_path, saved):
         ('["my-agent", "--acp"]', '"my-agent --acp"', 8, "a list of words"),
         ('["my-agent", "--acp"]', "[]", 8, "a list of words"),
         ('"my-agent"', '"C:\\my-agent"', 8, "single quotes"),
+        *(("env = {", f"protocol = {value}\nenv = {{", 9, "1 or 2, without") for value in ("3", '"2"', "true", "2.0")),
         ('"é"', "1", 9, "text in quotes"),
         ('"read-only"', '"danger-full-access"', 12, '"workspace-write"'),
         ("[providers.local]", "[agents.other]\ncommand = [\n  'x',\n  2,\n]\n[providers.local]", 15, "a list of words"),

@@ -4,7 +4,7 @@ import asyncio
 import codecs
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from splashdeck.engines.base import Launch
 from splashdeck.model.problems import DeckError, failed
@@ -14,6 +14,8 @@ from splashdeck.system.jsonrpc import Closed, Peer
 from splashdeck.system.lines import LineTooLong, line_batches
 from splashdeck.system.processes import Child, Supervisor, describe_exit
 from splashdeck.system.redaction import Redactor, Stream
+
+T = TypeVar("T")
 
 MAX_FRAME_MIB = 64
 DIAGNOSTICS_CHARS = 8000
@@ -55,6 +57,15 @@ class AgentProcess:
             return await self._peer.request(method, params)
         except Closed:
             raise self._error from None
+
+    async def outcome(self, awaited: asyncio.Future[T]) -> T:
+        """Wait for something that a notification brings. Like a request, it fails if the agent goes first."""
+        if self._reading:
+            either: list[asyncio.Future[Any]] = [awaited, self._reading]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if not awaited.done():
+            raise self._error
+        return awaited.result()
 
     def notify(self, method: str, params: object) -> None:
         self._peer.notify(method, params)

@@ -29,6 +29,8 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     name: str
     command: tuple[str, ...]
     engine: Literal["acp"] = "acp"
+    protocol: Literal[1, 2] = 1
+    """The version of ACP that it is offered."""
     env: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
     package: str | None = None
     """A pinned npm package that provides the command, run by `npx` where it is not installed."""

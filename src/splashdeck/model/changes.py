@@ -18,6 +18,20 @@ class Said(Record, frozen=True):
     text: str
     key: str | None = None
     image: Upload | None = None
+    clears: bool = False
+    """Empties the message, and adds nothing."""
+
+
+class PermissionAsked(Record, frozen=True):
+    """What a request says of itself, which leaves its call as it is. A field that is None is the call's."""
+
+    title: str
+    description: str = ""
+    kind: ToolKind | None = None
+    command: str | None = None
+    input: str | None = None
+    sources: tuple[str, ...] = ()
+    """Files that the call moves or copies, which a policy must cover too."""
 
 
 class ToolChanged(Record, frozen=True):
@@ -38,6 +52,8 @@ class ToolChanged(Record, frozen=True):
     exit_code: int | None = None
     diffs: tuple[FileDiff, ...] | None = None
     images: tuple[Upload, ...] | None = None
+    asked: PermissionAsked | None = None
+    """Only in a request for permission. One that is about no call has an empty key."""
 
 
 class Planned(Record, frozen=True):

@@ -24,6 +24,7 @@ class AgentSettings(Record, frozen=True):
     name: str | None = None
     env: dict[str, str] | None = None
     mode: str | None = None
+    protocol: Literal[1, 2] | None = None
 
 
 class CodexSettings(Record, frozen=True):

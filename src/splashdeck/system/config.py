@@ -130,6 +130,8 @@ def _check(value: Any, shape: shapes.Type, key: Key, elsewhere: Mapping[str, str
 def _mismatch(value: Any, shape: shapes.Type) -> str | None:
     """What the value should have been, if it is not."""
     match shape:
+        case shapes.LiteralType(values=(int(), *_) as values) if type(value) is not int or value not in values:
+            return f"{' or '.join(map(str, values))}, without quotes"
         case shapes.LiteralType(values=values) if value not in values:
             return "one of " + ", ".join(f'"{option}"' for option in values)
         case shapes.StrType() if not isinstance(value, str):

@@ -8,8 +8,11 @@ from splashdeck.engines.acp.fields import at, field, text
 def describe(message: Any) -> tuple[str, Any]:
     """A label, and the message without what no redactor could check: parts of a stream, Base64, and the account."""
     method, update = text(message, "method"), field(dict, message, "params", "update")
-    if update and text(update, "sessionUpdate").endswith("_chunk"):
-        _leave_out(update.get("content"), "text")
+    # A whole message is a part of a stream too, since chunks may go on from it.
+    if update and text(update, "sessionUpdate").endswith(("_chunk", "_message", "_thought")):
+        content = update.get("content")
+        for block in content if isinstance(content, list) else (content, at(content, "content")):
+            _leave_out(block, "text")
     if "auth/" in method:
         message["params"] = "(left out)"
     _leave_out_data(message)

@@ -6,6 +6,7 @@ from typing import Any
 
 from splashdeck.engines.acp.content import block_image, block_text
 from splashdeck.engines.acp.fields import Json, as_json, at, field, literal, objects, text
+from splashdeck.model.attachments import Upload
 from splashdeck.model.changes import ToolChanged
 from splashdeck.model.diffs import FileDiff, diff_texts
 from splashdeck.model.transcript import Choice, ChoiceKind, ToolKind, ToolStatus
@@ -18,10 +19,7 @@ _FENCED = re.compile(r"(`{3,})\w*\n(.*)\n\1\s*", re.DOTALL)
 def tool_change(call: Json, *, starts: bool = False) -> ToolChanged:
     content, raw_input = objects(call, "content"), call.get("rawInput")
     diffs = tuple(_diff(item, raw_input) for item in content if item.get("type") == "diff")
-    blocks = [
-        (item.get("content"), block_image(item.get("content"))) for item in content if item.get("type") == "content"
-    ]
-    images = tuple(image for _, image in blocks if image)
+    output, images = shown_content(content)
     # Codex and Pi send a command's output only here.
     streamed = text(call, "_meta", "terminal_output_delta", "data") or text(call, "_meta", "terminal_output", "data")
     exit_code = field(int, call, "_meta", "terminal_exit", "exit_code")
@@ -34,13 +32,27 @@ def tool_change(call: Json, *, starts: bool = False) -> ToolChanged:
         paths=tuple(path for place in objects(call, "locations") if (path := text(place, "path"))) or None,
         command=_command(raw_input),
         input=as_json(raw_input) if raw_input else None,
-        output=_output([block for block, image in blocks if image is None]) if blocks else None,
+        output=output,
         more_output=without_colours(streamed) or None,
         exit_code=field(int, call, "rawOutput", "exit_code") if exit_code is None else exit_code,
         diffs=diffs or None,
         images=images or None,
         result=without_colours(text(call, "rawOutput") or text(call, "rawOutput", "output")) or None,
     )
+
+
+def shown_content(
+    content: list[Json], *, joined: bool = False, is_part: bool = False
+) -> tuple[str | None, tuple[Upload, ...]]:
+    """A call's text, if it has any blocks, and its images. `joined` blocks continue each other, as those of v2 do."""
+    blocks = [
+        (item.get("content"), block_image(item.get("content"))) for item in content if item.get("type") == "content"
+    ]
+    parts = [_words(block) for block, image in blocks if image is None]
+    if not is_part:
+        parts = [_unfenced(part, ends_line=joined and place < len(parts)) for place, part in enumerate(parts, 1)]
+    output = without_colours(("" if joined else "\n").join(parts)) if blocks else None
+    return output, tuple(image for _, image in blocks if image)
 
 
 def choices(request: Any) -> tuple[Choice, ...]:
@@ -71,7 +83,10 @@ def _command(raw_input: Any) -> str | None:
             return None
 
 
-def _output(blocks: list[Any]) -> str:
-    parts = [f"[{text(block, 'type')}]" if (words := block_text(block)) is None else words for block in blocks]
-    # Output is shown as plain text, so a fence around the whole of it is only noise.
-    return without_colours("\n".join(fenced[2] if (fenced := _FENCED.fullmatch(part)) else part for part in parts))
+def _words(block: Any) -> str:
+    return f"[{text(block, 'type')}]" if (words := block_text(block)) is None else words
+
+
+def _unfenced(part: str, *, ends_line: bool) -> str:
+    """Output is shown as plain text, so a fence around the whole of it is only noise."""
+    return fenced[2] + "\n" * ends_line if (fenced := _FENCED.fullmatch(part)) else part

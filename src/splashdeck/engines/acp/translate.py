@@ -1,6 +1,7 @@
 """Turns `session/update` notifications into changes. What is not understood is kept."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from splashdeck.engines.acp.content import block_image, block_text
@@ -29,16 +30,18 @@ _ROLES: dict[str, Role] = {
 
 
 class Translator:
-    def __init__(self, asides: tuple[str, ...]) -> None:
-        self.options = Options()
+    def __init__(self, asides: tuple[str, ...], options: Options) -> None:
+        self.options = options
         self.reported_failure = False
         """The agent has signalled that its model failed, whatever stop reason follows."""
         self._asides = [re.compile(pattern) for pattern in asides]
         self._banner: str | None = None
 
-    def opened(self, reply: Any) -> Change:
+    def opened(self, reply: Any) -> Iterator[Change]:
         self._banner = field(str, reply, "_meta", "piAcp", "startupInfo")
-        return self.offered(reply)
+        yield self.offered(reply)
+        if objects(reply, "availableCommands"):
+            yield _commands(reply)
 
     def offered(self, message: Any) -> Change:
         self.options.read(message)
@@ -47,14 +50,14 @@ class Translator:
     def translate(self, update: Json) -> Change | None:
         kind = text(update, "sessionUpdate")
         if role := _ROLES.get(kind):
-            return self._chunk(role, update)
+            return self.chunk(role, update)
         match kind:
             case "tool_call" | "tool_call_update":
                 return tool_change(update, starts=kind == "tool_call")
             case "plan":
-                return Planned(tuple(_plan_item(entry) for entry in objects(update, "entries")))
+                return Planned(tuple(plan_item(entry) for entry in objects(update, "entries")))
             case "available_commands_update":
-                return CommandsChanged(tuple(_command(command) for command in objects(update, "availableCommands")))
+                return _commands(update)
             case "current_mode_update":
                 return self._mode(text(update, "currentModeId"))
             case "config_option_update":
@@ -70,7 +73,7 @@ class Translator:
             case _:
                 return Unrecognized(kind, as_json(update))
 
-    def _chunk(self, role: Role, update: Json) -> Change | None:
+    def chunk(self, role: Role, update: Json) -> Change | None:
         words = block_text(update.get("content"))
         if words is None:
             if image := block_image(update.get("content")):
@@ -91,8 +94,12 @@ class Translator:
         return OptionsChanged(self.options.all)
 
 
-def _plan_item(entry: Json) -> PlanItem:
+def plan_item(entry: Json) -> PlanItem:
     return PlanItem(text(entry, "content"), literal(PlanStatus, entry, "status") or "pending")
+
+
+def _commands(message: Any) -> Change:
+    return CommandsChanged(tuple(_command(command) for command in objects(message, "availableCommands")))
 
 
 def _command(command: Json) -> SlashCommand:

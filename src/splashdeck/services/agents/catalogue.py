@@ -35,7 +35,12 @@ def catalogue(config: Config) -> dict[str, Agent]:
             agent = replace(agent, package=None, install="", node=None, needs={}, sign_in_check=())
         env = {**agent.env, **(own.env or {})}
         agents[id] = replace(
-            agent, command=own.command or agent.command, name=own.name or agent.name, env=env, mode=own.mode
+            agent,
+            command=own.command or agent.command,
+            name=own.name or agent.name,
+            env=env,
+            mode=own.mode,
+            protocol=own.protocol or agent.protocol,
         )
     if (default := config.settings.default_agent) is not None and default not in agents:
         hint = _suggestion(default, agents) or "Use an id that `splashdeck agents` lists, such as claude."

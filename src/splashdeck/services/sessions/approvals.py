@@ -59,7 +59,7 @@ class Approvals:
         if granted and (choice := choose(choices, allow=True)):
             return self._record(permission, choice, "policy")
         if not self.policy.ask:
-            self.denied.append(tool.command or tool.title)
+            self.denied.append(tool.command or tool.title.partition("\n")[0])
             return self._record(permission, choose(choices, allow=False), "policy")
         answer: asyncio.Future[Choice | None] = asyncio.get_running_loop().create_future()
         self._waiting[permission.id] = permission, answer

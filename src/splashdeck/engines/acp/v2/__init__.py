@@ -1,0 +1,1 @@
+"""ACP v2, a preview that an agent is offered only where the user says so."""
