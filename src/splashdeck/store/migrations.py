@@ -37,7 +37,7 @@ MIGRATIONS = (
     # The search index, which `store/index.py` fills afterwards, so that a large file opens at once.
     r"""
     CREATE VIRTUAL TABLE search USING fts5 (
-        words, detail = none, columnsize = 0, prefix = '1 2',
+        words, detail = none, columnsize = 0, prefix = '1 2 3',
         tokenize = "ascii tokenchars '!""#$%&''()*+,-./:;<=>?@[\]^_`{|}~'"
     );
     CREATE TABLE session_numbers (number INTEGER PRIMARY KEY, session TEXT NOT NULL UNIQUE);

@@ -42,10 +42,14 @@ def fold(text: str) -> str:
 
 def terms(text: str) -> set[str]:
     found: set[str] = set()
-    # In slices, since a regular expression holds up every other thread.
+    # In slices, to keep the memory small and let other threads run.
     for part in _SLICES.finditer(text):
-        found.update(_PAIRS.findall(" ".join(set(fold(part[0]).split()))))
-    return {term[:_TERM_CHARS] for term in found}
+        for run in set(fold(part[0]).split()):
+            if run.isalnum() and run.isascii():
+                found.add(run[:_TERM_CHARS])
+            else:
+                found.update([pair[:_TERM_CHARS] for pair in _PAIRS.findall(run)])
+    return found
 
 
 class Query:
@@ -73,9 +77,12 @@ class Query:
         start, end = max(at - _BEFORE, 0), at + _AFTER + max(map(len, self.words))
         if start and (space := re.search(r"\s", text[start:at])):
             start += space.end()
-        return self._marked(("…" if start else "") + " ".join(text[start:end].split()) + ("…" if text[end:] else ""))
+        parts = self._marked(" ".join(text[start:end].split()))
+        parts[0] = ("…" if start else "") + parts[0]
+        parts[-1] += "…" if end < len(text) else ""
+        return tuple(parts)
 
-    def _marked(self, text: str) -> tuple[str, ...]:
+    def _marked(self, text: str) -> list[str]:
         folded, spans = fold(text), []
         for word in self.words:
             at = -1
@@ -88,7 +95,7 @@ class Query:
                 cuts[-1] = max(cuts[-1], end)
             else:
                 cuts += [start, end]
-        return tuple(text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True))
+        return [text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]
 
 
 def _find(word: str, folded: str, start: int = 0) -> int:

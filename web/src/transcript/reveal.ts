@@ -31,7 +31,7 @@ export function reveal(scroller: HTMLElement, text: string, left: AbortSignal): 
     const place = ranges.find((range) => range.startContainer.parentElement?.closest(".output")) ?? ranges[0];
     const output = place?.startContainer.parentElement?.closest(".output");
     if (place && output) bring(place, output);
-    const fits = entry.offsetHeight < scroller.clientHeight * 0.7;
+    const fits = entry.offsetHeight < scroller.clientHeight * 0.75;
     bring(fits ? entry : (place ?? entry), scroller);
     clearTimeout(timer);
     timer = setTimeout(stop, STILL_MS);
