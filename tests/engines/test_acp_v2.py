@@ -70,7 +70,9 @@ async def test_updates_keep_clear_replace_and_append(world):
             s.tool_update("look", content=None, rawInput=None, locations=None),
             more("look", "one, "),
             more("look", "two"),
+            s.update("subagent_update", sessionId="child", title="Explore", state={"state": "running"}),
             of_subagent(s.tool_update("look", title="Its own", status="completed")),
+            of_subagent(s.say("On the way.", messageId="z")),
             of_subagent(s.say("For the parent.", messageId="a")),
             of_subagent(s.idle()),
             s.update("tool_call_content_chunk", toolCallId="look", content={"type": "_hologram"}),
@@ -90,9 +92,10 @@ async def test_updates_keep_clear_replace_and_append(world):
             ("thought", "Hm.", 0),
             ("thought", "", 1),
         ]
-        run, look, own = session.of(ToolCall)
+        run, look, subagent, own = session.of(ToolCall)
         assert (run.command, run.output, run.exit_code, run.status) == ("make", f"early\nghp_{MASK}\n", 2, "failed")
         assert look == ToolCall(look.id, "Look", "fetch", "completed", output="one, two")
+        assert subagent == ToolCall(subagent.id, "Explore", "think", "completed", output="For the parent.")
         assert own.title == "Its own"
         assert [(item.text, item.status) for item in session.of(Plan)[0].items] == [("first", "completed")]
         assert [entry.kind for entry in session.of(Unknown)] == ["tool_call_content", "_weather", "state_update"]
@@ -149,15 +152,19 @@ async def test_a_turn_ends_as_its_own_idle_state_says(world):
             end = await session.turn()
             assert (end.outcome, cause in end.problem.message) == (outcome, True), end
 
+        world.play(*s.v2_turn(s.update("compaction_update", compactionId="c", status="completed")))
+        assert (await session.turn("/compact")).outcome == "completed"
+        await session.call(api.Disconnect(session.id))
+
         before = len(session.of(Message))
         world.manner(V2 | {"session/resume": [whole("a", "Half"), s.tool_update("old"), s.idle()]})
         world.play(*s.v2_turn(s.question("Which?", name={"type": "string"})))
         await session.send()
         [question] = await session.pending()
         await session.call(api.AnswerQuestion(session.id, question.id, {"name": "This"}))
-        assert (await session.turns_ended(len(endings) + 1))[-1].outcome == "completed"
+        assert (await session.turns_ended(len(endings) + 2))[-1].outcome == "completed"
         _, answer = session.of(Message)[before:]
-        assert (json.loads(answer.text)["content"], session.of(ToolCall)) == ({"name": "This"}, [])
+        assert (json.loads(answer.text)["content"], session.of(ToolCall)[1:]) == ({"name": "This"}, [])
 
 
 async def test_a_turn_waits_for_the_prompt_that_steers_it_and_can_be_stopped(world):

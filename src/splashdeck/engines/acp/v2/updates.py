@@ -1,12 +1,15 @@
 """Turns the updates of v2 into changes. Those that v1 has too go to the same translator."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from splashdeck.engines.acp.fields import Json, as_json, objects, text
+from msgspec.structs import replace
+
+from splashdeck.engines.acp.fields import Json, as_json, at, field, literal, objects, text
 from splashdeck.engines.acp.translate import Translator, plan_item
 from splashdeck.engines.acp.v2 import calls
-from splashdeck.model.changes import Change, Noted, Planned, Said, Unrecognized
-from splashdeck.model.transcript import PlanItem, Role
+from splashdeck.model.changes import Change, Planned, Said, ToolChanged, Unrecognized
+from splashdeck.model.transcript import PlanItem, Role, ToolStatus
 
 ROLES: dict[str, Role] = {"agent_message": "agent", "agent_thought": "thought"}
 # We record prompts ourselves, and the rest is bookkeeping that v1 keeps from a client that does not ask for it.
@@ -17,14 +20,17 @@ _UNSHOWN = (
     "cursor_update",
     "prompt_suggestions_update",
     "replay_complete",
-    "subagent_update",
 )
+_SUBAGENT_ENDS: dict[str, ToolStatus] = {"end_turn": "completed", "cancelled": "cancelled"}
 
 
 class Updates:
     def __init__(self, translator: Translator) -> None:
         self._translator = translator
         self._calls: dict[str, calls.Calls] = {}
+        self._subagents: dict[str, ToolChanged] = {}
+        self._last_said: dict[str, str] = {}
+        """The id of each subagent's last message."""
         self._said: dict[tuple[Role, str], list[Said]] = {}
         self._plans: dict[str, tuple[PlanItem, ...]] = {}
 
@@ -43,8 +49,14 @@ class Updates:
         subject = kind.removesuffix("_chunk")
         if kind in calls.UPDATES:
             yield from self.calls_of(subagent).changes(kind, update)
-        elif subagent or subject in _UNSHOWN:
-            # Of a subagent only the tool calls are shown, as in v1. Its words are for its parent.
+        elif subagent and kind == "agent_message_chunk":
+            is_new = self._last_said.get(subagent) != text(update, "messageId")
+            self._last_said[subagent] = text(update, "messageId")
+            words = text(update, "content", "text")
+            yield replace(self._subagent(subagent, {}), output="" if is_new else None, more_output=words)
+        elif subagent and kind == "state_update":
+            yield self._subagent(subagent, {"state": update})
+        elif (subagent and kind != "subagent_update") or subject in _UNSHOWN:
             return
         elif role := ROLES.get(subject):
             if kind != subject:
@@ -54,9 +66,18 @@ class Updates:
         elif kind in ("plan_update", "plan_removed"):
             yield from self._plan(kind, update)
         elif kind == "compaction_update":
-            yield from _compaction(update)
+            yield _compaction(update)
+        elif kind == "subagent_update":
+            yield self._subagent(text(update, "sessionId"), update)
         elif change := self._translator.translate(update):
             yield change
+
+    def _subagent(self, id: str, update: Json) -> ToolChanged:
+        """A subagent is shown as in v1: as one call, whose output is its last message, and then its own calls."""
+        known = self._subagents.get(id) or ToolChanged(f"subagent {id}", title="Subagent", kind="think")
+        status = _subagent_status(at(update, "state")) or known.status
+        self._subagents[id] = replace(known, title=text(update, "title") or known.title, status=status)
+        return self._subagents[id]
 
     def _append(self, role: Role, update: Json) -> Iterator[Change]:
         if change := self._translator.chunk(role, update):
@@ -99,8 +120,15 @@ def _whole(parts: list[Said]) -> tuple[str, list[bytes]]:
     return "".join(part.text for part in parts), [part.image.data for part in parts if part.image]
 
 
-def _compaction(update: Json) -> Iterator[Change]:
-    if update.get("status") == "completed":
-        yield Noted("info", "The agent compacted its context.")
-    elif update.get("status") == "failed":
-        yield Noted("warning", f"The agent could not compact its context. {text(update, 'error')}".strip())
+def _compaction(update: Json) -> ToolChanged:
+    """As the adapters show it in v1."""
+    key, status = f"compaction {text(update, 'compactionId')}", literal(ToolStatus, update, "status")
+    return ToolChanged(
+        key, title="Compact conversation", kind="think", status=status, output=field(str, update, "error")
+    )
+
+
+def _subagent_status(state: Any) -> ToolStatus | None:
+    if text(state, "state") != "idle":
+        return "in_progress" if state else None
+    return _SUBAGENT_ENDS.get(text(state, "stopReason") or "end_turn", "failed")
