@@ -1,6 +1,5 @@
 """Measures the library. Alone: `scripts/offline .venv/bin/python -m benchmarks.library [ENTRIES]`."""
 
-import asyncio
 import contextlib
 import itertools
 import random
@@ -72,7 +71,7 @@ def fill(world, language, sessions, each):
         }
 
     entries = range(1, each + 1)
-    asyncio.run(write_history(world, sessions, lambda _: list(map(language.entry, entries)), fields_of, PROJECTS))
+    write_history(world, sessions, lambda _: list(map(language.entry, entries)), fields_of, PROJECTS)
 
 
 def searching(world, language, entries, row):

@@ -1,3 +1,4 @@
+import contextlib
 import shutil
 import sqlite3
 import unicodedata
@@ -16,6 +17,7 @@ from splashdeck.store.migrations import MIGRATIONS
 from splashdeck.store.search import search
 from splashdeck.store.store import Store
 from splashdeck.store.words import Query
+from tests.support.history import as_json
 
 TEXTS = {
     "call foo_bar() in src/a.py": ["foo_bar", "FOO_B", "bar", "a.py", ".py", "src/a", "foo_bar()", "a.py foo"],
@@ -137,3 +139,17 @@ async def test_deleted_words_leave_no_trace_in_the_file(store, tmp_path, merges)
     await store.database.erased()
     assert (traces(), await entries(store, "wombat"), await entries(store, "kept7x2999")) == ([], [], [7])
     await store.database.write(lambda db: db.execute("INSERT INTO search (search) VALUES ('integrity-check')"))
+
+
+async def test_an_old_file_opens_at_once_and_is_indexed_afterwards(tmp_path, monkeypatch):
+    with contextlib.closing(sqlite3.connect(tmp_path / "old.db")) as db, db:
+        db.executescript(f"{';'.join(MIGRATIONS[:2])}; PRAGMA user_version = 2")
+        rows = [(n, as_json(Message(n, "user", f"word{n}."))) for n in range(1, 3001)]
+        db.executemany("INSERT INTO entries VALUES ('s', ?, 0, NULL, ?)", rows)
+    monkeypatch.setattr(index, "_SLICE_SECONDS", 0.001)
+    store = Store(Database(tmp_path / "old.db"))
+    assert (await page(store, "word3000.")).behind
+    while await store.database.read(index.is_behind):
+        pass
+    assert await entries(store, "word3000.") == [3000]
+    await store.database.close()

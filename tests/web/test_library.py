@@ -1,7 +1,5 @@
-import asyncio
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
@@ -29,9 +27,7 @@ def fill(world):
     def fields_of(number):
         return {3: {"pinned": True}, 69: {"archived": Archived(now())}}.get(number, {})
 
-    # Playwright holds this thread's event loop.
-    with ThreadPoolExecutor() as thread:
-        thread.submit(asyncio.run, write_history(world, 70, entries_of, fields_of)).result()
+    write_history(world, 70, entries_of, fields_of)
 
 
 def test_a_search_pages_on_by_keyboard_and_a_hit_opens_far_back_in_an_old_session(tab, world):
