@@ -11,6 +11,10 @@ class ProjectChanged(Record, frozen=True, tag="project"):
     project: Project
 
 
+class ProjectRemoved(Record, frozen=True, tag="project_removed"):
+    project: str
+
+
 class SessionChanged(Record, frozen=True, tag="session"):
     session: Session
 
@@ -78,6 +82,7 @@ class Heartbeat(Record, frozen=True, tag="heartbeat"):
 
 Event = (
     ProjectChanged
+    | ProjectRemoved
     | SessionChanged
     | SessionDeleted
     | TaskChanged

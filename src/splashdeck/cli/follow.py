@@ -32,8 +32,8 @@ class TextView:
 
     def __init__(self, answers: Printer | None) -> None:
         self._answers = answers
-        self._written: dict[int, int] = {}
-        """For each message of the agent's, how much of it is printed."""
+        self._written: dict[int, list[str]] = {}
+        """For each message of the agent's, what is printed of it."""
         self._current = 0
         self._shown: set[int] = set()
 
@@ -42,7 +42,10 @@ class TextView:
             case Append(id, text) if id in self._written:
                 self._say(id, text)
             case Put(Message(id, "agent", text)):
-                self._say(id, text[self._written.setdefault(id, 0) :])
+                printed = "".join(self._written.setdefault(id, []))
+                if not text.startswith(printed):  # the agent has replaced it
+                    self._written[id], self._current, printed = [], 0, ""
+                self._say(id, text[len(printed) :])
             case Put(entry) if not isinstance(entry, Message | TurnEnd | Unknown):
                 if not is_unsettled(entry) and entry.id not in self._shown:
                     self._shown.add(entry.id)
@@ -51,7 +54,7 @@ class TextView:
                     print_entry(err, entry)
 
     def _say(self, id: int, text: str) -> None:
-        self._written[id] += len(text)
+        self._written[id].append(text)
         if self._answers and text:
             if id != self._current:
                 self._answers.end_line()

@@ -51,6 +51,6 @@ async def print_task(client: Client, to: Printer, task: Task) -> None:
         to.line(f"Landed on {task.landing.branch} as {task.landing.commit[:10]}.")
     elif task.problem:
         to.problem(task.problem, "")
-    elif not task.is_running:
+    elif not task.is_running and not client.server.single_run:
         can_land = task.verdict == "passed" and (await client.call(GetSession(task.session))).worktree
         to.line((f"Read it with `splashdeck diff {task.id}`{'; land it with `apply`' if can_land else ''}.", "dim"))

@@ -37,7 +37,7 @@ class Guard:
             if message["type"] == "http.response.start":
                 # An asset's name holds a hash of its content.
                 lasting = message["status"] == 200 and scope["path"].startswith("/assets/")
-                caching = (b"cache-control", _FOR_GOOD if lasting else b"no-cache")
+                caching = (b"cache-control", _FOR_GOOD if lasting else b"no-store")
                 message["headers"] = [*message["headers"], *_HEADERS, caching]
             await send(message)
 

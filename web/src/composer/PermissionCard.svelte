@@ -20,7 +20,15 @@
 
   let { session, request, others }: Props = $props();
   const action = new Action();
-  const title = $derived(titleOfTool(request.tool, session.folder));
+  /** What the agent says of the call, but for what only repeats its command. */
+  const words = $derived.by(() => {
+    const { title, command } = request.tool;
+    if (!command) return titleOfTool(request.tool, session.folder);
+    return title
+      .split("\n")
+      .filter((line) => !command.includes(line))
+      .join("\n");
+  });
   const choices = $derived(request.choices.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind)));
   let card: RequestCard;
 
@@ -55,7 +63,7 @@
   problem={action.problem}
   onnumber={(number) => numbered(number)?.give()}
 >
-  {#if title !== request.tool.command}<p class="verbatim"><Visible text={title} /></p>{/if}
+  {#if words}<p class="verbatim"><Visible text={words} /></p>{/if}
   <ToolSubject tool={request.tool} folder={session.folder} whole />
   {#snippet buttons()}
     {#each choices as choice, index (index)}

@@ -6,6 +6,7 @@ const WAYS: [command: RegExp, words: string][] = [
   [/^explain /, "open the task's story"],
   [/^status /, "look at its verdict"],
   [/^(status|sessions list)$/, "look for it in the sidebar"],
+  [/^sessions restore /, "press Restore"],
   [/^agents$/, "see the agents in Settings"],
 ];
 

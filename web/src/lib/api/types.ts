@@ -1361,6 +1361,11 @@ export interface ProjectChanged {
   project: Project;
 }
 
+export interface ProjectRemoved {
+  type: "project_removed";
+  project: string;
+}
+
 export interface SessionChanged {
   type: "session";
   session: Session;
@@ -1445,7 +1450,7 @@ export interface Heartbeat {
 
 export type Entry = Message | ToolCall | Plan | Permission | Question | Notice | Unknown | TurnEnd;
 export type AgentRequest = Permission | Question;
-export type DeckEvent = ProjectChanged | SessionChanged | SessionDeleted | TaskChanged | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
+export type DeckEvent = ProjectChanged | ProjectRemoved | SessionChanged | SessionDeleted | TaskChanged | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
 
 export interface Commands {
   "agents/extensions": { params: ListExtensions; result: Extensions };
