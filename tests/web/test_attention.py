@@ -8,7 +8,7 @@ from tests.support.traces import WORD, traces
 from tests.support.world import wait_until
 from tests.web.browser import UNREACHABLE, Tab
 
-# A browser with no screen shows no notification, so this one records what it is asked to show.
+# A test cannot see or click the system's notifications, so this stand-in records them.
 RECORDER = """
 window.shown = [];
 window.Notification = class {

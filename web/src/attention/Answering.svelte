@@ -1,9 +1,8 @@
 <!-- @component A session's request, live from its transcript, on the card that its own screen shows. -->
 <script lang="ts">
   import { untrack } from "svelte";
+  import AnyRequest from "../composer/AnyRequest.svelte";
   import type { Answerable } from "../composer/keys";
-  import PermissionCard from "../composer/PermissionCard.svelte";
-  import QuestionCard from "../composer/QuestionCard.svelte";
   import { Conversation } from "../lib/state/conversation.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -30,13 +29,7 @@
 </script>
 
 <div bind:this={box}>
-  {#key request?.id}
-    {#if request?.type === "permission"}
-      <PermissionCard bind:this={card} {session} {request} others={pending.length - 1} />
-    {:else if request}
-      <QuestionCard bind:this={card} {session} {request} others={pending.length - 1} />
-    {/if}
-  {/key}
+  <AnyRequest bind:card {session} {request} others={pending.length - 1} />
   <ProblemBox problem={conversation.problem} />
 </div>
 

@@ -85,7 +85,7 @@
       {#if sessions.length}
         <section class="stack" aria-label={GROUPS[place]}>
           <div class="row">
-            <h2 class="label grow">{GROUPS[place]} <span class="faint">{sessions.length}</span></h2>
+            <h2 class="label grow">{GROUPS[place]} <span class="faint">· {sessions.length}</span></h2>
             {#if place > 0 && sessions.length > 1}
               <button class="link" disabled={!deck.online} onclick={() => dismissAll(sessions)}>Dismiss these</button>
             {/if}

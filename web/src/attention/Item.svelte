@@ -8,6 +8,7 @@
   import { taskStatus, titleOf } from "../lib/status";
   import { when } from "../lib/text/format";
   import ProblemBox from "../ui/ProblemBox.svelte";
+  import Ticked from "../ui/Ticked.svelte";
   import Visible from "../ui/Visible.svelte";
   import Answering from "./Answering.svelte";
   import { NEEDS } from "./needs";
@@ -43,7 +44,11 @@
       <a id={titleId} class="truncate" href={address}><Visible text={titleOf(session)} oneLine /></a>
       <p class="why">
         <strong class="toned" data-tone={need.tone}>{need.label}</strong>
-        {#if !open}<span class={{ mono: item.kind === "permission" }}><Visible text={item.text} oneLine /></span>{/if}
+        {#if item.entry === null}
+          <Ticked text={item.text} />
+        {:else if !open}
+          <span class={{ mono: item.kind === "permission" }}><Visible text={item.text} oneLine /></span>
+        {/if}
       </p>
       <p class="note truncate">
         {deck.projects.get(session.project)?.name} · {session.agent_name} · {when(item.since)}

@@ -19,7 +19,7 @@ export const keyOf = ({ id, attention }: Needy) => `${id} ${attention.since}`;
 /** The returned function takes the alert back. */
 export function alertTo(session: Needy): () => void {
   const key = keyOf(session);
-  const over = Promise.withResolvers<void>();
+  const over = Promise.withResolvers<null>();
   // A tab that may make a sound goes ahead of one that may not.
   const delay = isInView(session) ? 0 : SETTLE_MS * (navigator.userActivation.hasBeenActive ? 1 : 2);
 
@@ -35,7 +35,7 @@ export function alertTo(session: Needy): () => void {
   const timer = setTimeout(() => navigator.locks.request(`splashdeck ${key}`, { ifAvailable: true }, claimed), delay);
   return () => {
     clearTimeout(timer);
-    over.resolve();
+    over.resolve(null);
   };
 }
 

@@ -7,10 +7,9 @@
   import { view } from "../lib/state/view.svelte";
   import { isBusy, isRunning } from "../lib/status";
   import { useDesk } from "../session/desk.svelte";
+  import AnyRequest from "./AnyRequest.svelte";
   import Composer from "./Composer.svelte";
   import { isTextField, type Answerable } from "./keys";
-  import PermissionCard from "./PermissionCard.svelte";
-  import QuestionCard from "./QuestionCard.svelte";
   import QueueList from "./QueueList.svelte";
 
   const desk = useDesk();
@@ -51,13 +50,7 @@
 </script>
 
 <div class="slot" bind:this={slot}>
-  {#key requestId}
-    {#if request?.type === "permission"}
-      <PermissionCard bind:this={card} {session} {request} others={pending.length - 1} />
-    {:else if request}
-      <QuestionCard bind:this={card} {session} {request} others={pending.length - 1} />
-    {/if}
-  {/key}
+  <AnyRequest bind:card {session} {request} others={pending.length - 1} />
 </div>
 <QueueList
   queue={controls.queue}

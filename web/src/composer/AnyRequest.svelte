@@ -1,0 +1,25 @@
+<!-- @component The card for a request of either kind. Each request gets a new one, which must be read anew. -->
+<script lang="ts">
+  import type { Permission, Question, Session } from "../lib/api/types";
+  import type { Answerable } from "./keys";
+  import PermissionCard from "./PermissionCard.svelte";
+  import QuestionCard from "./QuestionCard.svelte";
+
+  interface Props {
+    session: Session;
+    request: Permission | Question | undefined;
+    others: number;
+    card: Answerable | undefined;
+  }
+
+  let { session, request, others, card = $bindable() }: Props = $props();
+  const id = $derived(request?.id);
+</script>
+
+{#key id}
+  {#if request?.type === "permission"}
+    <PermissionCard bind:this={card} {session} {request} {others} />
+  {:else if request}
+    <QuestionCard bind:this={card} {session} {request} {others} />
+  {/if}
+{/key}
