@@ -22,7 +22,7 @@ def test_the_keyboard_alone_gets_around(tab, world):
     for title in ("Waits", "Mend the cart", "Paint the shop"):
         session_titled(world, title)
     tab.open("/settings")
-    expect(page).to_have_title("● Theme · Settings · Splashdeck")
+    expect(page).to_have_title("(3) Theme · Settings · Splashdeck")
     press("Tab")
     expect(page.get_by_role("link", name="Skip to the page")).to_be_in_viewport()
     press("Enter")
@@ -51,7 +51,7 @@ def test_the_keyboard_alone_gets_around(tab, world):
     tab.check_accessibility()
     page.keyboard.type("mend crt")
     press("Enter")
-    expect(page).to_have_title("● Mend the cart · shop · Splashdeck")
+    expect(page).to_have_title("(3) Mend the cart · shop · Splashdeck")
     press("Alt+ArrowUp")
     expect(row("Paint the shop")).to_have_attribute("aria-current", "page")
     press("Alt+a")
