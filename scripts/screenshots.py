@@ -19,6 +19,10 @@ TESTS = f"""{sample.FILES["test_bill.py"]}
     def test_the_first_people_pay_the_odd_cents(self):
         self.assertEqual(split(1000, 3), [334, 333, 333])
 """
+OTHER_SESSIONS = {
+    "Explain the rounding": "Each share is rounded down, and the remainder is thrown away.",
+    "Add a currency to each bill": "Yen have no cents, so the remainder is counted in the smallest unit of each.",
+}
 ANSWER = """\
 Floor division dropped the remainder in `bill.py:3`. The odd cents now go to the first people:
 
@@ -94,8 +98,9 @@ def photograph(tab, world, out):
     expect(page.get_by_role("main")).to_contain_text("1.2.3")
     shoot("first-run", "light")
 
-    for title in ("Explain the rounding", "Add a currency to each bill"):
-        world.cli("exec", title)
+    for title, answer in OTHER_SESSIONS.items():
+        world.play(s.say(answer))
+        world.cli("exec", title, "--worktree")
     first_turn(world)
     id = world.cli("run", sample.REQUEST, "--trust", "--json").json["session"]
     tab.go(f"/sessions/{id}")
@@ -132,7 +137,7 @@ def photograph(tab, world, out):
     tab.go("/attention")
     shoot("attention", "light")
     tab.go("/library")
-    page.get_by_role("searchbox").fill("bill")
+    page.get_by_role("searchbox").fill("remainder")
     shoot("library", "dark")
     tab.phone()
     tab.go(f"/sessions/{id}")
