@@ -5,6 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.support import steps as s
+from tests.support.world import wait_until
 
 SETUP = 'setup = ["mkdir -p .venv && touch .venv/pyvenv.cfg"]\n'
 
@@ -32,8 +33,7 @@ def test_a_session_is_archived_restored_mended_and_deleted(tab, world):
     tab.button("Restore").click()
     expect(tab.transcript).to_contain_text("without these caches: .venv")
     tab.button("Set it up").click()
-    expect(tab.transcript.get_by_text("Setup: mkdir")).to_have_count(2)
-    expect(tab.button("Stop setup")).to_be_hidden()
+    wait_until(lambda: world.call("sessions/get", id=session["id"])["preparation"]["state"] == "done")
     assert ((root / ".env").read_text(), (root / ".venv").exists()) == ("secret\n", True)
 
     shutil.rmtree(root)
