@@ -53,7 +53,7 @@
   </p>
 </Part>
 
-<Part title="Disk use" lead="An archive holds only what git does not: uncommitted work, and ignored files but caches.">
+<Part title="Disk use" lead="Archiving frees the space of caches and committed files, and keeps everything else.">
   {#snippet aside()}{#if uses.length}<span class="note">{total(uses)} in all</span>{/if}{/snippet}
   <ProblemBox problem={action.problem ?? disk.problem} />
   {#if uses.length}
@@ -92,8 +92,10 @@
     padding: 0.25rem 0.375rem 0.25rem 0.75rem;
   }
   .name {
-    flex-basis: 14rem;
     min-height: var(--control-height);
+    @media (width < 48rem) {
+      flex-basis: 100%;
+    }
   }
   a {
     color: var(--ink);
