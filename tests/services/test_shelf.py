@@ -95,7 +95,7 @@ async def test_any_changes_come_back_with_the_same_bytes_modes_index_and_head(wo
 
 
 async def test_only_marked_caches_and_committed_bytes_are_left_out(world, shelf):
-    mine = [".env", "venv/notes.txt", "a/node_modules/.package-lock.json"]
+    mine = [".env", "venv/notes.txt", "venv/pyvenv.cfg", "a/node_modules/.package-lock.json"]
     for name in (*mine, "node_modules/.package-lock.json"):
         (shelf.root / name).parent.mkdir(exist_ok=True)
         (shelf.root / name).write_text("x")
@@ -198,6 +198,17 @@ async def test_nothing_moves_if_git_fails_or_the_place_is_taken(world, shelf):
     with pytest.raises(DeckError, match="holds files"):
         await shelf.bring_back()
     assert [path.name for path in shelf.root.iterdir()] == ["new"]
+
+
+async def test_an_archive_lists_a_deleted_branchs_commits_and_asks_for_a_moved_repository(world, shelf):
+    world.commit({"new.txt": "new\n"}, shelf.root)
+    shutil.rmtree(world.repo / ".git/worktrees/one/logs")
+    await shelf.put_away(None)
+    world.git("branch", "-D", "work")
+    assert [loss.what for loss in (await losses_of(shelf)).goes] == ["Commits on no branch"]
+    world.repo.rename(world.root / "moved")
+    with pytest.raises(DeckError, match="repository is no longer at"):
+        await shelf.bring_back()
 
 
 async def test_mending_keeps_every_file_and_what_was_staged(world, shelf):

@@ -8,6 +8,7 @@ from splashdeck.git.command import Git
 
 _TAG = b"Signature: 8a477f597d28d172789f06886806bc55"
 _INSTALLERS_MARKS = (".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml")
+_IN_A_VENV = ("pyvenv.cfg", "bin", "lib", "lib64", "include", "share", "etc", ".gitignore", ".lock", "CACHEDIR.TAG")
 
 
 async def caches_in(git: Git) -> list[str]:
@@ -30,7 +31,7 @@ def _is_marked(folder: Path) -> bool:
         case "node_modules":
             return (folder.parent / "package.json").is_file() and any((folder / m).exists() for m in _INSTALLERS_MARKS)
         case ".venv" | "venv":
-            return (folder / "pyvenv.cfg").is_file()
+            return (folder / "pyvenv.cfg").is_file() and all(entry.name in _IN_A_VENV for entry in folder.iterdir())
         case "__pycache__":
             return all(file.suffix == ".pyc" and file.is_file() for file in folder.iterdir())
         case "target":

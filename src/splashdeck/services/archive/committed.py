@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.git.repository import resolve
 from splashdeck.model.base import Record
 from splashdeck.model.problems import failed
 
@@ -26,8 +25,8 @@ class Committed(Record, frozen=True, array_like=True):
     modified: int
 
 
-async def blobs_of_head(git: Git) -> dict[bytes, str]:
-    listing = await git.raw("ls-tree", "-r", "-z", "--full-tree", "HEAD") if await resolve(git, "HEAD") else b""
+async def blobs_of(git: Git, commit: str | None) -> dict[bytes, str]:
+    listing = await git.raw("ls-tree", "-r", "-z", "--full-tree", commit) if commit else b""
     entries = (line.split(b"\t", 1) for line in listing.split(b"\0") if line)
     return {path: facts.split()[2].decode() for facts, path in entries if facts.split()[1] == b"blob"}
 

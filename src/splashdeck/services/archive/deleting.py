@@ -52,7 +52,7 @@ class Deleting:
                 shelf = await self._archive.shelf(session, session.worktree, caller)
                 await shelf.discard()
                 with contextlib.suppress(DeckError):
-                    if tip := await _landed_tip(shelf.git, session.worktree):
+                    if tip := await self._landed_tip(shelf.git, session.worktree):
                         await shelf.git.raw("update-ref", "-d", f"refs/heads/{session.worktree.branch}", tip)
             await self._forget(session, caller)
         for other in sharers:
@@ -104,7 +104,7 @@ class Deleting:
             losses.goes += inner.goes
             losses.facts += inner.facts
             with contextlib.suppress(DeckError):
-                if await _landed_tip(shelf.git, worktree):
+                if await self._landed_tip(shelf.git, worktree):
                     losses.add(f"Its branch, all of which is in {worktree.target}", [worktree.branch])
                 elif await resolve(shelf.git, f"refs/heads/{worktree.branch}"):
                     stays.append(f"The branch {worktree.branch} stays, with its commits.")
@@ -117,12 +117,13 @@ class Deleting:
     def _reverts(self, session: Session) -> Path:
         return self._core.data.root / "reverts" / session.id
 
-
-async def _landed_tip(git: Git, worktree: Worktree) -> str | None:
-    """The tip of the worktree's branch, if its target holds all of that and no other checkout uses it."""
-    tip = await resolve(git, f"refs/heads/{worktree.branch}")
-    target = worktree.target and await resolve(git, f"refs/heads/{worktree.target}")
-    if not (tip and target and await is_ancestor(git, tip, target)):
-        return None
-    elsewhere = set(await checkouts_on(git, worktree.branch)) - {Path(worktree.root)}
-    return None if elsewhere or await is_being_rewritten(git, worktree.branch) else tip
+    async def _landed_tip(self, git: Git, worktree: Worktree) -> str | None:
+        """The tip of the worktree's branch, if its target holds all of that and nothing else uses it."""
+        if any(other.worktree and other.worktree.target == worktree.branch for other in self._sessions.all()):
+            return None
+        tip = await resolve(git, f"refs/heads/{worktree.branch}")
+        target = worktree.target and await resolve(git, f"refs/heads/{worktree.target}")
+        if not (tip and target and await is_ancestor(git, tip, target)):
+            return None
+        elsewhere = set(await checkouts_on(git, worktree.branch)) - {Path(worktree.root)}
+        return None if elsewhere or await is_being_rewritten(git, worktree.branch) else tip

@@ -8,11 +8,11 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import shown_path
 from splashdeck.git.registrations import is_registered, needed_objects, submodule_stores, through
-from splashdeck.git.repository import empty_tree, resolve
+from splashdeck.git.repository import current_branch, empty_tree, resolve
 from splashdeck.model.archive import Loss
 from splashdeck.model.problems import DeckError
 from splashdeck.services.archive.caches import caches_in
-from splashdeck.services.archive.committed import blobs_of_head, holds_blob, walk
+from splashdeck.services.archive.committed import blobs_of, holds_blob, walk
 from splashdeck.services.archive.shelf import Shelf
 
 _NAMED = 12
@@ -36,10 +36,13 @@ async def losses_of(shelf: Shelf) -> Losses:
     blobs: dict[bytes, str] = {}
     files = "Uncommitted and ignored files"
     try:
+        tips = {held.name: held.tip for held in (await shelf.manifest()).held}
         for registration, own in (await shelf.registered()).items():
-            git = through(shelf.git, registration)
-            blobs |= await blobs_of_head(git) if own else {}
-            await _add_from_git(in_git, git)
+            git, tip = through(shelf.git, registration), tips.get(registration.name)
+            # An archive's branch may have been moved or deleted since.
+            head = tip if tip and await current_branch(git) else await resolve(git, "HEAD")
+            blobs |= await blobs_of(git, head) if own else {}
+            await _add_from_git(in_git, git, head or await empty_tree(git), tip)
     except DeckError as error:
         files, blobs = "Files, any of which may be unsaved", {}
         in_git.add("Any staged work, and commits on no branch, which git could not list", [error.problem.message])
@@ -58,12 +61,12 @@ def size_of(*folders: Path) -> int:
     return sum(facts.st_size for folder in folders for _, facts in walk(folder))
 
 
-async def _add_from_git(losses: Losses, git: Git) -> None:
-    head = await resolve(git, "HEAD") or await empty_tree(git)
+async def _add_from_git(losses: Losses, git: Git, head: str, tip: str | None) -> None:
     staged = (await git.raw("diff-index", "--cached", "--raw", "-z", "--ignore-submodules=none", head)).split(b"\0")
     losses.add("Staged changes", [shown_path(path) for path in staged[1::2]])
     losses.facts.append(staged)
-    commits = "".join(f"{id}\n" for id, kind in (await needed_objects(git)).items() if kind == "commit")
+    objects = await needed_objects(git, [tip] if tip else [])
+    commits = "".join(f"{id}\n" for id, kind in objects.items() if kind == "commit")
     elsewhere = ("--not", "--branches", "--tags", "--remotes", "--glob=refs/splashdeck/superseded")
     if commits:
         losses.add("Commits on no branch", _lines(await git.raw(*_LOG, "--stdin", *elsewhere, stdin=commits.encode())))

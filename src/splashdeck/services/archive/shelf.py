@@ -58,7 +58,7 @@ class Shelf:
             return
         if self.root.is_symlink():
             raise blocked(f"{self.root} has been replaced by a link.", "Put the folder itself back there first.")
-        common = await registrations.common_folder(self.git)
+        common = await self._common()
         found = await asyncio.to_thread(registrations.registrations_within, common, self.root)
         held, blobs = [], {}
         for top, registration in found.items():
@@ -69,7 +69,8 @@ class Shelf:
             await registrations.keep_objects(self.git, self.refs, objects)
             held.append(Held(registration.name, top == self.root, branch, tip))
             if top == self.root:
-                blobs = {path: id for path, id in (await committed.blobs_of_head(git)).items() if id in objects}
+                in_head = await committed.blobs_of(git, await resolve(git, "HEAD"))
+                blobs = {path: id for path, id in in_head.items() if id in objects}
         caches = await caches_in(self.git.at(self.root)) if registrations.is_registered(self.root) else []
         manifest = Manifest(tuple(held), tuple(map(os.fsencode, caches)))
         await asyncio.to_thread(self._move_out, manifest, common)
@@ -79,8 +80,8 @@ class Shelf:
         """Gives what had been put away. Follow it with `clear`."""
         if not self._manifest.exists():
             return Manifest()
-        manifest = await asyncio.to_thread(lambda: msgspec.json.decode(self._manifest.read_bytes(), type=Manifest))
-        common = await registrations.common_folder(self.git)
+        manifest = await self.manifest()
+        common = await self._common()
         waiting = [held for held in manifest.held if (self.aside(common) / held.name).exists()]
         self._require_room([common / "worktrees" / held.name for held in waiting])
         if self.files.exists():
@@ -99,6 +100,11 @@ class Shelf:
             self.aside(common).rmdir()
         return manifest
 
+    async def manifest(self) -> Manifest:
+        if not self._manifest.exists():
+            return Manifest()
+        return await asyncio.to_thread(lambda: msgspec.json.decode(self._manifest.read_bytes(), type=Manifest))
+
     async def clear(self) -> None:
         """Once the worktree is back."""
         self._manifest.unlink(missing_ok=True)
@@ -109,7 +115,7 @@ class Shelf:
 
     async def registered(self) -> dict[Path, bool]:
         """The registrations, whether archived or not, and which is the worktree's own."""
-        common = await registrations.common_folder(self.git)
+        common = await self._common()
         found = await asyncio.to_thread(registrations.registrations_within, common, self.root)
         paths = (*found.values(), *sorted(self.aside(common).glob("*")))
         return {path: path.name == self.root.name or path == found.get(self.root) for path in paths}
@@ -121,9 +127,16 @@ class Shelf:
             if folder.exists():
                 raise blocked(f"Some of {folder} could not be deleted.", "Check who owns its files, then try again.")
         with contextlib.suppress(DeckError):
-            for folder in (*await self.registered(), self.aside(await registrations.common_folder(self.git))):
+            for folder in (*await self.registered(), self.aside(await self._common())):
                 await asyncio.to_thread(delete_folder, folder)
             await registrations.drop_refs(self.git, self.refs)
+
+    async def _common(self) -> Path:
+        if not (self.git.folder / ".git").exists():
+            files = self.files if self.files.exists() else self.root
+            hint = f"Put it back at that path, then try again. What was not committed is in {files}."
+            raise blocked(f"The session's repository is no longer at {self.git.folder}.", hint)
+        return await registrations.common_folder(self.git)
 
     def _require_room(self, places: list[Path]) -> None:
         if self.files.exists() and self.root.exists() and any(self.root.iterdir()):
