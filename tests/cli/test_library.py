@@ -15,7 +15,7 @@ def test_sessions_are_searched_filtered_renamed_pinned_and_exported(world):
     hits = world.cli("sessions", "search", "zebr", "--project", ".", "--json").json
     assert [(hit["session"], hit["entry"]) for hit in hits] == [(other, None), (id, 3), (id, 2)]
     assert (hits[1]["snippet"], SECRET[:20] in hits[2]["snippet"]) == ("A zebra. ``` open", False)
-    assert "user     Find --it" in world.cli("sessions", "search", "--agent", "fake", "--", "--it").out
+    assert "user     Find --it" in world.cli("sessions", "search", "--agent", "Fake", "--", "--it").out
     assert world.call("library/search", words=SECRET[:20])["found"] == []
     wrong = world.cli("sessions", "list", "--project", "shpo")
     assert (wrong.code, "its name: shop" in wrong.err) == (2, True)

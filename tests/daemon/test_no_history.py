@@ -36,6 +36,12 @@ def test_a_run_lands_beside_the_users_daemon_by_their_trust_and_leaves_no_word(w
     assert traces(world), "The search must find a session that is saved."
 
 
+def test_a_refused_landing_names_no_command_that_could_not_find_the_run(world):
+    world.play(GREEN, s.shell(f"git -C {world.repo} commit --allow-empty -m Meanwhile"))
+    result = world.cli("run", "Paint it", "--verify", CHECK, "--no-history", "--apply")
+    assert (result.code, "has moved on" in result.out, "run: splashdeck" in result.out) == (6, True, False)
+
+
 def test_killing_the_command_ends_every_process_and_keeps_the_work(world):
     world.play(s.shell("echo mine >work.txt"), s.SPAWN_ORPHAN, s.shell(f"touch {world.root}/begun"), s.HANG)
     command = world.start("exec", WORD, "--no-history", "--worktree")

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Iterator, Mapping
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
+from msgspec.structs import replace
 
 from splashdeck.api.client import Client, open_client
 from splashdeck.api.commands import MAX_REQUEST_BYTES
@@ -17,7 +19,7 @@ from splashdeck.api.commands.tasks import Cancel
 from splashdeck.api.launcher import single_run
 from splashdeck.cli import output
 from splashdeck.model.permissions import Allow, Policy
-from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.turns import checked_prompt
 from splashdeck.system.background import Background
 from splashdeck.system.paths import DataFolder
@@ -47,7 +49,14 @@ def invoke(
             return asyncio.run(connected(data))
     except DeckError as error:
         output.out.end_line()
-        return output.report(error.problem, as_json)
+        return output.report(out_of_reach(error.problem) if no_history else error.problem, as_json)
+
+
+def out_of_reach(problem: Problem) -> Problem:
+    """The problem of a run with no history, without a hint that names a command which could not find that run."""
+    if re.search(r"[Rr]un: splashdeck (apply|cancel|exec|sessions|status|verify) ", problem.hint):
+        return replace(problem, hint="With --no-history, no other command can go on with this. Its files are kept.")
+    return problem
 
 
 def full_path(path: Path) -> str:

@@ -29,7 +29,7 @@ Limit = Annotated[int | None, Parameter(help="Stop after so many hits.", validat
 def filter_of(project: str | None, agent: str | None, status: StatusFilter | None) -> Filter:
     if project and (os.sep in project or project in (".", "..", "~")):
         project = os.path.realpath(full_path(Path(project)))
-    return Filter(project, agent, status)
+    return Filter(project, agent and agent.lower(), status)
 
 
 async def _hits(client: Client, command: Search) -> AsyncIterator[tuple[Session, Hit]]:

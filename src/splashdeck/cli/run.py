@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
+from msgspec.structs import replace
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import GetSession
@@ -24,6 +25,7 @@ from splashdeck.cli.invoke import (
     chosen_format,
     full_path,
     invoke,
+    out_of_reach,
     policy_for,
     read_prompt,
 )
@@ -94,6 +96,8 @@ def run(
             if not task.contract.checks:
                 err.line(("With no --verify, the verdict will be unverified.", "yellow"))
             task = task if detach else await follow_task(client, task, format, ask=policy.ask)
+        if no_history and task.problem:
+            task = replace(task, problem=out_of_reach(task.problem))
         if detach and format == "text":
             out.line(task.id)
             err.line((f"It is running. To see how it goes: splashdeck status {task.id}", "dim"))
