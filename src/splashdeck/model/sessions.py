@@ -60,6 +60,20 @@ class Reviewed(Record, frozen=True):
     """The snapshot that they read. None outside git."""
 
 
+class Parent(Record, frozen=True):
+    """The session that another one goes on from. It may have been deleted since."""
+
+    session: str
+    by: Literal["fork", "handoff"]
+
+
+class Span(Record, frozen=True):
+    """The entries from one to another, both included."""
+
+    first: int
+    last: int
+
+
 class Session(Record, frozen=True):
     id: str
     project: str
@@ -96,6 +110,9 @@ class Session(Record, frozen=True):
     reviewed: Reviewed | None = None
     reviews: str | None = None
     """The session whose work this one was started to review."""
+    parent: Parent | None = None
+    set_aside: tuple[Span, ...] = ()
+    """What rewinds have taken out of the conversation. It stays in the transcript."""
     pinned: bool = False
     archived: Archived | None = None
     attention: Attention | None = None
@@ -103,6 +120,14 @@ class Session(Record, frozen=True):
     @property
     def is_busy(self) -> bool:
         return self.state in ("starting", "working", "waiting", "stopping")
+
+    @property
+    def owns_worktree(self) -> bool:
+        """Whether the worktree was made for it. Others may share that."""
+        return self.worktree is not None and PurePath(self.worktree.root).name == self.id
+
+    def is_set_aside(self, entry: int) -> bool:
+        return any(span.first <= entry <= span.last for span in self.set_aside)
 
 
 class OptionValue(Record, frozen=True):
@@ -153,6 +178,11 @@ class Abilities(Record, frozen=True):
 
     images: bool = False
     steering: bool = False
+    lists: bool = False
+    replays: bool = False
+    """It can tell an earlier conversation again."""
+    deletes: bool = False
+    forks: bool = False
 
 
 class QueuedPrompt(Record, frozen=True):

@@ -2,20 +2,17 @@
 
 import contextlib
 
-from msgspec.structs import replace
-
 from splashdeck.api.commands.prompts import SendPrompt
 from splashdeck.git.publishing import branch_of
-from splashdeck.model.base import new_id, now
+from splashdeck.model.base import now
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.review import Review, findings_prompt, review_request
 from splashdeck.model.sessions import Reviewed, Session, title_from
 from splashdeck.model.transcript import Entry, Message, Permission, ToolCall
-from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.workspace import Workspace, require_folder
+from splashdeck.services.workspace import Workspace
 
 _FAILED_CALLS = 50
 
@@ -49,7 +46,9 @@ class Reviews:
             return await self._send(author.id, review_request(base, note), caller)
         if author.opening and isinstance(opening := await self._sessions.entry(author.id, author.opening), Message):
             task = opening.text
-        reviewer = await self._reviewer(author, agent, caller)
+        title = title_from(f"Review: {author.title}")
+        opened = await self._sessions.beside(author, agent, caller, title=title, own_title=True, reviews=author.id)
+        reviewer = opened.record.session.id
         # Should the agent fail to start, its session shows why, and holds the request as a draft.
         with contextlib.suppress(DeckError):
             await self._send(reviewer, review_request(base, note, task), caller)
@@ -77,17 +76,6 @@ class Reviews:
     async def _send(self, id: str, text: str, caller: CallerEnv) -> Session:
         await (await self._sessions.open(id)).dispatch.send(SendPrompt(id, text, if_busy="queue"), caller)
         return self._sessions.find(id)
-
-    async def _reviewer(self, author: Session, agent_id: str, caller: CallerEnv) -> str:
-        around = await self._core.environments.of(caller, author.id, author.project)
-        agent, created = choose_agent(agent_id, around), now()
-        launch_for(agent, around, require_folder(author))  # fails before anything is made
-        title = title_from(f"Review: {author.title}")
-        session = Session(new_id(), author.project, agent.id, agent.name, title, author.folder, created, created)
-        place = {"extra_folders": author.extra_folders, "worktree": author.worktree, "base": author.base}
-        self._core.environments.remember(session.id, around.env)
-        await self._sessions.admit(replace(session, own_title=True, reviews=author.id, **place), agent)
-        return session.id
 
 
 def _response(entries: list[Entry]) -> str:

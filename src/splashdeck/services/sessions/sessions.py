@@ -1,6 +1,7 @@
 """All sessions: making them, finding them, and opening and closing them in the daemon."""
 
 import asyncio
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -24,7 +25,7 @@ from splashdeck.services.sessions.link import STOPPED_AT_START
 from splashdeck.services.sessions.preparer import CUT_OFF, Preparer
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.workspace import in_new_worktree, require_active
+from splashdeck.services.workspace import in_new_worktree, require_active, require_folder
 from splashdeck.system.paths import existing_folder
 from splashdeck.system.ports import free_port
 
@@ -56,7 +57,7 @@ class Sessions:
                     await self.records[id].load_controls()
                     record = self.records[id]
                     opened = self._open[id] = Conversation(self._core, record, await self._core.store.last_entry_id(id))
-                    if record.session.worktree and not record.session.reviews:
+                    if record.session.owns_worktree:
                         opened.link.preparer = Preparer(self._core, self._projects, record, opened.transcript)
         return self._open[id]
 
@@ -117,6 +118,16 @@ class Sessions:
         if not agent.asks:
             conversation.changed(Noted("warning", f"{agent.name} never asks before it edits files or runs commands."))
         return conversation
+
+    async def beside(self, other: Session, agent_id: str, caller: CallerEnv, **fields: Any) -> Conversation:
+        """A new session in another's folder. With an agent that cannot start, nothing is made."""
+        around = await self._core.environments.of(caller, other.id, other.project)
+        agent, created = choose_agent(agent_id, around), now()
+        launch_for(agent, around, require_folder(other))
+        session = Session(new_id(), other.project, agent.id, agent.name, other.title, other.folder, created, created)
+        place = {"extra_folders": other.extra_folders, "worktree": other.worktree, "base": other.base}
+        self._core.environments.remember(session.id, around.env)
+        return await self.admit(replace(session, **place | fields), agent)
 
     async def prepare(self, id: str, caller: CallerEnv, *, skip: bool) -> Session:
         conversation = await self.open(id)

@@ -171,6 +171,18 @@ export interface Reviewed {
   tree: string | null;
 }
 
+/** The session that another one goes on from. It may have been deleted since. */
+export interface Parent {
+  session: string;
+  by: "fork" | "handoff";
+}
+
+/** The entries from one to another, both included. */
+export interface Span {
+  first: number;
+  last: number;
+}
+
 export interface Archived {
   at: string;
   /** Its worktree is on its way out or back. A daemon that finds this at its start brings the worktree back. */
@@ -224,6 +236,9 @@ export interface Session {
   reviewed: Reviewed | null;
   /** The session whose work this one was started to review. */
   reviews: string | null;
+  parent: Parent | null;
+  /** What rewinds have taken out of the conversation. It stays in the transcript. */
+  set_aside: Span[];
   pinned: boolean;
   archived: Archived | null;
   attention: Attention | null;
@@ -1057,6 +1072,11 @@ export interface Usage {
 export interface Abilities {
   images: boolean;
   steering: boolean;
+  lists: boolean;
+  /** It can tell an earlier conversation again. */
+  replays: boolean;
+  deletes: boolean;
+  forks: boolean;
 }
 
 export interface QueuedPrompt {

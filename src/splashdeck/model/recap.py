@@ -1,0 +1,65 @@
+"""A conversation in short, for an agent that has no memory of it."""
+
+from collections.abc import Sequence
+
+from splashdeck.model.transcript import Entry, Message, Permission, Question, ToolCall, TurnEnd
+
+RECAP_CHARS = 60_000
+_MESSAGE_CHARS = 8000
+_CALL_CHARS = 300
+_FAILURE_CHARS = 400
+
+
+def recap(entries: Sequence[Entry], limit: int = RECAP_CHARS) -> str:
+    """Where it is too long, the first prompt comes first, then the last few entries, then prompts, then the rest."""
+    parts = {entry.id: part for entry in entries if (part := told(entry, limit // 4))}
+    prompts = [entry.id for entry in entries if isinstance(entry, Message) and entry.role == "user"]
+    newest = list(parts)[::-1]
+    kept: set[int] = set()
+    for ids, share in ((prompts[:1], 1.0), (newest, 0.5), (prompts[::-1], 0.9), (newest, 1.0)):
+        room = limit * share - sum(len(parts[id]) for id in kept)
+        for id in (id for id in ids if id in parts and id not in kept):
+            if (room := room - len(parts[id])) < 0:
+                break
+            kept.add(id)
+    shown: list[str] = []
+    for id, part in parts.items():
+        if id in kept or shown[-1:] != ["[Some is left out here.]"]:
+            shown.append(part if id in kept else "[Some is left out here.]")
+    return "\n\n".join(shown)
+
+
+def told(entry: Entry, limit: int = _MESSAGE_CHARS) -> str:
+    """Empty for what an agent need not know. Each line of a message is quoted, so none can pass for another's."""
+    match entry:
+        case Message(role="user" | "agent") if entry.text.strip() or entry.attachments:
+            who = "Agent" if entry.role == "agent" else "Splashdeck" if entry.origin == "splashdeck" else "User"
+            files = [f"[Attached, and not included here: {file.name}]" for file in entry.attachments]
+            text = _cut(entry.text.strip(), limit if entry.role == "user" else min(limit, _MESSAGE_CHARS))
+            return f"{who}:\n{_quoted(text, *files)}"
+        case ToolCall():
+            code = f", exit {entry.exit_code}" if entry.exit_code else ""
+            line = f"Tool ({entry.status}{code}): {_name(entry)}"
+            failure = entry.output.strip()[-_FAILURE_CHARS:] if entry.status == "failed" else ""
+            return f"{line}\n{_quoted(failure)}" if failure else line
+        case Permission(state="denied"):
+            return f"Permission was denied for: {_name(entry.tool)}"
+        case Question(state="answered"):
+            answers = (f"{field.label}: {field.value}" for field in entry.fields if field.value is not None)
+            return f"The user answered a question:\n{_quoted(_cut(entry.text, _CALL_CHARS), *answers)}"
+        case TurnEnd() if entry.outcome != "completed":
+            return f"The turn ended as {entry.outcome}."
+        case _:
+            return ""
+
+
+def _name(tool: ToolCall) -> str:
+    return _cut(" ".join((tool.command or tool.title or tool.kind).split()), _CALL_CHARS)
+
+
+def _quoted(*texts: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for text in texts for line in text.splitlines())
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit // 2]} […] {text[-(limit // 2) :]}"
