@@ -8,6 +8,7 @@ from splashdeck.model.archive import Archived
 from splashdeck.model.attachments import Attachment
 from splashdeck.model.attention import Attention
 from splashdeck.model.base import Record
+from splashdeck.model.history import AgentHistory
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import Preparation
 from splashdeck.model.problems import Problem
@@ -116,6 +117,7 @@ class Session(Record, frozen=True):
     pinned: bool = False
     archived: Archived | None = None
     attention: Attention | None = None
+    history: AgentHistory = AgentHistory()
 
     @property
     def is_busy(self) -> bool:

@@ -35,6 +35,8 @@ class SessionRecord:
             name: self._core.redactor.record(fields[name]) for name in ("title", "draft", "problem") if name in fields
         }
         session = replace(self.session, **fields | texts | ({"updated": now()} if active else {}))
+        if session.connected != self.session.connected:
+            session = replace(session, history=replace(session.history, seen=now()))
         given = rules.Circumstances(
             turn_ended="outcome" in fields,
             asking=self._asking,

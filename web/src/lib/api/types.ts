@@ -200,6 +200,35 @@ export interface Attention {
   entry: number | null;
 }
 
+/** Where a session came from that did not begin in Splashdeck. */
+export interface Imported {
+  at: string;
+  /** The agent's. */
+  version: string | null;
+  /** What the agent was launched with, secrets masked. */
+  arguments: string[];
+}
+
+export interface Deleted {
+  at: string;
+  id: string;
+}
+
+export interface AgentHistory {
+  imported: Imported | null;
+  title: string;
+  /** With the title, what the agent last listed. */
+  updated: string | null;
+  /** When the agent last told the conversation again. */
+  synced: string | null;
+  /** When an agent of ours last took the conversation up or left it, which it may list as activity. */
+  seen: string | null;
+  /** The agent has listed later activity. Only a refresh takes this back. */
+  newer: boolean;
+  /** The agent's history is gone, and the transcript is read-only. */
+  deleted: Deleted | null;
+}
+
 export interface Session {
   id: string;
   project: string;
@@ -242,6 +271,7 @@ export interface Session {
   pinned: boolean;
   archived: Archived | null;
   attention: Attention | null;
+  history: AgentHistory;
 }
 
 /** Also mends a worktree that has vanished, or that git no longer knows. */
