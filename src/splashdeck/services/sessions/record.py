@@ -9,7 +9,7 @@ from splashdeck.api.events import ControlsChanged, SessionChanged
 from splashdeck.model import attention_rules as rules
 from splashdeck.model.attention import Attention
 from splashdeck.model.base import now
-from splashdeck.model.problems import usage
+from splashdeck.model.problems import refused, usage
 from splashdeck.model.sessions import Controls, Queue, Session, Usage
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Request
@@ -24,7 +24,13 @@ class SessionRecord:
         self.controls = Controls()
         self.attendants = 0
         """How many commands are waiting to print how its turn ends."""
+        self.rewinding = 0
+        """How many rewinds are under way in its folder."""
         self._asking = self._in_task = False
+
+    def require_no_rewind(self) -> None:
+        if self.rewinding:
+            raise refused("A rewind is under way in this folder.", "Try again in a moment.")
 
     async def load_controls(self) -> None:
         self.controls = await self._core.store.controls(self.session.id)
