@@ -6,8 +6,10 @@ from typing import Literal
 from splashdeck.model.base import Record
 from splashdeck.model.problems import Problem
 
-Need = Literal["permission", "question", "untrusted", "setup", "failed", "blocked", "checks", "interrupted", "finished"]
-Remedy = Literal["answer", "reconnect", "recheck", "review"]
+Need = Literal[
+    "permission", "question", "untrusted", "setup", "limit", "failed", "blocked", "checks", "interrupted", "finished"
+]
+Remedy = Literal["answer", "reconnect", "recheck", "review", "continue"]
 
 SETUP_STOPPED = Problem("blocked", "Setup was stopped before it finished.", "Run it again, or go on without it.")
 """The one failure of setup that the user brought about, and so need not be told of."""

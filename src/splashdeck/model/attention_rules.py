@@ -9,6 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from splashdeck.model.attention import SETUP_STOPPED, Attention, Need, Remedy
+from splashdeck.model.limit_rules import shown_time
+from splashdeck.model.limits import UsageLimit
 from splashdeck.model.preparation import PROJECT_FILE
 from splashdeck.model.sessions import Queue, Session, title_from
 from splashdeck.model.tasks import Task
@@ -50,7 +52,8 @@ def after_change(before: Session, after: Session, given: Circumstances, at: date
         return item
     if given.turn_ended and before.state in _IN_TURN:
         return _of_turn(before, after, given, at)
-    if after.state == "failed" and before.state != "failed" and not given.attended:
+    resume_failed = before.limit and before.limit.resume and not after.limit and after.problem != before.problem
+    if after.state == "failed" and (before.state != "failed" or resume_failed) and not given.attended:
         # Work that nobody has read matters more than an idle agent's exit.
         return item or _of_failure(after, at)
     if before.reviewed and not after.reviewed and not after.is_busy and after.outcome == "completed":
@@ -98,6 +101,8 @@ def is_flowing(queue: Queue) -> bool:
 def _is_over(item: Attention, before: Session, after: Session) -> bool:
     if item.kind in _OF_SETUP:
         return _setup_state(after) != _setup_state(before)
+    if item.kind == "limit":
+        return after.limit is None or after.limit.resume is not None
     began = after.state in _IN_TURN and before.state not in _IN_TURN
     reconnected = item.kind in _DOWN and item.action != "recheck" and before.state in _DOWN and after.state not in _DOWN
     return began or reconnected or (after.reviewed is not None and after.reviewed != before.reviewed)
@@ -121,6 +126,9 @@ def _of_turn(before: Session, after: Session, given: Circumstances, at: datetime
         return _item(
             at, "interrupted", "reconnect", after.problem.message if after.problem else "The turn was cut off."
         )
+    # Even if a command has printed it, the work waits for a decision.
+    if after.limit:
+        return _of_limit(after.limit, at)
     if after.state == "failed":
         return None if given.attended else _of_failure(after, at)
     # What a command has printed is seen. What it left in a worktree has yet to land.
@@ -137,6 +145,11 @@ def _of_failure(session: Session, at: datetime) -> Attention:
     return _item(at, "failed", "review" if session.connected else "reconnect", text)
 
 
+def _of_limit(limit: UsageLimit, at: datetime) -> Attention | None:
+    text = f"It resets at {shown_time(limit.resets)}." if limit.resets else "The agent did not say when it resets."
+    return None if limit.resume else _item(at, "limit", "continue", text)
+
+
 def _of_task(session: Session, task: Task, at: datetime) -> Attention | None:
     text = task.problem.message if task.problem else task.reason
     recheck: Remedy = "recheck" if task.contract.checks else "review"
@@ -144,6 +157,8 @@ def _of_task(session: Session, task: Task, at: datetime) -> Attention | None:
         return _item(at, "interrupted", recheck, text)
     if task.verification and task.verification.problem:
         return _item(at, "blocked" if task.state == "blocked" else "failed", recheck, text)
+    if task.state == "failed" and session.limit:
+        return _of_limit(session.limit, at)
     if task.state == "failed":
         return _item(at, "failed", "reconnect" if session.state == "failed" else "review", text)
     if task.problem:

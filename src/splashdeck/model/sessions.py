@@ -9,6 +9,7 @@ from splashdeck.model.attachments import Attachment
 from splashdeck.model.attention import Attention
 from splashdeck.model.base import Record
 from splashdeck.model.history import AgentHistory
+from splashdeck.model.limits import UsageLimit
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import Preparation
 from splashdeck.model.problems import Problem
@@ -68,6 +69,14 @@ class Parent(Record, frozen=True):
     by: Literal["fork", "handoff"]
 
 
+class Handed(Record, frozen=True):
+    """What a session took over in a handoff, besides the brief. It outlasts the session that it came from."""
+
+    request: str
+    """What the work was begun for, which the brief must not replace in a task or a commit."""
+    checks: tuple[str, ...] = ()
+
+
 class Span(Record, frozen=True):
     """The entries from one to another, both included."""
 
@@ -114,6 +123,9 @@ class Session(Record, frozen=True):
     parent: Parent | None = None
     set_aside: tuple[Span, ...] = ()
     """What rewinds have taken out of the conversation. It stays in the transcript."""
+    handed: Handed | None = None
+    limit: UsageLimit | None = None
+    """Set while its last turn stands stopped at a usage limit."""
     pinned: bool = False
     archived: Archived | None = None
     attention: Attention | None = None

@@ -4,7 +4,7 @@ import FileLock from "@lucide/svelte/icons/file-lock";
 import Hand from "@lucide/svelte/icons/hand";
 import QuestionMark from "@lucide/svelte/icons/message-circle-question-mark";
 import type { Attention, Session } from "../lib/api/types";
-import { BLOCKED, CHECKS_FAILED, FAILED, INTERRUPTED, titleOf, type Status } from "../lib/status";
+import { BLOCKED, CHECKS_FAILED, FAILED, INTERRUPTED, LIMIT, titleOf, type Status } from "../lib/status";
 import { reveal } from "../lib/text/visible";
 
 export const NEEDS: Record<Attention["kind"], Status> = {
@@ -12,6 +12,7 @@ export const NEEDS: Record<Attention["kind"], Status> = {
   question: { label: "Has a question", tone: "warn", icon: QuestionMark },
   untrusted: { label: "Setup is not trusted", tone: "warn", icon: FileLock },
   setup: { ...FAILED, label: "Setup failed" },
+  limit: LIMIT,
   failed: FAILED,
   blocked: BLOCKED,
   checks: CHECKS_FAILED,

@@ -26,6 +26,7 @@ export const FAILED: Status = { label: "Failed", tone: "bad", icon: CircleX };
 export const INTERRUPTED: Status = { label: "Interrupted", tone: "warn", icon: CirclePause };
 export const BLOCKED: Status = { label: "Blocked", tone: "warn", icon: Ban };
 export const CHECKS_FAILED: Status = { label: "Checks failed", tone: "bad", icon: ShieldX };
+export const LIMIT: Status = { ...INTERRUPTED, label: "Usage limit" };
 const STOPPED: Status = { label: "Stopped", tone: "plain", icon: Ban };
 
 export const SESSION_STATES: Record<Session["state"], Status | null> = {
@@ -70,6 +71,8 @@ export function taskStatus(task: Task): Status {
 
 /** The one thing most worth knowing about a session, if there is any. */
 export function sessionStatus(session: Session, task: Task | undefined): Status | null {
+  if (session.limit && !isRunning(task))
+    return session.limit.resume ? { ...LIMIT, label: "Will resume", tone: "plain" } : LIMIT;
   // A turn that went wrong shows in the state, until the session is reconnected.
   const turn = session.outcome === "cancelled" ? STOPPED : null;
   const state = SESSION_STATES[session.state];

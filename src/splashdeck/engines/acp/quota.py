@@ -1,10 +1,32 @@
-"""Reads `quota/status_update`, which gives all of an account's allowances each time."""
+"""Reads `quota/status_update`, which gives all of an account's allowances each time, and the error at a usage limit."""
 
-from datetime import datetime
+import re
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from splashdeck.engines.acp.fields import Json, number, objects, text
+from splashdeck.model.limits import LimitReached
+from splashdeck.model.problems import Problem
 from splashdeck.model.sessions import RateLimit
+from splashdeck.system.jsonrpc import RemoteError
+
+_QUOTA_EXCEEDED = -32003
+_USED_UP = re.compile(r"You['\u2019](ve (hit|reached) your|re out of)|Your (org is out of|group's) usage")
+_TRY_AGAIN = re.compile(r"[Tt]ry again at (?:(\w{3}) (\d\d?)\w\w, (\d{4}) )?(\d\d?):(\d\d) ([AP])M")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def limit_reached(agent: str, error: RemoteError) -> LimitReached | None:
+    """Only an error counts, so no answer can pass for one."""
+    words, kind = error.message.removeprefix("Internal error: "), text(error.data, "errorKind")
+    resets = _time(text(error.data, "resetsAt"))
+    if kind == "rate_limit":
+        # Claude's code follows the timing of its events: a limit may come without it, and a passing 429 with it.
+        reached = bool(_USED_UP.match(words)) or (error.code == _QUOTA_EXCEEDED and resets is not None)
+    else:
+        reached = error.code == _QUOTA_EXCEEDED or kind == "billing_error"
+    problem = Problem("failed", f"{agent} has reached its usage limit.", detail=words)
+    return LimitReached(problem, resets, _worded_time(words)) if reached else None
 
 
 def rate_limits(params: Any) -> tuple[RateLimit, ...]:
@@ -35,6 +57,19 @@ def _used(meter: Json) -> float | None:
 
 def _time(stamp: str) -> datetime | None:
     try:
-        return datetime.fromisoformat(stamp)
-    except ValueError:
+        return datetime.fromisoformat(stamp).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _worded_time(words: str) -> datetime | None:
+    """Codex gives local time, cut to the minute, and no date for today."""
+    if not (found := _TRY_AGAIN.search(words)):
+        return None
+    month, day, year, hour, minute, half = found.groups()
+    try:
+        date = datetime(int(year), _MONTHS.index(month) + 1, int(day)) if year else datetime.now()
+        time = date.replace(hour=int(hour) % 12 + 12 * (half == "P"), minute=int(minute), second=0, microsecond=0)
+        return time.astimezone(UTC) + timedelta(minutes=1)
+    except (ValueError, OverflowError):
         return None

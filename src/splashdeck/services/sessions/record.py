@@ -9,6 +9,7 @@ from splashdeck.api.events import ControlsChanged, SessionChanged
 from splashdeck.model import attention_rules as rules
 from splashdeck.model.attention import Attention
 from splashdeck.model.base import now
+from splashdeck.model.limit_rules import standing_limit
 from splashdeck.model.problems import refused, usage
 from splashdeck.model.sessions import Controls, Queue, Session, Usage
 from splashdeck.model.tasks import Task
@@ -43,6 +44,8 @@ class SessionRecord:
         session = replace(self.session, **fields | texts | ({"updated": now()} if active else {}))
         if session.connected != self.session.connected:
             session = replace(session, history=replace(session.history, seen=now()))
+        if session.limit:
+            session = replace(session, limit=standing_limit(self.session, session))
         given = rules.Circumstances(
             turn_ended="outcome" in fields,
             asking=self._asking,

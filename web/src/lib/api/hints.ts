@@ -7,6 +7,7 @@ const WAYS: [command: RegExp, words: string][] = [
   [/^status /, "look at its verdict"],
   [/^(status|sessions list)$/, "look for it in the sidebar"],
   [/^sessions restore /, "press Restore"],
+  [/^sessions handoff /, "hand off or resume"],
   [/^agents$/, "see the agents in Settings"],
 ];
 

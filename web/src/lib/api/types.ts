@@ -183,6 +183,31 @@ export interface Span {
   last: number;
 }
 
+/** What a session took over in a handoff, besides the brief. It outlasts the session that it came from. */
+export interface Handed {
+  /** What the work was begun for, which the brief must not replace in a task or a commit. */
+  request: string;
+  checks: string[];
+}
+
+/** Advice, not containment: it applies only when the agent chooses to ask. */
+export interface Policy {
+  /** What is granted unasked. `edit` covers reading and changing files inside the session's folders. */
+  allow: "all" | "edit" | "none";
+  /** Whether a person is there for the rest. If not, it is denied. */
+  ask: boolean;
+}
+
+export interface UsageLimit {
+  resets: string | null;
+  /** That of the turn which it stopped. */
+  policy: Policy;
+  /** The queue was flowing until then, so a resume lets it go on. */
+  holds_queue: boolean;
+  /** When the user has asked for the work to go on. */
+  resume: string | null;
+}
+
 export interface Archived {
   at: string;
   /** Its worktree is on its way out or back. A daemon that finds this at its start brings the worktree back. */
@@ -192,8 +217,8 @@ export interface Archived {
 export interface Attention {
   /** It also tells this item from the session's earlier and later ones. */
   since: string;
-  kind: "blocked" | "checks" | "failed" | "finished" | "interrupted" | "permission" | "question" | "setup" | "untrusted";
-  action: "answer" | "recheck" | "reconnect" | "review";
+  kind: "blocked" | "checks" | "failed" | "finished" | "interrupted" | "limit" | "permission" | "question" | "setup" | "untrusted";
+  action: "answer" | "continue" | "recheck" | "reconnect" | "review";
   /** One line on what happened. */
   text: string;
   /** The request that waits for an answer. An item that has one cannot be dismissed. */
@@ -268,6 +293,9 @@ export interface Session {
   parent: Parent | null;
   /** What rewinds have taken out of the conversation. It stays in the transcript. */
   set_aside: Span[];
+  handed: Handed | null;
+  /** Set while its last turn stands stopped at a usage limit. */
+  limit: UsageLimit | null;
   pinned: boolean;
   archived: Archived | null;
   attention: Attention | null;
@@ -486,14 +514,6 @@ export interface Limits {
   passes: number;
   /** Wall time for attempts and checks together. */
   seconds: number;
-}
-
-/** Advice, not containment: it applies only when the agent chooses to ask. */
-export interface Policy {
-  /** What is granted unasked. `edit` covers reading and changing files inside the session's folders. */
-  allow: "all" | "edit" | "none";
-  /** Whether a person is there for the rest. If not, it is denied. */
-  ask: boolean;
 }
 
 export interface Contract {

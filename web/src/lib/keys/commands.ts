@@ -9,6 +9,7 @@ export const COMMANDS = {
   "session.rename": { title: "Rename the session" },
   "session.pin": { title: "Pin or unpin the session" },
   "session.export": { title: "Export the session" },
+  "session.handoff": { title: "Hand off to another agent" },
   "session.archive": { title: "Archive the session" },
   "session.restore": { title: "Restore the session" },
   "session.delete": { title: "Delete the session" },
