@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from splashdeck.engines.acp.fields import Json, as_json
+from splashdeck.engines.acp.quota import limit_reached
 from splashdeck.engines.acp.translate import Translator
 from splashdeck.engines.base import Resume
 from splashdeck.engines.process import AgentProcess
@@ -53,6 +54,8 @@ class Line:
             raise self.explain(error) from None
 
     def explain(self, error: RemoteError) -> DeckError:
+        if limit := limit_reached(self.agent.name, error):
+            return limit
         if error.code == _AUTH_REQUIRED:
             return signed_out(self.agent, error.message)
         detail = "" if error.data is None else as_json(error.data)
