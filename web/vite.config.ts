@@ -13,8 +13,17 @@ const workerLicences: Plugin = {
   },
 };
 
+/** Keeps a large table out of the first load. The build fails if markdown-it comes to want more of that package. */
+const browsersEntities: Plugin = {
+  name: "browsers-entities",
+  enforce: "pre",
+  resolveId(source, importer) {
+    if (source === "entities" && importer?.includes("/markdown-it/")) return this.resolve("/src/lib/text/entities.ts");
+  },
+};
+
 export default defineConfig({
-  plugins: [svelte(), workerLicences],
+  plugins: [svelte(), workerLicences, browsersEntities],
   build: {
     outDir: "../src/splashdeck/static",
     emptyOutDir: true,
