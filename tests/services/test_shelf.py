@@ -94,6 +94,47 @@ async def test_any_changes_come_back_with_the_same_bytes_modes_index_and_head(wo
     assert (world.git("for-each-ref", "refs/splashdeck"), shelf.folder.exists()) == ("", False)
 
 
+async def test_no_setting_of_gits_changes_what_is_listed_as_unsaved(world, shelf):
+    world.commit({"x.up": "SAME\n", "dos.txt": "one\n"}, shelf.root)
+    sh(
+        world,
+        shelf.root,
+        r"""git switch --detach; git commit --allow-empty -m Detached; git mv package.json moved.json
+        echo same > x.up; printf 'one\r\n' > dos.txt; echo 'colour = tan' > colour.txt; echo edit > a/kept.txt
+        echo new > new.txt; echo secret > .env; chmod +x .gitignore""",
+    )
+    plain = (await losses_of(shelf)).goes
+    assert {loss.what: len(loss.items) for loss in plain} == {
+        "Uncommitted and ignored files": 7,
+        "Staged changes": 2,
+        "Commits on no branch": 1,
+    }
+    (world.root / "ignored").write_text("*\n")
+    (world.repo / ".git/info/attributes").write_text("*.up filter=up\n")
+    with (world.home / ".gitconfig").open("a") as config:
+        config.write(
+            f"""[core]\nautocrlf = true\nignoreStat = true\nignoreCase = true\nexcludesFile = {world.root}/ignored
+            [status]\nshowUntrackedFiles = no\n[diff]\nrenames = copies\nignoreSubmodules = all\n[color]\nui = always
+            [log]\ndecorate = full\n[i18n]\nlogOutputEncoding = UTF-16\n[safe]\nbareRepository = explicit
+            [filter "up"]\nclean = tr a-z A-Z\n"""
+        )
+    sh(world, shelf.root, "git update-index --assume-unchanged colour.txt; git update-index --skip-worktree a/kept.txt")
+    assert (await losses_of(shelf)).goes == plain
+
+
+async def test_an_archive_whose_folder_was_deleted_gives_back_all_that_git_held(world, shelf):
+    sh(world, shelf.root, "git switch --detach; git commit --allow-empty -m Detached; echo staged > s; git add s")
+    before = everything(world, shelf.root)
+    await shelf.put_away(None)
+    shutil.rmtree(world.root / "archives")
+    sweep(world)
+    await shelf.put_away(None)
+    await shelf.bring_back()
+    assert "had vanished" in await mend(shelf.git, shelf.root, "work", "main")
+    await shelf.clear()
+    assert (everything(world, shelf.root), list(world.repo.glob(".git/splashdeck*"))) == (before, [])
+
+
 async def test_only_marked_caches_and_committed_bytes_are_left_out(world, shelf):
     mine = [".env", "venv/notes.txt", "venv/pyvenv.cfg", "a/node_modules/.package-lock.json"]
     for name in (*mine, "node_modules/.package-lock.json"):

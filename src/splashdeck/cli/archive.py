@@ -8,12 +8,15 @@ from cyclopts import Parameter
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands import archive as api
+from splashdeck.api.commands.sessions import WatchSession
 from splashdeck.cli import output
 from splashdeck.cli.asking import ask_line
+from splashdeck.cli.entries import print_entry
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import Printer, err, out
 from splashdeck.model.archive import Deletion, shown_size
 from splashdeck.model.problems import refused, usage
+from splashdeck.model.transcript import Notice
 from splashdeck.system.display import one_line
 
 
@@ -34,7 +37,12 @@ def restore(id: Id, /, *, json: Json = False) -> int:
     """Bring an archived session back, or mend a worktree that has vanished."""
 
     async def work(client: Client) -> None:
+        before = {entry.id for entry in (await client.call(WatchSession(id))).page.entries}
         session = await client.call(api.RestoreSession(id))
+        # What could not be brought back as it was is told in the transcript.
+        for entry in (await client.call(WatchSession(id))).page.entries:
+            if isinstance(entry, Notice) and entry.id > max(before, default=0):
+                print_entry(err if json else out, entry)
         if json:
             output.json(session)
             return

@@ -16,7 +16,7 @@ from splashdeck.services.archive.committed import blobs_of, holds_blob, walk
 from splashdeck.services.archive.shelf import Shelf
 
 _NAMED = 12
-_LOG = ("log", "--no-show-signature", "--no-notes", "--no-color", "--format=%h %s")
+_LOG = ("log", "--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8", "--format=%h %s")
 
 
 class Losses:

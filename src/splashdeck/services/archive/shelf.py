@@ -22,6 +22,9 @@ from splashdeck.model.problems import DeckError, blocked
 from splashdeck.services.archive import committed
 from splashdeck.services.archive.caches import caches_in
 
+_HELD = "splashdeck-held.json"
+"""In a registration that is put aside, so that it can come back even if the user has emptied the data folder."""
+
 
 class Held(Record, frozen=True):
     """A registration, and the branch that it had."""
@@ -54,7 +57,7 @@ class Shelf:
         return common / f"splashdeck-archive-{self.root.name}"
 
     async def put_away(self, base: str | None) -> None:
-        if self._manifest.exists():
+        if self._manifest.exists() or (await self.manifest()).held:
             return
         if self.root.is_symlink():
             raise blocked(f"{self.root} has been replaced by a link.", "Put the folder itself back there first.")
@@ -78,8 +81,6 @@ class Shelf:
 
     async def bring_back(self) -> Manifest:
         """Gives what had been put away. Follow it with `clear`."""
-        if not self._manifest.exists():
-            return Manifest()
         manifest = await self.manifest()
         common = await self._common()
         waiting = [held for held in manifest.held if (self.aside(common) / held.name).exists()]
@@ -95,14 +96,15 @@ class Shelf:
                 if branch != await registrations.held_branch(git):
                     await registrations.hold_branch(git, branch)
             (common / "worktrees").mkdir(exist_ok=True)
-            git.folder.rename(common / "worktrees" / held.name)
+            (git.folder.rename(common / "worktrees" / held.name) / _HELD).unlink(missing_ok=True)
         with contextlib.suppress(FileNotFoundError):
             self.aside(common).rmdir()
         return manifest
 
     async def manifest(self) -> Manifest:
         if not self._manifest.exists():
-            return Manifest()
+            notes = sorted(self.aside(await self._common()).glob(f"*/{_HELD}"))
+            return Manifest(tuple(msgspec.json.decode(note.read_bytes(), type=Held) for note in notes))
         return await asyncio.to_thread(lambda: msgspec.json.decode(self._manifest.read_bytes(), type=Manifest))
 
     async def clear(self) -> None:
@@ -131,8 +133,12 @@ class Shelf:
                 await asyncio.to_thread(delete_folder, folder)
             await registrations.drop_refs(self.git, self.refs)
 
+    @property
+    def has_repository(self) -> bool:
+        return (self.git.folder / ".git").exists()
+
     async def _common(self) -> Path:
-        if not (self.git.folder / ".git").exists():
+        if not self.has_repository:
             files = self.files if self.files.exists() else self.root
             hint = f"Put it back at that path, then try again. What was not committed is in {files}."
             raise blocked(f"The session's repository is no longer at {self.git.folder}.", hint)
@@ -153,6 +159,7 @@ class Shelf:
         # These go first, since `git worktree prune` would delete one whose folder had left.
         for held in manifest.held:
             self.aside(common).mkdir(exist_ok=True)
+            (common / "worktrees" / held.name / _HELD).write_bytes(msgspec.json.encode(held))
             (common / "worktrees" / held.name).rename(self.aside(common) / held.name)
         if self.root.exists():
             self.root.rename(self.files)
