@@ -57,7 +57,8 @@ def searched_text(item: Session | Entry) -> str:
     match item:
         case Session():
             # A worktree's own path is ours, and says nothing.
-            place = (item.worktree.repository, item.worktree.branch) if item.worktree else (item.folder,)
+            tree = item.worktree
+            place = (tree.repository + item.folder.removeprefix(tree.root), tree.branch) if tree else (item.folder,)
             return "\n".join((item.title, *place, *item.extra_folders))
         case Message():
             return "\n".join((item.text, *(attachment.name for attachment in item.attachments)))

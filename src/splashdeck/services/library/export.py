@@ -1,5 +1,6 @@
 """A whole session as one file."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import assert_never
@@ -30,8 +31,12 @@ def exported(session: Session, entries: Sequence[Entry], format: ExportFormat) -
     blocks = [
         f"# {_inline(session.title) or 'Untitled'}",
         "\n".join(f"- {label}: {_inline(fact)}" for label, fact in facts.items()),
-        *(block for entry in entries for block in _blocks(entry, _inline(session.agent_name))),
     ]
+    for aside, stretch in itertools.groupby(entries, lambda entry: session.is_set_aside(entry.id)):
+        told = [block for entry in stretch for block in _blocks(entry, _inline(session.agent_name))]
+        blocks += (
+            ["---", "**Set aside by a rewind:**", *told, "**End of what was set aside.**", "---"] if aside else told
+        )
     return Export(f"{name}.md", "\n\n".join(filter(None, blocks)) + "\n")
 
 
