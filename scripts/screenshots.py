@@ -92,6 +92,7 @@ def photograph(tab, world, out):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         page.mouse.move(0, 0)
         page.wait_for_timeout(1500)
+        assert str(world.root) not in page.locator("body").inner_text(), f"{name} shows a temporary path."
         page.screenshot(path=out / f"{name}.png")
 
     tab.open("/")

@@ -23,6 +23,7 @@ def test_sessions_are_searched_filtered_renamed_pinned_and_exported(world):
     assert world.cli("sessions", "rename", id[:6], "../My", "<b>title", "--json").json["title"] == "../My <b>title"
     world.play(s.update("session_info_update", title="The agent's"), s.say("Done."))
     world.call("sessions/turn", id=id, text="Again")
+    assert "cannot be empty" in world.cli("sessions", "rename", id, "\u200b \u200b").err
     assert world.cli("sessions", "pin", other).code == 0
     assert [one["id"] for one in world.cli("sessions", "list", "--status", "pinned", "--json").json] == [other]
     assert [one["session"]["id"] for one in world.call("library/search")["found"]] == [other, id]

@@ -80,6 +80,7 @@ async def test_a_shared_worktree_stays_for_its_last_session_and_a_users_folder_f
         (note := Path(author.folder, "note.txt")).write_text("note")
         await client.call(api.ArchiveSession(author.id))
         assert note.exists()
+        assert [(use.session, use.archived) for use in await client.call(api.MeasureDisk())] == [(reviewer.id, False)]
         await delete(client, reviewer.id)
         assert not note.exists()
         await client.call(api.RestoreSession(author.id))
@@ -89,6 +90,48 @@ async def test_a_shared_worktree_stays_for_its_last_session_and_a_users_folder_f
         await client.call(api.ArchiveSession(tenant.id))
         await delete(client, tenant.id)
         assert note.read_text() == "note"
+
+
+async def test_a_removed_project_keeps_every_session_and_comes_back_with_one(world):
+    world.commit({"packages/checkout/a.txt": "a"})
+    (namesake := world.root / "other/checkout").mkdir(parents=True)
+    folder = str(world.repo / "packages/checkout")
+    async with world.client() as client:
+        await client.call(api.AddProject(str(namesake)))
+        busy, idle = [await client.call(api.CreateSession(folder, worktree=True)) for _ in range(2)]
+        (note := Path(idle.folder, "note.txt")).write_text("note")
+        world.play(s.wait_for_file(world.root / "go"), s.say("Done."))
+        await client.call(api.SendPrompt(busy.id, "Go"))
+        await client.call(api.Rename(idle.id, "Idle"))
+        for name, why in (("checkout", "Several projects"), ("nope", "no project nope"), (folder, busy.id)):
+            with pytest.raises(DeckError, match=why):
+                await client.call(api.RemoveProject(name))
+        assert note.exists()
+        (world.root / "go").touch()
+        wait_until(lambda: world.call("sessions/get", id=busy.id)["state"] == "idle")
+        assert world.cli("projects", "remove", ".", "--json", cwd=folder).json["removed"]
+        assert [project["folder"] for project in world.cli("projects", "list", "--json").json] == [str(namesake)]
+        assert (note.exists(), await client.call(api.ListAttention())) == (False, ())
+        found = (await client.call(api.Search("packages/checkout"))).found
+        assert {one.session.id for one in found if one.session.archived} == {busy.id, idle.id}
+
+        await client.call(api.RestoreSession(idle.id))
+        assert (note.read_text(), [one.removed for one in await client.call(api.ListProjects())]) == (
+            "note",
+            [False] * 2,
+        )
+
+        # A project is most often removed when its folder has gone.
+        world.repo.rename(world.root / "moved")
+        await client.call(api.RemoveProject(folder))
+        with pytest.raises(DeckError, match="repository is no longer at"):
+            await client.call(api.RestoreSession(idle.id))
+        assert note.read_text() == "note"
+        (world.root / "moved").rename(world.repo)
+        again = await client.call(api.AddProject(folder))
+        assert (again.id, again.removed) == (idle.project, False)
+    shutil.rmtree(world.data.root / "archives")
+    assert "Any other changes went with it" in world.cli("sessions", "restore", busy.id).out
 
 
 def test_landed_work_is_tidied_and_deleted_without_a_trace(world):

@@ -30,7 +30,16 @@ def test_a_session_is_archived_restored_mended_and_deleted(tab, world):
     assert not root.exists()
     tab.check_accessibility()
 
+    tab.sidebar.get_by_role("link", name="shop").click()
+    command(tab, "Remove this project")
+    tab.button("Remove").click()
+    expect(tab.sidebar).not_to_contain_text("shop")
+    tab.sidebar.get_by_role("link", name="Library").click()
+    tab.page.get_by_label("Project", exact=True).select_option(label="shop (removed)")
+    tab.page.get_by_role("link", name="Keep a secret").click()
+
     tab.button("Restore").click()
+    expect(tab.sidebar).to_contain_text("shop")
     expect(tab.transcript).to_contain_text("without these caches: .venv")
     tab.button("Set it up").click()
     wait_until(lambda: world.call("sessions/get", id=session["id"])["preparation"]["state"] == "done")

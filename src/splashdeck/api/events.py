@@ -11,10 +11,6 @@ class ProjectChanged(Record, frozen=True, tag="project"):
     project: Project
 
 
-class ProjectRemoved(Record, frozen=True, tag="project_removed"):
-    project: str
-
-
 class SessionChanged(Record, frozen=True, tag="session"):
     session: Session
 
@@ -82,7 +78,6 @@ class Heartbeat(Record, frozen=True, tag="heartbeat"):
 
 Event = (
     ProjectChanged
-    | ProjectRemoved
     | SessionChanged
     | SessionDeleted
     | TaskChanged

@@ -13,7 +13,7 @@ from splashdeck.model.problems import Problem
 
 _COMMANDS = {
     "Start here": {"demo": "demo:demo", "web": "daemon:web", "agents": "agents:agents", "doctor": "agents:doctor"},
-    "Work": {"exec": "exec:exec_", "run": "run:run", "sessions": "sessions:app"},
+    "Work": {"exec": "exec:exec_", "run": "run:run", "sessions": "sessions:app", "projects": "projects:app"},
     "Tasks": {
         "status": "tasks:status",
         "explain": "tasks:explain",

@@ -26,10 +26,13 @@ Status = Annotated[StatusFilter | None, Parameter(help="Only sessions with this 
 Limit = Annotated[int | None, Parameter(help="Stop after so many hits.", validator=validators.Number(gt=0))]
 
 
+def project_named(typed: str) -> str:
+    is_path = os.sep in typed or typed in (".", "..", "~")
+    return os.path.realpath(full_path(Path(typed))) if is_path else typed
+
+
 def filter_of(project: str | None, agent: str | None, status: StatusFilter | None) -> Filter:
-    if project and (os.sep in project or project in (".", "..", "~")):
-        project = os.path.realpath(full_path(Path(project)))
-    return Filter(project, agent and agent.lower(), status)
+    return Filter(project and project_named(project), agent and agent.lower(), status)
 
 
 async def _hits(client: Client, command: Search) -> AsyncIterator[tuple[Session, Hit]]:

@@ -66,7 +66,7 @@ class Deck:
         await sessions.recover()
         await tasks.recover()
         terminals = Terminals(core, sessions)
-        archive = Archive(core, sessions, tasks, terminals)
+        archive = Archive(core, projects, sessions, tasks, terminals)
         await archive.recover()
         return cls(
             core,

@@ -31,6 +31,8 @@ class Project(Record, frozen=True):
     """The top of the git checkout that holds the folder, if one does."""
     checks: tuple[str, ...] = ()
     """The checks last used here, to offer again."""
+    removed: bool = False
+    """It is off the lists, and known only for its sessions, which are all archived."""
 
 
 class Worktree(Record, frozen=True):

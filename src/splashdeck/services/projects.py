@@ -7,7 +7,7 @@ from splashdeck.git.branches import branches
 from splashdeck.git.repository import top_of
 from splashdeck.model.base import new_id
 from splashdeck.model.places import Branch
-from splashdeck.model.problems import DeckError
+from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Project
 from splashdeck.services.core import Core
 from splashdeck.services.project_files import ProjectFiles
@@ -26,6 +26,24 @@ class Projects:
 
     def all(self) -> tuple[Project, ...]:
         return tuple(self._projects.values())
+
+    def named(self, name: str) -> list[Project]:
+        """By id, name or folder."""
+        if found := [project for project in self.all() if name in (project.id, project.name, project.folder)]:
+            return found
+        known = ", ".join(sorted({project.name for project in self.all() if not project.removed})) or "none yet"
+        raise usage(f"There is no project {name}.", f"Give its folder, or its name: {known}.")
+
+    def find(self, name: str) -> Project:
+        named = self.named(name)
+        first, *others = [project for project in named if not project.removed] or named[:1]
+        if others:
+            folders = ", ".join(project.folder for project in (first, *others))
+            raise usage(f"Several projects are named {name}.", f"Give its folder: {folders}.")
+        return first
+
+    async def mark(self, id: str, *, removed: bool) -> Project:
+        return await self._save(replace(self._projects[id], removed=removed))
 
     async def add(self, path: str, caller: CallerEnv) -> Project:
         project = await self.save(await self.describe(path, caller))
@@ -55,7 +73,7 @@ class Projects:
 
     async def save(self, project: Project) -> Project:
         # Another caller may have saved the same folder since it was described.
-        project = replace(self._at(project.folder) or project, repository=project.repository)
+        project = replace(self._at(project.folder) or project, repository=project.repository, removed=False)
         return await self._save(project)
 
     async def _save(self, project: Project) -> Project:

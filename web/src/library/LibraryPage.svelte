@@ -2,13 +2,13 @@
 <script lang="ts">
   import Search from "@lucide/svelte/icons/search";
   import { tick, untrack } from "svelte";
+  import type { Project } from "../lib/api/types";
   import { isComposing } from "../lib/keys/composition";
   import { offer } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
-  import { count } from "../lib/text/format";
+  import { count, fromHome } from "../lib/text/format";
   import DrawerButton from "../shell/DrawerButton.svelte";
-  import { outline } from "../shell/outline.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import { addressOf, askedBy, STATUSES, type Asked } from "./asking";
   import FoundSession from "./FoundSession.svelte";
@@ -22,12 +22,15 @@
   const history = $derived(deck.server?.history);
   const asked = $derived({ ...askedBy(view.search), ...(history ? {} : { q: unlisted }) });
   const { findings, problem } = $derived(results);
+  const projects = $derived(
+    [...deck.projects.values()].sort((a, b) => +a.removed - +b.removed || a.name.localeCompare(b.name)),
+  );
   const filters = $derived([
     {
       name: "project",
       label: "Project",
       any: "All projects",
-      options: Object.fromEntries(outline.groups.map(({ project }) => [project.id, project.name])),
+      options: Object.fromEntries(projects.map((project) => [project.id, nameOf(project)])),
     },
     { name: "agent", label: "Agent", any: "All agents", options: findings?.agents ?? {} },
     { name: "status", label: "Status", any: "Any status", options: STATUSES as Record<string, string> },
@@ -55,6 +58,11 @@
     const timer = setInterval(() => document.activeElement === field && results.start(asked), INDEXING_MS);
     return () => clearInterval(timer);
   });
+
+  function nameOf({ id, name, folder, removed }: Project) {
+    const hasNamesake = projects.some((other) => other.name === name && other.id !== id);
+    return (hasNamesake ? fromHome(deck.server?.home, folder) : name) + (removed ? " (removed)" : "");
+  }
 
   function ask(change: Partial<Asked>) {
     const next = { ...asked, ...change };

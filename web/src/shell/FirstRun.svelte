@@ -15,13 +15,14 @@
   import AgentCheck from "./AgentCheck.svelte";
   import FolderField from "./FolderField.svelte";
   import { fullPath } from "./folders";
+  import RemoveProject from "./RemoveProject.svelte";
 
   let { projectId }: { projectId: string | null } = $props();
   const [checking, adding] = [new Action(), new Action()];
   let agents = $state.raw<AgentReport[]>();
   let folder = $state("");
 
-  const project = $derived(deck.projects.get(projectId ?? "") ?? [...deck.projects.values()].at(-1));
+  const project = $derived(deck.listed.find(({ id }) => id === projectId) ?? deck.listed.at(-1));
   const ready = $derived(agents?.some((agent) => !agent.problem && (agent.handshake || agent.signed_in)) ?? false);
 
   function check() {
@@ -71,6 +72,7 @@
   <div class="row">{@render heading(2, "Add your first project", project !== undefined)}</div>
   {#if project}
     <p class="verbatim"><strong>{project.name}</strong> at {fromHome(deck.server?.home, project.folder)}</p>
+    <div><RemoveProject {project} /></div>
   {:else}
     <form class="stack" onsubmit={add}>
       <p>A project is a folder for agents to work in, usually a git repository.</p>

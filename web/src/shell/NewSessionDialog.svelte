@@ -27,7 +27,10 @@
   const last = new Stored("new-session", { project: "", agent: "", worktree: true });
   let projectId = $state(
     untrack(
-      () => [preselected ?? "", last.value.project, ...deck.projects.keys()].find((id) => deck.projects.has(id)) ?? "",
+      () =>
+        [preselected ?? "", last.value.project, ...deck.projects.keys()].find((id) =>
+          deck.listed.some((one) => one.id === id),
+        ) ?? "",
     ),
   );
   let folder = $state("");
@@ -89,11 +92,11 @@
   onsubmit={create}
   onclose={() => (view.dialog = null)}
 >
-  {#if deck.projects.size}
+  {#if deck.listed.length}
     <label class="stack">
       <span class="label">Project</span>
       <select class="field" bind:value={projectId} onkeydown={submitOnEnter}>
-        {#each deck.projects.values() as { id, name, folder } (id)}
+        {#each deck.listed as { id, name, folder } (id)}
           <option value={id}>{name} — {fromHome(deck.server?.home, folder)}</option>
         {/each}
         <option value="">Another folder…</option>

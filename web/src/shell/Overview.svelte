@@ -8,11 +8,12 @@
   import { sessionStatus, titleOf } from "../lib/status";
   import { count, fromHome, when } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
+  import RemoveProject from "./RemoveProject.svelte";
 
   const SHOWN = 8;
 
   let { projectId }: { projectId: string | null } = $props();
-  const project = $derived(deck.projects.get(projectId ?? ""));
+  const project = $derived(deck.listed.find(({ id }) => id === projectId));
   const waits = (session: Session) => +(session.attention?.action === "answer") + +(session.attention !== null);
   const sessions = $derived(
     [...deck.sessions.values()]
@@ -28,7 +29,7 @@
     <p class="faint">
       {project
         ? fromHome(deck.server?.home, project.folder)
-        : `${count(total, "session")} in ${count(deck.projects.size, "project")}`}
+        : `${count(total, "session")} in ${count(deck.listed.length, "project")}`}
     </p>
   </div>
   <button
@@ -59,12 +60,15 @@
       {/each}
     </div>
   {:else}
-    <p class="faint">{project ? "This project has none." : "All are archived."}</p>
+    <p class="faint">{project ? "This project has none in use." : "None is in use."}</p>
   {/if}
   <p><a class="link" href={project ? `/library?project=${project.id}` : "/library"}>Search all in the library</a></p>
 </section>
 
-<p><a class="link" href="/settings/agents">Check or set up your agents</a></p>
+<div class="row foot">
+  <a class="link" href="/settings/agents">Check or set up your agents</a>
+  {#if project}<RemoveProject {project} />{/if}
+</div>
 
 <style>
   h1 {
@@ -85,6 +89,10 @@
     &:hover {
       background: var(--hover);
     }
+  }
+  .foot {
+    flex-wrap: wrap;
+    justify-content: space-between;
   }
   .truncate {
     display: block;

@@ -47,8 +47,8 @@ class Outline {
   groups: Group[] = $derived.by(() => {
     const byProject: Record<string, Session[]> = {};
     for (const session of this.sessions) (byProject[session.project] ??= []).push(session);
-    return [...deck.projects.values()]
-      .sort((a, b) => a.name.localeCompare(b.name))
+    return deck.listed
+      .toSorted((a, b) => a.name.localeCompare(b.name))
       .map((project) => this.#group(project, byProject[project.id] ?? []));
   });
 

@@ -12,12 +12,14 @@
     verb: string;
     action: Action;
     ready?: boolean;
+    /** Submitting it cannot be undone. */
+    grave?: boolean;
     onsubmit: () => Promise<unknown>;
     onclose: () => void;
     children: Snippet;
   }
 
-  let { title, verb, action, ready = true, onsubmit, onclose, children }: Props = $props();
+  let { title, verb, action, ready = true, grave, onsubmit, onclose, children }: Props = $props();
   let dialog: HTMLDialogElement;
 
   function submit(event: SubmitEvent) {
@@ -34,7 +36,7 @@
       <ProblemBox problem={action.problem} />
       <div class="row buttons">
         <button class="button" type="button" onclick={() => dialog.close()}>Cancel</button>
-        <button class="button primary" disabled={!ready || action.busy || !deck.online}>{verb}</button>
+        <button class={["button primary", { grave }]} disabled={!ready || action.busy || !deck.online}>{verb}</button>
       </div>
     </footer>
   </form>
@@ -61,6 +63,10 @@
   footer {
     padding: 0.75rem 1.25rem;
     border-top: var(--border);
+  }
+  .grave {
+    --accent: var(--bad);
+    --accent-hover: color-mix(in oklab, var(--bad), var(--ink) 15%);
   }
   .buttons {
     justify-content: end;

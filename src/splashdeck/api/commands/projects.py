@@ -7,6 +7,8 @@ from splashdeck.model.sessions import Project
 
 
 class ListProjects(Command[tuple[Project, ...]], frozen=True):
+    """Removed ones too, for their archived sessions."""
+
     method = "projects/list"
 
 
@@ -15,6 +17,14 @@ class AddProject(Command[Project], frozen=True):
 
     method = "projects/add"
     folder: str
+
+
+class RemoveProject(Command[Project], frozen=True):
+    """Archives its sessions, and is refused while any is at work. Nothing in its folder is touched."""
+
+    method = "projects/remove"
+    project: str
+    """Its id, name or folder."""
 
 
 class BrowseFolder(Command[FolderListing], frozen=True):

@@ -23,6 +23,11 @@ async def add_project(deck: Deck, command: api.AddProject, caller: Caller) -> Pr
 
 
 @handles
+async def remove_project(deck: Deck, command: api.RemoveProject, caller: Caller) -> Project:
+    return await deck.archive.remove_project(command.project, caller.env)
+
+
+@handles
 async def browse(deck: Deck, command: api.BrowseFolder, caller: Caller) -> FolderListing:
     return await asyncio.to_thread(list_folder, command.folder, command.matching, hidden=command.hidden)
 

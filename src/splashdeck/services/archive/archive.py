@@ -16,10 +16,12 @@ from splashdeck.model.base import now
 from splashdeck.model.changes import Noted
 from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError, Problem, failed, refused
-from splashdeck.model.sessions import Session, Worktree
+from splashdeck.model.sessions import Project, Session, Worktree
 from splashdeck.services.archive.mending import mend
 from splashdeck.services.archive.shelf import Shelf
 from splashdeck.services.core import Core
+from splashdeck.services.projects import Projects
+from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.tasks import Tasks
@@ -30,8 +32,9 @@ _log = logging.getLogger(__name__)
 
 
 class Archive:
-    def __init__(self, core: Core, sessions: Sessions, tasks: Tasks, terminals: Terminals) -> None:
+    def __init__(self, core: Core, projects: Projects, sessions: Sessions, tasks: Tasks, terminals: Terminals) -> None:
         self._core = core
+        self._projects = projects
         self._sessions = sessions
         self._tasks = tasks
         self._terminals = terminals
@@ -72,6 +75,22 @@ class Archive:
                 await self._restore(session.id, caller, mending=True, was_archived=session.archived is not None)
             return self._sessions.find(session.id)
 
+    async def remove_project(self, name: str, caller: CallerEnv) -> Project:
+        """Archive its sessions and take it off the lists. Adding it again, or restoring one of them, brings it back."""
+        id = self._projects.find(name).id
+
+        def in_use() -> list[Session]:
+            return [session for session in self._sessions.all() if session.project == id and not session.archived]
+
+        while sessions := in_use():
+            for session in sessions:
+                self._require_rest(await self._sessions.open(session.id), f"session {session.id}")
+                if session.worktree:
+                    self.require_no_tenant(session, archived_too=False)
+            for session in sessions:
+                await self.put(session.id, caller)
+        return await self._projects.mark(id, removed=True)
+
     async def recover(self) -> None:
         """Bring back the worktrees that were on the move when a daemon died."""
         for session in self._sessions.all():
@@ -84,23 +103,19 @@ class Archive:
     async def close(self, session: Session, *, moving: bool) -> None:
         """Mark an idle session as archived, which refuses all new work, and end its agent and shells."""
         conversation = await self._sessions.open(session.id)
-        record, stop = conversation.record, f"Wait for it, or run: splashdeck cancel {session.id}"
-        if record.session.task and self._tasks.book[record.session.task].is_running:
-            raise refused("A task is running in this session.", stop)
-        if conversation.in_turn or record.session.is_busy:
-            raise refused("Setup or the agent is at work in this session.", stop)
-        if programs := self._terminals.programs_in(session.id):
-            raise refused(f"A terminal of this session is running {some_of(programs)}.", "End that first.")
+        self._require_rest(conversation, "this session")
         # Nothing yields between the checks and the mark.
-        saved = record.update(archived=Archived(now(), moving))
+        saved = conversation.record.update(archived=Archived(now(), moving))
         conversation.queue.hold("The session was archived.")
         await saved
         await asyncio.gather(conversation.disconnect(), self._terminals.end_all(session.id))
 
     async def shelve(self, session: Session, caller: CallerEnv) -> None:
-        """Put the worktree away, unless another session still uses it."""
+        """Put the worktree away, unless another session still uses it. Without its repository, it stays as it is."""
         if session.worktree and all(other.archived for other in self.sharers(session)):
-            await (await self.shelf(session, session.worktree, caller)).put_away(session.base)
+            shelf = await self.shelf(session, session.worktree, caller)
+            if shelf.has_repository:
+                await shelf.put_away(session.base)
 
     async def shelf(self, session: Session, worktree: Worktree, caller: CallerEnv) -> Shelf:
         around = await self._core.environments.of(caller, session.id, session.project)
@@ -119,6 +134,16 @@ class Archive:
                 verb = "Delete" if archived_too else "Archive"
                 raise refused(f"Session {other.id} was started in this worktree.", f"{verb} that session first.")
 
+    def _require_rest(self, conversation: Conversation, name: str) -> None:
+        session = conversation.record.session
+        stop = f"Wait for it, or run: splashdeck cancel {session.id}"
+        if session.task and self._tasks.book[session.task].is_running:
+            raise refused(f"A task is running in {name}.", stop)
+        if conversation.in_turn or session.is_busy:
+            raise refused(f"Setup or the agent is at work in {name}.", stop)
+        if programs := self._terminals.programs_in(session.id):
+            raise refused(f"A terminal of {name} is running {some_of(programs)}.", "End that first.")
+
     async def _restore(self, id: str, caller: CallerEnv, *, mending: bool, was_archived: bool = True) -> None:
         record = self._sessions.records[id]
         at = record.session.archived.at if record.session.archived else now()
@@ -130,6 +155,7 @@ class Archive:
             await record.update(archived=Archived(at) if was_archived else None)
             raise
         await record.update(archived=None)
+        await self._projects.mark(record.session.project, removed=False)
         if not was_archived and record.session.state == "failed":
             await record.update(state="idle", problem=None)
 

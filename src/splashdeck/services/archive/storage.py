@@ -25,7 +25,8 @@ class Storage:
 
     async def measure(self, caller: CallerEnv) -> tuple[DiskUse, ...]:
         found: dict[str, DiskUse] = {}
-        for session in sorted(self._sessions.all(), key=lambda session: session.created):
+        # A shared worktree goes by its first session that is still in use.
+        for session in sorted(self._sessions.all(), key=lambda one: (one.archived is not None, one.created)):
             if session.worktree and session.worktree.root not in found:
                 shelf = await self._archive.shelf(session, session.worktree, caller)
                 size = await asyncio.to_thread(size_of, shelf.root, shelf.folder)

@@ -12,11 +12,12 @@ import msgspec
 from splashdeck.api.commands.library import Export, Findings, GetShelf, Search, Shelf
 from splashdeck.model.library import ExportFormat, Filter, Found, has_status
 from splashdeck.model.problems import usage
-from splashdeck.model.sessions import AGENT_TITLE_CHARS, Project, Session
+from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Entry
 from splashdeck.services.core import Core
 from splashdeck.services.library.export import exported
+from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.store.search import search
 from splashdeck.store.words import Query
@@ -47,14 +48,11 @@ class Library:
         self._core = core
         self._sessions = sessions
 
-    def allowed(self, filter: Filter, projects: Sequence[Project]) -> tuple[Session, ...]:
+    def allowed(self, filter: Filter, projects: Projects) -> tuple[Session, ...]:
         """Most recently active first."""
         sessions: Sequence[Session] = self._sessions.all()
         if filter.project:
-            named = {project.id for project in projects if filter.project in (project.id, project.name, project.folder)}
-            if not named:
-                known = ", ".join(sorted({project.name for project in projects})) or "none yet"
-                raise usage(f"There is no project {filter.project}.", f"Give its folder, or its name: {known}.")
+            named = {project.id for project in projects.named(filter.project)}
             sessions = [session for session in sessions if session.project in named]
         if filter.agent:
             sessions = [session for session in sessions if session.agent == filter.agent]
@@ -62,7 +60,7 @@ class Library:
             sessions = [session for session in sessions if has_status(session, filter.status)]
         return tuple(sessions)
 
-    async def search(self, command: Search, projects: Sequence[Project]) -> Findings:
+    async def search(self, command: Search, projects: Projects) -> Findings:
         query, records = Query(command.words), self._sessions.records
         agents = {record.session.agent: record.session.agent_name for record in records.values()}
         if not query.words:
@@ -102,7 +100,8 @@ class Library:
         return Shelf(held, tuple(task for task in tasks if task.session in ids), dict(counts))
 
     async def rename(self, id: str, title: str) -> Session:
-        if not (title := " ".join(title.split())):
+        title = " ".join(title.split())
+        if not any(letter.isprintable() for letter in title.replace(" ", "")):
             raise usage("A title cannot be empty.")
         if len(title) > AGENT_TITLE_CHARS:
             raise usage(f"A title can have at most {AGENT_TITLE_CHARS} characters.", "Shorten it.")

@@ -663,6 +663,8 @@ export interface Project {
   repository: string | null;
   /** The checks last used here, to offer again. */
   checks: string[];
+  /** It is off the lists, and known only for its sessions, which are all archived. */
+  removed: boolean;
 }
 
 /** Empty outside git. */
@@ -723,7 +725,14 @@ export interface ProjectFile {
   masked: boolean;
 }
 
+/** Removed ones too, for their archived sessions. */
 export type ListProjects = NoParams;
+
+/** Archives its sessions, and is refused while any is at work. Nothing in its folder is touched. */
+export interface RemoveProject {
+  /** Its id, name or folder. */
+  project: string;
+}
 
 /** Fails if the file no longer has the digest that the user saw, or if an agent asks. */
 export interface TrustProjectFile {
@@ -1431,11 +1440,6 @@ export interface ProjectChanged {
   project: Project;
 }
 
-export interface ProjectRemoved {
-  type: "project_removed";
-  project: string;
-}
-
 export interface SessionChanged {
   type: "session";
   session: Session;
@@ -1520,7 +1524,7 @@ export interface Heartbeat {
 
 export type Entry = Message | ToolCall | Plan | Permission | Question | Notice | Unknown | TurnEnd;
 export type AgentRequest = Permission | Question;
-export type DeckEvent = ProjectChanged | ProjectRemoved | SessionChanged | SessionDeleted | TaskChanged | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
+export type DeckEvent = ProjectChanged | SessionChanged | SessionDeleted | TaskChanged | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
 
 export interface Commands {
   "agents/extensions": { params: ListExtensions; result: Extensions };
@@ -1561,6 +1565,7 @@ export interface Commands {
   "projects/browse": { params: BrowseFolder; result: FolderListing };
   "projects/file": { params: GetProjectFile; result: ProjectFile | null };
   "projects/list": { params: ListProjects; result: Project[] };
+  "projects/remove": { params: RemoveProject; result: Project };
   "projects/trust": { params: TrustProjectFile; result: null };
   "queue/edit": { params: EditQueued; result: null };
   "queue/hold": { params: HoldQueue; result: null };

@@ -16,6 +16,7 @@ export const COMMANDS = {
   "library.open": { title: "Search all sessions", mac: "Shift+Meta+F", other: "Ctrl+Shift+F" },
   "attention.open": { title: "Show what needs attention" },
   "project.add": { title: "Add a project" },
+  "project.remove": { title: "Remove this project" },
   "settings.open": { title: "Settings", mac: "Ctrl+,", other: "Ctrl+," },
   "sidebar.toggle": { title: "Show or hide the sidebar", mac: "Meta+B", other: "Ctrl+B" },
   "sidebar.focus": { title: "Go to the sidebar", mac: "Ctrl+Shift+D", other: "Alt+L" },

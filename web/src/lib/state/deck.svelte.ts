@@ -20,7 +20,10 @@ class Deck {
   loaded = $state(false);
   /** Why the lists could not be loaded. */
   problem = $state.raw<Problem | null>(null);
+  /** Removed ones too, for their archived sessions. */
   readonly projects = new SvelteMap<string, Project>();
+  /** The projects that have not been removed. */
+  listed = $derived([...this.projects.values()].filter(({ removed }) => !removed));
   /** The latest, the pinned, those at work or in need of the user, and any that were opened or asked for. */
   readonly sessions = new SvelteMap<string, Session>();
   readonly tasks = new SvelteMap<string, Task>();
