@@ -190,13 +190,15 @@ def test_a_start_that_timed_out_or_died_does_not_spoil_the_next(world):
         assert world.cli("exec", "Go", "--resume", id).code == 0
 
 
-async def test_an_agent_that_cannot_resume_says_that_it_starts_afresh(world):
+async def test_an_agent_that_cannot_resume_is_given_a_recap(world):
     world.manner({"capabilities": {}})
     async with live(world) as session:
-        await session.turn()
+        await session.turn("First")
         await session.call(api.Disconnect(session.id))
-        await session.turn()
-        assert [notice.level for notice in session.of(Notice)] == ["warning"]
+        await session.turn("Second")
+        assert ["given a recap" in notice.text for notice in session.of(Notice)] == [True]
+    recap, prompt = (block["text"] for block in world.prompts()[1])
+    assert ("User:\n> First" in recap, "Second" in recap, prompt) == (True, False, "Second")
 
 
 def test_a_session_whose_folder_is_gone_does_not_move(world):

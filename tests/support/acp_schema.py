@@ -12,12 +12,12 @@ _OUTSIDE_THE_SCHEMA = {"session/set_model", "_session/steering"}
 
 
 @functools.cache
-def _definitions(version):
-    return json.loads((MODULES / f"@agentclientprotocol/sdk/schema/v{version}/schema.json").read_text())["$defs"]
+def _definitions(version, file="schema.json"):
+    return json.loads((MODULES / f"@agentclientprotocol/sdk/schema/v{version}/{file}").read_text())["$defs"]
 
 
-def _check(value, name, version):
-    jsonschema.Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": _definitions(version)}).validate(value)
+def _check(value, name, *schema):
+    jsonschema.Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": _definitions(*schema)}).validate(value)
 
 
 def validate(frames):
@@ -38,6 +38,8 @@ def validate(frames):
                 "CreateElicitationResponse" if "action" in frame["result"] else "RequestPermissionResponse",
                 version,
             )
+        elif frame["method"] == "session/fork":
+            _check(frame["params"], "ForkSessionRequest", version, "schema.unstable.json")
         elif version == 2 or frame["method"] not in _OUTSIDE_THE_SCHEMA:
             ending = "Request" if "id" in frame else "Notification"
             [name] = [

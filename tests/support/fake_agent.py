@@ -142,7 +142,17 @@ def next_turn():
     return None
 
 
+def own_words(blocks):
+    return next(block for block in blocks if not block.get("text", "").startswith("<splashdeck-context>"))
+
+
 def handle(method, params, request):
+    global SESSION
+    if method == "session/fork":
+        forks = (FOLDER / "received.jsonl").read_text().count('"method": "session/fork"')
+        return play(manner(method, []), request, {"sessionId": f"fork-{forks}"})
+    if method in ("session/load", "session/resume"):
+        SESSION = params["sessionId"]
     if method == "session/cancel":
         return cancelled.set()
     if method == "initialize" and params["protocolVersion"] == 2 and manner("v2"):
@@ -151,7 +161,7 @@ def handle(method, params, request):
         return send(id=request, result={"protocolVersion": 2, "info": info, "capabilities": manner("v2")})
     if method == "session/prompt":
         cancelled.clear()
-        echo = {"sessionUpdate": "agent_message_chunk", "content": params["prompt"][0]}
+        echo = {"sessionUpdate": "agent_message_chunk", "content": own_words(params["prompt"])}
         steps = next_turn()
         result = {"messageId": f"prompt-{request}"} if speaks_v2.is_set() else {"stopReason": "end_turn"}
         arguments = ([["update", echo]] if steps is None else steps, request, result)

@@ -28,6 +28,7 @@ class Launch:
 class Handshake:
     version: str | None
     can_resume: bool
+    can_fork: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,9 @@ class Engine(Protocol):
 
     async def open(self, extra_folders: tuple[str, ...], resume: Resume | None) -> str:
         """Begin or restore the conversation, and return the agent's id for it. No history is reported again."""
+
+    async def fork(self, conversation: str, cursor: str | None, extra_folders: tuple[str, ...]) -> str:
+        """In place of `open`: copy a conversation into this folder, whole or up to a cursor, and return the new id."""
 
     async def prompt(self, prompt: Prompt) -> Stop: ...
 

@@ -1,7 +1,7 @@
 """What an engine reports while an agent works, free of any protocol. Nothing here is redacted yet."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from splashdeck.model.attachments import Upload
 from splashdeck.model.base import Record
@@ -90,6 +90,13 @@ class AbilitiesChanged(Record, frozen=True):
     abilities: Abilities
 
 
+class Forkable(Record, frozen=True):
+    """The conversation can be forked just before the present prompt, or at the end of the turn that is just over."""
+
+    cursor: str
+    where: Literal["before_prompt", "after_turn"]
+
+
 class Exchanged(Record, frozen=True):
     """A message as it was on the wire, for the protocol log."""
 
@@ -108,4 +115,4 @@ class Asked(Record, frozen=True):
 
 
 Content = Said | ToolChanged | Planned | Noted | Unrecognized
-Change = Content | OptionsChanged | CommandsChanged | UsageChanged | Titled | AbilitiesChanged | Exchanged
+Change = Content | OptionsChanged | CommandsChanged | UsageChanged | Titled | AbilitiesChanged | Forkable | Exchanged

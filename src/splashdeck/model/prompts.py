@@ -16,6 +16,13 @@ class Prompt(Record, frozen=True):
     """Images, and files of UTF-8 text."""
     links: tuple[str, ...] = ()
     """Absolute paths, for the agent to read by itself."""
+    preface: str = ""
+    """What Splashdeck tells the agent first."""
+
+
+def is_command(text: str) -> bool:
+    """A path that begins a sentence is none."""
+    return re.match(r"\s*/[^\s/]+(\s|$)", text) is not None
 
 
 def mentions(text: str) -> list[str]:

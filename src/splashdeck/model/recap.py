@@ -1,5 +1,6 @@
 """A conversation in short, for an agent that has no memory of it."""
 
+import re
 from collections.abc import Sequence
 
 from splashdeck.model.transcript import Entry, Message, Permission, Question, ToolCall, TurnEnd
@@ -8,6 +9,29 @@ RECAP_CHARS = 60_000
 _MESSAGE_CHARS = 8000
 _CALL_CHARS = 300
 _FAILURE_CHARS = 400
+_MARK = "splashdeck-context"
+_PREFACE = re.compile(rf"<{_MARK}>.*?(</{_MARK}>\s*|\Z)", re.DOTALL)
+
+
+def preface(earlier: str, notes: Sequence[str], folder: str, left: Sequence[str]) -> str:
+    """What an agent is told ahead of a prompt: a recap, notes, and that it has `left` other folders. May be empty."""
+    parts = list(notes)
+    if earlier:
+        lead = "You are going on with a conversation that you cannot recall. This is a record of it, not a request."
+        parts.insert(0, f"{lead}\n\n{earlier}\n\n[End of the record.]")
+    if left:
+        parts.append(
+            f"This conversation has moved. You now work in {folder}, which began as a copy of the files. "
+            f"Paths so far were in {' or '.join(left)}, where other work goes on: change nothing there. "
+            "Use the same relative paths in the new folder, and read a file again before you edit it."
+        )
+    body = "\n\n".join(parts).replace(f"</{_MARK}>", f"</ {_MARK}>")
+    return f"<{_MARK}>\nFrom Splashdeck, the program that runs you:\n\n{body}\n</{_MARK}>\n\n" if body else ""
+
+
+def without_prefaces(text: str) -> str:
+    """The user's own words in a prompt that an agent tells again, or in a title that it has cut from one."""
+    return _PREFACE.sub("", text, count=1).lstrip() if text.lstrip().startswith(f"<{_MARK}>") else text
 
 
 def recap(entries: Sequence[Entry], limit: int = RECAP_CHARS) -> str:

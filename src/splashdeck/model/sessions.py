@@ -10,6 +10,7 @@ from splashdeck.model.attention import Attention
 from splashdeck.model.base import Record
 from splashdeck.model.history import AgentHistory
 from splashdeck.model.limits import UsageLimit
+from splashdeck.model.memory import Memory
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import Preparation
 from splashdeck.model.problems import Problem
@@ -106,6 +107,7 @@ class Session(Record, frozen=True):
     """The commit that its changes are measured from. None outside git and before a first commit."""
     agent_session: str | None = None
     """The agent's own id for the conversation, once it has had a prompt."""
+    memory: Memory = Memory()
     opening: int | None = None
     """The entry of the first prompt since its work last landed."""
     outcome: Outcome | None = None

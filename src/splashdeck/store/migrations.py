@@ -77,4 +77,7 @@ MIGRATIONS = (
         UPDATE erasure SET stage = 'wanted';
     END;
     """,
+    """
+    CREATE TABLE cursors (session TEXT, entry INTEGER, body TEXT NOT NULL, PRIMARY KEY (session, entry)) WITHOUT ROWID;
+    """,
 )

@@ -9,6 +9,7 @@ _STATEMENTS = (
     f"DELETE FROM evidence WHERE task IN ({_TASKS})",
     f"DELETE FROM tasks WHERE id IN ({_TASKS})",
     "DELETE FROM attachments WHERE session = ?",
+    "DELETE FROM cursors WHERE session = ?",
     "DELETE FROM prompts WHERE session = ?",
     "DELETE FROM entries WHERE session = ?",
     "DELETE FROM sessions WHERE id = ?",

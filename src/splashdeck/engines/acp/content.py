@@ -12,8 +12,8 @@ from splashdeck.model.prompts import Prompt
 
 
 def prompt_blocks(prompt: Prompt, *, embeds: bool) -> list[Json]:
-    """The text goes first, where agents look for a slash command."""
-    words = [{"type": "text", "text": prompt.text}] if prompt.text.strip() else []
+    """The text goes first, where agents look for a slash command, which has no preface."""
+    words = [{"type": "text", "text": part} for part in (prompt.preface, prompt.text) if part.strip()]
     # Gemini silently drops an image from a prompt that also has a link or a resource.
     plain = any(image_type(upload.data) for upload in prompt.uploads)
     links = (_link_block(PurePath(path), plain) for path in prompt.links)

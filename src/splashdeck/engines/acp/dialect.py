@@ -34,6 +34,7 @@ class Capabilities:
     embeds: bool = False
     steers: bool = False
     resumes: bool = False
+    forks: bool = False
     closes: bool = False
     extra_folders: bool = False
     tells_sign_in: bool = False

@@ -7,6 +7,7 @@ from typing import Any
 from splashdeck import __version__
 from splashdeck.engines.acp import elicitation
 from splashdeck.engines.acp.content import prompt_blocks
+from splashdeck.engines.acp.cursors import Cursors
 from splashdeck.engines.acp.describe import describe
 from splashdeck.engines.acp.dialect import Capabilities, Dialect, Line
 from splashdeck.engines.acp.fields import Json, at, field, text
@@ -16,7 +17,7 @@ from splashdeck.engines.acp.v1 import V1
 from splashdeck.engines.acp.v2.dialect import V2
 from splashdeck.engines.base import Handshake, Launch, Listener, Resume
 from splashdeck.engines.process import AgentProcess
-from splashdeck.model.changes import AbilitiesChanged, Exchanged, Noted, UsageChanged
+from splashdeck.model.changes import AbilitiesChanged, Exchanged, Noted, Said, ToolChanged, UsageChanged
 from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.model.prompts import Prompt
 from splashdeck.model.sessions import Abilities, Source, Usage
@@ -37,6 +38,7 @@ class AcpEngine:
         self._supervisor = supervisor
         self._redactor = redactor
         self._can = Capabilities()
+        self._cursors = Cursors(listener.changed)
         self._prepare(launch.agent.protocol)
 
     async def start(self) -> Handshake:
@@ -54,8 +56,9 @@ class AcpEngine:
             opt_in = f"Set protocol = 2 under [agents.{self._agent.id}] in config.toml."
             raise blocked(message, opt_in if version == 2 else "Use a release of the agent that supports that version.")
         self._can = self._dialect.greeted(reply)
-        self._listener.changed(AbilitiesChanged(Abilities(self._can.images, self._can.steers)))
-        return Handshake(self._can.version, self._can.resumes)
+        forks = self._can.forks and self._can.resumes  # a fork is made by one process, and goes on in another
+        self._listener.changed(AbilitiesChanged(Abilities(self._can.images, self._can.steers, forks=forks)))
+        return Handshake(self._can.version, self._can.resumes, forks)
 
     async def signed_in(self) -> bool | None:
         if not self._can.tells_sign_in:
@@ -63,11 +66,7 @@ class AcpEngine:
         return _SIGNED_IN.get(text(await self._line.request("auth/status"), "state"))
 
     async def open(self, extra_folders: tuple[str, ...], resume: Resume | None) -> str:
-        where: Json = {"cwd": str(self._launch.folder), "mcpServers": []}
-        if extra_folders:
-            if not self._can.extra_folders:
-                raise blocked(f"{self._agent.name} cannot take extra folders.", "Leave them out, or use another agent.")
-            where["additionalDirectories"] = extra_folders
+        where = self._where(extra_folders)
         if resume:
             reply, session = await self._dialect.restore(resume, where), resume.id
         else:
@@ -81,12 +80,23 @@ class AcpEngine:
             await self._dialect.settle()
         return session
 
+    async def fork(self, conversation: str, cursor: str | None, extra_folders: tuple[str, ...]) -> str:
+        place = {"cursorId": cursor} if cursor else {}
+        reply = await self._line.request("session/fork", sessionId=conversation, **place, **self._where(extra_folders))
+        if (session := text(reply, "sessionId")) in ("", conversation):
+            raise failed(f"{self._agent.name} gave no new session id.", detail=self.diagnostics())
+        self._line.session = session
+        return session
+
     async def prompt(self, prompt: Prompt) -> Stop:
         self._dialect.translator.reported_failure = False
-        stop = await self._dialect.prompt(prompt.text, prompt_blocks(prompt, embeds=self._can.embeds))
+        self._cursors.prompted()
+        stop = await self._dialect.prompt(prompt.preface + prompt.text, prompt_blocks(prompt, embeds=self._can.embeds))
+        self._cursors.ended()
         return "provider_error" if self._dialect.translator.reported_failure else stop
 
     async def steer(self, prompt: Prompt) -> bool:
+        self._cursors.passed()
         return await self._dialect.steer(prompt.text, prompt_blocks(prompt, embeds=self._can.embeds))
 
     def cancel(self) -> None:
@@ -112,6 +122,14 @@ class AcpEngine:
     def diagnostics(self) -> str:
         return self._line.process.diagnostics.strip()
 
+    def _where(self, extra_folders: tuple[str, ...]) -> Json:
+        where: Json = {"cwd": str(self._launch.folder), "mcpServers": []}
+        if extra_folders:
+            if not self._can.extra_folders:
+                raise blocked(f"{self._agent.name} cannot take extra folders.", "Leave them out, or use another agent.")
+            where["additionalDirectories"] = extra_folders
+        return where
+
     def _prepare(self, version: int) -> None:
         process = AgentProcess(
             self._launch,
@@ -136,8 +154,13 @@ class AcpEngine:
         update = field(dict, params, "update")
         if method != "session/update" or update is None:
             self._on_other(method, params)
+        elif text(update, "sessionUpdate") == "cursor_update":
+            if self._line.is_ours(params):
+                self._cursors.announced(update)
         else:
             for change in self._dialect.changes(params, update):
+                if isinstance(change, Said | ToolChanged):
+                    self._cursors.passed()
                 self._listener.changed(change)
 
     def _on_other(self, method: str, params: Any) -> None:

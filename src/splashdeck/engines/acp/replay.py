@@ -6,6 +6,7 @@ Agents replay before the reply to `session/load`, after it, on `session/resume` 
 import asyncio
 
 from splashdeck.model.changes import Change, Planned, Said, ToolChanged
+from splashdeck.model.recap import without_prefaces
 
 QUIET_SECONDS = 0.3
 _LONGEST_SECONDS = 20
@@ -36,7 +37,7 @@ class ReplayFilter:
     def drops(self, change: Change) -> bool:
         if isinstance(change, Said) and change.role == "user":
             # We record prompts ourselves. One that is not the present prompt opens a replay that came late.
-            self._late = self._prompt is not None and change.text not in self._prompt
+            self._late = self._prompt is not None and without_prefaces(change.text) not in self._prompt
         elif self._said is None or not isinstance(change, Said | ToolChanged | Planned):
             return False
         elif self._prompt is not None:

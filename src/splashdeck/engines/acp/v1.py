@@ -23,7 +23,7 @@ class V1:
         self._restores_by = "session/load"
 
     def greeting(self, info: Json, elicitation: Json) -> Json:
-        offered = {"session": {"notices": {}}, "elicitation": elicitation}
+        offered = {"session": {"notices": {}, "cursors": {}}, "elicitation": elicitation}
         return {"protocolVersion": 1, "clientCapabilities": offered, "clientInfo": info}
 
     def greeted(self, reply: Any) -> Capabilities:
@@ -40,6 +40,7 @@ class V1:
             embeds=at(offered, "promptCapabilities", "embeddedContext") is True,
             steers=at(reply, "_meta", "steering", "supported") is True,
             resumes=can("resume") or at(offered, "loadSession") is True,
+            forks=can("fork"),
             closes=can("close"),
             extra_folders=can("additionalDirectories"),
             tells_sign_in=at(offered, "auth", "status") is not None,

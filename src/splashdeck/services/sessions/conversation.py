@@ -3,8 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Callable
 
 from msgspec.structs import replace
 
@@ -16,6 +15,7 @@ from splashdeck.model.changes import (
     Change,
     CommandsChanged,
     Exchanged,
+    Forkable,
     Noted,
     OptionsChanged,
     Titled,
@@ -26,18 +26,21 @@ from splashdeck.model.forms import Reply
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem, failed, usage
 from splashdeck.model.prompts import Prompt
+from splashdeck.model.recap import without_prefaces
 from splashdeck.model.sessions import AGENT_TITLE_CHARS, state_after, title_from
-from splashdeck.model.transcript import Choice, Origin, Outcome, Request, ToolCall, TurnEnd
-from splashdeck.model.turns import Turn, checked_prompt, denial, judge_turn
+from splashdeck.model.transcript import Choice, Origin, Outcome, Request, TurnEnd
+from splashdeck.model.turns import Turn, checked_prompt
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.approvals import Approvals
 from splashdeck.services.sessions.attachments import Attachments
 from splashdeck.services.sessions.dispatch import Dispatch
 from splashdeck.services.sessions.folding import Folding
 from splashdeck.services.sessions.link import Link
+from splashdeck.services.sessions.memory import AgentMemory
 from splashdeck.services.sessions.questions import Questions
 from splashdeck.services.sessions.queue import PromptQueue
 from splashdeck.services.sessions.record import SessionRecord
+from splashdeck.services.sessions.running import Running
 from splashdeck.services.sessions.transcript import Transcript
 from splashdeck.services.sessions.turn_trees import TurnSnapshots
 from splashdeck.services.sessions.wire_log import RESTING_BYTES, WireLog
@@ -45,26 +48,7 @@ from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import require_folder
 from splashdeck.store.store import Written
 
-CANCEL_SECONDS = 3.0
-"""How long an agent has to honour a cancel. With a second between SIGTERM and SIGKILL, Stop takes under five."""
 _STEER_SECONDS = 30
-
-Ending = tuple[Outcome, Problem | None]
-
-
-@dataclass
-class _Running:
-    """The turn under way."""
-
-    policy: Policy
-    caller: CallerEnv
-    sent: bool = False
-    """Whether the agent has the prompt."""
-    stopping: asyncio.Event = field(default_factory=asyncio.Event)
-    over: asyncio.Event = field(default_factory=asyncio.Event)
-    stopped_as: Ending | None = None
-    commands: list[int] = field(default_factory=list)
-    """The commands that were running when it was stopped."""
 
 
 class Conversation:
@@ -78,10 +62,13 @@ class Conversation:
         self.attachments = Attachments(core, record)
         self.queue = PromptQueue(record, core.redactor)
         self.dispatch = Dispatch(self, core.background)
+        self.memory = AgentMemory(core, self)
         self.log = WireLog(core.redactor)
-        self._snapshots = TurnSnapshots(core, record)
-        self._folding = self._new_folding()
-        self._running: _Running | None = None
+        self.snapshots = TurnSnapshots(core, record)
+        self.folding = self._new_folding()
+        self._running: Running | None = None
+        self._pause = asyncio.Lock()
+        self._pauser: object = None
 
     @property
     def pending(self) -> tuple[Request, ...]:
@@ -98,6 +85,20 @@ class Conversation:
             raise usage(
                 "The agent is still in a turn.", f"Wait for it, or run: splashdeck cancel {self.record.session.id}"
             )
+
+    @contextlib.asynccontextmanager
+    async def paused(self) -> AsyncIterator[None]:
+        """Refuses in a turn, and makes a prompt that comes meanwhile wait. A task may enter it again."""
+        if self._pauser is asyncio.current_task():
+            yield
+            return
+        self.require_idle()
+        async with self._pause:
+            self._pauser = asyncio.current_task()
+            try:
+                yield
+            finally:
+                self._pauser = None
 
     async def prompt(
         self,
@@ -116,17 +117,18 @@ class Conversation:
         """
         checked_prompt(text, attached=bool(attachments))
         self.require_idle()
-        running = self._running = _Running(policy, caller)
+        running = self._running = Running(self, policy, caller)
         draft = self.record.session.draft if on_stored else text
         try:
-            require_folder(self.record.session)
+            async with self._pause:
+                require_folder(self.record.session)
             if self.link.engine is None:
                 self.record.update(draft=draft)
             self.approvals.begin_turn(policy)
             engine = await self.link.connect(caller, fresh=fresh)
             # A check's output is no place to look for mentions.
             prompt = Prompt(text) if origin == "splashdeck" else await self.attachments.prompt(text, attachments)
-            entry = self._folding.begin_turn(text, attachments, origin)
+            entry = self.folding.begin_turn(text, attachments, origin)
             self._note_unseen(attachments)
             title = self.record.session.title or title_from(entry.text) or attachments[0].name
             self.record.update(
@@ -150,7 +152,7 @@ class Conversation:
             state = self.record.session.state
             self.record.update(draft=draft, state="idle" if state in ("working", "stopping") else state)
             raise
-        return entry.id, self._core.background.start(self._play(running, engine, prompt))
+        return entry.id, self._core.background.start(self._play(running, engine, prompt, entry.id))
 
     async def steer(self, text: str, attachments: tuple[Attachment, ...]) -> int | None:
         """Add a prompt to the turn under way, and return its entry. None if no turn can take it."""
@@ -165,7 +167,7 @@ class Conversation:
         except TimeoutError:
             name = self.record.session.agent_name
             raise failed(f"{name} did not say whether it took the prompt.", "Watch what it does next.") from None
-        entry = self._folding.add_prompt(text, attachments, "steer")
+        entry = self.folding.add_prompt(text, attachments, "steer")
         self._note_unseen(attachments)
         await self.transcript.save()
         return entry.id
@@ -180,52 +182,24 @@ class Conversation:
             self._end_requests()
             return
         if engine and running.stopped_as is None:
-            running.stopped_as = outcome, problem
-            running.stopping.set()
-            asking = {permission.tool.id for permission in self.approvals.pending}
-            tools = self._folding.open_tools()
-            running.commands = [tool.id for tool in tools if tool.kind == "execute" and tool.id not in asking]
-            self.record.update(state="stopping")
-            engine.cancel()
-            self.approvals.cancel_all()
-            self.questions.cancel_all()
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(running.over.wait(), CANCEL_SECONDS)
-            if not running.over.is_set() and self.link.engine:
-                await self._end_by_force("The agent did not stop when asked, so its processes were ended.")
+            await running.stop(engine, outcome, problem)
         await running.over.wait()
 
     async def disconnect(self) -> None:
         await self.link.close()
         # A new turn may have begun while the last agent was leaving.
         if self._running is None:
-            self._settle()
-            self._folding = self._new_folding()
+            self.settle()
+            self.folding = self._new_folding()
             self.attachments.take_back()
             self.log.trim(RESTING_BYTES)
             await self.transcript.rest()
 
-    async def _play(self, running: _Running, engine: Engine, prompt: Prompt) -> Turn:
+    async def _play(self, running: Running, engine: Engine, prompt: Prompt, entry: int) -> Turn:
         started = time.monotonic()
         try:
-            try:
-                await self._snapshots.before(running.caller, running.stopping)
-                # An agent cannot restore a conversation that never had a prompt.
-                if not running.stopped_as and self.record.session.agent_session != self.link.agent_session:
-                    await self.record.update(agent_session=self.link.agent_session)
-                running.sent = True
-                stop = "cancelled" if running.stopped_as else await engine.prompt(prompt)
-                await self._end_commands(running)
-                answer = self._settle()
-                ending = judge_turn(stop, answer, used_tools=self._folding.used_tools, output=engine.diagnostics())
-            except DeckError as error:
-                answer, ending = self._settle(), ("failed", error.problem)
-            # Some agents report a cancelled turn as finished, and one a refused edit as a cancelled turn.
-            outcome, problem = running.stopped_as or ending
-            denied = tuple(self.approvals.denied)
-            if denied and outcome in ("completed", "cancelled") and not running.stopped_as:
-                problem = denial(denied, running.policy)
-            problem = self._core.redactor.record(problem)
+            turn = await running.play(engine, prompt, entry)
+            outcome, problem = turn.outcome, self._core.redactor.record(turn.problem)
             self.transcript.add(lambda id: TurnEnd(id, outcome, round(time.monotonic() - started, 1), problem))
             state = state_after(outcome)
             fields = {"state": state, "outcome": outcome, "problem": None if state == "idle" else problem}
@@ -233,29 +207,17 @@ class Conversation:
         finally:
             self._running = None
             running.over.set()
-        turn = Turn(outcome, answer, problem, self.approvals.granted, denied)
-        self._snapshots.after(running.caller)
+        self.snapshots.after(running.caller)
         if outcome != "completed":
             self.queue.hold("The last turn did not finish.")
         self.dispatch.go_on()
         await saved
-        return turn
+        return replace(turn, problem=problem)
 
-    async def _end_commands(self, running: _Running) -> None:
-        """Agents show a cancelled command as completed, as failed, or as still running, which it then is."""
-        commands = [tool for id in running.commands if isinstance(tool := self.transcript.live.get(id), ToolCall)]
-        for command in commands:
-            self.transcript.put(replace(command, status="cancelled"))
-        if any(command.is_open for command in commands):
-            await self._end_by_force("A command was still running after Stop, so the agent's processes were ended.")
-
-    async def _end_by_force(self, why: str) -> None:
-        self.changed(Noted("warning", why))
-        await self.link.close(gently=False)
-
-    def _settle(self) -> str:
+    def settle(self) -> str:
+        """End what is still open, and return the agent's answer."""
         self._end_requests()
-        return self._folding.end_turn()
+        return self.folding.end_turn()
 
     def _end_requests(self) -> None:
         self.approvals.end_turn()
@@ -288,15 +250,17 @@ class Conversation:
                 self.record.update_controls(commands=commands)
             case UsageChanged(figures):
                 self.record.update_usage(figures)
+            case Forkable():
+                self.memory.reached(change)
             case Titled(title):
-                if not self.record.session.own_title:
+                if not self.record.session.own_title and (title := without_prefaces(title)):
                     self.record.update(title=title_from(self._core.redactor.text(title), AGENT_TITLE_CHARS))
             case _:
-                self._folding.fold(change)
+                self.folding.fold(change)
 
     async def permit(self, tool: ToolChanged, choices: tuple[Choice, ...]) -> str | None:
-        call = self._folding.tool(tool)
-        choice = await self.approvals.request(self.record.session, call, self._folding.paths_of(call), choices)
+        call = self.folding.tool(tool)
+        choice = await self.approvals.request(self.record.session, call, self.folding.paths_of(call), choices)
         return choice.id if choice else None
 
     async def ask(self, question: Asked) -> Reply:
@@ -306,6 +270,6 @@ class Conversation:
         was_idle = self.link.engine is not None and self._running is None
         self.link.lose(error)
         if was_idle:
-            self._settle()
+            self.settle()
             self.record.update(state="failed", problem=error.problem)
         self.record.update(connected=False)

@@ -5,9 +5,13 @@ import contextlib
 import dataclasses
 from pathlib import Path
 
-from splashdeck.engines.base import Engine, Launch, Listener, Resume
+from msgspec.structs import replace
+
+from splashdeck.engines.base import Deaf, Engine, Launch, Listener, Resume
 from splashdeck.model.agents import Agent
 from splashdeck.model.changes import Noted
+from splashdeck.model.history_rules import require_writable
+from splashdeck.model.memory import Memory
 from splashdeck.model.problems import DeckError, Problem, failed, usage
 from splashdeck.model.transcript import Message
 from splashdeck.services.agents.launching import FETCH_SECONDS, choose_agent, is_installed, launch_for
@@ -29,7 +33,8 @@ class Link:
         self._record = record
         self._listener = listener
         self._connecting: asyncio.Task[Engine] | None = None
-        self._closing = asyncio.Lock()
+        self.holding = asyncio.Lock()
+        """No agent connects while this is held."""
         self._loss: DeckError | None = None
         self._latest: Engine | None = None
         self.engine: Engine | None = None
@@ -42,6 +47,7 @@ class Link:
 
     async def connect(self, caller: CallerEnv, *, fresh: bool = False) -> Engine:
         require_active(self._record.session)
+        require_writable(self._record.session)
         if self.engine:
             return self.engine
         if self._connecting is None or self._connecting.done():
@@ -59,11 +65,25 @@ class Link:
             await asyncio.wait([connecting])
         if self.preparer:
             await self.preparer.stop()
-        async with self._closing:
+        async with self.holding:
             engine, self.engine = self.engine, None
             if engine:
                 await engine.close(gently=gently)
                 self._record.update(connected=False)
+
+    async def fork(self, conversation: str, cursor: str | None, caller: CallerEnv) -> str | None:
+        """Have a short-lived agent copy one of its conversations into this session's folder. None if it has no fork."""
+        launch, installed = await self._launch(caller)
+        engine = self._core.agents.engine(launch, Deaf())
+        try:
+            async with asyncio.timeout(START_SECONDS if installed else FETCH_SECONDS):
+                if not (await engine.start()).can_fork:
+                    return None
+                return await engine.fork(conversation, cursor, self._record.session.extra_folders)
+        except TimeoutError:
+            raise failed(f"{launch.agent.name} did not answer in time.") from None
+        finally:
+            await engine.close()
 
     def lose(self, error: DeckError) -> None:
         self.engine, self._loss = None, error
@@ -88,16 +108,12 @@ class Link:
         record.update(state="starting", problem=None)
         try:
             # An agent may hold a conversation open, so the last process must be gone first.
-            async with self._closing:
-                around = await self._core.environments.of(caller, record.session.id, record.session.project)
-                agent = choose_agent(record.session.agent, around)
-                launch = launch_for(agent, around, require_folder(record.session))
-                if tree := record.session.worktree:
-                    env = importing_from(launch.env, Path(tree.repository), Path(tree.root), launch.folder, flat=False)
-                    launch = dataclasses.replace(launch, env=session_env(record.session, env))
-                if not (installed := is_installed(agent, around)):
+            async with self.holding:
+                require_writable(record.session)
+                launch, installed = await self._launch(caller)
+                if not installed:
                     self._listener.changed(
-                        Noted("info", f"Starting {agent.package} by npx, which fetches it the first time.")
+                        Noted("info", f"Starting {launch.agent.package} by npx, which fetches it the first time.")
                     )
                 engine = await self._start(launch, fresh, START_SECONDS if installed else FETCH_SECONDS)
         except DeckError as error:
@@ -110,6 +126,17 @@ class Link:
         record.update(state="idle", connected=True)
         return engine
 
+    async def _launch(self, caller: CallerEnv) -> tuple[Launch, bool]:
+        """And whether the agent is installed."""
+        session = self._record.session
+        around = await self._core.environments.of(caller, session.id, session.project)
+        agent = choose_agent(session.agent, around)
+        launch = launch_for(agent, around, require_folder(session))
+        if tree := session.worktree:
+            env = importing_from(launch.env, Path(tree.repository), Path(tree.root), launch.folder, flat=False)
+            launch = dataclasses.replace(launch, env=session_env(session, env))
+        return launch, is_installed(agent, around)
+
     async def _start(self, launch: Launch, fresh: bool, seconds: float) -> Engine:
         engine = self._latest = self._core.agents.engine(launch, self._listener)
         self._loss = None
@@ -118,7 +145,7 @@ class Link:
             try:
                 async with asyncio.timeout(seconds):
                     handshake = await engine.start()
-                    await self._open(engine, restore=handshake.can_resume and not fresh)
+                    await self._open(engine, can_resume=handshake.can_resume, fresh=fresh)
             except (DeckError, TimeoutError) as error:
                 raise await self._core.agents.why_not_started(launch, error, engine.diagnostics()) from None
             await self._set_starting_options(engine, launch.agent)
@@ -127,14 +154,19 @@ class Link:
             on_failure.pop_all()
         return engine
 
-    async def _open(self, engine: Engine, *, restore: bool) -> None:
+    async def _open(self, engine: Engine, *, can_resume: bool, fresh: bool) -> None:
         session = self._record.session
-        if not (session.agent_session and restore):
+        # A conversation that is still owed its recap holds nothing, and the agent may not even have stored it.
+        if fresh or session.memory.recap or not (session.agent_session and can_resume):
             self.agent_session = await engine.open(session.extra_folders, None)
-            if session.agent_session:
+            if not (session.agent_session or session.memory.recap):
+                return
+            memory = replace(self._record.session.memory, recap=True, end=None)
+            if fresh:
                 text = f"{session.agent_name} starts afresh here, with no memory of the conversation above."
                 self._listener.changed(Noted("warning", text))
-                self._record.update(agent_session=None)
+                memory = Memory(left=memory.left)
+            self._record.update(agent_session=None, memory=memory)
             return
         saved = await self._core.store.page(session.id)
         said = "\n".join(entry.text for entry in saved if isinstance(entry, Message) and entry.role != "user")

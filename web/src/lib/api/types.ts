@@ -146,6 +146,28 @@ export interface Worktree {
   aside: boolean;
 }
 
+/** A place at which an agent can fork one of its conversations. */
+export interface Cursor {
+  conversation: string;
+  id: string;
+  at: string;
+  /** What it was yet to be told there. */
+  notes: string[];
+}
+
+export interface Memory {
+  /** No conversation of the agent's holds the transcript, so a fresh one is given a recap. */
+  recap: boolean;
+  /** What it is yet to be told. */
+  notes: string[];
+  /** Other folders that the conversation has been in. */
+  left: string[];
+  /** It has been told that it has left those. */
+  knows_folder: boolean;
+  /** Just before the next prompt. */
+  end: Cursor | null;
+}
+
 export interface Preparation {
   state: "done" | "failed" | "running" | "skipped" | "untrusted";
   problem: Problem | null;
@@ -274,6 +296,7 @@ export interface Session {
   base: string | null;
   /** The agent's own id for the conversation, once it has had a prompt. */
   agent_session: string | null;
+  memory: Memory;
   /** The entry of the first prompt since its work last landed. */
   opening: number | null;
   /** How the last turn ended. */

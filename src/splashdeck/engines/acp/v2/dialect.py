@@ -41,6 +41,7 @@ class V2:
             embeds=can("session", "prompt", "embeddedContext"),
             steers=True,
             resumes=True,
+            forks=can("session", "fork"),
             closes=True,
             extra_folders=can("session", "additionalDirectories"),
             tells_sign_in=can("auth", "status"),

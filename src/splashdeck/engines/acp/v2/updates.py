@@ -17,7 +17,6 @@ _UNSHOWN = (
     "user_message",
     "session_message",
     "compaction_summary",
-    "cursor_update",
     "prompt_suggestions_update",
     "replay_complete",
 )
