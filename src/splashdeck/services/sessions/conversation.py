@@ -117,6 +117,7 @@ class Conversation:
         """
         checked_prompt(text, attached=bool(attachments))
         self.require_idle()
+        self.record.require_no_rewind()
         running = self._running = Running(self, policy, caller)
         draft = self.record.session.draft if on_stored else text
         try:
@@ -203,7 +204,9 @@ class Conversation:
             self.transcript.add(lambda id: TurnEnd(id, outcome, round(time.monotonic() - started, 1), problem))
             state = state_after(outcome)
             fields = {"state": state, "outcome": outcome, "problem": None if state == "idle" else problem}
-            saved = asyncio.gather(self.transcript.save(), self.record.update(active=True, **fields))
+            saved = asyncio.gather(
+                self.transcript.save(), self.record.update(active=True, limit=running.limit, **fields)
+            )
         finally:
             self._running = None
             running.over.set()

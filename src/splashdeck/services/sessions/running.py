@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from splashdeck.engines.base import Engine
+from splashdeck.model.base import now
 from splashdeck.model.changes import Noted
+from splashdeck.model.limit_rules import at_limit
+from splashdeck.model.limits import UsageLimit
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.prompts import Prompt
@@ -34,6 +37,8 @@ class Running:
         self.stopping = asyncio.Event()
         self.over = asyncio.Event()
         self.stopped_as: tuple[Outcome, Problem | None] | None = None
+        self.limit: UsageLimit | None = None
+        """The usage limit that ended it."""
         self._commands: list[int] = []
         """The commands that were running when it was stopped."""
 
@@ -53,7 +58,9 @@ class Running:
             answer = conversation.settle()
             ending = judge_turn(stop, answer, used_tools=conversation.folding.used_tools, output=engine.diagnostics())
         except DeckError as error:
-            answer, ending = conversation.settle(), ("failed", error.problem)
+            cause, limit = at_limit(error, record.session, record.controls, self.policy, now())
+            self.limit = None if self.stopped_as else limit
+            answer, ending = conversation.settle(), ("failed", cause)
         # Some agents report a cancelled turn as finished, and one a refused edit as a cancelled turn.
         outcome, problem = self.stopped_as or ending
         # The text of a failed turn may be only the error.
