@@ -147,6 +147,7 @@ def photograph(tab, world, out):
 
 
 if __name__ == "__main__":
+    expect.set_options(timeout=60_000)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         world = World(Path(folder))
         try:
