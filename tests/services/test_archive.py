@@ -102,8 +102,12 @@ async def test_a_removed_project_keeps_every_session_and_comes_back_with_one(wor
         (note := Path(idle.folder, "note.txt")).write_text("note")
         world.play(s.wait_for_file(world.root / "go"), s.say("Done."))
         await client.call(api.SendPrompt(busy.id, "Go"))
-        await client.call(api.Rename(idle.id, "Idle"))
-        for name, why in (("checkout", "Several projects"), ("nope", "no project nope"), (folder, busy.id)):
+        await client.call(api.Pin(idle.id))
+        for name, why in (
+            ("checkout", "Several projects"),
+            ("nope", "no project nope"),
+            (folder, "at work in the session “Go”"),
+        ):
             with pytest.raises(DeckError, match=why):
                 await client.call(api.RemoveProject(name))
         assert note.exists()

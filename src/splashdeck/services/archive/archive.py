@@ -84,7 +84,8 @@ class Archive:
 
         while sessions := in_use():
             for session in sessions:
-                self._require_rest(await self._sessions.open(session.id), f"session {session.id}")
+                called = f"the session “{session.title}”" if session.title else f"session {session.id}"
+                self._require_rest(await self._sessions.open(session.id), called)
                 if session.worktree:
                     self.require_no_tenant(session, archived_too=False)
             for session in sessions:
