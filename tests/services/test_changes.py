@@ -127,6 +127,7 @@ async def test_a_turn_in_a_subfolder_is_commented_on_from_there_until_git_drops_
         await session.turn()
         [file] = (await session.call(turn)).files
         assert (file.path, file.patch) == ("sub/note", "@@ -1 +1 @@\n-mine\n+theirs\n")
+        world.git("update-ref", "-d", f"refs/splashdeck/checkpoints/{id}")
         world.git("prune", "--expire=now")
         with pytest.raises(DeckError, match="Git has cleared away"):
             await session.call(turn)

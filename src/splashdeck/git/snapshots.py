@@ -3,18 +3,38 @@
 import asyncio
 import contextlib
 import os
+import re
 import shutil
+import stat
 import tempfile
 from collections.abc import AsyncIterator, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import SUBMODULE, TreeChange, shown_path, tree_changes
-from splashdeck.git.stand_ins import size_stood_for, stand_in_for_large_files
+from splashdeck.git.stand_ins import large_files, size_stood_for, stand_in
+from splashdeck.git.survey import Survey, survey
 from splashdeck.model.problems import failed
 
 _TRIES = 8
-_OPTIONS = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.fsmonitor=false")
+_SETTINGS = (
+    *("splitIndex=false", "safecrlf=false"),
+    # With any of these the other way, git may overlook a change.
+    *("fsmonitor=false", "untrackedCache=false", "trustctime=true", "checkStat=default", "ignoreStat=false"),
+)
+_OPTIONS = tuple(part for setting in _SETTINGS for part in ("-c", f"core.{setting}"))
+_MARKED = re.compile(rb"\0([hsS]) ([^\0]+)")
+
+
+@dataclass(frozen=True)
+class Glance:
+    tree: str
+    found: Survey
+    large: tuple[bytes, ...]
+    """The files that have stand-ins."""
+    scratch: Git
+    """In the folder that was looked at, with an index that holds the tree."""
 
 
 @contextlib.contextmanager
@@ -52,15 +72,42 @@ async def snapshot(git: Git, never: Path, *, capped: bool = False) -> str:
 
     A `capped` one has stand-ins for large files, so it is only for looking: never to check out, commit or verify.
     """
+    if capped:
+        async with glancing(git, Path(await git.text("rev-parse", "--show-toplevel")), never) as glance:
+            return glance.tree
     async with copy_of_index(git) as scratch:
         await _unhide(scratch)
-        left_out = []
-        if never.is_relative_to(git.folder) and await git.ask("check-ignore", "--quiet", str(never)) is None:
-            left_out.append(str(never.relative_to(git.folder)))
-        if capped:
-            await stand_in_for_large_files(scratch, never, _OPTIONS)
-        await _add_all(scratch, left_out)
+        await _add_all(scratch, never)
         return await scratch.text(*_OPTIONS, "write-tree")
+
+
+@contextlib.asynccontextmanager
+async def glancing(git: Git, top: Path, never: Path) -> AsyncIterator[Glance]:
+    """Take a capped snapshot. Git passes over the folder once, and is then told which files to read."""
+    async with copy_of_index(git) as scratch:
+        await _unhide(scratch)
+        ours = bytes(never.relative_to(top)) + b"/" if never.is_relative_to(top) else None
+        found = await survey(scratch, _OPTIONS, without=ours)
+        paths = [*found.edited, *found.untracked]
+        facts = await asyncio.to_thread(facts_of, top, paths)
+        if large := large_files(facts, set(found.untracked)):
+            await stand_in(scratch.at(top), large, _OPTIONS)
+        # What to make of a folder, which may be another repository, is left to `git add`.
+        are_files = not any(stat.S_ISDIR(one.st_mode) for one in facts.values())
+        if not (are_files and await _add(scratch.at(top), [path for path in paths if path not in large])):
+            await _add_all(scratch, never)
+        yield Glance(await scratch.text(*_OPTIONS, "write-tree"), found, tuple(large), scratch)
+
+
+def facts_of(top: Path, paths: Iterable[bytes]) -> dict[bytes, os.stat_result]:
+    """Of those that exist."""
+    facts, start = {}, bytes(top) + b"/"
+    for path in paths:
+        try:
+            facts[path] = os.lstat(start + path)
+        except OSError:
+            continue
+    return facts
 
 
 async def beyond_snapshots(git: Git, *, nested: bool) -> list[str]:
@@ -107,11 +154,11 @@ async def stands_for(git: Git, capped: str, whole: str) -> bool:
         return not hashed.code and not await scratch.raw("diff-index", "--cached", "--raw", whole)
 
 
-async def check_out(git: Git, tree: str, path: bytes, into: Path) -> None:
-    """Write one file of a tree below another folder, as a checkout would, with its filters and line ends."""
+async def check_out(git: Git, tree: str, paths: Iterable[bytes], into: Path) -> None:
+    """Write files of a tree below another folder, as a checkout would, with its filters and line ends."""
     with _own_index(git) as (scratch, _):
         await scratch.raw(*_OPTIONS, "read-tree", tree)
-        await scratch.raw("checkout-index", f"--prefix={into}/", "-z", "--stdin", stdin=path + b"\0")
+        await scratch.raw("checkout-index", f"--prefix={into}/", "-z", "--stdin", stdin=b"\0".join([*paths, b""]))
 
 
 async def _is_surely_resized(git: Git, change: TreeChange) -> bool:
@@ -123,8 +170,16 @@ async def _is_surely_resized(git: Git, change: TreeChange) -> bool:
     return not attributes and await git.ask("config", "core.autocrlf") in (None, "false")
 
 
-async def _add_all(scratch: Git, left_out: list[str]) -> None:
+async def _add(scratch: Git, paths: list[bytes]) -> bool:
+    command = (*_OPTIONS, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+    return not (paths and (await scratch.attempt(*command, stdin=b"\0".join([*paths, b""]))).code)
+
+
+async def _add_all(scratch: Git, never: Path) -> None:
     """Git gives up at a file that shrinks or goes while it is read, and at a nested repository with no commit."""
+    left_out = []
+    if never.is_relative_to(scratch.folder) and await scratch.ask("check-ignore", "--quiet", str(never)) is None:
+        left_out.append(str(never.relative_to(scratch.folder)))
     command = (*_OPTIONS, "add", "--all", "--sparse", "--", ".")
     for attempt in range(_TRIES):
         reply = await scratch.attempt(*command, *(f":(exclude,literal){path}" for path in left_out))
@@ -142,8 +197,7 @@ async def _nested_repositories(git: Git) -> list[bytes]:
 
 async def _unhide(scratch: Git) -> None:
     """Clear the marks that tell git not to look at a file. One that a sparse checkout leaves out stays marked."""
-    listing = (await scratch.raw("ls-files", "-v", "-z")).split(b"\0")
-    marked = [(line[:1], line[2:]) for line in listing if line[:1] in (b"h", b"s", b"S")]
+    marked = _MARKED.findall(b"\0" + await scratch.raw("ls-files", "-v", "-z"))
     assumed = [path for mark, path in marked if mark != b"S"]
     skipped = [path for mark, path in marked if mark != b"h" and os.path.lexists(scratch.folder / os.fsdecode(path))]
     for flag, paths in (("--no-assume-unchanged", assumed), ("--no-skip-worktree", skipped)):

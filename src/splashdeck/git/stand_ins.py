@@ -4,12 +4,10 @@ Such a file is entered as a submodule, the one kind of entry whose object need n
 and a digest of its times, so that two snapshots still differ where it has changed, and nothing is read or stored.
 """
 
-import asyncio
-import contextlib
 import hashlib
 import os
 import stat
-from pathlib import Path
+from collections.abc import Container, Mapping
 
 from splashdeck.git.command import Git
 
@@ -28,35 +26,23 @@ def size_stood_for(id: str) -> int | None:
     return int(id[len(_MARK) :][:_SIZE_DIGITS], 16) if id.startswith(_MARK) else None
 
 
-async def stand_in_for_large_files(scratch: Git, never: Path, options: tuple[str, ...]) -> None:
-    """Enter them in a scratch index, marked so that `git add` passes them by."""
-    listing = await scratch.raw(*options, "ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard")
-    large = await asyncio.to_thread(_large_files, scratch.folder, listing, never)
-    if not large:
-        return
+async def stand_in(scratch: Git, large: Mapping[bytes, os.stat_result], options: tuple[str, ...]) -> None:
+    """Enter them in a scratch index, marked so that `git add` passes them by. `scratch` is at the top."""
     digits = 64 if await scratch.text("rev-parse", "--show-object-format") == "sha256" else 40
-    prefix = (await scratch.raw("rev-parse", "--show-prefix")).removesuffix(b"\n")
-    entries = b"".join(
-        f"160000 {_id(facts)[:digits]}\t".encode() + prefix + path + b"\0" for path, facts in large.items()
-    )
+    entries = b"".join(f"160000 {_id(facts)[:digits]}\t".encode() + path + b"\0" for path, facts in large.items())
     await scratch.raw(*options, "update-index", "--replace", "-z", "--index-info", stdin=entries)
     paths = b"".join(path + b"\0" for path in large)
     await scratch.raw(*options, "update-index", "--assume-unchanged", "-z", "--stdin", stdin=paths)
 
 
-def _large_files(folder: Path, listing: bytes, never: Path) -> dict[bytes, os.stat_result]:
-    files = []
-    ours = os.fsencode(never.relative_to(folder)) + b"/" if never.is_relative_to(folder) else b"/"
-    for line in listing.split(b"\0")[:-1]:
-        with contextlib.suppress(OSError):
-            facts = os.lstat(os.fsencode(folder) + b"/" + line[2:])
-            if stat.S_ISREG(facts.st_mode) and not line[2:].startswith(ours):
-                files.append((facts, line[2:], line.startswith(b"?")))
+def large_files(changed: Mapping[bytes, os.stat_result], untracked: Container[bytes]) -> dict[bytes, os.stat_result]:
     large, room = {}, ALL_UNTRACKED
-    for facts, path, untracked in sorted(files, key=lambda file: file[0].st_size):
-        if facts.st_size > (min(LARGEST_UNTRACKED, room) if untracked else LARGEST_TRACKED):
+    for path, facts in sorted(changed.items(), key=lambda file: file[1].st_size):
+        if not stat.S_ISREG(facts.st_mode):
+            continue
+        if facts.st_size > (min(LARGEST_UNTRACKED, room) if path in untracked else LARGEST_TRACKED):
             large[path] = facts
-        elif untracked:
+        elif path in untracked:
             room -= facts.st_size
     return large
 

@@ -50,7 +50,7 @@ class Reverts:
                         if any(map(Path(os.fsdecode(later.raw_path)).is_relative_to, places)):
                             raise changed_since_diff(later.path)
                     if change.old_mode != NO_MODE:
-                        await check_out(git, command.base, change.raw_old_path, swap.incoming)
+                        await check_out(git, command.base, [change.raw_old_path], swap.incoming)
                     self._sessions.require_quiet_folder(command.id)
                     await asyncio.to_thread(swap.make, revert)
             finally:

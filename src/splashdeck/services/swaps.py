@@ -9,14 +9,15 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from splashdeck.git.diffs import shown_path
 from splashdeck.git.stand_ins import MIB
-from splashdeck.model.base import Record, new_id
+from splashdeck.model.base import Record
 from splashdeck.model.diffs import Revert
 from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.system.paths import write_private
@@ -35,10 +36,22 @@ class _Place(Record, frozen=True):
 
 
 class _Record(Record, frozen=True):
-    revert: Revert
+    revert: Revert | None
+    """None for a rewind's, which its session lists."""
     places: tuple[_Place, ...]
     made: tuple[bytes, ...]
-    """Folders that had to be made, innermost first."""
+    """Folders that had to be made."""
+    modes: dict[bytes, int] = {}  # noqa: RUF012 - msgspec copies it
+    """Of the other folders around the places."""
+
+
+class Reversal(NamedTuple):
+    """What it takes to undo a swap by another, which can be undone in its turn."""
+
+    places: dict[Path, bool]
+    """Those that are not as they were, each with whether it has been changed again since."""
+    made: list[Path]
+    modes: dict[Path, int]
 
 
 class Swap:
@@ -46,30 +59,72 @@ class Swap:
 
     def __init__(self, folder: Path, top: Path, bounds: Path) -> None:
         self._folder, self._top, self._bounds = folder, top, bounds
-        self._kept = folder / "kept"
+        self.name = folder.name
+        self.kept = folder / "kept"
         self.incoming = folder / "incoming"
         """What is to go in is put here, at its path. A place with nothing here is emptied."""
         self._before: dict[Path, str] = {}
 
     def keep(self, paths: list[Path]) -> list[Path]:
         """Copy all that is in the way of these paths, and return where that is."""
-        found = {self._in_the_way(path) for path in paths}
+        named = set(paths)
+        found = {self.in_the_way(path, named) for path in paths}
         places = [path for path in sorted(found) if found.isdisjoint(path.parents)]
         for place in places:
-            _require_keepable(self._top, place)
-            _copy(self._top / place, self._kept / place)
-            self._before[place] = _digest(self._kept / place)
+            keepable_size(self._top, place)
+            _copy(self._top / place, self.kept / place)
+            self._before[place] = _digest(self.kept / place)
         return places
 
     def make(self, revert: Revert) -> None:
+        for place in self._before:
+            inherit_permissions(self._top / place, self.incoming / place)
+        self.record(revert)
+        self.put()
+
+    def record(self, revert: Revert | None = None) -> None:
+        """From here on it can be undone, however far it gets."""
         for place, before in self._before.items():
-            if self._in_the_way(place) != place or _digest(self._top / place) != before:
+            if self.in_the_way(place) != place or _digest(self._top / place) != before:
                 raise changed_since_diff(_shown(place))
-            _inherit_permissions(self._top / place, self.incoming / place)
         places = (_Place(bytes(p), before, _digest(self.incoming / p)) for p, before in self._before.items())
-        made = (bytes(folder) for p in self._before for folder in p.parents if not (self._top / folder).exists())
-        write_private(self._folder / _RECORD, msgspec.json.encode(_Record(revert, tuple(places), tuple(made))))
+        around = {folder for place in self._before for folder in place.parents}
+        made = tuple(bytes(folder) for folder in around if not _is_folder(self._top / folder))
+        modes = {bytes(f): stat.S_IMODE((self._top / f).stat().st_mode) for f in around if _is_folder(self._top / f)}
+        self._folder.mkdir(parents=True, exist_ok=True)
+        write_private(self._folder / _RECORD, msgspec.json.encode(_Record(revert, tuple(places), made, modes)))
+
+    def put(self, spare: Iterable[Path] = (), modes: Mapping[Path, int] | None = None) -> None:
+        """`spare` folders go if they are left empty, and those that must be made are given their `modes`."""
+        missing = {folder: mode for folder, mode in (modes or {}).items() if not _is_folder(self._top / folder)}
         self._put(self.incoming, list(self._before))
+        self._prune(spare)
+        for folder, mode in missing.items():
+            if _is_folder(self._top / folder) and self._is_plain_way(folder):
+                (self._top / folder).chmod(mode)
+
+    def reversal(self) -> Reversal | None:
+        """None once the copies have gone."""
+        if (record := _read(self._folder)) is None:
+            return None
+        places = {}
+        for place in record.places:
+            path = Path(os.fsdecode(place.path))
+            now = self._digest_if_keepable(path)
+            if now != place.before:
+                places[path] = now not in (place.after, _NOTHING)
+        # A swap that was killed may have left part of a file.
+        partials = {self._partial(Path(os.fsdecode(place.path))) for place in record.places}
+        places |= {path: False for path in partials if os.path.lexists(self._top / path)}
+        modes = {Path(os.fsdecode(folder)): mode for folder, mode in record.modes.items()}
+        return Reversal(places, [Path(os.fsdecode(folder)) for folder in record.made], modes)
+
+    def copy_kept(self, paths: Iterable[Path], into: Path) -> None:
+        for path in paths:
+            _copy(self.kept / path, into / path)
+
+    def discard(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def tidy(self) -> None:
         """Once it is recorded, the copies stay, even if it failed half way."""
@@ -83,31 +138,56 @@ class Swap:
         for path, place in places.items():
             # Nothing, or what was there before, is left by a swap that was cut off. No work is lost by replacing it.
             harmless = (place.after, place.before, _NOTHING)
-            if self._in_the_way(path) != path or _digest(self._top / path) not in harmless:
+            if self.in_the_way(path) != path or _digest(self._top / path) not in harmless:
                 raise refused(
                     f"{_shown(path)} has changed since it was reverted, and undoing would overwrite that.",
-                    f"What was there before is kept in {_shown(self._kept)}.",
+                    f"What was there before is kept in {_shown(self.kept)}.",
                 )
-        self._put(self._kept, list(places))
-        for folder in record.made:
-            with contextlib.suppress(OSError):
-                (self._top / os.fsdecode(folder)).rmdir()
+        self._put(self.kept, list(places))
+        self._prune(Path(os.fsdecode(folder)) for folder in record.made)
         (self._folder / _RECORD).unlink()
         self.tidy()
 
-    def _in_the_way(self, path: Path) -> Path:
-        """The path itself, or a file that stands where one of its folders should."""
-        if self._bounds not in path.parents or {"..", ".git"} & {part.lower() for part in path.parts}:
+    def in_the_way(self, path: Path, going: Container[Path] = ()) -> Path:
+        """The path itself, or a file that stands where one of its folders should, or a link there that is `going`."""
+        parents = tuple(path.parents)
+        if self._bounds not in parents or {"..", ".git"} & {part.lower() for part in path.parts}:
             raise refused(f"{_shown(path)} is outside the session's folder.")
-        for folder in reversed(path.parents):
-            if (self._top / folder).is_symlink():
+        for folder in reversed(parents[:-1]):
+            kind = _kind(f"{self._top}/{folder}")
+            if kind == stat.S_IFLNK and folder not in going:
                 raise refused(
                     f"{_shown(path)} lies behind the link {_shown(folder)}, which may leave the session's folder.",
                     "Revert or remove the link first.",
                 )
-            if (self._top / folder).is_file():
-                return folder
+            if kind != stat.S_IFDIR:
+                return folder if kind else path
         return path
+
+    def _is_plain_way(self, path: Path) -> bool:
+        """Whether nothing but folders lead to it."""
+        try:
+            return self.in_the_way(path) == path
+        except DeckError:
+            return False
+
+    def _digest_if_keepable(self, path: Path) -> str | None:
+        if not self._is_plain_way(path):
+            return _NOTHING
+        try:
+            keepable_size(self._top, path)
+            return _digest(self._top / path)
+        except (DeckError, OSError):
+            return None
+
+    def _partial(self, place: Path) -> Path:
+        return place.with_name(f".splashdeck-{self.name}")
+
+    def _prune(self, folders: Iterable[Path]) -> None:
+        for folder in sorted(folders, key=lambda folder: -len(folder.parts)):
+            if self._is_plain_way(folder):
+                with contextlib.suppress(OSError):
+                    (self._top / folder).rmdir()
 
     def _put(self, source: Path, places: list[Path]) -> None:
         # Removals go first: where case is ignored, both names of a rename may be one file.
@@ -116,8 +196,9 @@ class Swap:
             if not os.path.lexists(source / place):
                 _remove(target)
                 continue
-            partial = target.with_name(f".splashdeck-{new_id()}")
+            partial = self._partial(target)
             try:
+                _remove(partial)
                 _copy(source / place, partial)
                 if _is_folder(target) or _is_folder(partial):
                     _remove(target)
@@ -131,7 +212,7 @@ def changed_since_diff(name: str) -> DeckError:
 
 
 def swaps_in(folder: Path) -> tuple[Revert, ...]:
-    reverts = (record.revert for record in map(_read, folder.glob("*")) if record)
+    reverts = (record.revert for record in map(_read, folder.glob("*")) if record and record.revert)
     return tuple(sorted(reverts, key=lambda revert: revert.at, reverse=True))
 
 
@@ -152,25 +233,39 @@ def _shown(path: Path) -> str:
     return shown_path(bytes(path))
 
 
+def _kind(path: Path | str) -> int:
+    """0 where there is nothing."""
+    try:
+        return stat.S_IFMT(os.lstat(path).st_mode)
+    except (FileNotFoundError, NotADirectoryError):
+        return 0
+
+
 def _is_folder(path: Path) -> bool:
-    return path.is_dir() and not path.is_symlink()
+    return _kind(path) == stat.S_IFDIR
 
 
-def _walk(path: Path) -> Iterator[tuple[Path, os.stat_result]]:
-    if os.path.lexists(path):
-        yield path, path.lstat()
-        if _is_folder(path):
-            for child in sorted(path.iterdir()):
-                yield from _walk(child)
+def all_at(path: Path) -> Iterator[tuple[Path, os.stat_result]]:
+    """What is at a path and below it, following no link."""
+    try:
+        facts = path.lstat()
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    yield path, facts
+    if stat.S_ISDIR(facts.st_mode):
+        for child in sorted(path.iterdir()):
+            yield from all_at(child)
 
 
-def _require_keepable(top: Path, place: Path) -> None:
+def keepable_size(top: Path, place: Path) -> int:
+    """Refuses what cannot be kept."""
     size, hint = 0, "Nothing was reverted. Remove it yourself, if you mean to."
-    for path, facts in _walk(top / place):
+    for path, facts in all_at(top / place):
         if path.name == ".git" or stat.S_IFMT(facts.st_mode) not in (stat.S_IFREG, stat.S_IFDIR, stat.S_IFLNK):
             raise refused(f"{_shown(path.relative_to(top))} is in the way, and is no ordinary file.", hint)
         if (size := size + facts.st_size) > LARGEST_KEPT:
             raise refused(f"{_shown(place)} is over {LARGEST_KEPT // MIB} MiB, too large to keep for an undo.", hint)
+    return size
 
 
 _NOTHING = hashlib.sha256().hexdigest()
@@ -179,13 +274,13 @@ _NOTHING = hashlib.sha256().hexdigest()
 def _digest(root: Path) -> str:
     """Of names, modes and bytes. A folder's own mode is left out, since its parent can alter that."""
     digest = hashlib.sha256()
-    for path, facts in _walk(root):
+    for path, facts in all_at(root):
         if stat.S_ISREG(facts.st_mode):
             with path.open("rb") as file:
                 content = f"{facts.st_mode} {hashlib.file_digest(file, 'sha256').hexdigest()}"
         else:
             content = f"-> {path.readlink()}" if stat.S_ISLNK(facts.st_mode) else str(stat.S_IFMT(facts.st_mode))
-        digest.update(os.fsencode(f"{path.relative_to(root)}\0{content}\0"))
+        digest.update(os.fsencode(f"{'.' if path is root else path.relative_to(root)}\0{content}\0"))
     return digest.hexdigest()
 
 
@@ -206,7 +301,7 @@ def _remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def _inherit_permissions(present: Path, incoming: Path) -> None:
+def inherit_permissions(present: Path, incoming: Path) -> None:
     """Git knows only whether a file is executable, and a private file must stay private."""
     if all(path.is_file() and not path.is_symlink() for path in (present, incoming)):
         plain = present.stat().st_mode & 0o666

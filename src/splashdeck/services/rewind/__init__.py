@@ -1,0 +1,1 @@
+"""Going back to before a prompt: its files, its conversation, or both."""
