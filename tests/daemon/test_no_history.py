@@ -42,6 +42,13 @@ def test_a_refused_landing_names_no_command_that_could_not_find_the_run(world):
     assert (result.code, "has moved on" in result.out, "run: splashdeck" in result.out) == (6, True, False)
 
 
+def test_an_agents_death_promises_no_conversation_to_go_back_to(world):
+    world.play(s.stderr(WORD), s.shell("kill -9 $PPID"))
+    result = world.cli("exec", WORD, "--no-history")
+    assert (result.code, "signal 9" in result.err, "conversation is kept" in result.err) == (1, True, False)
+    assert traces(world) == []
+
+
 def test_killing_the_command_ends_every_process_and_keeps_the_work(world):
     world.play(s.shell("echo mine >work.txt"), s.SPAWN_ORPHAN, s.shell(f"touch {world.root}/begun"), s.HANG)
     command = world.start("exec", WORD, "--no-history", "--worktree")

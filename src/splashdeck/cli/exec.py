@@ -3,6 +3,8 @@
 import contextlib
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from splashdeck.api.client import Client
 from splashdeck.api.commands.attention import Attend
 from splashdeck.api.commands.projects import ListProjects
@@ -22,6 +24,7 @@ from splashdeck.cli.invoke import (
     chosen_format,
     full_path,
     invoke,
+    out_of_reach,
     policy_for,
     read_prompt,
 )
@@ -98,6 +101,8 @@ def exec_(
                     turn = await client.call(RunTurn(session.id, text, policy, timeout, fresh))
                 except DeckError as error:
                     turn = Turn("failed", problem=error.problem)
+        if no_history and turn.problem:
+            turn = replace(turn, problem=out_of_reach(turn.problem))
         return _finish(session, turn, format, resumable=not no_history)
 
     return invoke(work, result_json(format, {"session": None, "state": "failed", "text": ""}), no_history=no_history)
