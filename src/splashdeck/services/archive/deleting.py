@@ -55,8 +55,8 @@ class Deleting:
                     if tip := await self._landed_tip(shelf.git, session.worktree):
                         await shelf.git.raw("update-ref", "-d", f"refs/heads/{session.worktree.branch}", tip)
             await self._forget(session, caller)
-        for other in sharers:
-            if other.reviews == session.id:
+        for other in self._sessions.all():
+            if other.reviews == session.id and other.id in self._sessions.records:
                 await self._sessions.records[other.id].update(reviews=None)
         if sharers and all(other.archived for other in sharers):
             # Where that fails the worktree stays in place, which loses nothing.

@@ -93,9 +93,10 @@ class Library:
                 recent = counts[session.project] <= command.latest and command.project in (None, session.project)
                 if recent or session.pinned:
                     ids.add(session.id)
-        reviewers = {session.id: session.reviews for session in sessions if session.reviews}
-        ids.update([author for reviewer, author in reviewers.items() if reviewer in ids])
-        ids.update([reviewer for reviewer, author in reviewers.items() if author in ids])
+        links = [(one.id, one.reviews) for one in sessions if one.reviews]
+        links += [(one.id, one.parent.session) for one in sessions if one.parent]
+        ids.update([origin for follower, origin in links if follower in ids])
+        ids.update([follower for follower, origin in links if origin in ids])
         held = tuple(session for session in sessions if session.id in ids)
         return Shelf(held, tuple(task for task in tasks if task.session in ids), dict(counts))
 
