@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+from collections import defaultdict
+from collections.abc import Sequence
 
 from splashdeck.git.repository import has_uncommitted, is_ancestor, resolve
 from splashdeck.model.archive import DiskUse
@@ -24,41 +26,50 @@ class Storage:
         self._archive = archive
 
     async def measure(self, caller: CallerEnv) -> tuple[DiskUse, ...]:
-        found: dict[str, DiskUse] = {}
-        # A shared worktree goes by its first session that is still in use.
-        for session in sorted(self._sessions.all(), key=lambda one: (one.archived is not None, one.created)):
-            if session.worktree and session.worktree.root not in found:
-                shelf = await self._archive.shelf(session, session.worktree, caller)
+        found = []
+        for users in self._worktrees():
+            if worktree := (first := users[0]).worktree:
+                shelf = await self._archive.shelf(first, worktree, caller)
                 size = await asyncio.to_thread(size_of, shelf.root, shelf.folder)
-                landed = await self._is_done(session, caller)
-                found[session.worktree.root] = DiskUse(session.id, session.title, bool(session.archived), size, landed)
-        return tuple(sorted(found.values(), key=lambda use: use.size, reverse=True))
+                landed = await self._is_done(users, caller)
+                found.append(DiskUse(first.id, first.title, bool(first.archived), size, landed))
+        return tuple(sorted(found, key=lambda use: use.size, reverse=True))
 
     async def tidy(self, caller: CallerEnv) -> tuple[str, ...]:
         archived = []
-        for id in list(self._sessions.records):
+        for users in self._worktrees():
             # One that is in use is passed over.
             with contextlib.suppress(DeckError):
-                if await self._is_done(self._sessions.find(id), caller):
-                    archived.append((await self._archive.put(id, caller)).id)
+                if await self._is_done(users, caller):
+                    for user in (user for user in users if not user.archived):
+                        archived.append((await self._archive.put(user.id, caller)).id)
         return tuple(archived)
 
-    async def _is_done(self, session: Session, caller: CallerEnv) -> bool:
-        """No prompt, commit or edit since its work landed, which its target still holds. If git cannot tell, no."""
-        task = self._book[session.task] if session.task and session.id in self._sessions.records else None
-        if not (task and task.landing) or session.archived or session.opening or session.pinned or session.is_busy:
-            return False
-        if not all(other.archived for other in self._archive.sharers(session)):
+    def _worktrees(self) -> list[list[Session]]:
+        """The sessions of each, beginning with the oldest that is still in use."""
+        users = defaultdict[str, list[Session]](list)
+        for session in sorted(self._sessions.all(), key=lambda one: (one.archived is not None, one.created)):
+            if session.worktree:
+                users[session.worktree.root].append(session)
+        return list(users.values())
+
+    async def _is_done(self, users: Sequence[Session], caller: CallerEnv) -> bool:
+        """No prompt, commit or edit since the work landed, which its target still holds. If git cannot tell, no."""
+        # Time has passed since they were listed.
+        users = [record.session for user in users if (record := self._sessions.records.get(user.id))]
+        landings = {done.commit: done for user in users if user.task and (done := self._book[user.task].landing)}
+        active = [user for user in users if not user.archived]
+        if not (landings and active) or any(user.opening or user.pinned or user.is_busy for user in active):
             return False
         try:
-            workspace = await Workspace.of(self._core, session, caller)
-            tip = await workspace.target_tip()
+            workspace = await Workspace.of(self._core, active[0], caller)
+            landing, tip = landings.get(await resolve(workspace.git, "HEAD") or ""), await workspace.target_tip()
             return bool(
-                tip
-                and await resolve(workspace.git, "HEAD") == task.landing.commit
-                and await is_ancestor(workspace.git, task.landing.commit, tip)
+                landing
+                and tip
+                and await is_ancestor(workspace.git, landing.commit, tip)
                 and not await has_uncommitted(workspace.git)
-                and await workspace.snapshot(capped=True) == task.landing.tree
+                and await workspace.snapshot(capped=True) == landing.tree
                 and not await workspace.left_out()
             )
         except DeckError:
