@@ -17,6 +17,7 @@ from websockets.sync.client import connect
 
 from splashdeck import __version__
 from splashdeck.api.client import open_client
+from splashdeck.api.commands.__init__ import DEFAULT_PORT
 from splashdeck.api.launcher import daemon_command, stop_daemon
 from splashdeck.system import instance
 from splashdeck.system.paths import DataFolder, open_private
@@ -78,6 +79,7 @@ class World:
         self.commit({"colour.txt": "colour = red\n"})
         self._turns = itertools.count()
         self._started = []
+        self._port = 0
 
     # Setting the scene
 
@@ -150,13 +152,16 @@ class World:
             self.data.prepare()
             with os.fdopen(open_private(self.data.log, os.O_WRONLY | os.O_APPEND), "ab") as log:
                 pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": log}
-                command = daemon_command(self.data, "--on-demand")
+                command = daemon_command(self.data, "--on-demand", "--port", str(self._port))
                 daemon = subprocess.Popen(command, env=self.env, start_new_session=True, **pipes)
             threading.Thread(target=daemon.wait, daemon=True).start()
             with daemon.stdout:
                 assert daemon.stdout.read() in (b"ready", b"")
             wait_until(lambda: instance.running(self.data))
-        return instance.running(self.data)
+        # An open page finds a restarted daemon only at the same port, and other worlds compete for the usual one.
+        address = instance.running(self.data)
+        self._port = 0 if address.port == DEFAULT_PORT else address.port
+        return address
 
     def client(self):
         self.daemon()

@@ -1,8 +1,6 @@
-import socket
 
 from playwright.sync_api import expect
 
-from splashdeck.system import instance
 from tests.support.steps import HANG, crash, error, say, stderr
 from tests.support.world import is_alive, wait_until
 from tests.web.browser import UNREACHABLE
@@ -68,11 +66,7 @@ def test_opening_starts_no_agent_and_a_failed_reconnect_keeps_the_draft(tab, wor
 
 
 def test_the_page_goes_offline_and_catches_up_after_a_restart(tab, world):
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
     Terminal.use_bash(world)
-    world.start("serve", "--port", port)
-    wait_until(lambda: instance.running(world.data))
     tab.allow_errors(UNREACHABLE)
     tab.start_session()
     world.play(HANG)
@@ -87,7 +81,7 @@ def test_the_page_goes_offline_and_catches_up_after_a_restart(tab, world):
     expect(tab.page.get_by_text("must be back to load the Details panel")).to_be_visible()
     tab.send("Typed while offline")
 
-    world.start("serve", "--port", port)
+    world.daemon()
     expect(tab.entries("turn_end")).to_contain_text("Interrupted")
     expect(tab.button("Reconnect")).to_be_enabled()
     notice = tab.page.get_by_role("status").filter(has_text="Splashdeck has restarted.")
