@@ -80,6 +80,11 @@ def error(code, message):
     return ["answer", {"error": {"code": code, "message": message}}]
 
 
+def usage_limit(resets=None):
+    data = {"resetsAt": resets.isoformat()} if resets else {}
+    return ["answer", {"error": {"code": -32003, "message": "Quota exceeded", "data": data}}]
+
+
 def send(**message):
     return ["send", message]
 

@@ -36,6 +36,8 @@ from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.turns import Turn
 
+NO_TURN = {"session": None, "state": "failed", "text": ""}
+
 
 def exec_(
     prompt: Prompt,
@@ -90,10 +92,7 @@ def exec_(
         else:
             session = await _resumed(client, resume, agent, cwd, add_dir, base, worktree=worktree)
             await _prepare_again(client, session, trust=trust)
-        await client.call(Attend(session.id))
-        await show_setup(client, session.id)
-        if format == "stream-json":
-            output.json(stream_line("start", {"session": session.id, "agent": session.agent, "folder": session.folder}))
+        await announce(client, session, format)
         answers = out if format == "text" else None
         async with following(client, session.id, format, answers=answers, ask=policy.ask, from_start=resume is None):
             with cancel_on_interrupt(client, session.id):
@@ -101,11 +100,9 @@ def exec_(
                     turn = await client.call(RunTurn(session.id, text, policy, timeout, fresh))
                 except DeckError as error:
                     turn = Turn("failed", problem=error.problem)
-        if no_history and turn.problem:
-            turn = replace(turn, problem=out_of_reach(turn.problem))
-        return _finish(session, turn, format, resumable=not no_history)
+        return await finish(client, session, turn, format)
 
-    return invoke(work, result_json(format, {"session": None, "state": "failed", "text": ""}), no_history=no_history)
+    return invoke(work, result_json(format, NO_TURN), no_history=no_history)
 
 
 async def _resumed(
@@ -144,9 +141,22 @@ async def _prepare_again(client: Client, session: Session, *, trust: bool) -> No
             await client.call(Prepare(session.id, skip=file is None))
 
 
-def _finish(session: Session, turn: Turn, format: Format, *, resumable: bool) -> int:
+async def announce(client: Client, session: Session, format: Format) -> None:
+    await client.call(Attend(session.id))
+    await show_setup(client, session.id)
+    if format == "stream-json":
+        output.json(stream_line("start", {"session": session.id, "agent": session.agent, "folder": session.folder}))
+
+
+async def finish(client: Client, session: Session, turn: Turn, format: Format) -> int:
+    resumable = not client.server.single_run
+    if turn.problem and not resumable:
+        turn = replace(turn, problem=out_of_reach(turn.problem))
+    limit = None
     if turn.problem:
         err.problem(turn.problem)
+        with contextlib.suppress(DeckError):  # the daemon's going may be the problem
+            limit = (await client.call(GetSession(session.id))).limit
     result = {
         "session": session.id,
         "state": turn.outcome if turn.outcome in ("completed", "cancelled") else "failed",
@@ -156,11 +166,12 @@ def _finish(session: Session, turn: Turn, format: Format, *, resumable: bool) ->
         "branch": session.worktree and session.worktree.branch,
         "denied": turn.denied,
         "error": turn.problem,
+        "limit": limit and {"resets": limit.resets},
     }
     if (value := result_json(format, result)) is not None:
         output.json(value)
     else:
         where = f" in {session.folder}" if session.worktree else ""
-        next_step = f" To go on: splashdeck exec --resume {session.id} PROMPT" if resumable else ""
+        next_step = f" To go on: splashdeck exec --resume {session.id} PROMPT" if resumable and not limit else ""
         err.line((f"Turn {turn.outcome}{where}.{next_step}", "dim"))
     return exits.for_turn(turn)

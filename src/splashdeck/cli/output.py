@@ -19,7 +19,7 @@ _DETAIL_LINES = 30
 _STATES: dict[str, Style] = {
     **dict.fromkeys(("passed", "applied", "completed", "ok", "yes", "allowed"), "green"),
     **dict.fromkeys(("failed", "error", "blocked", "no", "denied"), "red"),
-    **dict.fromkeys(("suspect", "unverified", "warning", "waiting", "interrupted", "empty"), "yellow"),
+    **dict.fromkeys(("suspect", "unverified", "warning", "waiting", "interrupted", "empty", "limit"), "yellow"),
 }
 
 

@@ -5,14 +5,15 @@ from cyclopts import App
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import GetEntry, ListSessions, WatchSession
-from splashdeck.cli import archive, attention, library, output
+from splashdeck.cli import archive, attention, handoff, library, output
 from splashdeck.cli.entries import OUTPUT_LINES, print_entry
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import AgentId, Json, invoke
 from splashdeck.cli.output import out
+from splashdeck.model.limit_rules import shown_time
 from splashdeck.model.transcript import Entry, Message, ToolCall, Unknown
 
-app = App(name="sessions", help="Find, read and organize saved sessions. No agent is started.")
+app = App(name="sessions", help="Find, read, organize and go on with saved sessions.")
 
 
 @app.command(name="list")
@@ -69,6 +70,8 @@ def show(id: str, /, *, json: Json = False) -> int:
             _print(entry)
         if session.problem and not (entries and getattr(entries[-1], "problem", None) == session.problem):
             out.problem(session.problem)
+        if session.limit and session.limit.resume:
+            out.line((f"It resumes at {shown_time(session.limit.resume)}.", "yellow"))
         for queued in view.controls.queue.prompts:
             out.line(("Queued:", "yellow"))
             out.block(queued.text, "> ", "")
@@ -99,5 +102,5 @@ def _print(entry: Entry) -> None:
         out.block(f"[{attachment.name}, {attachment.size:,} bytes]")
 
 
-for _command in (*library.COMMANDS, *attention.COMMANDS, *archive.COMMANDS):
+for _command in (*library.COMMANDS, *attention.COMMANDS, *handoff.COMMANDS, *archive.COMMANDS):
     app.command(_command)

@@ -10,6 +10,8 @@ from splashdeck.services.archive.storage import Storage
 from splashdeck.services.bus import Bus
 from splashdeck.services.core import Core
 from splashdeck.services.files.files import Files
+from splashdeck.services.handoff.handoffs import Handoffs
+from splashdeck.services.handoff.resumes import Resumes
 from splashdeck.services.library.library import Library
 from splashdeck.services.projects import Projects
 from splashdeck.services.reverts import Reverts
@@ -44,6 +46,8 @@ class Deck:
     terminals: Terminals
     reviews: Reviews
     publishing: Publishing
+    handoffs: Handoffs
+    resumes: Resumes
     library: Library
     archive: Archive
     deleting: Deleting
@@ -68,6 +72,8 @@ class Deck:
         terminals = Terminals(core, sessions)
         archive = Archive(core, projects, sessions, tasks, terminals)
         await archive.recover()
+        resumes = Resumes(core, sessions, tasks)
+        resumes.recover()
         return cls(
             core,
             projects,
@@ -80,6 +86,8 @@ class Deck:
             terminals,
             Reviews(core, sessions),
             Publishing(core, sessions),
+            Handoffs(core, sessions, tasks),
+            resumes,
             Library(core, sessions),
             archive,
             Deleting(core, sessions, tasks, archive),
@@ -88,10 +96,11 @@ class Deck:
 
     @property
     def is_busy(self) -> bool:
-        working = any(record.session.is_busy for record in self.sessions.records.values())
+        working = self.resumes.are_scheduled or any(record.session.is_busy for record in self.sessions.records.values())
         return working or self.terminals.are_running or any(task.is_running for task in self.tasks.book.all())
 
     async def stop_work(self) -> None:
+        self.resumes.close()
         await self.tasks.close()
         await asyncio.gather(self.sessions.close(), self.terminals.close())
         await asyncio.gather(*self.core.background.tasks, return_exceptions=True)

@@ -39,15 +39,12 @@ def standing_limit(before: Session, after: Session) -> UsageLimit | None:
     return None if began or after.set_aside != before.set_aside or after.archived else after.limit
 
 
-def resume_time(session: Session, wanted: datetime | None, at: datetime) -> datetime:
-    if session.limit is None:
-        hint = f"To go on now, run: splashdeck exec --resume {session.id} PROMPT"
-        raise usage("This session is not stopped at a usage limit.", hint)
+def resume_time(limit: UsageLimit, wanted: datetime | None, at: datetime) -> datetime:
     if wanted is None:
-        if session.limit.resets is None:
+        if limit.resets is None:
             hint = "Give a time, as in --at 15:30 or --at 2h."
-            raise usage(f"{session.agent_name} did not say when its limit resets.", hint)
-        return max(session.limit.resets + MARGIN, at)
+            raise usage("The agent did not say when its limit resets.", hint)
+        return max(limit.resets + MARGIN, at)
     if wanted < at - timedelta(minutes=1):
         raise usage("That time has passed.", "Give one that is still to come.")
     if wanted > at + FURTHEST:

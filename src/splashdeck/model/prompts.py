@@ -8,6 +8,7 @@ from splashdeck.model.attachments import Upload
 from splashdeck.model.base import Record
 
 _MENTION = re.compile(r'(?<![^\s(])@(?:("(?:[^"\\\n]|\\.)+")|(\S+))')
+_AT_SIGN = re.compile(r"(?<![A-Za-z0-9\\])@(?!@?(?:\s|$))")
 
 
 class Prompt(Record, frozen=True):
@@ -32,3 +33,8 @@ def mentions(text: str) -> list[str]:
         with contextlib.suppress(ValueError):
             found += [json.loads(quoted)] if quoted else [bare, bare.rstrip(".,;:!?)")]
     return [path for path in dict.fromkeys(found) if path]
+
+
+def without_mentions(text: str) -> str:
+    """For text that no user wrote. Some agents read the file that an `@path` names by themselves, and unasked."""
+    return _AT_SIGN.sub(r"\\@", text)

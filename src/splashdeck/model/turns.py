@@ -63,6 +63,10 @@ def judge_turn(stop: Stop, text: str, *, used_tools: bool, output: str) -> tuple
     return "completed", None
 
 
+def out_of_time(seconds: float) -> Problem:
+    return Problem("failed", f"The agent ran out of time after {seconds:g} s.", "Raise --timeout.")
+
+
 def denial(titles: tuple[str, ...], policy: Policy) -> Problem:
     more = f", and {len(titles) - 1} more" if titles[1:] else ""
     if policy.allow == "none":

@@ -45,6 +45,7 @@
 
   function onkeydown(event: KeyboardEvent) {
     const target = event.target as HTMLElement;
+    if (target.closest("dialog")) return;
     const place = rowOf(target);
     const row = rows()[place];
     if (row && event.key === "Escape" && row.dataset.item === opened) {

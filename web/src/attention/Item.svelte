@@ -1,6 +1,7 @@
 <!-- @component One session that needs the user, with what to do about it. -->
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
+  import Ways from "../handoff/Ways.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { connectAgent } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
@@ -66,7 +67,7 @@
           <button {...main} {disabled} onclick={recheck}>{item.kind === "setup" ? "Retry setup" : "Recheck"}</button>
         {:else if item.action === "answer"}
           <a {...main} href={address}>Answer</a>
-        {:else}
+        {:else if !session.limit || item.kind !== "limit"}
           <a {...main} href={item.kind === "finished" && !judged ? `${address}?panel=review` : address}>Review</a>
         {/if}
         <button
@@ -83,6 +84,9 @@
       {/if}
     </div>
   </div>
+  {#if item.kind === "limit" && session.limit}
+    <div class="row ways"><Ways {session} {action} {main} /></div>
+  {/if}
   {#if open}<Answering {session} />{/if}
   <ProblemBox problem={action.problem} />
 </li>
@@ -123,6 +127,10 @@
   strong {
     margin-right: 0.25rem;
     font-weight: 500;
+  }
+  .ways {
+    flex-wrap: wrap;
+    padding-left: 1.625rem;
   }
   .actions {
     align-self: center;

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Archive from "@lucide/svelte/icons/archive";
   import ArchiveRestore from "@lucide/svelte/icons/archive-restore";
+  import ArrowRightLeft from "@lucide/svelte/icons/arrow-right-left";
   import Download from "@lucide/svelte/icons/download";
   import Pencil from "@lucide/svelte/icons/pencil";
   import Pin from "@lucide/svelte/icons/pin";
@@ -25,6 +26,7 @@
     { id: "session.rename", label: "Rename…", icon: Pencil },
     { id: "session.pin", label: pinned ? "Unpin" : "Pin", icon: pinned ? PinOff : Pin },
     { id: "session.export", label: "Export…", icon: Download },
+    { id: "session.handoff", label: "Hand off…", icon: ArrowRightLeft },
     { id: "session.archive", label: "Archive", icon: Archive },
     { id: "session.restore", label: "Restore", icon: ArchiveRestore },
     { id: "session.delete", label: "Delete…", icon: Trash },

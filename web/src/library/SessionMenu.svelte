@@ -11,7 +11,7 @@
   let { action }: { action: Action } = $props();
   const desk = useDesk();
   const { session } = $derived(desk);
-  let open = $state<"menu" | "rename" | "export">();
+  let open = $state<"menu" | "rename" | "export" | "handoff">();
   let button = $state<HTMLElement>();
   const online = () => deck.online;
   const onclose = () => (open = undefined);
@@ -19,6 +19,7 @@
 
   offer("session.rename", () => (open = "rename"), online);
   offer("session.export", () => (open = "export"), online);
+  offer("session.handoff", () => (open = "handoff"), () => deck.online && !session.archived);
   offer("session.pin", pin, online);
 
   function closeMenu() {
@@ -49,6 +50,8 @@
       />
     {:else if open === "rename"}
       <Lazy load={() => import("./RenameDialog.svelte")} props={{ session, onclose }} what="the title's form" />
+    {:else if open === "handoff"}
+      <Lazy load={() => import("../handoff/HandoffDialog.svelte")} props={{ session, onclose }} what="the handoff's form" />
     {:else if open === "export"}
       <Lazy load={() => import("./ExportDialog.svelte")} props={{ session, onclose }} what="the export's form" />
     {/if}

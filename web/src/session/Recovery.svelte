@@ -6,6 +6,7 @@
   import { run } from "../lib/keys/offers.svelte";
   import { connectAgent, connecting } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
+  import Lazy from "../ui/Lazy.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
 
   const INTERRUPTED = failed("This session was interrupted.", "Reconnect, or send a prompt, to go on.").problem;
@@ -22,6 +23,8 @@
   const unprepared = $derived(["failed", "untrusted", "running"].includes(session.preparation?.state ?? ""));
   // So does the card of a worktree that must be restored.
   const damaged = $derived(Boolean(cause?.hint.includes("splashdeck sessions restore")));
+  // And that of a usage limit.
+  const limited = $derived(Boolean(session.limit && cause?.hint.includes("splashdeck sessions handoff")));
   const disabled = $derived(attempt.busy || !deck.online);
 
   $effect(() => {
@@ -35,9 +38,12 @@
   }
 </script>
 
+{#if session.limit}
+  <Lazy load={() => import("../handoff/LimitCard.svelte")} props={{ session }} what="the ways to go on" />
+{/if}
 <!-- While the agent runs there is nothing to recover, and the end of the turn tells what went wrong. -->
 <ProblemBox
-  problem={session.connected || unprepared || damaged ? null : problem}
+  problem={session.connected || unprepared || damaged || limited ? null : problem}
   tone={session.state === "interrupted" ? "warn" : "bad"}
 >
   <button class="button" {disabled} onclick={() => connect(false)}>Reconnect</button>

@@ -1,5 +1,7 @@
 """Carries out `api.commands.tasks`."""
 
+from msgspec.structs import replace
+
 from splashdeck.api.commands import tasks as api
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
@@ -9,7 +11,8 @@ from splashdeck.model.tasks import Explanation, Task
 
 @handles
 async def cancel(deck: Deck, command: api.Cancel, caller: Caller) -> api.Stopped:
-    return await deck.tasks.cancel(command.id)
+    stopped = await deck.tasks.cancel(command.id)
+    return replace(stopped, was_running=True) if await deck.resumes.cancel(stopped.session) else stopped
 
 
 @handles

@@ -1,10 +1,11 @@
 """Reads `quota/status_update`, which gives all of an account's allowances each time, and the error at a usage limit."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from splashdeck.engines.acp.fields import Json, number, objects, text
+from splashdeck.model.base import now
 from splashdeck.model.limits import LimitReached
 from splashdeck.model.problems import Problem
 from splashdeck.model.sessions import RateLimit
@@ -68,8 +69,8 @@ def _worded_time(words: str) -> datetime | None:
         return None
     month, day, year, hour, minute, half = found.groups()
     try:
-        date = datetime(int(year), _MONTHS.index(month) + 1, int(day)) if year else datetime.now()
-        time = date.replace(hour=int(hour) % 12 + 12 * (half == "P"), minute=int(minute), second=0, microsecond=0)
-        return time.astimezone(UTC) + timedelta(minutes=1)
+        on = date(int(year), _MONTHS.index(month) + 1, int(day)) if year else now().astimezone().date()
+        local = datetime.combine(on, time(int(hour) % 12 + 12 * (half == "P"), int(minute)))
+        return local.astimezone(UTC) + timedelta(minutes=1)
     except (ValueError, OverflowError):
         return None

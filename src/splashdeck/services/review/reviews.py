@@ -39,13 +39,12 @@ class Reviews:
         return conversation.record.session
 
     async def ask(self, id: str, agent: str | None, note: str, caller: CallerEnv) -> Session:
-        author, base, task = self._sessions.find(id), None, None
+        author, base = self._sessions.find(id), None
         with contextlib.suppress(DeckError):
             base = await (await Workspace.of(self._core, author, caller)).base()
         if agent is None:
             return await self._send(author.id, review_request(base, note), caller)
-        if author.opening and isinstance(opening := await self._sessions.entry(author.id, author.opening), Message):
-            task = opening.text
+        task = await self._sessions.request_of(author)
         title = title_from(f"Review: {author.title}")
         opened = await self._sessions.beside(author, agent, caller, title=title, own_title=True, reviews=author.id)
         reviewer = opened.record.session.id

@@ -74,6 +74,11 @@ class SessionRecord:
             raise usage("A request that the agent waits on cannot be dismissed.", hint)
         await self._set(replace(self.session, attention=None))
 
+    def settle(self) -> Written:
+        """Its work goes on elsewhere, so nothing of its last turn waits for the user."""
+        state = self.session.state if self.session.is_busy else "idle"
+        return self._set(replace(self.session, state=state, problem=None, limit=None, attention=None))
+
     def _set_attention(self, attention: Attention | None) -> None:
         if attention != self.session.attention:
             self._set(replace(self.session, attention=attention))

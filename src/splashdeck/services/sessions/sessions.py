@@ -13,10 +13,10 @@ from splashdeck.model.agents import Agent
 from splashdeck.model.base import new_id, now
 from splashdeck.model.changes import Noted
 from splashdeck.model.ids import complete
-from splashdeck.model.problems import DeckError, Problem, blocked, refused, usage
+from splashdeck.model.problems import DeckError, blocked, refused, usage
 from splashdeck.model.sessions import Controls, Session, shares_files, title_from
-from splashdeck.model.transcript import Entry, Page, TurnEnd, abandoned, page_of
-from splashdeck.model.turns import DAEMON_STOPPED, Turn
+from splashdeck.model.transcript import Entry, Message, Page, TurnEnd, abandoned, page_of
+from splashdeck.model.turns import DAEMON_STOPPED, Turn, out_of_time
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
@@ -162,6 +162,15 @@ class Sessions:
             return entry
         raise usage(f"The session has no entry {number}.")
 
+    async def request_of(self, session: Session) -> str | None:
+        """What the user asked for since its work last landed. A brief, or a resume, only carries that on."""
+        prompt = await self.entry(session.id, session.opening) if session.opening else None
+        if not isinstance(prompt, Message):
+            return None
+        if prompt.origin != "splashdeck":
+            return prompt.text
+        return (session.handed and session.handed.request) or session.title
+
     async def set_option(self, id: str, option: str, value: str, caller: CallerEnv) -> Controls:
         conversation = await self.open(id)
         await conversation.link.set_option(await conversation.link.connect(caller), option, value)
@@ -172,7 +181,7 @@ class Sessions:
         conversation = await self.open(command.id)
         conversation.require_idle()
         borrowed, turn = conversation.link.engine is not None, None
-        late = Problem("failed", f"The agent ran out of time after {command.seconds or 0:g} s.", "Raise --timeout.")
+        late = out_of_time(command.seconds or 0)
         try:
             async with asyncio.timeout(command.seconds):
                 _, turn = await conversation.prompt(command.text, command.policy, caller, fresh=command.fresh)

@@ -13,7 +13,6 @@ from splashdeck.model.problems import usage
 from splashdeck.model.sessions import Session, title_from
 from splashdeck.model.task_rules import checked_commands, interruption
 from splashdeck.model.tasks import NOT_CHECKED, Agreed, Contract, Limits, Task
-from splashdeck.model.transcript import Message
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
@@ -88,7 +87,7 @@ class Tasks:
                 self._sessions.require_quiet_folder(session.id)
                 await workspace.catch_up(tip)
             if task is None or task.landing or not same_checks:
-                request = await self._request_of(session)
+                request = await self._sessions.request_of(session) or "Changes made without a prompt"
                 task = await self._agree(session, workspace, request, checks, Limits(passes=0), Policy())
             return await self._start(task, workspace, caller, attempts=False)
 
@@ -125,6 +124,8 @@ class Tasks:
         await asyncio.gather(*(run.stop(by_user=False) for run in self._runs.values()))
 
     def _default_checks(self, session: Session) -> tuple[str, ...]:
+        if session.handed and session.handed.checks:
+            return session.handed.checks
         file = self._projects.files.in_force(self._projects[session.project])
         return file.checks if file else ()
 
@@ -132,10 +133,6 @@ class Tasks:
         file = self._projects.files.in_force(self._projects[record.session.project])
         setup = Setup.of(file, workspace.original) if file and file.recipe.prepares else None
         return Verifier(self._core.supervisor, self._checkouts, setup, lambda: record.session.preparation)
-
-    async def _request_of(self, session: Session) -> str:
-        prompt = await self._sessions.entry(session.id, session.opening) if session.opening else None
-        return prompt.text if isinstance(prompt, Message) else "Changes made without a prompt"
 
     async def _agree(
         self,

@@ -470,6 +470,44 @@ export interface WatchFiles {
   id: string;
 }
 
+/** What a new agent would be told. It starts no agent, and fails in a turn. */
+export interface GetBrief {
+  id: string;
+}
+
+/** The first half of `handoff/start`, for a client that watches the new session from its beginning. */
+export interface OpenHandoff {
+  id: string;
+  agent: string;
+}
+
+/** Answers with the new session, once it has the brief. If its agent cannot start, nothing has changed. */
+export interface HandOff {
+  id: string;
+  agent: string;
+  brief: string;
+  policy?: Policy;
+}
+
+/** The second half, given the new session. It answers when the turn is over, and ends the agent. */
+export interface RunHandoff {
+  id: string;
+  brief: string;
+  policy?: Policy;
+  seconds?: number | null;
+}
+
+/** A finished turn. */
+export interface Turn {
+  outcome: "cancelled" | "completed" | "empty" | "failed" | "interrupted";
+  /** The agent's messages, joined by blank lines. */
+  text: string;
+  problem: Problem | null;
+  granted: number;
+  /** Titles of the requests that were denied by policy. */
+  denied: string[];
+}
+
 /** Opens a connection. A client of another version is refused. */
 export interface Hello {
   version: string;
@@ -650,6 +688,18 @@ export interface Shelf {
   tasks: Task[];
   /** How many sessions each project has that are not archived. */
   counts: Record<string, number>;
+}
+
+/** Answers whether one was scheduled. */
+export interface CancelResume {
+  id: string;
+}
+
+/** Has a session that is stopped at a usage limit go on by itself, once. It replaces an earlier time. */
+export interface ScheduleResume {
+  id: string;
+  /** By default, just after the limit resets. */
+  at?: string | null;
 }
 
 export interface UnwatchLog {
@@ -1196,17 +1246,6 @@ export interface RunTurn {
   fresh?: boolean;
 }
 
-/** A finished turn. */
-export interface Turn {
-  outcome: "cancelled" | "completed" | "empty" | "failed" | "interrupted";
-  /** The agent's messages, joined by blank lines. */
-  text: string;
-  problem: Problem | null;
-  granted: number;
-  /** Titles of the requests that were denied by policy. */
-  denied: string[];
-}
-
 export interface UnwatchSession {
   id: string;
 }
@@ -1575,12 +1614,18 @@ export interface Commands {
   "files/read": { params: ReadFile; result: FileContent };
   "files/unwatch": { params: UnwatchFiles; result: null };
   "files/watch": { params: WatchFiles; result: Problem | null };
+  "handoff/brief": { params: GetBrief; result: string };
+  "handoff/open": { params: OpenHandoff; result: Session };
+  "handoff/start": { params: HandOff; result: Session };
+  "handoff/turn": { params: RunHandoff; result: Turn };
   "hello": { params: Hello; result: Server };
   "library/export": { params: ExportSession; result: Export };
   "library/pin": { params: Pin; result: Session };
   "library/rename": { params: Rename; result: Session };
   "library/search": { params: Search; result: Findings };
   "library/shelf": { params: GetShelf; result: Shelf };
+  "limit/cancel": { params: CancelResume; result: boolean };
+  "limit/resume": { params: ScheduleResume; result: Session };
   "log/unwatch": { params: UnwatchLog; result: null };
   "log/watch": { params: WatchLog; result: Frame[] };
   "projects/add": { params: AddProject; result: Project };

@@ -1,0 +1,25 @@
+<!-- @component A session that is stopped at a usage limit, and what is to happen next. -->
+<script lang="ts">
+  import { failed } from "../lib/api/problems";
+  import type { Session } from "../lib/api/types";
+  import { Action } from "../lib/state/action.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import { moment } from "./times";
+  import Ways from "./Ways.svelte";
+
+  let { session }: { session: Session } = $props();
+  const action = new Action();
+  const { limit } = $derived(session);
+  const next = $derived.by(() => {
+    const queue = limit?.holds_queue ? ", and then with the queue" : "";
+    if (limit?.resume) return `It goes on by itself at ${moment(limit.resume)}${queue}.`;
+    if (!limit?.resets) return "It did not say when that resets.";
+    return `It ${Date.parse(limit.resets) > Date.now() ? "resets" : "reset"} at ${moment(limit.resets)}.`;
+  });
+  const { problem } = $derived(failed(`${session.agent_name} has reached its usage limit.`, next));
+</script>
+
+<section class="stack" aria-label="Usage limit">
+  <ProblemBox {problem} live={false} tone={limit?.resume ? "busy" : "warn"}><Ways {session} {action} /></ProblemBox>
+  <ProblemBox problem={action.problem} />
+</section>

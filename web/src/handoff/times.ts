@@ -1,0 +1,13 @@
+/** The time of day, with the date unless that is today's. */
+export function moment(timestamp: string): string {
+  const date = new Date(timestamp);
+  const today = date.toDateString() === new Date().toDateString();
+  const day = today ? {} : ({ weekday: "short", month: "short", day: "numeric" } as const);
+  return date.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" });
+}
+
+/** As a `datetime-local` field holds it, rounded up to the minute. */
+export function fieldTime(milliseconds: number): string {
+  const date = new Date(Math.ceil(milliseconds / 60_000) * 60_000);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
