@@ -7,7 +7,7 @@ from splashdeck.model.base import now
 from splashdeck.model.permissions import Policy
 from tests.support.commands import api
 from tests.support.live import live
-from tests.support.scripted_model import Edit, Plan, Step
+from tests.support.scripted_model import MARKER, Edit, Plan, Step
 
 RESETS = now().replace(microsecond=0) + timedelta(days=2)
 BURST = Step(status=429, error={"type": "rate_limit_error", "message": "Slow down."})
@@ -44,11 +44,15 @@ async def test_claude_at_its_limit_hands_off_to_codex_which_resumes_after_its_ow
         stopped = await claude.session()
         assert (stopped.limit.resets, stopped.attention.kind) == (RESETS, "limit")
 
-        brief = await claude.call(api.GetBrief(claude.id))
+        brief = MARKER.sub("", await claude.call(api.GetBrief(claude.id)))
         await claude.turn(f"{brief}{model.add([Step(text='Read.')])}")
         assert not any("Not for any model" in json.dumps(request.body) for request in model.requests)
+        await claude.turn(f"See @{world.home}/private.txt {model.add([Step(text='Read.')])}")
+        assert "Not for any model" in json.dumps(model.requests[-1].body), "Claude no longer reads a bare mention."
 
-        script = model.add([CODEX_LIMIT, Step(call=Edit(str(path), "colour = teal", "colour = green")), Step(text="Done.")])
+        script = model.add(
+            [CODEX_LIMIT, Step(call=Edit(str(path), "colour = teal", "colour = green")), Step(text="Done.")]
+        )
         heir = await claude.call(api.HandOff(claude.id, "codex-acp", f"{script}\n{brief}", Policy("edit")))
 
     async with live(world, heir.id) as codex:

@@ -29,8 +29,10 @@ async def test_a_task_at_its_limit_is_finished_verified_and_landed_by_another_ag
     world.play(s.edit("key.txt", f"{SECRET}\n"), s.usage_limit())
     async with world.client() as client:
         check = "cat colour.txt; grep -q green colour.txt"
-        task = await client.call(api.CreateTask("key", str(world.repo), "Make it green", checks=(check,), policy=Policy("edit")))
-        await client.call(api.WaitForTask(task.id))
+        task = await client.call(
+            api.CreateTask("key", str(world.repo), "Make it green", checks=(check,), policy=Policy("edit"))
+        )
+        await client.call(api.GetTask(task.id, wait=True))
         first = await client.call(api.GetSession(task.id))
         assert (first.attention.kind, first.attention.action) == ("limit", "continue")
 
@@ -62,7 +64,7 @@ async def test_a_task_at_its_limit_is_finished_verified_and_landed_by_another_ag
         assert first.id in session.of(Notice)[0].text
         assert await session.call(api.ListPrompts(heir.id)) == ("Make it green",)
         task = await session.call(api.Verify(heir.id))
-        assert (await session.call(api.WaitForTask(task.id))).verdict == "passed"
+        assert (await session.call(api.GetTask(task.id, wait=True))).verdict == "passed"
         await session.call(api.Apply(heir.id))
     assert world.git("log", "-1", "--format=%B").startswith(f"Make it green\n\nAgent: other\nChecked-with: {check}")
     assert heir.id in world.entries(first.id, "notice")[-1]["text"]

@@ -69,7 +69,9 @@ async def test_a_resume_lapses_or_is_cancelled_and_one_that_cannot_start_says_so
         await session.call(api.Disconnect(session.id))
         world.manner({"initialize": [s.crash(3)]})
         await session.call(api.ScheduleResume(session.id, now()))
-        await session.until(lambda: any("could not be resumed" in getattr(e, "text", "") for e in session.entries.values()))
+        await session.until(
+            lambda: any("could not be resumed" in getattr(e, "text", "") for e in session.entries.values())
+        )
         failed = await session.session()
         assert (failed.limit, failed.attention.kind, failed.draft, len(sent(world))) == (None, "failed", "", 4)
 

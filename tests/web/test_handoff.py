@@ -21,7 +21,7 @@ def test_at_a_limit_a_resume_is_scheduled_and_cancelled_and_an_edited_brief_is_h
 
     tab.button("Resume when it resets").press("Enter")
     expect(card).to_contain_text("It goes on by itself at")
-    expect(tab.header).to_contain_text("Will resume")
+    expect(tab.sidebar.get_by_text("Will resume")).to_be_attached()
     press("Enter")
     expect(card).to_contain_text("It resets at")
     tab.button("Another time…").click()

@@ -35,7 +35,6 @@ from splashdeck.model.base import now
 from splashdeck.model.limit_rules import read_time, shown_time
 from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import DeckError, Problem, usage
-from splashdeck.model.turns import Turn
 
 
 def handoff(

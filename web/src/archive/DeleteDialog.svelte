@@ -34,7 +34,15 @@
   }
 </script>
 
-<Dialog title="Delete the session" verb="Delete for good" grave {action} ready={!!plan.value} onsubmit={remove} {onclose}>
+<Dialog
+  title="Delete the session"
+  verb="Delete for good"
+  grave
+  {action}
+  ready={!!plan.value}
+  onsubmit={remove}
+  {onclose}
+>
   <ProblemBox problem={plan.problem} />
   {#if plan.value}
     <!-- A long list scrolls, and holds nothing else that could take the focus. -->

@@ -87,8 +87,7 @@
         readonly={action.busy || (made.value === null && !edit.value)}
         bind:this={field}
         bind:value={() => brief, (text) => (edit.value = { text, of: edit.value?.of ?? updated })}
-        {onkeydown}
-      ></textarea>
+        {onkeydown}></textarea>
     </label>
     <p class="note">
       {#if edit.value}

@@ -19,7 +19,11 @@
 
   offer("session.rename", () => (open = "rename"), online);
   offer("session.export", () => (open = "export"), online);
-  offer("session.handoff", () => (open = "handoff"), () => deck.online && !session.archived);
+  offer(
+    "session.handoff",
+    () => (open = "handoff"),
+    () => deck.online && !session.archived,
+  );
   offer("session.pin", pin, online);
 
   function closeMenu() {
@@ -51,7 +55,11 @@
     {:else if open === "rename"}
       <Lazy load={() => import("./RenameDialog.svelte")} props={{ session, onclose }} what="the title's form" />
     {:else if open === "handoff"}
-      <Lazy load={() => import("../handoff/HandoffDialog.svelte")} props={{ session, onclose }} what="the handoff's form" />
+      <Lazy
+        load={() => import("../handoff/HandoffDialog.svelte")}
+        props={{ session, onclose }}
+        what="the handoff's form"
+      />
     {:else if open === "export"}
       <Lazy load={() => import("./ExportDialog.svelte")} props={{ session, onclose }} what="the export's form" />
     {/if}

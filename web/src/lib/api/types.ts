@@ -489,7 +489,7 @@ export interface HandOff {
   policy?: Policy;
 }
 
-/** The second half, given the new session. It answers when the turn is over, and ends the agent. */
+/** The second half, given the new session. It answers when the turn is over, and ends the agent. None if it was stopped before the agent had the brief. Then, as after a failure to start, the new session is gone. */
 export interface RunHandoff {
   id: string;
   brief: string;
@@ -1617,7 +1617,7 @@ export interface Commands {
   "handoff/brief": { params: GetBrief; result: string };
   "handoff/open": { params: OpenHandoff; result: Session };
   "handoff/start": { params: HandOff; result: Session };
-  "handoff/turn": { params: RunHandoff; result: Turn };
+  "handoff/turn": { params: RunHandoff; result: Turn | null };
   "hello": { params: Hello; result: Server };
   "library/export": { params: ExportSession; result: Export };
   "library/pin": { params: Pin; result: Session };
