@@ -16,7 +16,9 @@
     if (!limit?.resets) return "It did not say when that resets.";
     return `It ${Date.parse(limit.resets) > Date.now() ? "resets" : "reset"} at ${moment(limit.resets)}.`;
   });
-  const { problem } = $derived(failed(`${session.agent_name} has reached its usage limit.`, next));
+  // With no reset, the agent's own words say what would help, such as more credit.
+  const detail = $derived(limit?.resets ? "" : (session.problem?.detail ?? ""));
+  const problem = $derived({ ...failed(`${session.agent_name} has reached its usage limit.`, next).problem, detail });
 </script>
 
 <section class="stack" aria-label="Usage limit">
