@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 from pathlib import Path
@@ -89,6 +90,14 @@ async def test_nothing_changes_until_the_new_agent_is_ready_and_then_the_first_o
         assert (first.connected, first.attention.kind) == (True, "limit")
         with pytest.raises(DeckError, match="not waiting for a brief"):
             await session.call(api.RunHandoff(session.id, "Go on"))
+
+        world.manner({"initialize": [s.HANG]})
+        heir = await session.call(api.OpenHandoff(session.id, "other"))
+        starting = asyncio.create_task(session.call(api.RunHandoff(heir.id, "Go on")))
+        await session.until(lambda: len(world.agent_pids()) == 2)
+        await session.call(api.Cancel(heir.id))
+        assert (await starting, await session.call(api.ListSessions())) == (None, (first,))
+        world.manner({})
 
         await session.call(api.HandOff(session.id, "other", "Go on"))
         await session.until(lambda: not is_alive(world.agent_pids()[0]) and len(world.prompts()) == 2)

@@ -1,4 +1,6 @@
 import asyncio
+import contextlib
+import sqlite3
 import time
 from datetime import timedelta
 from types import SimpleNamespace
@@ -88,11 +90,13 @@ def test_a_resume_keeps_the_daemon_alive_and_is_made_up_for_after_a_crash(world)
     daemon = world.daemon()
     time.sleep(0.3)
     assert instance.running(world.data) == daemon
-    world.call("limit/resume", id=id, at=(now() + timedelta(seconds=1)).isoformat())
     world.kill_daemon()
-    world.daemon()
-    wait_until(lambda: not instance.is_claimed(world.data))
-    assert sent(world) == ["Begin", "> Begin"]
+
+    world.configure()
+    with contextlib.closing(sqlite3.connect(world.data.database)) as db, db:
+        db.execute("UPDATE sessions SET body = json_set(body, '$.limit.resume', ?)", ((now() - HOUR).isoformat(),))
+    wait_until(lambda: world.call("sessions/get", id=id)["outcome"] == "completed")
+    assert (sent(world), world.call("sessions/get", id=id)["limit"]) == (["Begin", "> Begin"], None)
 
 
 async def test_the_wall_clock_decides_after_a_sleep(monkeypatch):

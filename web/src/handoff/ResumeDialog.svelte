@@ -27,6 +27,6 @@
     {:else}
       {session.agent_name} did not say when its limit resets.
     {/if}
-    It is told once to go on, with the permissions of the turn that stopped.
+    The agent is told once to go on, with the permissions of the turn that stopped.
   </p>
 </Dialog>

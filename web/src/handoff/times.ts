@@ -1,9 +1,9 @@
 /** The time of day, with the date unless that is today's. */
 export function moment(timestamp: string): string {
   const date = new Date(timestamp);
-  const today = date.toDateString() === new Date().toDateString();
-  const day = today ? {} : ({ weekday: "short", month: "short", day: "numeric" } as const);
-  return date.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" });
+  const time = date.toLocaleTimeString([], { timeStyle: "short" });
+  if (date.toDateString() === new Date().toDateString()) return time;
+  return `${time} on ${date.toLocaleDateString([], { weekday: "short", month: "short", day: "numeric" })}`;
 }
 
 /** As a `datetime-local` field holds it, rounded up to the minute. */
