@@ -106,6 +106,9 @@ def test_neither_setups_changes_nor_copied_files_pass_for_the_agents_work(world)
     world.play(s.say("Nothing to do."))
     idle = run(world, "--trust", check="true")
     assert (idle.code, idle.json["reason"]) == (5, "Nothing changed but what setup did, to lock.")
+    with world.calling() as call:
+        heir = call("handoff/open", id=idle.json["session"], agent="fake")["id"]
+        assert call("tasks/get", id=call("work/verify", id=heir)["id"], wait=True)["reason"] == idle.json["reason"]
 
     world.play(s.shell("echo green >../colour.txt"))
     below = world.cli("run", "Go", "--repo", world.repo / "app", "--json")

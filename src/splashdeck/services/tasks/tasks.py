@@ -132,7 +132,10 @@ class Tasks:
     def _verifier_for(self, record: SessionRecord, workspace: Workspace) -> Verifier:
         file = self._projects.files.in_force(self._projects[record.session.project])
         setup = Setup.of(file, workspace.original) if file and file.recipe.prepares else None
-        return Verifier(self._core.supervisor, self._checkouts, setup, lambda: record.session.preparation)
+        # Setup ran for the session that the worktree was made for, which this one may only have taken over from.
+        sharing = (r for r in self._sessions.records.values() if r.session.folder == record.session.folder)
+        owner = next((other for other in sharing if other.session.owns_worktree), record)
+        return Verifier(self._core.supervisor, self._checkouts, setup, lambda: owner.session.preparation)
 
     async def _agree(
         self,
