@@ -5,7 +5,7 @@ from cyclopts import App
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import GetEntry, ListSessions, WatchSession
-from splashdeck.cli import archive, attention, handoff, library, output
+from splashdeck.cli import archive, attention, fork, handoff, library, output
 from splashdeck.cli.entries import OUTPUT_LINES, print_entry
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import AgentId, Json, invoke
@@ -102,5 +102,5 @@ def _print(entry: Entry) -> None:
         out.block(f"[{attachment.name}, {attachment.size:,} bytes]")
 
 
-for _command in (*library.COMMANDS, *attention.COMMANDS, *handoff.COMMANDS, *archive.COMMANDS):
+for _command in (*library.COMMANDS, *attention.COMMANDS, fork.fork, *handoff.COMMANDS, *archive.COMMANDS):
     app.command(_command)

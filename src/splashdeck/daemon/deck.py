@@ -10,6 +10,7 @@ from splashdeck.services.archive.storage import Storage
 from splashdeck.services.bus import Bus
 from splashdeck.services.core import Core
 from splashdeck.services.files.files import Files
+from splashdeck.services.forks import Forks
 from splashdeck.services.handoff.handoffs import Handoffs
 from splashdeck.services.handoff.resumes import Resumes
 from splashdeck.services.library.library import Library
@@ -44,6 +45,7 @@ class Deck:
     files: Files
     reverts: Reverts
     terminals: Terminals
+    forks: Forks
     reviews: Reviews
     publishing: Publishing
     handoffs: Handoffs
@@ -84,6 +86,7 @@ class Deck:
             Files(core, sessions),
             Reverts(core, sessions),
             terminals,
+            Forks(core, sessions, tasks),
             Reviews(core, sessions),
             Publishing(core, sessions),
             Handoffs(core, sessions, tasks),

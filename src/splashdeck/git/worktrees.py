@@ -5,16 +5,27 @@ import os
 import re
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 from splashdeck.git.command import QUIET_OPTIONS, Git
 from splashdeck.model.problems import DeckError, blocked
 from splashdeck.system.processes import Finished, Supervisor
 
 CHECKOUT_SECONDS = 1800
+_READ_TREE = ("read-tree", "--reset", "--no-recurse-submodules")
 _MISSING_TOOL = re.compile(r"([\w.+-]+)'?: (?:command )?not found|cannot run ([\w.+-]+)|git: '([\w-]+)' is not a git")
 
 
-async def add_worktree(git: Git, supervisor: Supervisor, folder: Path, commit: str, branch: str | None) -> None:
+class Uncommitted(NamedTuple):
+    """Work on top of a commit, as two trees."""
+
+    files: str
+    staged: str
+
+
+async def add_worktree(
+    git: Git, supervisor: Supervisor, folder: Path, commit: str, branch: str | None, work: Uncommitted | None = None
+) -> None:
     """Check `commit` out in `folder`, on a new branch or detached. `git` is at the top of a checkout."""
     how = ("--no-track", "-b", branch) if branch else ("--detach",)
     # Checks must see the whole tree, even where the user's own checkout is sparse.
@@ -23,12 +34,25 @@ async def add_worktree(git: Git, supervisor: Supervisor, folder: Path, commit: s
         finished = await _kept(git, supervisor, *whole, "worktree", "add", "--quiet", *how, str(folder), commit)
         if finished.code:
             raise _setup_error(finished.output)
-        await _add_submodules(git.at(folder), supervisor, git.folder)
+        inside = git.at(folder)
+        if work:
+            finished = await _kept(inside, supervisor, *_READ_TREE, "-u", work.files)
+            if finished.code:
+                raise _setup_error(finished.output)
+        await _add_submodules(inside, supervisor, git.folder)
+        if work:
+            await inside.raw(*_READ_TREE, work.staged)
     except BaseException:
         await remove_worktree(git, folder)
         if branch:
             await git.attempt("update-ref", "-d", f"refs/heads/{branch}", commit)
         raise
+
+
+async def take_back(git: Git, folder: Path, branch: str) -> None:
+    """Undo `add_worktree`, before anything has worked there."""
+    await remove_worktree(git, folder)
+    await git.attempt("update-ref", "-d", f"refs/heads/{branch}")
 
 
 async def remove_worktree(git: Git, folder: Path) -> None:

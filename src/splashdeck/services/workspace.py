@@ -4,16 +4,18 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from splashdeck.git import repository
 from splashdeck.git.branches import starting_point
 from splashdeck.git.command import Git
+from splashdeck.git.diffs import tree_changes
 from splashdeck.git.landing import merge_into, rest_on
 from splashdeck.git.registrations import is_registered
-from splashdeck.git.snapshots import beyond_snapshots, snapshot
-from splashdeck.git.worktrees import add_worktree
+from splashdeck.git.snapshots import beyond_snapshots, copy_of_index, snapshot
+from splashdeck.git.worktrees import Uncommitted, add_worktree, take_back
 from splashdeck.model.problems import DeckError, Problem, blocked, usage
 from splashdeck.model.sessions import Session, Worktree
 from splashdeck.services.core import Core
@@ -42,17 +44,65 @@ async def in_new_worktree(core: Core, session: Session, git: Git, base: str | No
     subfolder = git.folder.relative_to(top)
     if subfolder.parts and not await repository.resolve(git, f"{session.base}:{subfolder.as_posix()}"):
         raise usage(f"{git.folder} holds nothing that is committed in {top}.", f"Commit it first, {_IN_PLACE}")
-    if core.data.root.is_relative_to(top):
-        hint = "Set SPLASHDECK_DATA_DIR to a folder outside it."
-        raise usage(f"Worktrees go in the data folder, {core.data.root}, which is inside the repository.", hint)
-    root = core.data.subfolder("worktrees") / session.id
-    # A branch named splashdeck leaves git no room for any below it.
-    prefix = "splashdeck-" if await repository.resolve(git, "refs/heads/splashdeck") else "splashdeck/"
-    words = _slug(session.title) if core.store.database.path else ""
-    branch = prefix + "-".join(filter(None, [words, session.id]))
+    root, branch = await _new_place(core, session, git.at(top))
     worktree = Worktree(str(root), branch, str(top), target, aside=target != current)
     await add_worktree(git.at(top), core.supervisor, root, session.base, branch)
     return replace(session, folder=str(root / subfolder), worktree=worktree)
+
+
+class Copied(NamedTuple):
+    uncommitted: bool
+    missing: tuple[str, ...]
+    """Paths whose work is not in the copy."""
+
+
+async def in_copied_worktree(core: Core, session: Session, source: "Workspace") -> tuple[Session, Copied]:
+    """Move a new session from another's folder to a worktree with the same commit, staged work and files."""
+    git, old = source.git, session.worktree
+    if (head := await repository.resolve(git, "HEAD")) is None:
+        hint = "Make a first commit, or fork in the same folder."
+        raise usage(f"{git.folder} has no commit yet, so there is nothing to make a worktree from.", hint)
+    await repository.require_no_merge(git)
+    root, branch = await _new_place(core, session, source.original)
+    if old:
+        worktree, base = replace(old, root=str(root), branch=branch, port=None), session.base
+    else:
+        # In place, what has been committed is on the target branch already.
+        worktree, base = Worktree(str(root), branch, str(git.folder), await repository.current_branch(git)), head
+    tree, missing = await source.snapshot(), await beyond_snapshots(git, nested=True)
+    async with copy_of_index(git) as scratch:
+        # An index with conflicts gives no tree.
+        staged = (await scratch.attempt("write-tree")).output.decode().strip() or head
+    await add_worktree(git, core.supervisor, root, head, branch, Uncommitted(tree, staged))
+    try:
+        (root / source.subfolder).mkdir(parents=True, exist_ok=True)
+        # A sparse checkout, for one, does not write all that it is given.
+        lost = await tree_changes(git, tree, await snapshot(git.at(root), core.data.root))
+        uncommitted = tree != await repository.resolve(git, f"{head}^{{tree}}")
+    except BaseException:
+        await take_back(git, root, branch)
+        raise
+    copied = Copied(uncommitted, tuple(dict.fromkeys((*missing, *(change.path for change in lost)))))
+    return replace(session, folder=str(root / source.subfolder), worktree=worktree, base=base), copied
+
+
+async def _new_place(core: Core, session: Session, git: Git) -> tuple[Path, str]:
+    """The folder and the branch of a new worktree. `git` is at the top of the user's checkout."""
+    if core.data.root.is_relative_to(git.folder):
+        hint = "Set SPLASHDECK_DATA_DIR to a folder outside it."
+        raise usage(f"Worktrees go in the data folder, {core.data.root}, which is inside the repository.", hint)
+    # A branch named splashdeck leaves git no room for any below it.
+    prefix = "splashdeck-" if await repository.resolve(git, "refs/heads/splashdeck") else "splashdeck/"
+    words = _slug(session.title) if core.store.database.path else ""
+    return core.data.subfolder("worktrees") / session.id, prefix + "-".join(filter(None, [words, session.id]))
+
+
+async def base_of(core: Core, session: Session, caller: CallerEnv) -> str | None:
+    """None wherever git cannot tell."""
+    try:
+        return await (await Workspace.of(core, session, caller)).base()
+    except DeckError:
+        return None
 
 
 def session_env(session: Session, env: Mapping[str, str]) -> dict[str, str]:

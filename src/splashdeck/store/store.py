@@ -41,6 +41,14 @@ def _growing(saved: Sequence[Entry]) -> set[int]:
     return streams | {entry.id for entry in saved if is_unsettled(entry)}
 
 
+def insert_entry(db: sqlite3.Connection, session: str, entry: Entry) -> None:
+    short = preview(entry)
+    row = (session, entry.id, is_unsettled(entry), None if short is entry else _json(short), _json(entry))
+    db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
+    if isinstance(entry, Message) and entry.role == "user":
+        db.execute("INSERT OR IGNORE INTO prompts VALUES (?, ?)", (session, entry.id))
+
+
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -82,11 +90,7 @@ class Store:
     def save_entries(self, session: str, entries: Sequence[Entry]) -> Written:
         def save(db: sqlite3.Connection) -> None:
             for entry in entries:
-                short = preview(entry)
-                row = (session, entry.id, is_unsettled(entry), None if short is entry else _json(short), _json(entry))
-                db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
-                if isinstance(entry, Message) and entry.role == "user":
-                    db.execute("INSERT OR IGNORE INTO prompts VALUES (?, ?)", (session, entry.id))
+                insert_entry(db, session, entry)
             growing = _growing(entries)
             ready = [id for id in index.waiting(db, session, len(entries) + 2 * _STREAMS) if id not in growing]
             index.add(db, session, ready, {entry.id: entry for entry in entries})

@@ -12,7 +12,7 @@ from splashdeck.model.transcript import Entry, Message, Permission, ToolCall
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.workspace import Workspace
+from splashdeck.services.workspace import Workspace, base_of
 
 _FAILED_CALLS = 50
 
@@ -39,9 +39,8 @@ class Reviews:
         return conversation.record.session
 
     async def ask(self, id: str, agent: str | None, note: str, caller: CallerEnv) -> Session:
-        author, base = self._sessions.find(id), None
-        with contextlib.suppress(DeckError):
-            base = await (await Workspace.of(self._core, author, caller)).base()
+        author = self._sessions.find(id)
+        base = await base_of(self._core, author, caller)
         if agent is None:
             return await self._send(author.id, review_request(base, note), caller)
         task = await self._sessions.request_of(author)

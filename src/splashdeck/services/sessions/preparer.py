@@ -147,7 +147,7 @@ class Preparer:
             return
         paths = (change.path for change in await tree_changes(workspace.git, before, tree))
         changed = tuple(dict.fromkeys((*self._now.changed, *paths)))[:_NAMED_FILES]
-        untouched = self._record.session.outcome is None
+        untouched = self._record.session.outcome is None and self._record.session.parent is None
         self._show(replace(self._now, changed=changed, tree=tree if untouched else None))
         text = f"Setup changed {some_of(changed)}, which git does not ignore. That will land with the agent's work."
         self._transcript.add(lambda id: Notice(id, "warning", self._core.redactor.text(text)))

@@ -57,7 +57,8 @@ class Sessions:
                     await self.records[id].load_controls()
                     record = self.records[id]
                     opened = self._open[id] = Conversation(self._core, record, await self._core.store.last_entry_id(id))
-                    if record.session.owns_worktree:
+                    # One that shares a worktree may outlast the session that it was made for.
+                    if record.session.owns_worktree or record.session.preparation:
                         opened.link.preparer = Preparer(self._core, self._projects, record, opened.transcript)
         return self._open[id]
 
@@ -96,10 +97,6 @@ class Sessions:
             session = await in_new_worktree(core, session, git, command.base)
         session = replace(session, project=(await self._projects.save(project)).id)
         core.environments.remember(session.id, caller)
-        if session.worktree:
-            # Nothing yields between the choice and the record that holds it.
-            port = free_port({other.worktree.port for other in self.all() if other.worktree})
-            session = replace(session, worktree=replace(session.worktree, port=port))
         conversation = await self.admit(session, agent)
         if command.worktree and session.base == base and await has_uncommitted(git):
             conversation.changed(Noted("info", "The project's uncommitted changes are not in this worktree."))
@@ -112,6 +109,10 @@ class Sessions:
 
     async def admit(self, session: Session, agent: Agent) -> Conversation:
         """Save, announce and open a new session."""
+        if session.worktree and session.owns_worktree:
+            # Nothing yields between the choice and the record that holds it.
+            port = free_port({other.worktree.port for other in self.all() if other.worktree})
+            session = replace(session, worktree=replace(session.worktree, port=port))
         record = self.records[session.id] = SessionRecord(self._core, session)
         await record.update()
         conversation = await self.open(session.id)
@@ -126,6 +127,8 @@ class Sessions:
         launch_for(agent, around, require_folder(other))
         session = Session(new_id(), other.project, agent.id, agent.name, other.title, other.folder, created, created)
         place = {"extra_folders": other.extra_folders, "worktree": other.worktree, "base": other.base}
+        if other.preparation and not other.preparation.holds_agent:
+            session = replace(session, preparation=other.preparation)
         self._core.environments.remember(session.id, around.env)
         return await self.admit(replace(session, **place | fields), agent)
 
@@ -137,6 +140,8 @@ class Sessions:
         if skip:
             preparer.skip()
         else:
+            if not (conversation.in_turn or conversation.record.session.is_busy):
+                self.require_quiet_folder(id)
             if conversation.link.engine:
                 conversation.require_idle()
                 await conversation.disconnect()

@@ -104,8 +104,10 @@ class Landing:
         author = await author_of(workspace.git, commit)
         landed = Landed(now(), branch, commit, evidence.tree, author, task.verdict == "suspect")
         task = await self._book.write(replace(task, state="applied", landing=landed, problem=None), landed)
-        # The session can go on from here, and land again.
-        self._sessions.records[session.id].update(opening=None)
+        # Each session of the worktree can go on from here, and land again.
+        for record in self._sessions.records.values():
+            if record.session.folder == session.folder and record.session.worktree:
+                record.update(opening=None)
         try:
             await workspace.rest_on(commit)
         except DeckError as error:

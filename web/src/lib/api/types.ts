@@ -1109,6 +1109,26 @@ export interface TurnEnd {
   problem: Problem | null;
 }
 
+/** Makes a session that goes on from a copy of this one's conversation. No prompt is sent. */
+export interface ForkSession {
+  id: string;
+  /** For a review, the request waits as the fork's draft. */
+  purpose?: "approach" | "review";
+  /** In a new worktree that begins as a snapshot of the session's folder, and not in that folder. */
+  worktree?: boolean;
+  title?: string;
+  /** As when a session is created. */
+  ask_trust?: boolean;
+}
+
+export interface Forked {
+  session: Session;
+  /** The agent forked its own conversation. If not, it is given a recap. */
+  native: boolean;
+  /** What the new transcript says of the fork. */
+  notices: Notice[];
+}
+
 export interface GetSession {
   id: string;
 }
@@ -1654,6 +1674,7 @@ export interface Commands {
   "sessions/diagnostics": { params: GetDiagnostics; result: string };
   "sessions/disconnect": { params: Disconnect; result: Session };
   "sessions/entry": { params: GetEntry; result: Message | ToolCall | Plan | Permission | Question | Notice | Unknown | TurnEnd };
+  "sessions/fork": { params: ForkSession; result: Forked };
   "sessions/get": { params: GetSession; result: Session };
   "sessions/list": { params: ListSessions; result: Session[] };
   "sessions/page": { params: GetPage; result: Page };
