@@ -4,6 +4,7 @@
   import ArchiveRestore from "@lucide/svelte/icons/archive-restore";
   import ArrowRightLeft from "@lucide/svelte/icons/arrow-right-left";
   import Download from "@lucide/svelte/icons/download";
+  import GitFork from "@lucide/svelte/icons/git-fork";
   import Pencil from "@lucide/svelte/icons/pencil";
   import Pin from "@lucide/svelte/icons/pin";
   import PinOff from "@lucide/svelte/icons/pin-off";
@@ -25,6 +26,7 @@
   const all = $derived([
     { id: "session.rename", label: "Rename…", icon: Pencil },
     { id: "session.pin", label: pinned ? "Unpin" : "Pin", icon: pinned ? PinOff : Pin },
+    { id: "session.fork", label: "Fork…", icon: GitFork },
     { id: "session.export", label: "Export…", icon: Download },
     { id: "session.handoff", label: "Hand off…", icon: ArrowRightLeft },
     { id: "session.archive", label: "Archive", icon: Archive },

@@ -31,7 +31,8 @@
   {:else}
     <p class="note">{desk.session.agent_name} has said nothing in this turn.</p>
   {/if}
-  {#if author && text}
+  <!-- Until a fork has had a turn, the response is its parent's. -->
+  {#if author && text && desk.session.outcome}
     <div class="row">
       <button
         class="button"

@@ -13,6 +13,7 @@
   import { fromHome } from "../lib/text/format";
   import SessionMenu from "../library/SessionMenu.svelte";
   import DrawerButton from "../shell/DrawerButton.svelte";
+  import Lazy from "../ui/Lazy.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
   import { useDesk } from "./desk.svelte";
@@ -25,24 +26,34 @@
     SESSION_STATES[session.state] ?? (verdictInSight ? null : sessionStatus(session, deck.taskOf(session))),
   );
   const reviewed = $derived(session.reviews ? deck.sessions.get(session.reviews) : undefined);
+  const heirs = $derived([...deck.sessions.values()].filter(({ parent }) => parent?.session === session.id));
   const folder = $derived(fromHome(deck.server?.home, session.worktree?.repository ?? session.folder));
   const wide = new MediaQuery("(width >= 48rem)");
   const action = new Action();
+  let forking = $state(false);
 
   const disconnect = () => action.run(() => deck.call("sessions/disconnect", { id: session.id }));
   offer("agent.disconnect", disconnect, () => session.connected && deck.online);
+  offer(
+    "session.fork",
+    () => (forking = true),
+    () => deck.online && !session.archived,
+  );
 </script>
 
 <header class="row bar">
   <DrawerButton />
   <div class="grow">
     <h1 class="truncate" title={session.title}>{titleOf(session)}</h1>
-    <p class="row note">
+    <div class="row note facts">
       <span class="truncate agent">{session.agent_name}</span>
       {#if reviewed}
         <a class="row fact link" href="/sessions/{reviewed.id}">
           <Eye /> <span class="truncate">Reviews {titleOf(reviewed)}</span>
         </a>
+      {/if}
+      {#if session.parent ?? heirs.length}
+        <Lazy load={() => import("../fork/Relatives.svelte")} props={{ session, heirs }} what="its links" />
       {/if}
       <span class="row fact wide-only" title={folder}>
         <Folder />
@@ -53,7 +64,7 @@
           <GitBranch /> <span class="truncate">{session.worktree.branch}</span>
         </span>
       {/if}
-    </p>
+    </div>
   </div>
   <span class="row state" role="status">
     {#if status}<StatusMark {status} iconOnly={!wide.current} />{:else}<span class="note wide-only">
@@ -72,14 +83,15 @@
         <Unplug />
       </button>
     {/if}
-    <button
-      class="button quiet icon"
-      aria-label="Terminal"
-      title={withShortcut("Terminal", "terminal.toggle")}
-      onclick={() => run("terminal.toggle")}
-    >
-      <SquareTerminal />
-    </button>
+    {#if !session.archived}
+      <button
+        class="button quiet icon"
+        aria-label="Terminal"
+        title={withShortcut("Terminal", "terminal.toggle")}
+        onclick={() => run("terminal.toggle")}
+      >
+        <SquareTerminal />
+      </button>{/if}
     <button
       class="button quiet icon"
       aria-label="Side panel"
@@ -93,6 +105,13 @@
   </div>
 </header>
 {#if action.problem}<div class="under"><ProblemBox problem={action.problem} /></div>{/if}
+{#if forking}
+  <Lazy
+    load={() => import("../fork/ForkDialog.svelte")}
+    props={{ session, onclose: () => (forking = false) }}
+    what="the fork's form"
+  />
+{/if}
 
 <style>
   header,
@@ -103,7 +122,7 @@
     font-size: var(--text-body);
     line-height: 1.35;
   }
-  p {
+  .facts {
     gap: 0.75rem;
   }
   .agent,

@@ -8,6 +8,7 @@ export const COMMANDS = {
   "session.waiting": { title: "Go to a session that needs you", mac: "Ctrl+Shift+Y", other: "Alt+A" },
   "session.rename": { title: "Rename the session" },
   "session.pin": { title: "Pin or unpin the session" },
+  "session.fork": { title: "Fork the session" },
   "session.export": { title: "Export the session" },
   "session.handoff": { title: "Hand off to another agent" },
   "session.archive": { title: "Archive the session" },
