@@ -102,7 +102,7 @@ def test_an_echo_of_the_preface_is_no_late_replay_and_fresh_means_no_recap(world
     parent = start(world, call)["id"]
     moved = call("sessions/fork", id=parent, worktree=True)["session"]["id"]
     preface = "<splashdeck-context>\nAs the agent words it.\n</splashdeck-context>\n"
-    world.play(s.user_said(f"{preface}Go"), s.update("session_info_update", title=preface[:30]), s.say("Done."))
+    world.play(s.user_said(f"{preface}Go"), s.say("Done."))
     assert call("sessions/turn", id=moved, text="Go")["text"] == "Done."
     world.manner({})
     recalling = call("sessions/fork", id=parent)["session"]["id"]
@@ -154,6 +154,7 @@ def test_a_shared_worktree_lands_once_and_stays_until_its_last_session_leaves(wo
     parent = start(world, call, s.edit("colour.txt", "green\n", ask=False), worktree=True)
     ids, folder = [parent["id"]], Path(parent["folder"])
     ids += [call("sessions/fork", id=parent["id"])["session"]["id"] for _ in range(2)]
+    assert [call("sessions/get", id=id)["title"] for id in ids] == ["Paint it", "Fork: Paint it", "Fork 2: Paint it"]
     for id in ids[:2]:
         call("tasks/get", id=call("work/verify", id=id, checks=["true"])["id"], wait=True)
     [commit] = {call("work/apply", id=id)["landing"]["commit"] for id in ids[:2]}

@@ -195,7 +195,9 @@ async def test_an_agent_that_cannot_resume_is_given_a_recap(world):
     async with live(world) as session:
         await session.turn("First")
         await session.call(api.Disconnect(session.id))
+        world.play(s.update("session_info_update", title="<splashdeck-context>\nFrom Spl…"), s.say("Yes."))
         await session.turn("Second")
+        assert (await session.session()).title == "First"
         assert ["given a recap" in notice.text for notice in session.of(Notice)] == [True]
     recap, prompt = (block["text"] for block in world.prompts()[1])
     assert ("User:\n> First" in recap, "Second" in recap, prompt) == (True, False, "Second")

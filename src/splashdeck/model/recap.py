@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from splashdeck.model.prompts import without_mentions
 from splashdeck.model.transcript import Entry, Message, Permission, Question, ToolCall, TurnEnd
 
 RECAP_CHARS = 60_000
@@ -25,7 +26,7 @@ def preface(earlier: str, notes: Sequence[str], folder: str, left: Sequence[str]
             f"Paths so far were in {' or '.join(left)}, where other work goes on: change nothing there. "
             "Use the same relative paths in the new folder, and read a file again before you edit it."
         )
-    body = "\n\n".join(parts).replace(f"</{_MARK}>", f"</ {_MARK}>")
+    body = without_mentions("\n\n".join(parts)).replace(f"</{_MARK}>", f"</ {_MARK}>")
     return f"<{_MARK}>\nFrom Splashdeck, the program that runs you:\n\n{body}\n</{_MARK}>\n\n" if body else ""
 
 

@@ -1,5 +1,6 @@
 """Forking a session: a copy of its conversation, in the same folder or in a copy of that."""
 
+import itertools
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -83,7 +84,11 @@ class Forks:
     async def _draw_up(self, source: Session, command: ForkSession, caller: CallerEnv) -> Session:
         """Until the agent has been forked it is owed a recap, so a fork that is cut off still works."""
         for_review, created, memory = command.purpose == "review", now(), source.memory
-        usual = title_from(f"{'Review' if for_review else 'Fork'}: {source.title or 'Untitled'}")
+        taken, word = {other.title for other in self._sessions.all()}, "Review" if for_review else "Fork"
+        heads = (f"{word} {number}" if number > 1 else word for number in itertools.count(1))
+        usual = next(
+            title for head in heads if (title := title_from(f"{head}: {source.title or 'Untitled'}")) not in taken
+        )
         remembers = bool(source.agent_session or memory.recap or source.history.deleted)
         return Session(
             new_id(),

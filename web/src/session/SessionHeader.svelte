@@ -23,7 +23,8 @@
   const { session } = $derived(desk);
   const verdictInSight = $derived(layout.panelInSight && layout.panel === "changes");
   const status = $derived(
-    SESSION_STATES[session.state] ?? (verdictInSight ? null : sessionStatus(session, deck.taskOf(session))),
+    (session.limit ? null : SESSION_STATES[session.state]) ??
+      (verdictInSight && !session.limit ? null : sessionStatus(session, deck.taskOf(session))),
   );
   const reviewed = $derived(session.reviews ? deck.sessions.get(session.reviews) : undefined);
   const heirs = $derived([...deck.sessions.values()].filter(({ parent }) => parent?.session === session.id));
