@@ -173,6 +173,7 @@ def handle(method, params, request):
             "agentCapabilities": manner("capabilities", {"loadSession": True}),
             "_meta": {"steering": {"supported": manner("steering", False)}},
         },
+        "session/list": manner("pages", {}).get(params.get("cursor", ""), {"sessions": []}),
         "_session/steering": {"outcome": "injected"},
         "session/new": {"sessionId": SESSION, **manner("offers", {})},
     }

@@ -1,17 +1,21 @@
 """What every engine offers, and what it needs from its owner."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from splashdeck.model.agents import Agent
-from splashdeck.model.changes import Asked, Change, ToolChanged
+from splashdeck.model.changes import Asked, Change, Content, Titled, ToolChanged
 from splashdeck.model.forms import Reply
+from splashdeck.model.history import Listed
 from splashdeck.model.problems import DeckError
 from splashdeck.model.prompts import Prompt
 from splashdeck.model.transcript import Choice
 from splashdeck.model.turns import Stop
+
+Retold = Prompt | Content | Titled
+"""A part of a replay. A prompt begins a turn."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,14 @@ class Engine(Protocol):
 
     async def fork(self, conversation: str, cursor: str | None, extra_folders: tuple[str, ...]) -> str:
         """In place of `open`: copy a conversation into this folder, whole or up to a cursor, and return the new id."""
+
+    async def conversations(self, folder: str | None, cursor: str | None) -> tuple[tuple[Listed, ...], str | None]:
+        """A page of those that the agent keeps, and the cursor of the next. This and the next two need `Abilities`."""
+
+    async def replay(self, conversation: str, extra_folders: tuple[str, ...], into: Callable[[Retold], None]) -> None:
+        """In place of `open`: have a conversation told again, and return when that is over."""
+
+    async def delete(self, conversation: str) -> None: ...
 
     async def prompt(self, prompt: Prompt) -> Stop: ...
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from splashdeck.engines.acp.fields import Json, as_json
+from splashdeck.engines.acp.history import Retelling
 from splashdeck.engines.acp.quota import limit_reached
 from splashdeck.engines.acp.translate import Translator
 from splashdeck.engines.base import Resume
@@ -35,6 +36,9 @@ class Capabilities:
     steers: bool = False
     resumes: bool = False
     forks: bool = False
+    lists: bool = False
+    replays: bool = False
+    deletes: bool = False
     closes: bool = False
     extra_folders: bool = False
     tells_sign_in: bool = False
@@ -77,6 +81,9 @@ class Dialect(Protocol):
 
     async def restore(self, resume: Resume, where: Json) -> Any:
         """Open an earlier conversation, and return the agent's reply."""
+
+    async def replay(self, conversation: str, where: Json, retelling: Retelling) -> None:
+        """Ask for an earlier conversation, and wait for the end of it."""
 
     async def settle(self) -> None:
         """Wait until a restored conversation can take a prompt."""

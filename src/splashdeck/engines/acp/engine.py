@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Callable
 from typing import Any
 
 from splashdeck import __version__
@@ -11,13 +12,15 @@ from splashdeck.engines.acp.cursors import Cursors
 from splashdeck.engines.acp.describe import describe
 from splashdeck.engines.acp.dialect import Capabilities, Dialect, Line
 from splashdeck.engines.acp.fields import Json, at, field, text
+from splashdeck.engines.acp.history import Retelling, listed
 from splashdeck.engines.acp.quota import rate_limits
 from splashdeck.engines.acp.tools import choices
 from splashdeck.engines.acp.v1 import V1
 from splashdeck.engines.acp.v2.dialect import V2
-from splashdeck.engines.base import Handshake, Launch, Listener, Resume
+from splashdeck.engines.base import Handshake, Launch, Listener, Resume, Retold
 from splashdeck.engines.process import AgentProcess
 from splashdeck.model.changes import AbilitiesChanged, Exchanged, Noted, Said, ToolChanged, UsageChanged
+from splashdeck.model.history import Listed
 from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.model.prompts import Prompt
 from splashdeck.model.sessions import Abilities, Source, Usage
@@ -39,6 +42,7 @@ class AcpEngine:
         self._redactor = redactor
         self._can = Capabilities()
         self._cursors = Cursors(listener.changed)
+        self._retelling: Retelling | None = None
         self._prepare(launch.agent.protocol)
 
     async def start(self) -> Handshake:
@@ -57,7 +61,8 @@ class AcpEngine:
             raise blocked(message, opt_in if version == 2 else "Use a release of the agent that supports that version.")
         self._can = self._dialect.greeted(reply)
         forks = self._can.forks and self._can.resumes  # a fork is made by one process, and goes on in another
-        self._listener.changed(AbilitiesChanged(Abilities(self._can.images, self._can.steers, forks=forks)))
+        history = {"lists": self._can.lists, "replays": self._can.replays, "deletes": self._can.deletes}
+        self._listener.changed(AbilitiesChanged(Abilities(self._can.images, self._can.steers, forks=forks, **history)))
         return Handshake(self._can.version, self._can.resumes, forks)
 
     async def signed_in(self) -> bool | None:
@@ -87,6 +92,25 @@ class AcpEngine:
             raise failed(f"{self._agent.name} gave no new session id.", detail=self.diagnostics())
         self._line.session = session
         return session
+
+    async def conversations(self, folder: str | None, cursor: str | None) -> tuple[tuple[Listed, ...], str | None]:
+        given = {name: value for name, value in (("cwd", folder), ("cursor", cursor)) if value is not None}
+        reply = await self._line.request("session/list", **given)
+        return listed(reply), field(str, reply, "nextCursor")
+
+    async def replay(self, conversation: str, extra_folders: tuple[str, ...], into: Callable[[Retold], None]) -> None:
+        if extra_folders and not self._can.extra_folders:
+            message = f"{self._agent.name} cannot restore the extra folders of this conversation."
+            raise blocked(message, "Use a release of the agent that can.", "\n".join(extra_folders))
+        self._line.session, self._retelling = conversation, Retelling(into)
+        try:
+            await self._dialect.replay(conversation, self._where(extra_folders), self._retelling)
+            self._retelling.flush()
+        finally:
+            self._retelling = None
+
+    async def delete(self, conversation: str) -> None:
+        await self._line.request("session/delete", sessionId=conversation)
 
     async def prompt(self, prompt: Prompt) -> Stop:
         self._dialect.translator.reported_failure = False
@@ -154,6 +178,8 @@ class AcpEngine:
         update = field(dict, params, "update")
         if method != "session/update" or update is None:
             self._on_other(method, params)
+        elif self._retelling:
+            self._retell(self._retelling, params, update)
         elif text(update, "sessionUpdate") == "cursor_update":
             if self._line.is_ours(params):
                 self._cursors.announced(update)
@@ -162,6 +188,12 @@ class AcpEngine:
                 if isinstance(change, Said | ToolChanged):
                     self._cursors.passed()
                 self._listener.changed(change)
+
+    def _retell(self, retelling: Retelling, params: Any, update: Json) -> None:
+        if text(update, "sessionUpdate") != "cursor_update" and not (
+            self._line.is_ours(params) and retelling.takes(update)
+        ):
+            retelling.pass_on(self._dialect.changes(params, update))
 
     def _on_other(self, method: str, params: Any) -> None:
         if method == "quota/status_update":

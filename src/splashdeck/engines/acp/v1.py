@@ -5,6 +5,7 @@ from typing import Any
 
 from splashdeck.engines.acp.dialect import STOPS, Capabilities, Line
 from splashdeck.engines.acp.fields import Json, as_json, at, field
+from splashdeck.engines.acp.history import Retelling
 from splashdeck.engines.acp.options import Options
 from splashdeck.engines.acp.replay import ReplayFilter
 from splashdeck.engines.acp.tools import tool_change
@@ -41,6 +42,9 @@ class V1:
             steers=at(reply, "_meta", "steering", "supported") is True,
             resumes=can("resume") or at(offered, "loadSession") is True,
             forks=can("fork"),
+            lists=can("list"),
+            replays=at(offered, "loadSession") is True,
+            deletes=can("delete"),
             closes=can("close"),
             extra_folders=can("additionalDirectories"),
             tells_sign_in=at(offered, "auth", "status") is not None,
@@ -49,6 +53,11 @@ class V1:
     async def restore(self, resume: Resume, where: Json) -> Any:
         self._replay = ReplayFilter(resume.said)
         return await self._line.request(self._restores_by, sessionId=resume.id, **where)
+
+    async def replay(self, conversation: str, where: Json, retelling: Retelling) -> None:
+        reply = await self._line.request("session/load", sessionId=conversation, **where)
+        retelling.pass_on(self.translator.opened(reply))
+        await retelling.quiet()
 
     async def settle(self) -> None:
         await self._replay.settle()

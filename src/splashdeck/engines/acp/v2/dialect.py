@@ -5,6 +5,7 @@ from typing import Any
 
 from splashdeck.engines.acp.dialect import STOPS, Capabilities, Line
 from splashdeck.engines.acp.fields import Json, as_json, at, field, text
+from splashdeck.engines.acp.history import Retelling
 from splashdeck.engines.acp.translate import Translator
 from splashdeck.engines.acp.v2.options import TypedOptions
 from splashdeck.engines.acp.v2.turn import Turn
@@ -42,6 +43,9 @@ class V2:
             steers=True,
             resumes=True,
             forks=can("session", "fork"),
+            lists=True,
+            replays=True,
+            deletes=can("session", "delete"),
             closes=True,
             extra_folders=can("session", "additionalDirectories"),
             tells_sign_in=can("auth", "status"),
@@ -53,6 +57,13 @@ class V2:
             return await self._line.request("session/resume", sessionId=resume.id, **where)
         finally:
             self._restoring = False
+
+    async def replay(self, conversation: str, where: Json, retelling: Retelling) -> None:
+        await self._line.request("session/resume", sessionId=conversation, replayFrom={"type": "start"}, **where)
+        if not retelling.complete:
+            await retelling.quiet()
+        if not retelling.complete:
+            raise failed(f"{self._line.agent.name} did not finish its replay.", "Nothing was changed. Try again.")
 
     async def settle(self) -> None:
         """No replay was asked for, and one that came all the same was over before the reply."""
