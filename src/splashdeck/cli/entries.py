@@ -1,8 +1,10 @@
 """Transcript entries as lines of text."""
 
+from splashdeck.api.client import Client
+from splashdeck.api.commands.sessions import GetEntry
 from splashdeck.cli.output import Printer, Style, status
 from splashdeck.model.sessions import title_from
-from splashdeck.model.transcript import Entry, Notice, Permission, Plan, Question, ToolCall, TurnEnd, Unknown
+from splashdeck.model.transcript import Entry, Message, Notice, Permission, Plan, Question, ToolCall, TurnEnd, Unknown
 from splashdeck.system.display import one_line
 
 _TOOL_MARKS: dict[str, tuple[str, Style]] = {
@@ -47,3 +49,27 @@ def print_entry(to: Printer, entry: Entry) -> None:
             to.line(("Turn ", "dim"), status(entry.outcome), (f" after {entry.seconds:g} s", "dim"))
             if entry.problem:
                 to.problem(entry.problem, "")
+
+
+async def unclipped(client: Client, session: str, entries: list[Entry]) -> list[Entry]:
+    return [await client.call(GetEntry(session, entry.id)) if _is_clipped(entry) else entry for entry in entries]
+
+
+def _is_clipped(entry: Entry) -> bool:
+    shown = getattr(entry, "tool", entry)
+    return isinstance(shown, ToolCall | Unknown) and shown.clipped
+
+
+def print_whole(to: Printer, entry: Entry) -> None:
+    match entry:
+        case Message(role="user"):
+            to.line()
+            to.block(entry.text, "> ", "bold")
+        case Message():
+            to.block(entry.text, "", "dim" if entry.role == "thought" else "")
+        case _:
+            print_entry(to, entry)
+            if isinstance(entry, ToolCall) and entry.status != "failed":
+                to.block(entry.output, last=OUTPUT_LINES)
+    for attachment in entry.attachments if isinstance(entry, Message | ToolCall) else ():
+        to.block(f"[{attachment.name}, {attachment.size:,} bytes]")

@@ -4,16 +4,15 @@ import msgspec
 from cyclopts import App
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands.sessions import GetEntry, ListSessions, WatchSession
-from splashdeck.cli import archive, attention, fork, handoff, library, output
-from splashdeck.cli.entries import OUTPUT_LINES, print_entry
+from splashdeck.api.commands.sessions import ListSessions, WatchSession
+from splashdeck.cli import archive, attention, fork, handoff, history, library, output
+from splashdeck.cli.entries import print_whole, unclipped
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import AgentId, Json, invoke
 from splashdeck.cli.output import out
 from splashdeck.model.limit_rules import shown_time
-from splashdeck.model.transcript import Entry, Message, ToolCall, Unknown
 
-app = App(name="sessions", help="Find, read, organize and go on with saved sessions.")
+app = App(name="sessions", help="Find, read, organize and go on with sessions, and those that the agents keep.")
 
 
 @app.command(name="list")
@@ -61,13 +60,13 @@ def show(id: str, /, *, json: Json = False) -> int:
         view = await client.call(WatchSession(id))
         session, entries = view.session, await all_entries(client, view.session.id, view.page.entries)
         if json:
-            whole = [await client.call(GetEntry(session.id, e.id)) if _is_clipped(e) else e for e in entries]
+            whole = await unclipped(client, session.id, entries)
             output.json({**msgspec.structs.asdict(session), "controls": view.controls, "entries": whole})
             return
         out.line((" ".join(session.title.split()) or "Untitled", "bold"))
         out.line((f"{session.id}  {session.agent_name}  {session.folder}  ", "dim"), output.status(session.state))
         for entry in entries:
-            _print(entry)
+            print_whole(out, entry)
         if session.problem and not (entries and getattr(entries[-1], "problem", None) == session.problem):
             out.problem(session.problem)
         if session.limit and session.limit.resume:
@@ -82,25 +81,5 @@ def show(id: str, /, *, json: Json = False) -> int:
     return invoke(work, {} if json else None)
 
 
-def _is_clipped(entry: Entry) -> bool:
-    shown = getattr(entry, "tool", entry)
-    return isinstance(shown, ToolCall | Unknown) and shown.clipped
-
-
-def _print(entry: Entry) -> None:
-    match entry:
-        case Message(role="user"):
-            out.line()
-            out.block(entry.text, "> ", "bold")
-        case Message():
-            out.block(entry.text, "", "dim" if entry.role == "thought" else "")
-        case _:
-            print_entry(out, entry)
-            if isinstance(entry, ToolCall) and entry.status != "failed":
-                out.block(entry.output, last=OUTPUT_LINES)
-    for attachment in entry.attachments if isinstance(entry, Message | ToolCall) else ():
-        out.block(f"[{attachment.name}, {attachment.size:,} bytes]")
-
-
-for _command in (*library.COMMANDS, *attention.COMMANDS, fork.fork, *handoff.COMMANDS, *archive.COMMANDS):
+for _command in (*library.COMMANDS, *attention.COMMANDS, fork.fork, *handoff.COMMANDS, *history.COMMANDS, *archive.COMMANDS):
     app.command(_command)

@@ -12,12 +12,14 @@ from splashdeck.model.attachments import image_type
 
 def attachment_route(deck: Deck) -> Route:
     async def attachment(request: Request) -> Response:
-        found = await deck.core.store.attachment(request.path_params["id"])
+        stored = await deck.core.store.attachment(id := request.path_params["id"])
+        found = (stored.attachment, stored.data) if stored else deck.history.previews.image(id)
         if found is None:
             return PlainTextResponse("There is no such attachment.", 404)
+        file, data = found
         # Anything but a plain image is only ever downloaded, so that it cannot run as a page or a script of ours.
-        kind = image_type(found.data)
-        disposition = f"{'inline' if kind else 'attachment'}; filename*=UTF-8''{quote(found.attachment.name, safe='')}"
-        return Response(found.data, 200, {"content-disposition": disposition}, kind or "application/octet-stream")
+        kind = image_type(data)
+        disposition = f"{'inline' if kind else 'attachment'}; filename*=UTF-8''{quote(file.name, safe='')}"
+        return Response(data, 200, {"content-disposition": disposition}, kind or "application/octet-stream")
 
     return Route("/attachments/{id}", attachment)

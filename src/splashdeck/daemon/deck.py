@@ -13,6 +13,7 @@ from splashdeck.services.files.files import Files
 from splashdeck.services.forks import Forks
 from splashdeck.services.handoff.handoffs import Handoffs
 from splashdeck.services.handoff.resumes import Resumes
+from splashdeck.services.history.history import History
 from splashdeck.services.library.library import Library
 from splashdeck.services.projects import Projects
 from splashdeck.services.reverts import Reverts
@@ -51,6 +52,7 @@ class Deck:
     handoffs: Handoffs
     resumes: Resumes
     library: Library
+    history: History
     archive: Archive
     deleting: Deleting
     storage: Storage
@@ -92,6 +94,7 @@ class Deck:
             Handoffs(core, sessions, tasks),
             resumes,
             Library(core, sessions),
+            History(core, projects, sessions),
             archive,
             Deleting(core, sessions, tasks, archive),
             Storage(core, sessions, book, archive),
@@ -104,6 +107,7 @@ class Deck:
 
     async def stop_work(self) -> None:
         self.resumes.close()
+        await self.history.visits.close()
         await self.tasks.close()
         await asyncio.gather(self.sessions.close(), self.terminals.close())
         await asyncio.gather(*self.core.background.tasks, return_exceptions=True)

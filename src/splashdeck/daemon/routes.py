@@ -21,6 +21,7 @@ _PAGES = (
     "/settings/{section}",
     "/gallery",
     "/library",
+    "/history",
     "/attention",
 )
 _FORM_BYTES = 4096

@@ -53,6 +53,8 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     """The user's own choice of starting mode."""
     asides: tuple[str, ...] = ()
     """Patterns of text that it sends as part of its answer, but is not. A group named `mode` gives a new mode."""
+    lists_by_folder: bool = False
+    """It lists only the conversations of a folder that it is given."""
     markers: tuple[str, ...] = ()
     """Variables that it sets for its own child processes, and that must not reach another agent."""
     state_folders: tuple[str, ...] = ()

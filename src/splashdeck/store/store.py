@@ -49,6 +49,18 @@ def insert_entry(db: sqlite3.Connection, session: str, entry: Entry) -> None:
         db.execute("INSERT OR IGNORE INTO prompts VALUES (?, ?)", (session, entry.id))
 
 
+def insert_session(db: sqlite3.Connection, session: Session) -> None:
+    statement = "INSERT INTO sessions (id, body) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
+    db.execute(statement, (session.id, _json(session)))
+    if db.execute("SELECT 1 FROM unindexed WHERE session = ? AND entry = 0", (session.id,)).fetchone():
+        index.add(db, session.id, [0], {0: session})
+
+
+def insert_attachment(db: sqlite3.Connection, session: str, attachment: Attachment, data: bytes, *, masked: bool) -> None:
+    row = (attachment.id, session, _json(attachment), masked, data)
+    db.execute("INSERT OR IGNORE INTO attachments VALUES (?, ?, ?, ?, ?)", row)
+
+
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -71,14 +83,7 @@ class Store:
         return await self._all(Session, "SELECT body FROM sessions")
 
     def save_session(self, session: Session) -> Written:
-        statement = "INSERT INTO sessions (id, body) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
-
-        def save(db: sqlite3.Connection) -> None:
-            db.execute(statement, (session.id, _json(session)))
-            if db.execute("SELECT 1 FROM unindexed WHERE session = ? AND entry = 0", (session.id,)).fetchone():
-                index.add(db, session.id, [0], {0: session})
-
-        return self.database.write(save)
+        return self.database.write(lambda db: insert_session(db, session))
 
     async def controls(self, session: str) -> Controls:
         found: list[Controls] = await self._all(Controls, "SELECT controls FROM sessions WHERE id = ?", session)
@@ -148,8 +153,7 @@ class Store:
         return await self._all(Entry, query, session)
 
     def save_attachment(self, session: str, attachment: Attachment, data: bytes, *, masked: bool) -> Written:
-        statement = "INSERT OR IGNORE INTO attachments VALUES (?, ?, ?, ?, ?)"
-        return self._write(statement, attachment.id, session, _json(attachment), masked, data)
+        return self.database.write(lambda db: insert_attachment(db, session, attachment, data, masked=masked))
 
     async def attachment(self, id: str) -> StoredAttachment | None:
         query = "SELECT session, body, masked, data FROM attachments WHERE id = ?"

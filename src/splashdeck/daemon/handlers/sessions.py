@@ -4,6 +4,7 @@ from splashdeck.api.commands import sessions as api
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
+from splashdeck.model.history import PREVIEW_PREFIX
 from splashdeck.model.sessions import Controls, Session
 from splashdeck.model.transcript import Entry, Page
 
@@ -44,11 +45,15 @@ async def unwatch(deck: Deck, command: api.UnwatchSession, caller: Caller) -> No
 
 @handles
 async def page(deck: Deck, command: api.GetPage, caller: Caller) -> Page:
+    if command.id.startswith(PREVIEW_PREFIX):
+        return deck.history.previews.page(command.id, command.before)
     return await deck.sessions.page(command.id, command.before)
 
 
 @handles
 async def entry(deck: Deck, command: api.GetEntry, caller: Caller) -> Entry:
+    if command.id.startswith(PREVIEW_PREFIX):
+        return deck.history.previews.entry(command.id, command.entry)
     return await deck.sessions.entry(command.id, command.entry)
 
 

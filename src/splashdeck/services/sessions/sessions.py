@@ -24,7 +24,7 @@ from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.link import STOPPED_AT_START
 from splashdeck.services.sessions.preparer import CUT_OFF, Preparer
 from splashdeck.services.sessions.record import SessionRecord
-from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.surroundings import CallerEnv, Surroundings
 from splashdeck.services.workspace import in_new_worktree, require_active, require_folder
 from splashdeck.system.paths import existing_folder
 from splashdeck.system.ports import free_port
@@ -78,6 +78,10 @@ class Sessions:
                 hint = f"Wait for it, stop it, or run: splashdeck cancel {other.id}"
                 raise refused(f"{who} is at work in this folder.", hint)
 
+    def require_history_as_set(self, around: Surroundings) -> None:
+        if self._core.store.database.path and not around.config.settings.history.enabled:
+            raise blocked("History was turned off after the daemon started.", "Run `splashdeck stop`, then try again.")
+
     async def create(self, command: CreateSession, caller: CallerEnv) -> Session:
         core = self._core
         if command.base is not None and not command.worktree:
@@ -85,8 +89,7 @@ class Sessions:
         extra = tuple(str(existing_folder(folder)) for folder in command.extra_folders)
         project = await self._projects.describe(command.folder, caller)
         around = await core.environments.of(caller, project.id)
-        if core.store.database.path and not around.config.settings.history.enabled:
-            raise blocked("History was turned off after the daemon started.", "Run `splashdeck stop`, then try again.")
+        self.require_history_as_set(around)
         git, agent = around.git(project.folder), choose_agent(command.agent, around)
         launch_for(agent, around, git.folder)  # fails before anything is made
         title, created = core.redactor.text(command.title) or title_from(core.redactor.text(command.prompt)), now()

@@ -1,13 +1,25 @@
 """The live end of a transcript: numbered patches out to watchers, and checkpoints into the store."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from splashdeck.api.events import Patched
-from splashdeck.model.transcript import Append, Entry, Message, Page, Put, ToolCall, is_unsettled, page_of, preview
+from splashdeck.model.problems import DeckError
+from splashdeck.model.transcript import (
+    PAGE_ENTRIES,
+    Append,
+    Entry,
+    Message,
+    Page,
+    Put,
+    ToolCall,
+    is_unsettled,
+    page_of,
+    preview,
+)
 from splashdeck.services.core import Core
 from splashdeck.store.store import Written
 from splashdeck.system.redaction import Stream
@@ -98,6 +110,26 @@ class Transcript:
         written = self._core.store.save_entries(self._session, entries)
         written.add_done_callback(lambda _: self._saved(entries, written))
         return written
+
+    async def adopt(
+        self, new: Sequence[Entry], changed: Sequence[Entry], write: Callable[[list[Entry]], Written]
+    ) -> None:
+        """Number redacted entries and have them written at once. Watchers see them only if that works."""
+        before = self.last_id
+        entries = [*changed, *(replace(entry, id=id) for id, entry in enumerate(new, before + 1))]
+        self.last_id += len(new)
+        try:
+            await write(entries)
+        except DeckError:
+            if self.last_id == before + len(new):
+                self.last_id = before
+            raise
+        self.flush()
+        self.live.update((entry.id, entry) for entry in changed if entry.id in self.live)
+        for start in range(0, len(entries), PAGE_ENTRIES):
+            self.patch_number += 1
+            edits = tuple(Put(preview(entry)) for entry in entries[start : start + PAGE_ENTRIES])
+            self._core.bus.publish(Patched(self._session, self.patch_number, edits))
 
     async def rest(self) -> None:
         """The agent is gone: save everything, and keep nothing in memory."""

@@ -530,6 +530,104 @@ export interface Server {
   single_run: boolean;
 }
 
+/** Asks the agent what it can do, and when the conversation was last active. */
+export interface CheckHistory {
+  id: string;
+}
+
+/** Deletes the conversation at the agent. The session stays, read-only. */
+export interface DeleteHistory {
+  id: string;
+  /** The agent's id that the user confirmed. */
+  conversation: string;
+}
+
+/** Adds a local copy, or updates the one that there is. */
+export interface KeepPreview {
+  preview: string;
+}
+
+export interface Synced {
+  session: Session;
+  /** How the copy stood to the agent's replay. None if there was no copy. */
+  standing: "ahead" | "apart" | "behind" | "same" | null;
+  /** How many were added or brought up to date. */
+  entries: number;
+  summary: string;
+}
+
+/** Starts the agent, unless the list is cached. An agent that cannot list gives no rows. */
+export interface ListHistory {
+  agent: string;
+  folder?: string | null;
+  more?: boolean;
+  refresh?: boolean;
+}
+
+/** What the agent said that it can do, when it last connected. */
+export interface Abilities {
+  images: boolean;
+  steering: boolean;
+  lists: boolean;
+  /** It can tell an earlier conversation again. */
+  replays: boolean;
+  deletes: boolean;
+  forks: boolean;
+}
+
+/** A conversation as its agent lists it. */
+export interface Listed {
+  id: string;
+  folder: string;
+  extra_folders: string[];
+  title: string;
+  updated: string | null;
+}
+
+export interface HistoryRow {
+  listed: Listed;
+  /** Its local copy. */
+  session: string | null;
+  /** The agent has later activity than that copy. */
+  newer: boolean;
+}
+
+export interface HistoryListing {
+  agent: string;
+  abilities: Abilities;
+  /** All that are loaded so far. */
+  rows: HistoryRow[];
+  more: boolean;
+  at: string;
+  /** Why the list ends early. */
+  note: string;
+}
+
+export interface PreviewHistory {
+  agent: string;
+  /** The agent's own id for it, whole. */
+  conversation: string;
+  /** Needed where the agent does not list the conversation. */
+  folder?: string | null;
+}
+
+export interface Preview {
+  /** As it would be added. Its id serves for `sessions/page` and `sessions/entry`, until it expires. */
+  session: Session;
+  entries: number;
+  /** Until it expires. */
+  seconds: number;
+  /** The session that holds this conversation already. */
+  copy: string | null;
+  /** How many entries that copy lacks. */
+  news: number;
+}
+
+/** Adds what the agent has and a disconnected session lacks. No entry is removed or renumbered. */
+export interface RefreshHistory {
+  id: string;
+}
+
 export interface ExportSession {
   id: string;
   format?: "json" | "markdown";
@@ -1220,17 +1318,6 @@ export interface Usage {
   limits: RateLimit[] | null;
 }
 
-/** What the agent said that it can do, when it last connected. */
-export interface Abilities {
-  images: boolean;
-  steering: boolean;
-  lists: boolean;
-  /** It can tell an earlier conversation again. */
-  replays: boolean;
-  deletes: boolean;
-  forks: boolean;
-}
-
 export interface QueuedPrompt {
   id: string;
   text: string;
@@ -1639,6 +1726,12 @@ export interface Commands {
   "handoff/start": { params: HandOff; result: Session };
   "handoff/turn": { params: RunHandoff; result: Turn | null };
   "hello": { params: Hello; result: Server };
+  "history/check": { params: CheckHistory; result: Session };
+  "history/delete": { params: DeleteHistory; result: Session };
+  "history/keep": { params: KeepPreview; result: Synced };
+  "history/list": { params: ListHistory; result: HistoryListing };
+  "history/preview": { params: PreviewHistory; result: Preview };
+  "history/refresh": { params: RefreshHistory; result: Synced };
   "library/export": { params: ExportSession; result: Export };
   "library/pin": { params: Pin; result: Session };
   "library/rename": { params: Rename; result: Session };

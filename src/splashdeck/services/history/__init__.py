@@ -1,0 +1,1 @@
+"""The conversations that agents keep by themselves: browsing, previewing, copying and refreshing."""

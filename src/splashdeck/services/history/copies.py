@@ -1,0 +1,168 @@
+"""A session and the conversation that its agent keeps: checking it, refreshing from it, and deleting it."""
+
+import asyncio
+import contextlib
+import shlex
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from splashdeck.api.commands.history import Synced
+from splashdeck.engines.base import Launch
+from splashdeck.model.base import now
+from splashdeck.model.catching_up import CatchUp, catch_up
+from splashdeck.model.history import Deleted
+from splashdeck.model.history_rules import require_writable
+from splashdeck.model.problems import DeckError, blocked, refused, usage
+from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session, title_from
+from splashdeck.services.agents.concealing import concealed
+from splashdeck.services.agents.launching import choose_agent, launch_for
+from splashdeck.services.core import Core
+from splashdeck.services.history.listings import Listings
+from splashdeck.services.history.previews import Previews
+from splashdeck.services.history.replays import Replay, replay
+from splashdeck.services.history.visits import Visit, Visitor, Visits
+from splashdeck.services.sessions.conversation import Conversation
+from splashdeck.services.sessions.recalling import standing_entries
+from splashdeck.services.sessions.sessions import Sessions
+from splashdeck.services.workspace import require_active, require_folder
+from splashdeck.store.copies import save_copy
+
+_SUMMARIES = {
+    "same": "The local copy is up to date.",
+    "ahead": "Nothing is new. {agent} replayed less than the local copy holds, and all of that is kept.",
+    "behind": "{count} from {agent}.",
+    "apart": "{count} from {agent}. Its replay lacks some earlier turns, which are kept here.",
+}
+
+
+def require_folders(folders: Sequence[str]) -> None:
+    for folder in folders:
+        if not (Path(folder).is_absolute() and Path(folder).is_dir()):
+            hint = "The agent needs each of its folders. Put it back; an empty one will do for reading."
+            raise blocked(f"A folder of this conversation is gone: {folder or '(none was named)'}", hint)
+
+
+class Copies:
+    def __init__(self, core: Core, sessions: Sessions, visits: Visits, listings: Listings, previews: Previews) -> None:
+        self._core = core
+        self._sessions = sessions
+        self._visits = visits
+        self._listings = listings
+        self._previews = previews
+
+    @contextlib.asynccontextmanager
+    async def alone(self, id: str) -> AsyncIterator[Conversation]:
+        """An agent may allow a conversation only one process, so a prompt that comes meanwhile waits."""
+        conversation = await self._sessions.open(id)
+        _require_disconnected(conversation)
+        async with conversation.paused(), conversation.link.holding:
+            _require_disconnected(conversation)
+            yield conversation
+
+    async def check(self, id: str, visitor: Visitor) -> Session:
+        record = (await self._sessions.open(id)).record
+        known, launch = _known(record.session), await self._elsewhere(record.session, visitor)
+        loaded = await self._listings.find(launch, known, record.session.folder, visitor, fresh=True)
+        record.update_controls(abilities=loaded.abilities)
+        return record.session
+
+    async def refresh(self, id: str, visitor: Visitor) -> Synced:
+        async with self.alone(id) as conversation:
+            return await self.update(conversation, await self.replay(conversation.record.session, visitor))
+
+    async def replay(self, session: Session, visitor: Visitor) -> Replay:
+        known, folder = _known(session), require_folder(session)
+        require_folders(session.extra_folders)
+        around = await self._core.environments.of(visitor.env, session.id, session.project)
+        launch = launch_for(choose_agent(session.agent, around), around, folder)
+        try:
+            return await replay(self._core, self._visits, launch, visitor, known, session.extra_folders)
+        except DeckError as error:
+            imported = session.history.imported
+            if imported is None or imported.arguments == self.arguments(launch):
+                raise
+            hint = f"Its arguments have changed since this was added with: {shlex.join(imported.arguments) or '(none)'}"
+            raise DeckError(replace(error.problem, hint=f"{error.problem.hint} {hint}".strip())) from None
+
+    def arguments(self, launch: Launch) -> tuple[str, ...]:
+        return self._core.redactor.record(concealed(launch.agent.command[1:]))
+
+    async def compare(self, conversation: Conversation, told: Replay) -> CatchUp:
+        await conversation.transcript.save()
+        session = conversation.record.session
+        ours = await standing_entries(self._core.store, session)
+        return await asyncio.to_thread(catch_up, ours, told.entries, session.agent_name)
+
+    async def update(self, conversation: Conversation, told: Replay) -> Synced:
+        """The caller is `alone` with it."""
+        record, news = conversation.record, await self.compare(conversation, told)
+        id, database, images = record.session.id, self._core.store.database, told.images_of(news.added + news.mended)
+        require_active(record.session)  # it may have been archived or deleted meanwhile
+        await conversation.transcript.adopt(news.added, news.mended, lambda own: save_copy(database, id, own, images))
+        require_active(session := record.session)
+        history, count = session.history, len(news.added) + len(news.mended)
+        # A listing since the replay was made may know of more than it holds.
+        newer = history.newer and history.updated is not None and told.at < history.updated <= now()
+        history = replace(history, synced=told.at, seen=max(told.at, history.seen or told.at), newer=newer)
+        title = "" if session.own_title or not count else title_from(told.title or history.title, AGENT_TITLE_CHARS)
+        record.update_controls(abilities=told.abilities)
+        reviewed = None if count else session.reviewed
+        await record.update(active=count > 0, history=history, title=title or session.title, reviewed=reviewed)
+        words = f"{count:,} new {'entry' if count == 1 else 'entries'}"
+        summary = _SUMMARIES[news.standing].format(count=words, agent=session.agent_name)
+        return Synced(record.session, news.standing, count, summary)
+
+    async def delete(self, id: str, confirmed: str, visitor: Visitor) -> Session:
+        conversation = await self._sessions.open(id)
+        record = conversation.record
+
+        def require_confirmed() -> None:
+            if _known(record.session) != confirmed:
+                message = "The session is in another of the agent's conversations now, so nothing was deleted."
+                raise refused(message, "Look at its history, and confirm again.")
+
+        async def delete(visit: Visit) -> None:
+            record.update_controls(abilities=visit.abilities)
+            if not visit.abilities.deletes:
+                raise blocked(f"{visit.name} cannot delete a conversation.", "Delete it in the agent itself.")
+            await visit.engine.delete(confirmed)
+            history = replace(record.session.history, deleted=Deleted(now(), confirmed), newer=False)
+            state = "idle" if record.session.state in ("failed", "interrupted") else record.session.state
+            memory = replace(record.session.memory, end=None)
+            record.update(history=history, agent_session=None, memory=memory, state=state, problem=None)
+
+        require_confirmed()
+        conversation.require_idle()
+        launch = await self._elsewhere(record.session, visitor)
+        conversation.require_idle()
+        await conversation.disconnect()
+        async with self.alone(id):
+            require_confirmed()
+            await self._visits.pay(launch, visitor, delete)
+        self._listings.drop(confirmed)
+        self._previews.drop(confirmed)
+        await conversation.transcript.save()
+        return record.session
+
+    async def _elsewhere(self, session: Session, visitor: Visitor) -> Launch:
+        """For what needs no folder, and so works for an archived session too."""
+        return self._listings.launch(
+            session.agent, await self._core.environments.of(visitor.env, session.id, session.project)
+        )
+
+
+def _known(session: Session) -> str:
+    require_writable(session)
+    if session.agent_session is None:
+        raise usage(f"{session.agent_name} has no history of this session yet.", "It begins with the next prompt.")
+    return session.agent_session
+
+
+def _require_disconnected(conversation: Conversation) -> None:
+    conversation.require_idle()
+    session = conversation.record.session
+    if conversation.link.engine or session.is_busy:
+        hint = f"Run: splashdeck sessions disconnect {session.id}"
+        raise usage(f"{session.agent_name} is connected to this conversation in Splashdeck.", hint)
