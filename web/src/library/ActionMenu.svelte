@@ -5,6 +5,7 @@
   import ArrowRightLeft from "@lucide/svelte/icons/arrow-right-left";
   import Download from "@lucide/svelte/icons/download";
   import GitFork from "@lucide/svelte/icons/git-fork";
+  import History from "@lucide/svelte/icons/rotate-ccw-clock";
   import Pencil from "@lucide/svelte/icons/pencil";
   import Pin from "@lucide/svelte/icons/pin";
   import PinOff from "@lucide/svelte/icons/pin-off";
@@ -29,6 +30,7 @@
     { id: "session.fork", label: "Fork…", icon: GitFork },
     { id: "session.export", label: "Export…", icon: Download },
     { id: "session.handoff", label: "Hand off…", icon: ArrowRightLeft },
+    { id: "session.history", label: "Manage history…", icon: History },
     { id: "session.archive", label: "Archive", icon: Archive },
     { id: "session.restore", label: "Restore", icon: ArchiveRestore },
     { id: "session.delete", label: "Delete…", icon: Trash },

@@ -4,6 +4,7 @@
   import { untrack } from "svelte";
   import ArchiveCard from "../archive/ArchiveCard.svelte";
   import Dock from "../composer/Dock.svelte";
+  import HistoryCard from "../history/HistoryCard.svelte";
   import { offer, run } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { Stored } from "../lib/state/stored.svelte";
@@ -119,7 +120,8 @@
       <TranscriptView />
       <div class="column dock">
         <ArchiveCard />
-        {#if !archived}
+        <HistoryCard />
+        {#if !archived && !session.history.deleted}
           <PreparationCard />
           <Recovery {session} />
           <Dock />

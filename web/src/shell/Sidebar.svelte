@@ -1,4 +1,5 @@
 <script lang="ts">
+  import History from "@lucide/svelte/icons/rotate-ccw-clock";
   import Inbox from "@lucide/svelte/icons/inbox";
   import Library from "@lucide/svelte/icons/library";
   import LogOut from "@lucide/svelte/icons/log-out";
@@ -71,6 +72,14 @@
       title={withShortcut("Search all sessions", "library.open")}
     >
       <Library /> Library
+    </a>
+    <a
+      class="button quiet wide"
+      href="/history"
+      aria-current={view.route.page === "history" ? "page" : undefined}
+      title={withShortcut("Conversations that the agents keep", "history.open")}
+    >
+      <History /> Agent history
     </a>
   </nav>
   <ProjectList />

@@ -25,6 +25,7 @@
     if (route.page === "settings") return [SETTINGS[route.section], "Settings"];
     if (route.page === "gallery") return ["Gallery"];
     if (route.page === "library") return ["Library"];
+    if (route.page === "history") return ["Agent history"];
     if (route.page === "attention") return ["Needs attention"];
     if (route.page === "unknown") return ["No such page"];
     // The browser's own history keeps each page's title.
@@ -44,6 +45,7 @@
   offer("project.add", () => (view.dialog = { name: "project" }), online);
   offer("settings.open", () => view.go("/settings"));
   offer("library.open", () => view.go("/library"));
+  offer("history.open", () => view.go("/history"));
   offer("attention.open", () => view.go("/attention"));
   offer("session.next", () => outline.step(1), elsewhere);
   offer("session.previous", () => outline.step(-1), elsewhere);
@@ -87,6 +89,8 @@
           <SessionScreen id={route.id} />
         {:else if route.page === "library"}
           <Lazy load={() => import("../library/LibraryPage.svelte")} what="the library" />
+        {:else if route.page === "history"}
+          <Lazy load={() => import("../history/HistoryPage.svelte")} what="the agents' history" />
         {:else if route.page === "attention"}
           <Lazy load={() => import("../attention/AttentionPage.svelte")} what="the list" />
         {:else if route.page === "task"}

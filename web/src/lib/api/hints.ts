@@ -8,6 +8,7 @@ const WAYS: [command: RegExp, words: string][] = [
   [/^(status|sessions list)$/, "look for it in the sidebar"],
   [/^sessions restore /, "press Restore"],
   [/^sessions handoff /, "hand off or resume"],
+  [/^sessions disconnect /, "disconnect it first"],
   [/^agents$/, "see the agents in Settings"],
 ];
 

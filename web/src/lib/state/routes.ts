@@ -11,7 +11,7 @@ export type Route =
   | { page: "home"; project: string | null }
   | { page: "session" | "task"; id: string }
   | { page: "settings"; section: Section }
-  | { page: "gallery" | "library" | "attention" | "unknown" };
+  | { page: "gallery" | "library" | "history" | "attention" | "unknown" };
 
 export function routeOf({ pathname, search }: Pick<Location, "pathname" | "search">): Route {
   const [kind, id, more] = pathname.split("/").filter(Boolean);
@@ -22,5 +22,7 @@ export function routeOf({ pathname, search }: Pick<Location, "pathname" | "searc
   if (kind === "settings" && Object.hasOwn(SETTINGS, id ?? "theme")) {
     return { page: "settings", section: (id ?? "theme") as Section };
   }
-  return { page: (!id && (["gallery", "library", "attention"] as const).find((page) => page === kind)) || "unknown" };
+  return {
+    page: (!id && (["gallery", "library", "history", "attention"] as const).find((page) => page === kind)) || "unknown",
+  };
 }

@@ -1,0 +1,235 @@
+<!-- @component The conversations that the agents keep by themselves, and over them the preview of one. -->
+<script lang="ts">
+  import RefreshCw from "@lucide/svelte/icons/refresh-cw";
+  import Search from "@lucide/svelte/icons/search";
+  import { tick, untrack } from "svelte";
+  import type { AgentReport } from "../lib/api/types";
+  import { isComposing } from "../lib/keys/composition";
+  import { deck } from "../lib/state/deck.svelte";
+  import { Latest } from "../lib/state/latest.svelte";
+  import { view } from "../lib/state/view.svelte";
+  import { count, fromHome } from "../lib/text/format";
+  import DrawerButton from "../shell/DrawerButton.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import { browsing, Source } from "./browsing.svelte";
+  import ByIdDialog from "./ByIdDialog.svelte";
+  import { ACTIVITY, found, ORDERS } from "./finding";
+  import FolderDialog from "./FolderDialog.svelte";
+  import FoundLine from "./FoundLine.svelte";
+  import PreviewScreen from "./PreviewScreen.svelte";
+  import SourceLine from "./SourceLine.svelte";
+
+  const AT_ONCE = 200;
+  const ANOTHER = "another";
+
+  const reports = new Latest<AgentReport[]>();
+  const agents = $derived((reports.value ?? []).filter(({ source, problem }) => source !== "missing" && !problem));
+  const sources = $derived(
+    agents
+      .filter(({ id, source }) => (browsing.agent ? id === browsing.agent : source === "installed"))
+      .map((agent) => new Source(agent, browsing.folder)),
+  );
+  const loaded = $derived(
+    sources.flatMap(({ agent, listing }) =>
+      (listing?.rows ?? []).map((row) => ({ ...row, agent: agent.id, agentName: agent.name })),
+    ),
+  );
+  const lines = $derived(found(loaded, browsing.sought));
+  const folders = $derived(
+    [browsing.folder, ...[...deck.projects.values()].map(({ folder }) => folder)]
+      .filter((folder, place, all) => folder && all.indexOf(folder) === place)
+      .sort(),
+  );
+  const loading = $derived(reports.loading || sources.some(({ action }) => action.busy));
+  const opened = $derived(view.search === "?preview" ? browsing.opened : null);
+  let shown = $state(AT_ONCE);
+  let dialog = $state<"id" | "folder">();
+  let field: HTMLInputElement;
+  let list: HTMLElement;
+  let lastStop: HTMLElement | undefined;
+
+  const findAgents = () => reports.load(deck.call("agents/list", {}));
+  const stops = () => [...list.querySelectorAll<HTMLElement>("[data-stop]")];
+  const onclose = () => (dialog = undefined);
+
+  $effect(() => {
+    if (deck.online && !reports.value) untrack(findAgents);
+  });
+  // The daemon has the lists, so coming back from a preview only asks which are in Splashdeck now.
+  $effect(() => {
+    if (!deck.online || opened) return;
+    for (const source of sources) untrack(() => source.action.problem || source.load());
+  });
+  $effect(() => {
+    if (!opened) (lastStop?.isConnected ? lastStop : field).focus();
+  });
+
+  function chooseFolder({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
+    if (select.value === ANOTHER) [dialog, select.value] = ["folder", browsing.folder];
+    else browsing.folder = select.value;
+  }
+
+  async function showMore() {
+    shown += AT_ONCE;
+    await tick();
+    stops()[shown - AT_ONCE]?.focus();
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (isComposing(event) || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const all = [field, ...stops()];
+    const index = all.indexOf(event.target as HTMLElement);
+    if (index < 0) return;
+    if (event.key === "ArrowDown") all[index + 1]?.focus();
+    else if (event.key === "ArrowUp") all[index - 1]?.focus();
+    else if (index > 0 && ["Escape", "/"].includes(event.key)) field.focus();
+    else if (index === 0 && event.key === "Enter") all[1]?.click();
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<svelte:document {onkeydown} />
+
+<div class="layers">
+  <div class={["layer", { covered: opened }]} inert={opened !== null}>
+    <header class="row bar">
+      <DrawerButton />
+      <h1 class="grow truncate">Agent history</h1>
+      <button class="button quiet" disabled={!agents.length} onclick={() => (dialog = "id")}>Open by id</button>
+      <button
+        class="button"
+        aria-label="Refresh lists"
+        disabled={!deck.online}
+        onclick={() => sources.forEach((source) => source.load({ refresh: true }))}
+      >
+        <RefreshCw /> <span class="wide-only">Refresh lists</span>
+      </button>
+    </header>
+    <div class="column asking" role="search">
+      <label class="row field query">
+        <Search class="faint" />
+        <input
+          class="grow"
+          type="search"
+          aria-label="Search the loaded conversations"
+          placeholder="Search loaded titles, folders and ids"
+          autocomplete="off"
+          autocapitalize="off"
+          spellcheck="false"
+          bind:this={field}
+          bind:value={browsing.sought.words}
+          onfocus={() => (lastStop = undefined)}
+        />
+      </label>
+      <select class="field truncate" aria-label="Agent" bind:value={browsing.agent}>
+        <option value="">All installed agents</option>
+        {#each agents as { id, name, source } (id)}
+          <option value={id}>{name}{source === "npx" ? " (fetched by npx)" : ""}</option>
+        {/each}
+      </select>
+      <select class="field truncate" aria-label="Folder" value={browsing.folder} onchange={chooseFolder}>
+        <option value="">All folders</option>
+        {#each folders as folder (folder)}<option value={folder}>{fromHome(deck.server?.home, folder)}</option>{/each}
+        <option value={ANOTHER}>Another folder…</option>
+      </select>
+      <select class="field truncate" aria-label="Activity" bind:value={browsing.sought.activity}>
+        {#each Object.entries(ACTIVITY) as [id, text] (id)}<option value={id}>{text}</option>{/each}
+      </select>
+      <select class="field truncate" aria-label="Order" bind:value={browsing.sought.order}>
+        {#each Object.entries(ORDERS) as [id, text] (id)}<option value={id}>{text}</option>{/each}
+      </select>
+    </div>
+    <div class="scroll" bind:this={list} onfocusin={({ target }) => (lastStop = target as HTMLElement)}>
+      <div class="column stack">
+        <ProblemBox problem={reports.problem}>
+          <button class="button" disabled={!deck.online} onclick={findAgents}>Try again</button>
+        </ProblemBox>
+        <ul class="stack plain-list sources" aria-label="Agents">
+          {#each sources as source (source)}<SourceLine {source} />{/each}
+        </ul>
+        <p class="note" role="status">
+          {#if reports.value && !sources.length}
+            No agent is installed. <a href="/settings/agents">See the agents</a>, or choose one above.
+          {:else if loaded.length}
+            {lines.length === loaded.length ? "" : `${lines.length.toLocaleString("en")} of `}
+            {count(loaded.length, "conversation")}. Search, activity and order apply to what is loaded.
+          {:else if !loading && sources.some(({ listing }) => listing?.abilities.lists)}
+            No conversation was found{browsing.folder ? " in this folder" : ""}.
+          {/if}
+        </p>
+        {#if lines.length}
+          <ul class="plain-list frame ruled" aria-label="Conversations" aria-busy={loading}>
+            {#each lines.slice(0, shown) as line (`${line.agent} ${line.listed.id}`)}<FoundLine {line} />{/each}
+          </ul>
+          {#if lines.length > shown}<button class="button" data-stop onclick={showMore}>Show more</button>{/if}
+        {/if}
+      </div>
+    </div>
+  </div>
+  {#if opened}
+    {#key opened}<div class="layer"><PreviewScreen wanted={opened} /></div>{/key}
+  {/if}
+</div>
+{#if dialog === "id"}<ByIdDialog {agents} {onclose} />{:else if dialog}<FolderDialog {onclose} />{/if}
+
+<style>
+  .layers {
+    position: relative;
+    flex: 1;
+  }
+  .layer {
+    position: absolute;
+    inset: 0;
+    display: flex;
+    flex-direction: column;
+  }
+  /* The list keeps its place under the preview. */
+  .covered {
+    visibility: hidden;
+  }
+  header {
+    border-bottom: var(--border);
+  }
+  h1 {
+    font-size: var(--text-body);
+  }
+  .asking {
+    display: grid;
+    grid-template-columns: repeat(4, minmax(0, 1fr));
+    gap: 0.5rem;
+    padding-block: 1rem 0.625rem;
+    @media (width < 48rem) {
+      grid-template-columns: repeat(2, minmax(0, 1fr));
+    }
+  }
+  .query {
+    grid-column: 1 / -1;
+    &:focus-within {
+      outline: 2px solid var(--accent);
+      outline-offset: -1px;
+    }
+  }
+  input {
+    padding: 0.125rem 0;
+    border: 0;
+    outline: 0;
+    background: none;
+    font-size: var(--text-body);
+  }
+  select {
+    padding-inline: 0.375rem;
+  }
+  .sources {
+    gap: 0.25rem;
+  }
+  .scroll {
+    position: relative;
+    flex: 1;
+    overflow-y: auto;
+    padding-bottom: 3rem;
+    @media (width >= 48rem) {
+      scrollbar-gutter: stable both-edges;
+    }
+  }
+</style>

@@ -1,0 +1,51 @@
+<!-- @component Says that a session is read-only, or that its conversation has gone on at the agent. -->
+<script lang="ts">
+  import { onOffer, run } from "../lib/keys/offers.svelte";
+  import { Action } from "../lib/state/action.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import { isBusy } from "../lib/status";
+  import { useDesk } from "../session/desk.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+
+  const WAYS_ON = { "session.fork": "Fork", "session.handoff": "Hand off" } as Record<string, string>;
+
+  const desk = useDesk();
+  const { session } = $derived(desk);
+  const action = new Action();
+  const said = (message: string, hint: string) => ({ kind: "usage" as const, message, hint, detail: "" });
+
+  async function refresh() {
+    const { id, connected } = session;
+    if (connected) await deck.call("sessions/disconnect", { id });
+    await deck.call("history/refresh", { id });
+    desk.compose("");
+  }
+</script>
+
+{#if session.history.deleted}
+  <ProblemBox
+    problem={said(
+      "This transcript is read-only.",
+      `${session.agent_name}'s history of it was deleted. A new session can go on from it.`,
+    )}
+    tone="plain"
+    live={false}
+  >
+    {#each onOffer().filter((id) => id in WAYS_ON) as id (id)}
+      <button class="button" onclick={() => run(id)}>{WAYS_ON[id]}</button>
+    {/each}
+  </ProblemBox>
+{:else}
+  <ProblemBox
+    problem={action.problem ?? said("New activity at the agent", "The conversation has gone on outside Splashdeck.")}
+    tone={action.problem ? "bad" : "warn"}
+  >
+    <button
+      class="button"
+      disabled={action.busy || isBusy(session) || !deck.online}
+      onclick={() => action.run(refresh)}
+    >
+      {action.busy ? "Refreshing…" : session.connected ? "Disconnect and refresh" : "Refresh from agent"}
+    </button>
+  </ProblemBox>
+{/if}
