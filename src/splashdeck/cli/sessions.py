@@ -81,5 +81,12 @@ def show(id: str, /, *, json: Json = False) -> int:
     return invoke(work, {} if json else None)
 
 
-for _command in (*library.COMMANDS, *attention.COMMANDS, fork.fork, *handoff.COMMANDS, *history.COMMANDS, *archive.COMMANDS):
+for _command in (
+    *library.COMMANDS,
+    *attention.COMMANDS,
+    fork.fork,
+    *handoff.COMMANDS,
+    *history.COMMANDS,
+    *archive.COMMANDS,
+):
     app.command(_command)

@@ -56,7 +56,9 @@ def insert_session(db: sqlite3.Connection, session: Session) -> None:
         index.add(db, session.id, [0], {0: session})
 
 
-def insert_attachment(db: sqlite3.Connection, session: str, attachment: Attachment, data: bytes, *, masked: bool) -> None:
+def insert_attachment(
+    db: sqlite3.Connection, session: str, attachment: Attachment, data: bytes, *, masked: bool
+) -> None:
     row = (attachment.id, session, _json(attachment), masked, data)
     db.execute("INSERT OR IGNORE INTO attachments VALUES (?, ?, ?, ?, ?)", row)
 

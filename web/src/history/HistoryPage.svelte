@@ -36,7 +36,7 @@
   );
   const lines = $derived(found(loaded, browsing.sought));
   const folders = $derived(
-    [browsing.folder, ...[...deck.projects.values()].map(({ folder }) => folder)]
+    [browsing.folder, ...deck.listed.map(({ folder }) => folder)]
       .filter((folder, place, all) => folder && all.indexOf(folder) === place)
       .sort(),
   );

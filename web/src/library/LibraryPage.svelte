@@ -102,7 +102,8 @@
 
 <header class="row bar">
   <DrawerButton />
-  <h1>Library</h1>
+  <h1 class="grow">Library</h1>
+  <a class="button quiet" href="/history">Open from an agent</a>
 </header>
 <div class="column asking" role="search">
   <label class="row field query">
