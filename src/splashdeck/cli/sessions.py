@@ -5,7 +5,7 @@ from cyclopts import App
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import ListSessions, WatchSession
-from splashdeck.cli import archive, attention, fork, handoff, history, library, output
+from splashdeck.cli import archive, attention, fork, handoff, history, library, output, rewind
 from splashdeck.cli.entries import print_whole, unclipped
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import AgentId, Json, invoke
@@ -66,7 +66,11 @@ def show(id: str, /, *, json: Json = False) -> int:
         out.line((" ".join(session.title.split()) or "Untitled", "bold"))
         out.line((f"{session.id}  {session.agent_name}  {session.folder}  ", "dim"), output.status(session.state))
         for entry in entries:
+            if any(span.first == entry.id for span in session.set_aside):
+                out.line(("\n--- Set aside by a rewind ---", "yellow"))
             print_whole(out, entry)
+            if any(span.last == entry.id for span in session.set_aside):
+                out.line(("--- End of what is set aside ---", "yellow"))
         if session.problem and not (entries and getattr(entries[-1], "problem", None) == session.problem):
             out.problem(session.problem)
         if session.limit and session.limit.resume:
@@ -85,6 +89,7 @@ for _command in (
     *library.COMMANDS,
     *attention.COMMANDS,
     fork.fork,
+    rewind.rewind,
     *handoff.COMMANDS,
     *history.COMMANDS,
     *archive.COMMANDS,

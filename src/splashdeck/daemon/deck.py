@@ -19,6 +19,8 @@ from splashdeck.services.projects import Projects
 from splashdeck.services.reverts import Reverts
 from splashdeck.services.review.publishing import Publishing
 from splashdeck.services.review.reviews import Reviews
+from splashdeck.services.rewind.checkpoints import clear_passing
+from splashdeck.services.rewind.rewinds import Rewinds
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import Environments
 from splashdeck.services.tasks.book import TaskBook
@@ -45,6 +47,7 @@ class Deck:
     landing: Landing
     files: Files
     reverts: Reverts
+    rewinds: Rewinds
     terminals: Terminals
     forks: Forks
     reviews: Reviews
@@ -78,15 +81,18 @@ class Deck:
         await archive.recover()
         resumes = Resumes(core, sessions, tasks)
         resumes.recover()
+        clear_passing(core)
+        reports = Reports(core, book)
         return cls(
             core,
             projects,
             sessions,
             tasks,
-            Reports(core, book),
+            reports,
             Landing(core, sessions, tasks),
             Files(core, sessions),
             Reverts(core, sessions),
+            Rewinds(core, sessions, tasks, reports),
             terminals,
             Forks(core, sessions, tasks),
             Reviews(core, sessions),

@@ -10,7 +10,7 @@ from splashdeck.model.attention import Attention
 from splashdeck.model.base import Record
 from splashdeck.model.history import AgentHistory
 from splashdeck.model.limits import UsageLimit
-from splashdeck.model.memory import Memory
+from splashdeck.model.memory import Memory, MemoryState
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import Preparation
 from splashdeck.model.problems import Problem
@@ -87,6 +87,30 @@ class Span(Record, frozen=True):
     last: int
 
 
+class Standing(Record, frozen=True):
+    """All that says where a conversation stands."""
+
+    set_aside: tuple[Span, ...]
+    opening: int | None = None
+    outcome: Outcome | None = None
+    last_turn: TurnTrees | None = None
+    memory: MemoryState | None = None
+
+
+class Rewind(Record, frozen=True):
+    """One that can be undone, in one of its parts at least."""
+
+    mark: int
+    """The entry that tells of it."""
+    at: datetime
+    text: str
+    undoes: bool
+    """It was itself the undo of another."""
+    swap: str | None
+    """Names the copies of the files that it replaced."""
+    before: Standing | None
+
+
 class Session(Record, frozen=True):
     id: str
     project: str
@@ -127,6 +151,7 @@ class Session(Record, frozen=True):
     parent: Parent | None = None
     set_aside: tuple[Span, ...] = ()
     """What rewinds have taken out of the conversation. It stays in the transcript."""
+    rewinds: tuple[Rewind, ...] = ()
     handed: Handed | None = None
     limit: UsageLimit | None = None
     """Set while its last turn stands stopped at a usage limit."""

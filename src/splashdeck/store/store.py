@@ -137,12 +137,16 @@ class Store:
         found = await self._all(Message, query, session, _json(others), _RECALLED, _LONGEST_RECALLED)
         return [message.text for message in found if message.origin != "splashdeck"]
 
-    async def latest_outcome(self, session: str) -> list[Entry]:
-        """Of the latest turn: the agent's last message, the calls that failed, and the requests that were denied."""
+    async def latest_outcome(self, session: Session) -> list[Entry]:
+        """Of the last turn that stands: the agent's last message, and the calls and requests that did not succeed."""
         query = """
-            WITH turn AS (
-                SELECT id, coalesce(preview, body) AS shown FROM entries WHERE session = ?1 AND id > (
-                    SELECT coalesce(max(entry), 0) FROM prompts WHERE session = ?1 AND (
+            WITH aside AS (
+                SELECT json_extract(value, '$.first') AS low, json_extract(value, '$.last') AS high FROM json_each(?2)
+            ), turn AS (
+                SELECT id, coalesce(preview, body) AS shown FROM entries WHERE session = ?1
+                AND NOT EXISTS (SELECT 1 FROM aside WHERE entries.id BETWEEN low AND high) AND id > (
+                    SELECT coalesce(max(entry), 0) FROM prompts WHERE session = ?1
+                    AND NOT EXISTS (SELECT 1 FROM aside WHERE entry BETWEEN low AND high) AND (
                         SELECT json_extract(body, '$.origin') FROM entries WHERE session = ?1 AND id = entry
                     ) IS NOT 'steer'
                 )
@@ -152,7 +156,7 @@ class Store:
                 SELECT max(id) FROM turn WHERE json_extract(shown, '$.role') = 'agent'
                 AND trim(json_extract(shown, '$.text'), char(9, 10, 13, 32)) != ''
             ) ORDER BY id"""
-        return await self._all(Entry, query, session)
+        return await self._all(Entry, query, session.id, _json(session.set_aside))
 
     def save_attachment(self, session: str, attachment: Attachment, data: bytes, *, masked: bool) -> Written:
         return self.database.write(lambda db: insert_attachment(db, session, attachment, data, masked=masked))

@@ -17,6 +17,7 @@ from splashdeck.model.sessions import Session, Worktree
 from splashdeck.services.archive.archive import Archive
 from splashdeck.services.archive.losses import Losses, losses_of, size_of
 from splashdeck.services.core import Core
+from splashdeck.services.rewind.checkpoints import Checkpoints
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.tasks import Tasks
@@ -72,6 +73,7 @@ class Deleting:
         tasks = [task.id for task in self._tasks.book.all() if task.session == session.id]
         with contextlib.suppress(DeckError):
             await drop_refs(git, *(f"refs/splashdeck/{task}" for task in tasks))
+        await Checkpoints(self._core, session.id).discard(git)
         await asyncio.to_thread(delete_folder, self._reverts(session))
         await (await self._sessions.open(session.id)).transcript.rest()
         self._tasks.forget(session.id)
@@ -89,8 +91,9 @@ class Deleting:
         losses, stays = Losses(), []
         losses.goes.append(Loss(f"The transcript, of {entries:,} {'entry' if entries == 1 else 'entries'}", size))
         losses.add("Tasks and their evidence", [t.title for t in self._tasks.book.all() if t.session == session.id])
+        losses.goes += await Checkpoints(self._core, session.id).losses()
         if reverted := await asyncio.to_thread(size_of, self._reverts(session)):
-            losses.goes.append(Loss("The copies that would undo its reverts", reverted))
+            losses.goes.append(Loss("The copies that would undo its reverts and rewinds", reverted))
         if not (worktree := session.worktree):
             stays.append(f"Nothing in {session.folder} is touched.")
         elif sharers := self._archive.sharers(session):

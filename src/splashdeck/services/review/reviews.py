@@ -69,7 +69,7 @@ class Reviews:
         conversation = await self._sessions.open(id)
         if conversation.transcript.live:
             await conversation.transcript.save()
-        return await self._core.store.latest_outcome(id)
+        return await self._core.store.latest_outcome(conversation.record.session)
 
     async def _send(self, id: str, text: str, caller: CallerEnv) -> Session:
         await (await self._sessions.open(id)).dispatch.send(SendPrompt(id, text, if_busy="queue"), caller)

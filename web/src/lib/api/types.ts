@@ -205,6 +205,33 @@ export interface Span {
   last: number;
 }
 
+export interface MemoryState {
+  conversation: string | null;
+  memory: Memory;
+}
+
+/** All that says where a conversation stands. */
+export interface Standing {
+  set_aside: Span[];
+  opening: number | null;
+  outcome: "cancelled" | "completed" | "empty" | "failed" | "interrupted" | null;
+  last_turn: TurnTrees | null;
+  memory: MemoryState | null;
+}
+
+/** One that can be undone, in one of its parts at least. */
+export interface Rewind {
+  /** The entry that tells of it. */
+  mark: number;
+  at: string;
+  text: string;
+  /** It was itself the undo of another. */
+  undoes: boolean;
+  /** Names the copies of the files that it replaced. */
+  swap: string | null;
+  before: Standing | null;
+}
+
 /** What a session took over in a handoff, besides the brief. It outlasts the session that it came from. */
 export interface Handed {
   /** What the work was begun for, which the brief must not replace in a task or a commit. */
@@ -316,6 +343,7 @@ export interface Session {
   parent: Parent | null;
   /** What rewinds have taken out of the conversation. It stays in the transcript. */
   set_aside: Span[];
+  rewinds: Rewind[];
   handed: Handed | null;
   /** Set while its last turn stands stopped at a usage limit. */
   limit: UsageLimit | null;
@@ -1059,6 +1087,96 @@ export interface ReturnReview {
   id: string;
 }
 
+/** Does the parts whose ids are given, as a preview had them. If either is out of date, nothing is done. */
+export interface ApplyRewind {
+  id: string;
+  entry: number;
+  undo?: boolean;
+  files?: string | null;
+  conversation?: string | null;
+}
+
+export interface Message {
+  type: "message";
+  id: number;
+  role: "agent" | "thought" | "user";
+  text: string;
+  attachments: Attachment[];
+  /** Of a prompt: `steer` joined a turn under way, and `splashdeck` was written by the task loop. */
+  origin: "splashdeck" | "steer" | "turn";
+}
+
+export interface Rewound {
+  /** The entry that tells of it, by which it is undone. */
+  mark: number;
+  text: string;
+  files: number;
+  conversation: boolean;
+  /** The user's prompt that was taken back, to send again. */
+  prompt: Message | null;
+}
+
+/** Oldest first. */
+export interface ListPoints {
+  id: string;
+}
+
+/** A prompt that began a turn, or a rewind that can be undone. */
+export interface Point {
+  entry: number;
+  /** Its first line. */
+  text: string;
+  at: string | null;
+  undo: boolean;
+  /** Whether there are files to go back to. */
+  files: boolean;
+  conversation: boolean;
+}
+
+/** Of going back to before the turn that holds an entry, or of undoing the rewind that has it as its mark. */
+export interface PreviewRewind {
+  id: string;
+  /** The last turn that stands, or the last rewind that is not itself an undo, if left out. */
+  entry?: number | null;
+  undo?: boolean;
+}
+
+export interface LeftAlone {
+  path: string;
+  why: "another repository" | "ignored now" | "ignored then" | "no ordinary file" | "something that stays is in its way" | "too large to keep" | "too large to record then";
+}
+
+export interface FilesPart {
+  /** Stands for all that would be touched, down to each file's times. It confirms this part. */
+  id: string;
+  /** Why this part cannot be done. */
+  problem: Problem | null;
+  notes: string[];
+  count: number;
+  /** From now to then. The first so many, and fewer still have a patch. */
+  changes: FileDiff[];
+  left_alone: LeftAlone[];
+  more_left_alone: number;
+}
+
+export interface ConversationPart {
+  id: string;
+  problem: Problem | null;
+  notes: string[];
+  /** How many would be set aside. */
+  turns: number;
+  /** The agent goes back itself. Otherwise a fresh agent session is given the conversation so far. */
+  remembers: boolean;
+}
+
+export interface RewindPreview {
+  session: string;
+  point: Point;
+  notes: string[];
+  files: FilesPart;
+  conversation: ConversationPart;
+}
+
 /** Fails if the request is no longer pending. */
 export interface Answer {
   id: string;
@@ -1109,16 +1227,6 @@ export interface Disconnect {
 export interface GetEntry {
   id: string;
   entry: number;
-}
-
-export interface Message {
-  type: "message";
-  id: number;
-  role: "agent" | "thought" | "user";
-  text: string;
-  attachments: Attachment[];
-  /** Of a prompt: `steer` joined a turn under way, and `splashdeck` was written by the task loop. */
-  origin: "splashdeck" | "steer" | "turn";
 }
 
 export interface PlanItem {
@@ -1760,6 +1868,9 @@ export interface Commands {
   "review/pull_request": { params: GetPullRequest; result: PullRequest | null };
   "review/push": { params: Push; result: LocalBranch };
   "review/return": { params: ReturnReview; result: Session };
+  "rewind/apply": { params: ApplyRewind; result: Rewound };
+  "rewind/points": { params: ListPoints; result: Point[] };
+  "rewind/preview": { params: PreviewRewind; result: RewindPreview };
   "sessions/answer": { params: Answer; result: null };
   "sessions/answer_question": { params: AnswerQuestion; result: null };
   "sessions/connect": { params: Connect; result: Session };

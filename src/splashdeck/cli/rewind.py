@@ -1,0 +1,130 @@
+"""`splashdeck sessions rewind`."""
+
+import os
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+from msgspec.structs import replace
+
+from splashdeck.api.client import Client
+from splashdeck.api.commands import rewind as api
+from splashdeck.cli import output
+from splashdeck.cli.asking import ask_line
+from splashdeck.cli.invoke import Id, Json, invoke
+from splashdeck.cli.output import Printer, err, out
+from splashdeck.model.problems import DeckError, refused, usage
+from splashdeck.model.rewind_words import title
+from splashdeck.model.rewinds import FilesPart, Point, RewindPreview
+from splashdeck.model.story import count
+from splashdeck.system.display import one_line
+
+_VERBS = {"added": "bring back", "deleted": "remove    ", "modified": "change    "}
+
+
+def rewind(
+    id: Id,
+    /,
+    *,
+    to: Annotated[int | Literal["last"] | None, Parameter(help="An entry of the list, or `last`.")] = None,
+    undo: Annotated[bool, Parameter(help="Undo the last rewind, or the one at --to.")] = False,
+    files: Annotated[bool, Parameter(help="Only the files.")] = False,
+    conversation: Annotated[bool, Parameter(help="Only the conversation.")] = False,
+    preview: Annotated[bool, Parameter(help="Show what would happen, with diffs, and do nothing.")] = False,
+    yes: Annotated[bool, Parameter(help="Do not ask.")] = False,
+    json: Json = False,
+) -> int:
+    """Go back to just before a prompt: the files, the conversation, or both. With no flag, list the points."""
+
+    async def work(client: Client) -> None:
+        if to is None and not undo:
+            if files or conversation or preview or yes:
+                raise usage("Say where to go back to.", "Add --to ENTRY or --to last. With no flag, it lists them.")
+            points = await client.call(api.ListPoints(id))
+            return output.json(points) if json else _list(id, points)
+        if isinstance(to, int) and not 0 < to < 2**31:
+            raise usage(f"There is no entry {to}.", f"To list the points, run: splashdeck sessions rewind {id}")
+        plan = await client.call(api.PreviewRewind(id, to if isinstance(to, int) else None, undo))
+        # An undo is of the parts that the rewind had.
+        both = (plan.point.files, plan.point.conversation) if undo else (True, True)
+        parts = (files, conversation) if files or conversation else both
+        if preview:
+            return output.json(plan) if json else _show(out, plan, *parts, diffs=True)
+        _require_possible(plan, *parts)
+        _show(err if json else out, plan, *parts, diffs=False)
+        if not yes:
+            await _confirm()
+        ids = (plan.files.id if parts[0] else None, plan.conversation.id if parts[1] else None)
+        done = await client.call(api.ApplyRewind(plan.session, plan.point.entry, undo, *ids))
+        if json:
+            return output.json(done)
+        out.line(one_line(done.text))
+        if done.prompt:
+            out.line(("The prompt was:", "dim"))
+            out.block(done.prompt.text, "> ", "")
+        if done.files or done.conversation:
+            out.line(f"To undo this, run: splashdeck sessions rewind {plan.session} --undo --to {done.mark}")
+        return None
+
+    return invoke(work, {} if json else None)
+
+
+def _require_possible(plan: RewindPreview, files: bool, conversation: bool) -> None:
+    """Half of what was asked for is never done unasked."""
+    wanted = {"--conversation": files and plan.files.problem, "--files": conversation and plan.conversation.problem}
+    problems = {other: problem for other, problem in wanted.items() if problem}
+    for other, problem in problems.items():
+        way = f"For the rest alone, add {other}." if files and conversation and len(problems) == 1 else ""
+        raise DeckError(replace(problem, hint=f"{problem.hint} {way}".strip()))
+
+
+async def _confirm() -> None:
+    if not (os.isatty(0) and os.isatty(2)):
+        raise usage("Nothing was changed, since there is no terminal to ask in.", "To go ahead, add --yes.")
+    if (await ask_line("Go ahead? [y/N] ") or "").lower() not in ("y", "yes"):
+        raise refused("Nothing was changed.")
+
+
+def _list(id: str, points: tuple[Point, ...]) -> None:
+    rows: list[list[output.Part]] = []
+    for point in points:
+        parts = " and ".join(["files"] * point.files + ["conversation"] * point.conversation) or "nothing"
+        when = f"{point.at.astimezone():%b %d %H:%M}" if point.at else ""
+        text = f"{point.text} (--undo)" if point.undo else point.text
+        rows.append([str(point.entry), when, parts, (text, "" if point.conversation and not point.undo else "dim")])
+    if rows:
+        out.table(["ENTRY", "WHEN", "RESTORES", "PROMPT"], rows)
+        out.line(f"To go back to just before one, run: splashdeck sessions rewind {id} --to ENTRY")
+    else:
+        out.line("This session has had no prompt yet.")
+
+
+def _show(to: Printer, plan: RewindPreview, files: bool, conversation: bool, *, diffs: bool) -> None:
+    to.line((one_line(f"Undo: {plan.point.text}" if plan.point.undo else title(plan.point)), "bold"))
+    for note in plan.notes:
+        to.line(note)
+    for name, part, chosen in (("Files", plan.files, files), ("Conversation", plan.conversation, conversation)):
+        if not chosen:
+            continue
+        to.line((f"{name}:", "bold"))
+        if part.problem:
+            to.line((one_line(f"  {part.problem.message} {part.problem.hint}"), "yellow"))
+        elif isinstance(part, FilesPart):
+            _show_files(to, part, diffs=diffs)
+        for note in part.notes:
+            to.line(f"  {one_line(note)}")
+
+
+def _show_files(to: Printer, files: FilesPart, *, diffs: bool) -> None:
+    if not files.count:
+        to.line("  None would change.")
+    for change in files.changes:
+        counts = f"  +{change.added} -{change.removed}" if change.patch else ""
+        to.line(f"  {_VERBS[change.status]}  {one_line(change.path)}", (counts, "dim"))
+        if diffs:
+            to.patch(change.patch, "    ")
+    if more := files.count - len(files.changes):
+        to.line(f"  and {count(more, 'more file')}")
+    for left in files.left_alone:
+        to.line((f"  leave       {one_line(left.path)} ({left.why})", "dim"))
+    if files.more_left_alone:
+        to.line((f"  and {files.more_left_alone} more are left alone", "dim"))
