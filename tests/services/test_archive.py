@@ -150,13 +150,20 @@ def test_landed_work_is_tidied_and_deleted_without_a_trace(world):
     assert "Unpushed commits of the submodule lib" in [loss["what"] for loss in plan["goes"]]
     world.call("archive/delete", id=plan["session"], plan=plan["id"])
     world.play(GREEN, s.say("Zanzibar"))
-    task = run(world, "--apply").json
-    assert task["state"] == "applied", task
+    task = run(world).json
     id, root = task["session"], Path(task["folder"])
+    world.play(s.say("Fine."))
+    reviewer = world.call(api.AskForReview.method, id=id, agent="fake")["id"]
+    wait_until(lambda: world.call("sessions/get", id=reviewer)["outcome"])
+    assert world.cli("apply", id, "--json").json["state"] == "applied"
     (root / "new.txt").touch()
     assert world.call("archive/tidy") == []
     (root / "new.txt").unlink()
-    assert world.cli("sessions", "tidy", "--json").json == [id]
+    world.call("library/pin", id=reviewer)
+    assert world.call("archive/tidy") == []
+    world.call("library/pin", id=reviewer, pinned=False)
+    assert world.cli("sessions", "tidy", "--json").json == [id, reviewer]
+    world.call("archive/delete", id=reviewer, plan=world.call("archive/plan_deletion", id=reviewer)["id"])
     unasked = world.cli("sessions", "delete", id)
     assert (unasked.code, "Tasks and their evidence" in unasked.out, "--yes" in unasked.err) == (2, True, True)
     assert world.cli("sessions", "delete", id, "--yes").code == 0
