@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -70,7 +71,10 @@ def prepare_system_packages():
             sys.exit(f"The tests need these programs. Install them, then try again: {', '.join(missing)}")
         apt = [*([] if os.geteuid() == 0 else ["sudo"]), "apt-get", "-qq"]
         run(*apt, "update")
-        run(*apt, "install", "-y", *missing, DEBIAN_FRONTEND="noninteractive")
+        if "chromium" in missing:
+            shell = subprocess.run(["apt-cache", "show", "chromium-headless-shell"], capture_output=True, check=False)
+            missing += ["fonts-liberation", "fonts-dejavu-core", *(["chromium-headless-shell"] if shell.stdout else [])]
+        run(*apt, "install", "-y", "--no-install-recommends", *missing, DEBIAN_FRONTEND="noninteractive")
 
 
 def prepare_node():
@@ -105,7 +109,6 @@ def install_agents():
 def prepare_tests():
     pins = [ROOT / "pyproject.toml", ROOT / "constraints.txt"]
     step("test tools", pins, VENV / "bin/pytest", lambda: install("--group", "dev"))
-    prepare_system_packages()
     prepare_node()
     step("real agents", [AGENT_PINS], TOOLS / "agents/node_modules", install_agents)
 
@@ -114,6 +117,11 @@ if __name__ == "__main__":
     TOOLS.mkdir(exist_ok=True)
     with (TOOLS / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        prepare_product()
         if sys.argv[1:] == ["test"]:
-            prepare_tests()
+            with ThreadPoolExecutor() as pool:
+                packages = pool.submit(prepare_system_packages)
+                prepare_product()
+                prepare_tests()
+                packages.result()
+        else:
+            prepare_product()

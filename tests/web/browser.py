@@ -16,8 +16,10 @@ UNREACHABLE = r"ERR_CONNECTION_(REFUSED|RESET)|ERR_EMPTY_RESPONSE|WebSocket conn
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
 
 
-def launch(playwright):
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+def launch(playwright, light=False):
+    """`light` prefers the build without the browser's own interface, which takes a third less CPU."""
+    program = (light and shutil.which("chromium-headless-shell")) or shutil.which("chromium")
+    program = program or shutil.which("chromium-browser")
     assert program, "Chromium is not installed."
     return playwright.chromium.launch(executable_path=program, args=QUIET)
 

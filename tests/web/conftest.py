@@ -12,7 +12,7 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="module")
 def chromium():
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, light=True)
 
 
 @pytest.fixture
