@@ -3,12 +3,18 @@
   import type { Snippet } from "svelte";
   import CopyButton from "../ui/CopyButton.svelte";
 
-  let { text, children }: { text: string; children: Snippet } = $props();
+  let { text, actions, children }: { text: string; actions?: Snippet; children: Snippet } = $props();
 </script>
 
 <div class="copyable">
   {@render children()}
-  {#if text}<div class="margin"><span><CopyButton {text} label="Copy message" /></span></div>{/if}
+  {#if text || actions}
+    <div class="margin">
+      <span>
+        {#if text}<CopyButton {text} label="Copy message" />{/if}{@render actions?.()}
+      </span>
+    </div>
+  {/if}
 </div>
 
 <style>
@@ -29,6 +35,7 @@
     }
     span {
       position: sticky;
+      flex-direction: column;
       top: 0.5rem;
     }
   }

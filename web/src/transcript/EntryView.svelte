@@ -12,6 +12,7 @@
   import PlanEntry from "./PlanEntry.svelte";
   import PromptEntry from "./PromptEntry.svelte";
   import QuestionEntry from "./QuestionEntry.svelte";
+  import { useReading } from "./reading";
   import ReplyEntry from "./ReplyEntry.svelte";
   import ToolEntry from "./ToolEntry.svelte";
   import TurnEndEntry from "./TurnEndEntry.svelte";
@@ -29,14 +30,22 @@
     closing: boolean;
     /** Whether the address points at it. */
     sought?: boolean;
+    /** Whether a rewind has taken it out of the conversation. */
+    aside?: boolean;
   }
 
-  let { session, entry, request, last, closing, sought }: Props = $props();
+  let { session, entry, request, last, closing, sought, aside }: Props = $props();
+  const { rewind } = useReading();
   const kind = $derived(entry.type === "message" ? entry.role : entry.type);
   const live = $derived(last && session.state === "working");
 </script>
 
-<div data-entry={kind} data-closing={closing || undefined} data-sought={sought || undefined}>
+<div
+  data-entry={kind}
+  data-closing={closing || undefined}
+  data-sought={sought || undefined}
+  data-aside={aside || undefined}
+>
   {#if entry.type === "message" && entry.role === "user"}
     <PromptEntry prompt={entry} />
   {:else if entry.type === "message" && entry.role === "agent"}
@@ -59,6 +68,9 @@
     <p class="notice toned" data-tone={TONES[entry.level]}>
       {#if entry.level === "info"}<Info />{:else}<CircleAlert />{/if}
       <span class="verbatim"><Ticked text={entry.text.trim()} /></span>
+      {#if rewind && !session.archived && session.rewinds.some(({ mark }) => mark === entry.id)}
+        <button class="link undo" onclick={() => rewind({ entry: entry.id, undo: true })}>Undo</button>
+      {/if}
     </p>
   {:else if entry.type === "unknown"}
     <EntryFold id={entry.id}>
@@ -86,6 +98,14 @@
   }
   [data-entry="user"] {
     padding-block: 0.875rem 0.5rem;
+  }
+  [data-aside] {
+    padding-left: 0.75rem;
+    border-left: 2px solid var(--line-strong);
+  }
+  .undo {
+    flex: none;
+    align-self: baseline;
   }
   [data-sought] {
     margin-inline: -0.625rem;

@@ -10,6 +10,8 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
   interface Props {
     /** Unique in the session. Its height is remembered under it. */
     name: string;
+    /** How many of its entries are folded away, which gives it another height. */
+    hidden?: number;
     /** Its height in pixels until it has been drawn. */
     guess: number;
     /** Draws it wherever it is. */
@@ -19,7 +21,7 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
     children: Snippet;
   }
 
-  let { name, guess, keep = false, ready = true, children }: Props = $props();
+  let { name, hidden = 0, guess, keep = false, ready = true, children }: Props = $props();
   const reading = useReading();
   const { heights } = reading;
   let element = $state<HTMLElement>();
@@ -28,6 +30,7 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
   /** Drawn and laid out. Before that, its size is about to change, so it cannot hold the reader's place. */
   let steady = $state(false);
   const kept = $derived(keep || reading.isSought(name));
+  const key = $derived(`${name}-${hidden}`);
   const drawn = $derived(ready && (kept || wanted));
 
   $effect(() => element && watchNearness(element, (value) => (near = value)));
@@ -45,7 +48,6 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
   // Measured as it changes, since asking at the moment that it goes would force a layout.
   $effect(() => {
     if (!drawn || !element) return;
-    const key = untrack(() => name);
     const observer = new ResizeObserver(([size]) => {
       if (size?.contentRect.width) heights.set(key, size.contentRect.height);
       steady = true;
@@ -61,7 +63,7 @@ the same height. These nest, and stay in the normal flow, so the browser's scrol
 <div
   bind:this={element}
   class={{ gap: !drawn, steady }}
-  style:height={drawn ? undefined : `${heights.get(name) ?? guess}px`}
+  style:height={drawn ? undefined : `${heights.get(key) ?? guess}px`}
 >
   {#if drawn}{@render children()}{/if}
 </div>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import CornerDownRight from "@lucide/svelte/icons/corner-down-right";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
+  import Undo from "@lucide/svelte/icons/undo-2";
   import type { Message } from "../lib/api/types";
   import Output from "../ui/Output.svelte";
   import Ticked from "../ui/Ticked.svelte";
@@ -19,11 +20,24 @@
 </script>
 
 <Copyable {text}>
+  {#snippet actions()}
+    {#if reading.rewind && !reading.desk?.session.archived}
+      {const label = "Rewind to before this prompt"}
+      <button
+        class="button quiet icon"
+        aria-label={label}
+        title={label}
+        onclick={() => reading.rewind?.({ entry: id, undo: false })}
+      >
+        <Undo />
+      </button>
+    {/if}
+  {/snippet}
   <div class={["stack prompt", { automatic: origin === "splashdeck" }]}>
     {#if origin === "steer"}
       <p class="row note"><CornerDownRight /> Steered during the turn</p>
     {:else if origin === "splashdeck"}
-      <p class="row note"><RefreshCw /> Splashdeck asked for a repair</p>
+      <p class="row note"><RefreshCw /> Sent by Splashdeck</p>
     {/if}
     {#if open}<Output {text} />{:else if text}<p class="verbatim"><Ticked text={start} /></p>{/if}
     {#if long}

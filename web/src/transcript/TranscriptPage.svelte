@@ -1,23 +1,28 @@
 <!-- @component One page of entries, which is fetched and kept in memory for as long as this is drawn. -->
 <script lang="ts">
   import { untrack } from "svelte";
+  import type { Span } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
   import { PAGE_ENTRIES } from "../lib/state/transcript";
   import { useDesk } from "../session/desk.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
+  import { hiddenIn, spanOf } from "./aside";
+  import AsideLine from "./AsideLine.svelte";
   import EntryView from "./EntryView.svelte";
   import { ENTRY_PIXELS, GROUP_ENTRIES, groupOf, spans } from "./spans";
   import Nearby from "./Nearby.svelte";
   import type { Line } from "./tools";
 
-  let { page, lines, lastId }: { page: number; lines: Line[]; lastId: number } = $props();
+  let { page, lines, lastId, folded }: { page: number; lines: Line[]; lastId: number; folded: Span[] } = $props();
   const desk = useDesk();
   const { conversation } = desk;
   const loading = new Latest<unknown>();
   const number = $derived(page);
   const last = $derived(Math.min((page + 1) * PAGE_ENTRIES, lastId));
-  const groups = $derived(spans(page * PAGE_ENTRIES + 1, last, GROUP_ENTRIES));
+  const groups = $derived(
+    spans(page * PAGE_ENTRIES + 1, last, GROUP_ENTRIES).filter((group) => hiddenIn(folded, group) < group.size),
+  );
   const grouped = $derived(Map.groupBy(lines, ({ entry }) => groupOf(entry.id)));
   const ends = $derived(lines.filter(({ entry }) => entry.type === "turn_end").map(({ entry }) => entry.id));
   const load = () => loading.load(conversation.load(number));
@@ -37,21 +42,28 @@
 {/if}
 {#each groups as { first, size } (first)}
   {const own = $derived(grouped.get(first) ?? [])}
+  {const hidden = $derived(hiddenIn(folded, { first, size }))}
   <Nearby
     name="group {first}"
-    guess={size * ENTRY_PIXELS}
+    {hidden}
+    guess={(size - hidden) * ENTRY_PIXELS}
     keep={first + size + 2 > lastId}
     ready={own.length > 0 || grouped.has(first - GROUP_ENTRIES)}
   >
     {#each own as { entry, request } (entry.id)}
-      <EntryView
-        session={desk.session}
-        {entry}
-        {request}
-        sought={entry.id === desk.layout.sought?.entry}
-        last={entry.id === lastId}
-        closing={ends.includes(entry.id + 1)}
-      />
+      {const aside = $derived(spanOf(desk.session.set_aside, entry.id))}
+      {#if aside?.first === entry.id}<AsideLine span={aside} />{/if}
+      {#if !spanOf(folded, entry.id)}
+        <EntryView
+          aside={aside !== undefined}
+          session={desk.session}
+          {entry}
+          {request}
+          sought={entry.id === desk.layout.sought?.entry}
+          last={entry.id === lastId}
+          closing={ends.includes(entry.id + 1)}
+        />
+      {/if}
     {/each}
   </Nearby>
 {/each}

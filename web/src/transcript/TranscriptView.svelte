@@ -4,11 +4,14 @@
   import { untrack } from "svelte";
   import type { Message } from "../lib/api/types";
   import { offer, withShortcut } from "../lib/keys/offers.svelte";
+  import { deck } from "../lib/state/deck.svelte";
   import { PAGE_ENTRIES, pageOf } from "../lib/state/transcript";
   import { useDesk } from "../session/desk.svelte";
+  import Lazy from "../ui/Lazy.svelte";
+  import { hiddenIn, spanOf } from "./aside";
   import { Following } from "./following.svelte";
   import Nearby from "./Nearby.svelte";
-  import { Reading, setReading } from "./reading";
+  import { Reading, setReading, type Target } from "./reading";
   import { ENTRY_PIXELS, spans } from "./spans";
   import { withRequests } from "./tools";
   import TranscriptPage from "./TranscriptPage.svelte";
@@ -18,15 +21,20 @@
   const desk = useDesk();
   const { session, transcript } = $derived(desk);
   const lastId = $derived(transcript.entries.at(-1)?.id ?? 0);
-  const pages = $derived(spans(1, lastId, PAGE_ENTRIES));
+  let rewinding = $state.raw<Target | "choosing">();
+  const reading = setReading(new Reading(desk, (target) => (rewinding = target)));
+  const folded = $derived(session.set_aside.filter(({ first }) => !reading.isOpen(`aside ${first}`)));
+  const pages = $derived(spans(1, lastId, PAGE_ENTRIES).filter((page) => hiddenIn(folded, page) < page.size));
   const lines = $derived(
     Map.groupBy(withRequests([...transcript.older, ...transcript.entries]), ({ entry }) => pageOf(entry.id)),
   );
   const reply = $derived(
-    transcript.entries.findLast((entry): entry is Message => entry.type === "message" && entry.role === "agent"),
+    transcript.entries.findLast(
+      (entry): entry is Message =>
+        entry.type === "message" && entry.role === "agent" && !spanOf(session.set_aside, entry.id),
+    ),
   );
   const hasReply = $derived(reply !== undefined);
-  setReading(new Reading(desk));
   const following = new Following();
   let scroller: HTMLElement;
   let said = $state("");
@@ -36,6 +44,10 @@
     if (!sought || sought.entry > untrack(() => lastId)) return;
     const [{ text }, leaving] = [sought, new AbortController()];
     following.on = false;
+    untrack(() => {
+      const around = spanOf(folded, sought.entry);
+      if (around) reading.toggle(`aside ${around.first}`);
+    });
     void import("./reveal").then(({ reveal }) => reveal(scroller, text, leaving.signal));
     return () => leaving.abort();
   });
@@ -44,6 +56,11 @@
   offer("transcript.focus", () => desk.showConversation().then(() => scroller.focus()));
   offer("transcript.end", () => desk.showConversation().then(toEnd));
   offer("transcript.copy", copy, () => hasReply);
+  offer(
+    "session.rewind",
+    () => (rewinding = "choosing"),
+    () => deck.online && lastId > 0 && !session.archived,
+  );
 
   async function copy() {
     said = await navigator.clipboard.writeText(reply?.text ?? "").then(
@@ -83,9 +100,16 @@
     {@attach following.attach}
   >
     <div class="column">
-      {#each pages as { first, size }, page (first)}
-        <Nearby name="page {page}" guess={size * ENTRY_PIXELS} keep={page >= pages.length - 2}>
-          <TranscriptPage {page} lines={lines.get(page) ?? []} {lastId} />
+      {#each pages as part, index (part.first)}
+        {const page = $derived(pageOf(part.first))}
+        {const hidden = $derived(hiddenIn(folded, part))}
+        <Nearby
+          name="page {page}"
+          {hidden}
+          guess={(part.size - hidden) * ENTRY_PIXELS}
+          keep={index >= pages.length - 2}
+        >
+          <TranscriptPage {page} lines={lines.get(page) ?? []} {lastId} {folded} />
         </Nearby>
       {:else}
         <div class="blank">
@@ -109,6 +133,21 @@
       <ArrowDown />
     </button>
   {/if}
+  <div class="over">
+    {#if rewinding === "choosing"}
+      <Lazy
+        load={() => import("../rewind/Points.svelte")}
+        props={{ onpick: (target: Target) => (rewinding = target), onclose: () => (rewinding = undefined) }}
+        what="the list of prompts"
+      />
+    {:else if rewinding}
+      <Lazy
+        load={() => import("../rewind/RewindDialog.svelte")}
+        props={{ target: rewinding, onclose: () => (rewinding = undefined) }}
+        what="the rewind's preview"
+      />
+    {/if}
+  </div>
 </div>
 
 <style>
@@ -139,7 +178,8 @@
   .column {
     padding-block: 0.5rem 1rem;
   }
-  .said {
+  .said,
+  .over {
     position: absolute;
     top: 0.75rem;
     left: 50%;

@@ -8,7 +8,9 @@
   let { session, end, last }: { session: Session; end: TurnEnd; last: boolean } = $props();
   const status = $derived(OUTCOMES[end.outcome]);
   // The session's own problem stands just below, with its ways out.
-  const repeated = $derived(last && !session.connected && session.problem?.message === end.problem?.message);
+  const repeated = $derived(
+    last && (session.limit || (!session.connected && session.problem?.message === end.problem?.message)),
+  );
 </script>
 
 <div class="stack">

@@ -5,13 +5,23 @@ import { pageOf } from "../lib/state/transcript";
 import { useDesk, type Desk } from "../session/desk.svelte";
 import { groupOf } from "./spans";
 
+/** A prompt to go back to, or the mark of a rewind to undo. */
+export interface Target {
+  entry: number;
+  undo: boolean;
+}
+
 export class Reading {
   /** The names of the parts that the user has unfolded. */
   readonly #opened = new SvelteSet<string>();
   /** The heights of parts that are no longer drawn. */
   readonly heights = new Map<string, number>();
 
-  constructor(readonly desk?: Desk) {}
+  /** Only a session's own transcript can `rewind`. */
+  constructor(
+    readonly desk?: Desk,
+    readonly rewind?: (target: Target) => void,
+  ) {}
 
   isOpen(name: string): boolean {
     return this.#opened.has(name);

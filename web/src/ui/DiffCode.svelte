@@ -29,7 +29,7 @@
 
 {#each pieces as { text, kind, changed }, index (index)}<span class={changed ? "word" : kind}>
     <Visible {text} />
-  </span>{/each}{#if whole.length > limit}<button class="link" onclick={() => (limit += STEP)}>
+  </span>{/each}{#if whole.length > limit}<button type="button" class="link" onclick={() => (limit += STEP)}>
     Show more ({count(whole.length - limit, "character")} hidden)
   </button>{/if}
 

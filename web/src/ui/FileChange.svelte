@@ -33,7 +33,7 @@
 </script>
 
 <div class="frame">
-  <button class="row head" aria-expanded={open} onclick={() => (toggled = !open)}>
+  <button type="button" class="row head" aria-expanded={open} onclick={() => (toggled = !open)}>
     <span class="row faint">
       {#if open}<ChevronDown />{:else}<ChevronRight />{/if}
     </span>
@@ -50,7 +50,7 @@
     {#if file.patch}<div class="patch"><DiffRows rows={shown} path={file.path} /></div>{/if}
     {#if lines.length > shown.length}
       <p>
-        <button class="link" onclick={() => (extra = Infinity)}>
+        <button type="button" class="link" onclick={() => (extra = Infinity)}>
           Show more ({count(lines.length - shown.length, "line")} hidden)
         </button>
       </p>

@@ -11,7 +11,7 @@
 </script>
 
 <div>
-  <button class="row summary" aria-expanded={open} onclick={() => (open = !open)}>
+  <button type="button" class="row summary" aria-expanded={open} onclick={() => (open = !open)}>
     {@render summary()}
     <span class="row chevron"><ChevronRight /></span>
   </button>

@@ -14,7 +14,7 @@
 <div class={["output", { "from-end": fromEnd }]} tabindex="0">
   <pre class="verbatim">{shown}</pre>
   {#if text.length > limit}
-    <button class="link" onclick={() => (limit *= 5)}>
+    <button type="button" class="link" onclick={() => (limit *= 5)}>
       Show more ({count(text.length - limit, "character")} hidden)
     </button>
   {/if}

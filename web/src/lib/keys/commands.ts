@@ -9,6 +9,7 @@ export const COMMANDS = {
   "session.rename": { title: "Rename the session" },
   "session.pin": { title: "Pin or unpin the session" },
   "session.fork": { title: "Fork the session" },
+  "session.rewind": { title: "Rewind to before a prompt" },
   "session.export": { title: "Export the session" },
   "session.handoff": { title: "Hand off to another agent" },
   "session.history": { title: "Manage the session's history" },
