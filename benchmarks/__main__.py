@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import library, web
+from benchmarks import library, snapshots, web
 from tests.support import real_agents
 from tests.support import steps as s
 from tests.support.commands import api
@@ -139,6 +139,8 @@ def main():
             web.measure(world, row)
             print("\n| The library | Measured | Target |\n|---|---|---|")
             library.measure(world, row)
+            print("\n| Checkpoints | Measured | Target |\n|---|---|---|")
+            snapshots.measure(world, row)
         finally:
             world.close()
 

@@ -146,8 +146,8 @@ def measure(world, row):
         assert tab.unexpected_errors() == []
 
 
-def print_row(name, figure, target, met):
-    print(f"{name}: {figure} ({target}: {'met' if met else 'MISSED'})", flush=True)
+def print_row(name, figure, target="", met=None):
+    print(f"{name}: {figure}" + (f" ({target}: {'met' if met else 'MISSED'})" if target else ""), flush=True)
 
 
 if __name__ == "__main__":
