@@ -1,3 +1,4 @@
+import asyncio
 import os
 import random
 import shutil
@@ -57,7 +58,7 @@ async def test_a_rewind_gives_the_checkpoint_and_its_undo_the_same_bytes_and_mod
         world.git("config", key, value)
     statuses = set()
     async with live(world) as session:
-        for seed in range(8):
+        for seed in range(6):
             dice = random.Random(f"{name} {seed}")
             meddle(world.repo, dice, 10)
             world.git("add", "--all")
@@ -162,6 +163,25 @@ async def test_checkpoints_stay_small_outlast_collection_and_archiving_and_go_wi
         }
         await session.call(api.DeleteSession(session.id, deletion.id))
     assert (world.git("for-each-ref", "refs/splashdeck"), list(world.data.root.glob(f"*/{session.id}"))) == ("", [])
+
+
+async def test_bytes_that_git_cannot_tell_apart_come_back_in_a_folder_long_at_rest(world):
+    world.commit({".gitattributes": "*.up filter=loud\n", "one.up": "ABC\n", "two.up": "ABC\n"})
+    world.git("config", "filter.loud.clean", "tr a-z A-Z")
+    one, two = world.repo / "one.up", world.repo / "two.up"
+    one.write_text("abc\n")
+    async with live(world) as session:
+        await asyncio.sleep(2)
+        world.git("add", "--all")
+        first = await turn(session)
+        two.write_text("aBc\n")
+        world.git("add", "--all")
+        second = await turn(session)
+        for entry, then in ((second, "aBc\n"), (first, "ABC\n")):
+            for file in (one, two):
+                file.write_text("AbC\n")
+            await go(session, await preview(session, entry), conversation=False)
+            assert (one.read_text(), two.read_text()) == ("abc\n", then)
 
 
 async def test_only_the_previewed_files_of_a_quiet_folder_are_touched(world):

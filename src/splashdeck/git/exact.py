@@ -9,6 +9,7 @@ import contextlib
 import hashlib
 import io
 import os
+import shutil
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -16,16 +17,19 @@ from typing import Literal, NamedTuple
 
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import SUBMODULE, shown_path
-from splashdeck.git.snapshots import Glance, check_out, facts_of
+from splashdeck.git.snapshots import OPTIONS, Glance, check_out, facts_of
 from splashdeck.git.stand_ins import LARGEST_TRACKED, MIB
 from splashdeck.model.base import Record, new_id
 from splashdeck.model.problems import failed
+from splashdeck.system.paths import write_private
 
 ALL_KEPT = 32 * MIB
 """Of the converted files of one snapshot."""
 
 LINK, PLAIN, EXECUTABLE = "120000", "100644", "100755"
 _AT_ONCE = 32 * MIB
+_NAMED = 20
+"""Git holds each path that it is given against every file."""
 _CLOCK_SLACK = 2_000_000_000
 """The coarsest step in a file system's times, in nanoseconds."""
 _CONVERTED = ":(exclude,attr:!text !eol !crlf !filter !ident !working-tree-encoding)"
@@ -60,28 +64,25 @@ class Wanted(NamedTuple):
     form: Form
 
 
-async def exact_of(glance: Glance, top: Path, began: int, earlier: Exact | None, kept: Path | None) -> Exact:
-    """Copies go in `kept`, if that is given."""
+async def exact_of(glance: Glance, top: Path, began: int, earlier: Exact | None, kept: Path, *, keep: bool) -> Exact:
+    """With `keep`, copies are left in `kept`, with what spares the next look from starting afresh."""
     git, folder = glance.scratch.at(top), glance.scratch.folder
-    settings, listing = await asyncio.gather(
-        git.attempt("config", "--type=bool-or-str", "--get-regexp", r"^core\.(autocrlf|filemode|symlinks)$"),
-        _listing(git, _CONVERTED),
-    )
-    given = dict(line.partition(" ")[::2] for line in settings.output.decode(errors="replace").splitlines())
-    # What was converted once may still look unchanged to git, though the setting has gone.
-    converted = [path for path, form in earlier.forms.items() if not form.private] if earlier else []
-    if _USUAL | given != _USUAL or any(b"\t" + path + b"\0" not in listing for path in converted[:100]):
-        listing = await _listing(git)
-    if folder != top:
-        # Some versions of git look up the wrong path's attributes when they are given a folder.
-        inside = b"\t" + bytes(folder.relative_to(top)) + b"/"
-        listing = b"".join(line + b"\0" for line in listing.split(b"\0") if inside in line)
-    moved: set[bytes] = set()
-    if earlier and listing:
-        names = await git.attempt("diff-tree", "-r", "-z", "--name-only", earlier.tree, glance.tree)
-        earlier, moved = None if names.code else earlier, set(names.output.split(b"\0"))
+    touched = await _touched_since(git, earlier, glance.tree, kept) if earlier else None
+    if earlier and touched is not None:
+        forms = {path: form for path, form in earlier.forms.items() if path not in touched}
+        listing = await _entries_of(git, touched)
+    else:
+        forms, listing = {}, await _convertible(git, everything=bool(earlier and _has_conversions(earlier)))
+    inside = bytes(folder.relative_to(top)) + b"/" if folder != top else b""
+    entries = {path: entry for path, entry in listing.items() if path.startswith(inside)}
     changed = [path for path in (*glance.found.edited, *glance.found.untracked) if path not in glance.large]
-    forms = await asyncio.to_thread(_forms, top, listing, changed, _Memory(earlier, moved), kept)
+
+    def read() -> None:
+        recent = _read_forms(forms, top, changed, entries, kept if keep else None, began - _CLOCK_SLACK)
+        if keep and (entries or touched is not None):
+            _remember(Path(git.env["GIT_INDEX_FILE"]), recent, kept, began)
+
+    await asyncio.to_thread(read)
     return Exact(glance.tree, began, forms)
 
 
@@ -103,42 +104,86 @@ def blob_id(data: bytes, like: str) -> str:
     return hashlib.new("sha1" if len(like) == 40 else "sha256", b"blob %d\0" % len(data) + data).hexdigest()
 
 
-class _Memory(NamedTuple):
-    earlier: Exact | None
-    moved: set[bytes]
-    """What git has otherwise than it had then."""
+def _has_conversions(exact: Exact) -> bool:
+    """What was converted once may still look unchanged to git, though the setting has gone."""
+    return any(form.id or form.source != "blob" for form in exact.forms.values())
 
 
-async def _listing(git: Git, *only: str) -> bytes:
-    plain = git.setting(GIT_LITERAL_PATHSPECS="0")
-    return await plain.raw("ls-files", "--stage", "-z", "--", *only)
+async def _convertible(git: Git, *, everything: bool) -> dict[bytes, bytes]:
+    # Always of the whole checkout: given a folder, some versions of git look up the wrong path's attributes.
+    settings, listing = await asyncio.gather(
+        git.attempt("config", "--type=bool-or-str", "--get-regexp", r"^core\.(autocrlf|filemode|symlinks)$"),
+        _listing(git, _CONVERTED),
+    )
+    given = dict(line.partition(" ")[::2] for line in settings.output.decode(errors="replace").splitlines())
+    return await _listing(git) if everything or _USUAL | given != _USUAL else listing
 
 
-def _forms(top: Path, listing: bytes, changed: list[bytes], memory: _Memory, kept: Path | None) -> dict[bytes, Form]:
-    forms, room, start = {}, ALL_KEPT, bytes(top) + b"/"
+async def _entries_of(git: Git, paths: set[bytes]) -> dict[bytes, bytes]:
+    named = [f":(literal){os.fsdecode(path)}" for path in paths] if len(paths) <= _NAMED else []
+    return {path: entry for path, entry in (await _listing(git, *named)).items() if path in paths} if paths else {}
+
+
+async def _listing(git: Git, *only: str) -> dict[bytes, bytes]:
+    """Each file's mode and blob."""
+    output = await git.setting(GIT_LITERAL_PATHSPECS="0").raw("ls-files", "--stage", "-z", "--", *only)
+    return {path: entry for entry, _, path in (line.partition(b"\t") for line in output.split(b"\0")[:-1])}
+
+
+async def _touched_since(git: Git, earlier: Exact, tree: str, kept: Path) -> set[bytes] | None:
+    """By the stat data in the index of the earlier look. None if that left none."""
+    index = kept / f"{earlier.since}.index"
+    if not index.exists():
+        return None
+    strict = (*OPTIONS, "-c", "core.fileMode=true", "-c", "core.symlinks=true")
+    replies = await asyncio.gather(
+        git.setting(GIT_INDEX_FILE=str(index)).attempt(
+            *strict, "diff-files", "-z", "--name-only", "--ignore-submodules"
+        ),
+        git.attempt("diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", earlier.tree, tree),
+    )
+    try:
+        recent = await asyncio.to_thread(index.with_suffix(".recent").read_bytes)
+    except OSError:
+        return None
+    if any(reply.code for reply in replies):
+        return None
+    return {path for names in (recent, *(reply.output for reply in replies)) for path in names.split(b"\0") if path}
+
+
+def _remember(index: Path, recent: list[bytes], kept: Path, began: int) -> None:
+    """Stat data cannot show a change to a `recent` file that comes within the same tick of the clock."""
+    kept.mkdir(parents=True, exist_ok=True)
+    for old in (*kept.glob("*.recent"), *kept.glob("*.index")):
+        old.unlink(missing_ok=True)
+    shutil.copy2(index, kept / f"{began}.index")
+    write_private(kept / f"{began}.recent", b"\0".join(recent))
+
+
+def _read_forms(
+    forms: dict[bytes, Form],
+    top: Path,
+    changed: list[bytes],
+    entries: dict[bytes, bytes],
+    kept: Path | None,
+    settled: int,
+) -> list[bytes]:
+    """Add to `forms`, and return the files that have been written since `settled`."""
     for path, facts in facts_of(top, changed).items():
         if private := _private(facts):
-            forms[path] = Form(_mode(facts), "blob", "", private)
-    settled, known = (memory.earlier.since - _CLOCK_SLACK, memory.earlier.forms) if memory.earlier else (0, {})
-    for line in listing.split(b"\0")[:-1]:
-        entry, _, path = line.partition(b"\t")
-        try:
-            facts = os.lstat(start + path)
-        except OSError:
-            continue
-        if facts.st_ctime_ns < settled and path not in memory.moved:
-            if form := known.get(path):
-                forms[path] = form
-                room -= facts.st_size if form.source == "kept" else 0
-            continue
-        mode, blob, _ = entry.decode().split()
+            forms.setdefault(path, Form(_mode(facts), "blob", "", private))
+    copied = facts_of(top, (path for path, form in forms.items() if form.source == "kept"))
+    room, recent = ALL_KEPT - sum(facts.st_size for facts in copied.values()), []
+    for path, facts in facts_of(top, entries).items():
+        mode, blob, _ = entries[path].decode().split()
         if mode == SUBMODULE or not stat.S_ISREG(facts.st_mode):
             continue
-        form = _form(start + path, facts, blob, room, kept)
+        form = _form(bytes(top) + b"/" + path, facts, blob, room, kept)
         room -= facts.st_size if form.source == "kept" else 0
+        recent += [path] if facts.st_ctime_ns >= settled else []
         if form != Form(mode, "blob", blob):
             forms[path] = form
-    return forms
+    return recent
 
 
 def _form(file: bytes, facts: os.stat_result, blob: str, room: int, kept: Path | None) -> Form:

@@ -23,7 +23,7 @@ _SETTINGS = (
     # With any of these the other way, git may overlook a change.
     *("fsmonitor=false", "untrackedCache=false", "trustctime=true", "checkStat=default", "ignoreStat=false"),
 )
-_OPTIONS = tuple(part for setting in _SETTINGS for part in ("-c", f"core.{setting}"))
+OPTIONS = tuple(part for setting in _SETTINGS for part in ("-c", f"core.{setting}"))
 _MARKED = re.compile(rb"\0([hsS]) ([^\0]+)")
 
 
@@ -78,7 +78,7 @@ async def snapshot(git: Git, never: Path, *, capped: bool = False) -> str:
     async with copy_of_index(git) as scratch:
         await _unhide(scratch)
         await _add_all(scratch, never)
-        return await scratch.text(*_OPTIONS, "write-tree")
+        return await scratch.text(*OPTIONS, "write-tree")
 
 
 @contextlib.asynccontextmanager
@@ -87,16 +87,16 @@ async def glancing(git: Git, top: Path, never: Path) -> AsyncIterator[Glance]:
     async with copy_of_index(git) as scratch:
         await _unhide(scratch)
         ours = bytes(never.relative_to(top)) + b"/" if never.is_relative_to(top) else None
-        found = await survey(scratch, _OPTIONS, without=ours)
+        found = await survey(scratch, OPTIONS, without=ours)
         paths = [*found.edited, *found.untracked]
         facts = await asyncio.to_thread(facts_of, top, paths)
         if large := large_files(facts, set(found.untracked)):
-            await stand_in(scratch.at(top), large, _OPTIONS)
+            await stand_in(scratch.at(top), large, OPTIONS)
         # What to make of a folder, which may be another repository, is left to `git add`.
         are_files = not any(stat.S_ISDIR(one.st_mode) for one in facts.values())
         if not (are_files and await _add(scratch.at(top), [path for path in paths if path not in large])):
             await _add_all(scratch, never)
-        yield Glance(await scratch.text(*_OPTIONS, "write-tree"), found, tuple(large), scratch)
+        yield Glance(await scratch.text(*OPTIONS, "write-tree"), found, tuple(large), scratch)
 
 
 def facts_of(top: Path, paths: Iterable[bytes]) -> dict[bytes, os.stat_result]:
@@ -148,16 +148,16 @@ async def stands_for(git: Git, capped: str, whole: str) -> bool:
         if await _is_surely_resized(git, change):
             return False
     with _own_index(git) as (scratch, _):
-        await scratch.raw(*_OPTIONS, "read-tree", whole)
+        await scratch.raw(*OPTIONS, "read-tree", whole)
         paths = b"".join(change.raw_path + b"\0" for change in changes)
-        hashed = await scratch.attempt(*_OPTIONS, "update-index", "--info-only", "-z", "--stdin", stdin=paths)
+        hashed = await scratch.attempt(*OPTIONS, "update-index", "--info-only", "-z", "--stdin", stdin=paths)
         return not hashed.code and not await scratch.raw("diff-index", "--cached", "--raw", whole)
 
 
 async def check_out(git: Git, tree: str, paths: Iterable[bytes], into: Path) -> None:
     """Write files of a tree below another folder, as a checkout would, with its filters and line ends."""
     with _own_index(git) as (scratch, _):
-        await scratch.raw(*_OPTIONS, "read-tree", tree)
+        await scratch.raw(*OPTIONS, "read-tree", tree)
         await scratch.raw("checkout-index", f"--prefix={into}/", "-z", "--stdin", stdin=b"\0".join([*paths, b""]))
 
 
@@ -171,7 +171,7 @@ async def _is_surely_resized(git: Git, change: TreeChange) -> bool:
 
 
 async def _add(scratch: Git, paths: list[bytes]) -> bool:
-    command = (*_OPTIONS, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+    command = (*OPTIONS, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
     return not (paths and (await scratch.attempt(*command, stdin=b"\0".join([*paths, b""]))).code)
 
 
@@ -180,7 +180,7 @@ async def _add_all(scratch: Git, never: Path) -> None:
     left_out = []
     if never.is_relative_to(scratch.folder) and await scratch.ask("check-ignore", "--quiet", str(never)) is None:
         left_out.append(str(never.relative_to(scratch.folder)))
-    command = (*_OPTIONS, "add", "--all", "--sparse", "--", ".")
+    command = (*OPTIONS, "add", "--all", "--sparse", "--", ".")
     for attempt in range(_TRIES):
         reply = await scratch.attempt(*command, *(f":(exclude,literal){path}" for path in left_out))
         if not reply.code:
@@ -202,4 +202,4 @@ async def _unhide(scratch: Git) -> None:
     skipped = [path for mark, path in marked if mark != b"h" and os.path.lexists(scratch.folder / os.fsdecode(path))]
     for flag, paths in (("--no-assume-unchanged", assumed), ("--no-skip-worktree", skipped)):
         if paths:
-            await scratch.raw(*_OPTIONS, "update-index", flag, "-z", "--stdin", stdin=b"\0".join([*paths, b""]))
+            await scratch.raw(*OPTIONS, "update-index", flag, "-z", "--stdin", stdin=b"\0".join([*paths, b""]))

@@ -4,12 +4,14 @@ Everything here waits for the disk, and belongs in a thread.
 """
 
 import contextlib
+import errno
 import hashlib
 import os
 import shutil
 import stat
 import time
 from collections.abc import Container, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +28,8 @@ KEPT_DAYS = 30
 LARGEST_KEPT = 256 * MIB
 
 _RECORD = "revert.json"
+_FORBIDDEN = ("..", ".git", "/")
+_WRITERS = 4
 
 
 class _Place(Record, frozen=True):
@@ -69,7 +73,8 @@ class Swap:
         """Copy all that is in the way of these paths, and return where that is."""
         named = set(paths)
         found = {self.in_the_way(path, named) for path in paths}
-        places = [path for path in sorted(found) if found.isdisjoint(path.parents)]
+        holders = found & folders_of(found)
+        places = [path for path in sorted(found) if not holders or holders.isdisjoint(path.parents)]
         for place in places:
             keepable_size(self._top, place)
             _copy(self._top / place, self.kept / place)
@@ -88,7 +93,7 @@ class Swap:
             if self.in_the_way(place) != place or _digest(self._top / place) != before:
                 raise changed_since_diff(_shown(place))
         places = (_Place(bytes(p), before, _digest(self.incoming / p)) for p, before in self._before.items())
-        around = {folder for place in self._before for folder in place.parents}
+        around = folders_of(self._before)
         made = tuple(bytes(folder) for folder in around if not _is_folder(self._top / folder))
         modes = {bytes(f): stat.S_IMODE((self._top / f).stat().st_mode) for f in around if _is_folder(self._top / f)}
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -150,18 +155,20 @@ class Swap:
 
     def in_the_way(self, path: Path, going: Container[Path] = ()) -> Path:
         """The path itself, or a file that stands where one of its folders should, or a link there that is `going`."""
-        parents = tuple(path.parents)
-        if self._bounds not in parents or {"..", ".git"} & {part.lower() for part in path.parts}:
+        parts, bounds = path.parts, self._bounds.parts
+        if parts[: len(bounds)] != bounds or parts == bounds or any(part.lower() in _FORBIDDEN for part in parts):
             raise refused(f"{_shown(path)} is outside the session's folder.")
-        for folder in reversed(parents[:-1]):
-            kind = _kind(f"{self._top}/{folder}")
+        way = str(self._top)
+        for depth, part in enumerate(parts[:-1], 1):
+            if (kind := _kind(way := f"{way}/{part}")) == stat.S_IFDIR:
+                continue
+            folder = Path(*parts[:depth])
             if kind == stat.S_IFLNK and folder not in going:
                 raise refused(
                     f"{_shown(path)} lies behind the link {_shown(folder)}, which may leave the session's folder.",
                     "Revert or remove the link first.",
                 )
-            if kind != stat.S_IFDIR:
-                return folder if kind else path
+            return folder if kind else path
         return path
 
     def _is_plain_way(self, path: Path) -> bool:
@@ -181,7 +188,7 @@ class Swap:
             return None
 
     def _partial(self, place: Path) -> Path:
-        return place.with_name(f".splashdeck-{self.name}")
+        return place.with_name(f".splashdeck-{self.name}-{hashlib.sha256(os.fsencode(place.name)).hexdigest()[:12]}")
 
     def _prune(self, folders: Iterable[Path]) -> None:
         for folder in sorted(folders, key=lambda folder: -len(folder.parts)):
@@ -190,12 +197,8 @@ class Swap:
                     (self._top / folder).rmdir()
 
     def _put(self, source: Path, places: list[Path]) -> None:
-        # Removals go first: where case is ignored, both names of a rename may be one file.
-        for place in sorted(places, key=lambda place: os.path.lexists(source / place)):
+        def replace(place: Path) -> None:
             target = self._top / place
-            if not os.path.lexists(source / place):
-                _remove(target)
-                continue
             partial = self._partial(target)
             try:
                 _remove(partial)
@@ -203,8 +206,22 @@ class Swap:
                 if _is_folder(target) or _is_folder(partial):
                     _remove(target)
                 partial.replace(target)
-            finally:
+            except BaseException:
                 _remove(partial)
+                raise
+
+        coming = {place for place in places if _kind(source / place)}
+        # Removals go first: where case is ignored, both names of a rename may be one file.
+        for place in places:
+            if place not in coming:
+                _remove(self._top / place)
+        # A file system may make each replacement wait for the disk.
+        with ThreadPoolExecutor(_WRITERS) as writers:
+            list(writers.map(replace, coming))
+
+
+def folders_of(paths: Iterable[Path]) -> set[Path]:
+    return {folder for parent in {path.parent for path in paths} for folder in (parent, *parent.parents)}
 
 
 def changed_since_diff(name: str) -> DeckError:
@@ -237,7 +254,9 @@ def _kind(path: Path | str) -> int:
     """0 where there is nothing."""
     try:
         return stat.S_IFMT(os.lstat(path).st_mode)
-    except (FileNotFoundError, NotADirectoryError):
+    except OSError as error:
+        if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+            raise
         return 0
 
 
@@ -286,9 +305,10 @@ def _digest(root: Path) -> str:
 
 def _copy(source: Path, target: Path) -> None:
     """Times are not copied, so that build tools see the change."""
-    if os.path.lexists(source):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if _is_folder(source):
+    if kind := _kind(source):
+        if not _is_folder(target.parent):
+            target.parent.mkdir(parents=True, exist_ok=True)
+        if kind == stat.S_IFDIR:
             shutil.copytree(source, target, symlinks=True, copy_function=shutil.copy)
         else:
             shutil.copy(source, target, follow_symlinks=False)
@@ -303,6 +323,6 @@ def _remove(path: Path) -> None:
 
 def inherit_permissions(present: Path, incoming: Path) -> None:
     """Git knows only whether a file is executable, and a private file must stay private."""
-    if all(path.is_file() and not path.is_symlink() for path in (present, incoming)):
+    if _kind(present) == _kind(incoming) == stat.S_IFREG:
         plain = present.stat().st_mode & 0o666
         incoming.chmod(plain | (plain & 0o444) >> 2 if incoming.stat().st_mode & stat.S_IXUSR else plain)

@@ -109,7 +109,7 @@ class Checkpoints:
         began, top = time.time_ns(), workspace.git.folder
         earlier = self._late or await self._latest()
         async with glancing(workspace.git.at(top / bounds_of(session, workspace)), top, self._core.data.root) as glance:
-            exact = await exact_of(glance, top, began, earlier, self.kept if keep else None)
+            exact = await exact_of(glance, top, began, earlier, self.kept, keep=keep)
         if keep:
             self._late = exact
         found = glance.found

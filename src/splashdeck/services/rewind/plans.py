@@ -16,7 +16,15 @@ from splashdeck.git.stand_ins import MIB, size_stood_for
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.rewinds import Reason
 from splashdeck.services.rewind.checkpoints import Look
-from splashdeck.services.swaps import KEPT_DAYS, LARGEST_KEPT, Swap, all_at, inherit_permissions, keepable_size
+from splashdeck.services.swaps import (
+    KEPT_DAYS,
+    LARGEST_KEPT,
+    Swap,
+    all_at,
+    folders_of,
+    inherit_permissions,
+    keepable_size,
+)
 
 ALL_KEPT = 1024 * MIB
 """Of what one rewind replaces or removes. Past this much, the largest files are left alone."""
@@ -116,9 +124,11 @@ def plan_undo(top: Path, earlier: Swap) -> Plan:
 def _settle(plan: Plan, swap: Swap, wanted: dict[Path, Wanted | None], seen: set[Path]) -> None:
     """Hold what the trees say against what is on the disk."""
     top, left = plan.top, plan.left_alone
-    folders = {folder for path in wanted for folder in path.parents[:-1]}
+    folders = folders_of(wanted) - {Path()}
     repositories = {folder for folder in folders if os.path.lexists(top / folder / ".git")}
-    paths, present = [], []
+    paths = []
+    present: dict[Path, bool] = {}
+    """With whether it is a file."""
     for path in sorted(wanted.keys() - left.keys()):
         facts = next((facts for _, facts in all_at(top / path)), None) if _has_way(swap, path, ()) else None
         if repositories and not repositories.isdisjoint(path.parents):
@@ -128,16 +138,20 @@ def _settle(plan: Plan, swap: Swap, wanted: dict[Path, Wanted | None], seen: set
         # What git has and the disk lacks is outside a sparse checkout.
         elif facts or path not in seen:
             paths.append(path)
-            present += [path] if facts else []
+            present |= {path: not stat.S_ISDIR(facts.st_mode)} if facts else {}
     _drop_unkeepable(plan, present)
     going = {path for path in paths if wanted[path] is None and path not in left}
     for path in (path for path in paths if path not in left):
-        if wanted[path] is None or (_has_way(swap, path, going) and _is_emptied(swap, top, path, going)):
+        if (
+            wanted[path] is None
+            or present.get(path)
+            or (_has_way(swap, path, going) and _is_emptied(swap, top, path, going))
+        ):
             plan.paths.append(path)
         else:
             left[path] = "something that stays is in its way"
     plan.added, plan.removed = wanted.keys() - seen, going
-    plan.spare = {folder for path in going for folder in path.parents}
+    plan.spare = folders_of(going)
 
 
 def _inherit(top: Path, paths: list[Path], staged: Path) -> None:

@@ -28,10 +28,11 @@ _ALL_COMPARED = 8 * MIB
 async def described(plan: Plan, redactor: Redactor) -> FilesPart:
     with tempfile.TemporaryDirectory(prefix="splashdeck-preview-") as folder:
         await plan.stage(plan.paths[:COMPARED], Path(folder))
-        changes = await asyncio.to_thread(lambda: clipped(Changes("", "", _changes(plan, Path(folder))), redactor))
+        shown = await asyncio.to_thread(lambda: clipped(Changes("", "", _changes(plan, Path(folder))), redactor).files)
+    changes = (*shown[:COMPARED], *(replace(change, left_out=False, clipped=True) for change in shown[COMPARED:]))
     left = sorted(plan.left_alone.items(), key=lambda item: (len(item[0].parts), item[0]))
     named = tuple(LeftAlone(redactor.text(shown_path(bytes(path))), why) for path, why in left[:_NAMED])
-    return FilesPart(count=len(plan.paths), changes=changes.files, left_alone=named, more_left_alone=len(left[_NAMED:]))
+    return FilesPart(count=len(plan.paths), changes=changes, left_alone=named, more_left_alone=len(left[_NAMED:]))
 
 
 def _changes(plan: Plan, staged: Path) -> tuple[FileDiff, ...]:
