@@ -44,6 +44,7 @@ def spelled(entry):
         (">y Done .", ">yes Done", "apart", "warning >yes Done"),
         (">see@a.py A .", ">see@a.py[file:///a.py] A", "same", ""),
         (">/review A .", ">Expanded A", "same", ""),
+        (">/context Used . >a A .", ">a A", "same", ""),
         (">a One ~b Two .", ">a One Two", "same", ""),
         (">a One ~b Two .", ">a >b One Two", "same", ""),
         (">a . >b B .", ">b B", "same", ""),

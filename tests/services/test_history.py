@@ -220,6 +220,10 @@ async def test_a_prompt_waits_for_a_refresh_and_a_deleted_history_takes_none(wor
         for command in (api.SendPrompt(id, "More"), api.Connect(id, fresh=True), api.RefreshHistory(id)):
             with pytest.raises(DeckError, match="read-only"):
                 await session.call(command)
+        fork = (await session.call(api.ForkSession(id))).session
+    async with live(world, fork.id) as forked:
+        assert (await forked.turn("Go on")).outcome == "completed"
+    assert "Answer 1" in world.prompts()[-1][0]["text"]
     assert world.messages(id) == messages(0, 1, 2)
 
 

@@ -38,6 +38,11 @@ class _Turn:
         return _bare(self.prompt.text) if self.prompt else ""
 
     @property
+    def is_expected(self) -> bool:
+        """Whether a replay should have it. Agents leave out commands, steering and unanswered prompts."""
+        return bool(self.said and self.prompt and self.prompt.origin != "steer" and not self.asked.startswith("/"))
+
+    @property
     def is_whole(self) -> bool:
         """Whether Splashdeck saw it end."""
         return any(isinstance(entry, TurnEnd) and entry.outcome != "interrupted" for entry in self.entries)
@@ -48,10 +53,7 @@ def catch_up(ours: Sequence[Entry], theirs: Sequence[Entry], agent: str) -> Catc
     pairs = _pairs(own, told)
     known = set(pairs.values())
     last_known = max((place for place, turn in enumerate(told) if turn in pairs), default=-1)
-    # A prompt that was stopped early may never have reached the agent's history.
-    missing = [
-        turn for turn in own if turn not in known and turn.prompt and turn.prompt.origin != "steer" and turn.said
-    ]
+    missing = [turn for turn in own if turn not in known and turn.is_expected]
     everything = "".join(turn.said for turn in own)
     grown: list[Entry] = []
     mended: list[Entry] = []

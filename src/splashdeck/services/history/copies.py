@@ -27,7 +27,7 @@ from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.recalling import standing_entries
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.workspace import require_active, require_folder
-from splashdeck.store.copies import save_copy
+from splashdeck.store.replays import save_copy
 
 _SUMMARIES = {
     "same": "The local copy is up to date.",

@@ -23,7 +23,7 @@ from splashdeck.services.history.visits import Visitor, Visits
 from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv, Surroundings
-from splashdeck.store.copies import save_copy
+from splashdeck.store.replays import save_copy
 from splashdeck.system.paths import existing_folder
 
 _ID_CHARS = 1000

@@ -15,9 +15,10 @@ export function duration(seconds: number): string {
 /** The time of day for today, and the date for any other day. */
 export function when(timestamp: string): string {
   const date = new Date(timestamp);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
   return date.toDateString() === new Date().toDateString()
     ? date.toLocaleTimeString([], { timeStyle: "short" })
-    : date.toLocaleDateString([], { month: "short", day: "numeric" });
+    : date.toLocaleDateString([], { year, month: "short", day: "numeric" });
 }
 
 export function compact(number: number): string {
