@@ -27,8 +27,8 @@
   const all = $derived([
     { id: "session.rename", label: "Rename…", icon: Pencil },
     { id: "session.pin", label: pinned ? "Unpin" : "Pin", icon: pinned ? PinOff : Pin },
-    { id: "session.fork", label: "Fork…", icon: GitFork },
     { id: "session.export", label: "Export…", icon: Download },
+    { id: "session.fork", label: "Fork…", icon: GitFork },
     { id: "session.handoff", label: "Hand off…", icon: ArrowRightLeft },
     { id: "session.history", label: "Manage history…", icon: History },
     { id: "session.archive", label: "Archive", icon: Archive },
