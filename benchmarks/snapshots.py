@@ -75,10 +75,10 @@ async def rewinding(world, deck, session, row):
     for undo in (False, True):
         started = time.perf_counter()
         plan = await deck.rewinds.outlook.preview(PreviewRewind(session.id, undo=undo), world.env)
-        previewed = time.perf_counter()
+        previewed, used = time.perf_counter(), cpu()
         done = await deck.rewinds.apply(ApplyRewind(session.id, plan.point.entry, undo, plan.files.id), world.env)
         assert done.files == REWOUND
-        figures = f"{time.perf_counter() - previewed:.1f} s, after a preview of {previewed - started:.1f} s"
+        figures = f"{time.perf_counter() - previewed:.1f} s (CPU {cpu() - used:.1f} s), after a preview of {previewed - started:.1f} s"
         row(f"{'Undoing the rewind of' if undo else 'Rewinding'} {REWOUND:,} files", figures)
 
 

@@ -1,6 +1,7 @@
 """`splashdeck sessions rewind`."""
 
 import os
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
@@ -128,3 +129,6 @@ def _show_files(to: Printer, files: FilesPart, *, diffs: bool) -> None:
         to.line((f"  leave       {one_line(left.path)} ({left.why})", "dim"))
     if files.more_left_alone:
         to.line((f"  and {files.more_left_alone} more are left alone", "dim"))
+
+
+COMMANDS: tuple[Callable[..., int], ...] = (rewind,)

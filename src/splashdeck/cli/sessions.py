@@ -89,7 +89,7 @@ for _command in (
     *library.COMMANDS,
     *attention.COMMANDS,
     fork.fork,
-    rewind.rewind,
+    *rewind.COMMANDS,
     *handoff.COMMANDS,
     *history.COMMANDS,
     *archive.COMMANDS,

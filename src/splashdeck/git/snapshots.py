@@ -95,6 +95,8 @@ async def glancing(git: Git, top: Path, never: Path) -> AsyncIterator[Glance]:
         # What to make of a folder, which may be another repository, is left to `git add`.
         are_files = not any(stat.S_ISDIR(one.st_mode) for one in facts.values())
         if not (are_files and await _add(scratch.at(top), [path for path in paths if path not in large])):
+            passed = b"".join(path + b"\0" for path in large)
+            await scratch.at(top).raw(*OPTIONS, "update-index", "--assume-unchanged", "-z", "--stdin", stdin=passed)
             await _add_all(scratch, never)
         yield Glance(await scratch.text(*OPTIONS, "write-tree"), found, tuple(large), scratch)
 

@@ -27,12 +27,10 @@ def size_stood_for(id: str) -> int | None:
 
 
 async def stand_in(scratch: Git, large: Mapping[bytes, os.stat_result], options: tuple[str, ...]) -> None:
-    """Enter them in a scratch index, marked so that `git add` passes them by. `scratch` is at the top."""
+    """Enter them in a scratch index. `scratch` is at the top."""
     digits = 64 if await scratch.text("rev-parse", "--show-object-format") == "sha256" else 40
     entries = b"".join(f"160000 {_id(facts)[:digits]}\t".encode() + path + b"\0" for path, facts in large.items())
     await scratch.raw(*options, "update-index", "--replace", "-z", "--index-info", stdin=entries)
-    paths = b"".join(path + b"\0" for path in large)
-    await scratch.raw(*options, "update-index", "--assume-unchanged", "-z", "--stdin", stdin=paths)
 
 
 def large_files(changed: Mapping[bytes, os.stat_result], untracked: Container[bytes]) -> dict[bytes, os.stat_result]:

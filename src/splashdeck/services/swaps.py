@@ -295,8 +295,10 @@ def _digest(root: Path) -> str:
     digest = hashlib.sha256()
     for path, facts in all_at(root):
         if stat.S_ISREG(facts.st_mode):
-            with path.open("rb") as file:
-                content = f"{facts.st_mode} {hashlib.file_digest(file, 'sha256').hexdigest()}"
+            with path.open("rb", buffering=0) as file:
+                # For a small file, `file_digest` spends most of its time on its buffer.
+                inner = hashlib.sha256(file.read()) if facts.st_size < MIB else hashlib.file_digest(file, "sha256")
+            content = f"{facts.st_mode} {inner.hexdigest()}"
         else:
             content = f"-> {path.readlink()}" if stat.S_ISLNK(facts.st_mode) else str(stat.S_IFMT(facts.st_mode))
         digest.update(os.fsencode(f"{'.' if path is root else path.relative_to(root)}\0{content}\0"))
