@@ -99,11 +99,13 @@ def test_a_recap_waits_until_the_agent_really_has_it(world):
 
 def test_an_echo_of_the_preface_is_no_late_replay_and_fresh_means_no_recap(world, call):
     world.manner(FORKING)
+    world.configure("forks_elsewhere = true")
     parent = start(world, call)["id"]
     moved = call("sessions/fork", id=parent, worktree=True)["session"]["id"]
     preface = "<splashdeck-context>\nAs the agent words it.\n</splashdeck-context>\n"
     world.play(s.user_said(f"{preface}Go"), s.say("Done."))
     assert call("sessions/turn", id=moved, text="Go")["text"] == "Done."
+    assert [params["sessionId"] for params in asked(world, "session/resume")] == ["fork-1"]
     world.manner({})
     recalling = call("sessions/fork", id=parent)["session"]["id"]
     call("sessions/turn", id=recalling, text="Anew", fresh=True)
@@ -112,6 +114,7 @@ def test_an_echo_of_the_preface_is_no_late_replay_and_fresh_means_no_recap(world
 
 @pytest.mark.parametrize("worktree", [True, False])
 def test_a_worktree_fork_has_the_same_work_and_lands_by_itself(world, call, worktree):
+    world.manner(FORKING)
     base = world.commit({"gone.txt": "x", ".gitignore": "*.log\n.env\n", ".splashdeck.toml": 'copy = [".env"]\n'})
     (world.repo / ".env").write_text("A=1")
     call("projects/trust", folder=str(world.repo), digest=call("projects/file", folder=str(world.repo))["digest"])
@@ -135,6 +138,8 @@ def test_a_worktree_fork_has_the_same_work_and_lands_by_itself(world, call, work
     world.play(s.edit("colour.txt", "blue\n", ask=False), s.say("Done."))
     call("sessions/turn", id=fork["id"], text="Blue")
     assert f"You now work in {new}" in sent(world)[0]
+    # Nothing says that this agent's fork would leave the old folder.
+    assert ("> Paint it" in sent(world)[0], asked(world, "session/fork")) == (True, [])
     assert ((new / ".env").exists(), (new / "other.log").exists()) == (True, False)
     assert ((new / "large").stat().st_size, (old / "colour.txt").read_text()) == (20_000_000, "green\n")
     delete(call, parent["id"])

@@ -51,6 +51,8 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     asking_env: AskingEnv | None = None
     mode: str | None = None
     """The user's own choice of starting mode."""
+    forks_elsewhere: bool = False
+    """A fork works in the folder that it is given. Some agents accept one, and go on in the old folder."""
     asides: tuple[str, ...] = ()
     """Patterns of text that it sends as part of its answer, but is not. A group named `mode` gives a new mode."""
     lists_by_folder: bool = False

@@ -49,9 +49,10 @@ class Forks:
             if command.worktree:
                 self._sessions.require_quiet_folder(source.id)
                 session, notes = await self._in_worktree(session, source, caller)
+            may_fork = (agent.forks_elsewhere or not command.worktree) and not source.history.deleted
             try:
                 await parent.transcript.save()
-                session = await copy_conversation(core.store.database, source, session)
+                session = await copy_conversation(core.store.database, source, session, cursors=may_fork)
             except Exception:
                 if command.worktree and (tree := session.worktree):
                     await take_back(around.git(tree.repository), Path(tree.root), tree.branch)
@@ -62,7 +63,7 @@ class Forks:
             kept = ("options", "commands", "chosen", "abilities")
             child.record.update_controls(**{name: getattr(parent.record.controls, name) for name in kept})
             async with child.paused():
-                native = await self._fork_agent(parent, child, caller)
+                native = may_fork and await self._fork_agent(parent, child, caller)
                 for note in (_account(source, child.record.session, native=native), *notes):
                     child.changed(note)
                 notices = tuple(e for e in child.transcript.live.values() if isinstance(e, Notice) and e.id > inherited)

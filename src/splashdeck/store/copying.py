@@ -16,9 +16,9 @@ from splashdeck.store.store import insert_entry
 _decode_entry = msgspec.json.Decoder(Entry).decode
 
 
-async def copy_conversation(database: Database, source: Session, session: Session) -> Session:
+async def copy_conversation(database: Database, source: Session, session: Session, *, cursors: bool) -> Session:
     """Store `session` with the standing entries of `source`, in one transaction. They are numbered from 1 again."""
-    copy = _Copy(source, session)
+    copy = _Copy(source, session, cursors=cursors)
     await database.write(copy.write)
     while await database.read(index.catch_up):
         pass
@@ -26,7 +26,8 @@ async def copy_conversation(database: Database, source: Session, session: Sessio
 
 
 class _Copy:
-    def __init__(self, source: Session, session: Session) -> None:
+    def __init__(self, source: Session, session: Session, *, cursors: bool) -> None:
+        self._cursors = cursors
         self._source = source
         self.session = session
         self._places: dict[int, int] = {}
@@ -43,7 +44,7 @@ class _Copy:
             [body] = db.execute("SELECT body FROM entries WHERE session = ? AND id = ?", (old, id)).fetchone()
             entry = self._moved(_decode_entry(body))
             insert_entry(db, new, abandoned(entry) if is_unsettled(entry) else entry)
-            if isinstance(entry, Message) and not self._source.history.deleted:
+            if self._cursors and isinstance(entry, Message):
                 statement = "INSERT INTO cursors SELECT ?, ?, body FROM cursors WHERE session = ? AND entry = ?"
                 db.execute(statement, (new, place, old, id))
         for original, file in self._files.items():
