@@ -99,8 +99,8 @@ def test_a_recap_waits_until_the_agent_really_has_it(world):
 
 def test_an_echo_of_the_preface_is_no_late_replay_and_fresh_means_no_recap(world, call):
     world.manner(FORKING)
-    world.configure("forks_elsewhere = true")
-    parent = start(world, call)["id"]
+    world.configure(f"[agents.claude]\ncommand = {json.dumps(world.fake_command)}")  # an entry that forks elsewhere
+    parent = start(world, call, agent="claude")["id"]
     moved = call("sessions/fork", id=parent, worktree=True)["session"]["id"]
     preface = "<splashdeck-context>\nAs the agent words it.\n</splashdeck-context>\n"
     world.play(s.user_said(f"{preface}Go"), s.say("Done."))
