@@ -78,7 +78,8 @@ async def rewinding(world, deck, session, row):
         previewed, used = time.perf_counter(), cpu()
         done = await deck.rewinds.apply(ApplyRewind(session.id, plan.point.entry, undo, plan.files.id), world.env)
         assert done.files == REWOUND
-        figures = f"{time.perf_counter() - previewed:.1f} s (CPU {cpu() - used:.1f} s), after a preview of {previewed - started:.1f} s"
+        figures = f"{time.perf_counter() - previewed:.1f} s (CPU {cpu() - used:.1f} s)"
+        figures += f", after a preview of {previewed - started:.1f} s"
         row(f"{'Undoing the rewind of' if undo else 'Rewinding'} {REWOUND:,} files", figures)
 
 
