@@ -6,7 +6,8 @@ import pytest
 from splashdeck.git.command import Git
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.processes import Supervisor
-from splashdeck.verify.verifier import Subject, Verifier
+from splashdeck.verify.bench import Bench, Subject
+from splashdeck.verify.verifier import Verifier
 from tests.support import steps as s
 from tests.support.tasks import CHECK, GREEN, PYTHON, outcome, run
 from tests.support.world import is_alive, wait_until
@@ -128,7 +129,7 @@ def test_a_check_whose_program_is_missing_is_not_blamed_on_the_agent(world, fold
 async def test_a_check_that_runs_out_of_time_is_ended_and_leaves_its_output(world):
     world.commit({"new.txt": "x"})
     base, tree = world.git("rev-parse", "HEAD^", "HEAD^{tree}").split()
-    verifier = Verifier(Supervisor(Ledger(world.home)), world.root)
+    verifier = Verifier(Bench(Supervisor(Ledger(world.home)), world.root))
     subject = Subject(Git(world.repo, world.env), Path(), base, tree, (), asyncio.get_running_loop().time() + 8)
     found = await verifier.verify(subject, ["echo $$; sleep 300", "true"])
     [result] = found.results

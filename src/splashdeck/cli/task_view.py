@@ -7,8 +7,9 @@ import msgspec
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import GetSession
 from splashdeck.cli.output import Part, Printer, status
+from splashdeck.model.checks import CheckResult
 from splashdeck.model.story import count
-from splashdeck.model.tasks import CheckResult, Task
+from splashdeck.model.tasks import Task
 from splashdeck.system.display import one_line
 
 NO_TASK = {"task": None, "state": "failed", "verdict": "unverified"}

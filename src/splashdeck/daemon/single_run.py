@@ -13,7 +13,7 @@ from splashdeck.system import instance
 from splashdeck.system.display import exact
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.paths import DataFolder
-from splashdeck.verify.verifier import Verifier
+from splashdeck.verify.bench import Bench
 
 
 def leave_with_input() -> None:
@@ -43,5 +43,5 @@ async def clear_killed_runs(deck: Deck) -> None:
         with contextlib.suppress(FileNotFoundError):  # another daemon is clearing it too
             if not instance.is_claimed(run):
                 Ledger(run.subfolder("children")).reap_all()
-                await Verifier(core.supervisor, run.subfolder("checkouts")).tidy(core.environments.own)
+                await Bench(core.supervisor, run.subfolder("checkouts")).tidy(core.environments.own)
                 shutil.rmtree(run.own, ignore_errors=True)

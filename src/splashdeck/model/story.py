@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import assert_never
 
-from splashdeck.model.tasks import Agreed, Attempted, CheckResult, Evidence, Halted, Landed, Step, Verification
+from splashdeck.model.checks import CheckResult, Verification
+from splashdeck.model.landings import Landed
+from splashdeck.model.tasks import Agreed, Attempted, Evidence, Halted, Step
 
 _ENDINGS = {
     "completed": "finished its turn",

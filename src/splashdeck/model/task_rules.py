@@ -4,9 +4,10 @@ import textwrap
 
 from msgspec.structs import replace
 
+from splashdeck.model.checks import Verification
 from splashdeck.model.problems import Problem, refused, usage
 from splashdeck.model.sessions import title_from
-from splashdeck.model.tasks import Task, Verification
+from splashdeck.model.tasks import Task
 from splashdeck.model.turns import DAEMON_STOPPED
 
 _FAILURE_CHARS = 6000

@@ -6,11 +6,13 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from splashdeck.model.base import Record
+from splashdeck.model.checks import CheckSource, Verdict, Verification
+from splashdeck.model.landings import Landed
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import Problem
+from splashdeck.model.sandbox import Isolation
 from splashdeck.model.transcript import Outcome
 
-Verdict = Literal["passed", "failed", "suspect", "unverified"]
 TaskState = Literal["working", "verifying", "finished", "applied", "failed", "blocked", "cancelled", "interrupted"]
 
 NOT_CHECKED = "Nothing has been checked yet."
@@ -30,36 +32,14 @@ class Contract(Record, frozen=True):
     checks: tuple[str, ...]
     limits: Limits
     policy: Policy
-
-
-class CheckResult(Record, frozen=True):
-    command: str
-    exit_code: int
-    """Negative if a signal ended it."""
-    seconds: float
-    output: str
-    """Standard output and error together. Of a long one, the start and the end."""
-    rewrote: tuple[str, ...] = ()
-    """Files of the snapshot that it changed."""
-    timed_out: bool = False
-
-
-class Verification(Record, frozen=True, tag="verification"):
-    """Checks run against one snapshot. It says nothing about any other tree."""
-
-    at: datetime
-    base: str
-    tree: str
-    changed: tuple[str, ...]
-    verdict: Verdict
-    reason: str
-    results: tuple[CheckResult, ...] = ()
-    restored: tuple[str, ...] = ()
-    """Tests and runner settings that were put back as the base has them, for a second run."""
-    base_results: tuple[CheckResult, ...] = ()
-    """That second run."""
-    problem: Problem | None = None
-    """Why the checks could not run."""
+    source: CheckSource = "named"
+    hidden: tuple[str, ...] = ()
+    """Checks that the worker is told nothing of, but that one failed."""
+    allowed: tuple[str, ...] = ()
+    """Patterns of the paths that the work may change. With none, any."""
+    included: str | None = None
+    """A commit on `base` with the user's uncommitted changes, where the work began with those."""
+    isolation: Isolation = Isolation()
 
 
 class Agreed(Record, frozen=True, tag="contract"):
@@ -79,15 +59,6 @@ class Halted(Record, frozen=True, tag="halt"):
     at: datetime
     state: TaskState
     reason: str
-
-
-class Landed(Record, frozen=True, tag="landing"):
-    at: datetime
-    branch: str
-    commit: str
-    tree: str
-    author: str
-    accepted_suspect: bool
 
 
 Evidence = Agreed | Attempted | Verification | Halted | Landed
@@ -110,6 +81,8 @@ class Task(Record, frozen=True):
     verification: Verification | None = None
     landing: Landed | None = None
     problem: Problem | None = None
+    race: str | None = None
+    """The race that it runs in."""
 
     @property
     def is_running(self) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from splashdeck.model.tasks import CheckResult, Verdict
+from splashdeck.model.checks import CheckResult, Verdict
 
 _ACTIVATE = "Activate the environment before you run Splashdeck, and name its programs without a path."
 INSTALL_FOLDERS = {

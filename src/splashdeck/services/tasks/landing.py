@@ -10,10 +10,11 @@ from splashdeck.git.repository import is_ancestor
 from splashdeck.model.base import now
 from splashdeck.model.changes import Noted
 from splashdeck.model.diffs import exact_diff_command
+from splashdeck.model.landings import Landed
 from splashdeck.model.problems import DeckError, refused
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import commit_message, evidence_to_land
-from splashdeck.model.tasks import Landed, Task
+from splashdeck.model.tasks import Task
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv

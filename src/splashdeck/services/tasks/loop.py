@@ -16,7 +16,8 @@ from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.workspace import Workspace
-from splashdeck.verify.verifier import Subject, Verifier
+from splashdeck.verify.bench import Subject
+from splashdeck.verify.verifier import Verifier
 
 _RECORDING_SECONDS = 5
 

@@ -6,10 +6,11 @@ from splashdeck.api.commands.changes import GetChanges
 from splashdeck.api.events import Event, Patched
 from splashdeck.git.command import Git
 from splashdeck.git.snapshots import stands_for
+from splashdeck.model.checks import Verification
 from splashdeck.model.diffs import Changes
 from splashdeck.model.problems import DeckError
 from splashdeck.model.story import tell
-from splashdeck.model.tasks import Explanation, Task, Verification
+from splashdeck.model.tasks import Explanation, Task
 from splashdeck.model.transcript import Put, TurnEnd
 from splashdeck.services.changes import ends_of, files_between, glance
 from splashdeck.services.core import Core

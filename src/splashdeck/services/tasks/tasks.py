@@ -23,6 +23,7 @@ from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.tasks.loop import TaskRun
 from splashdeck.services.workspace import Workspace, require_active
 from splashdeck.system.redaction import MASK
+from splashdeck.verify.bench import Bench
 from splashdeck.verify.setup import Setup
 from splashdeck.verify.verifier import Verifier
 
@@ -118,7 +119,7 @@ class Tasks:
         for task in self.book.all():
             if task.is_running:
                 await self.book.halt(task.id, "interrupted", interruption(task.id))
-        await Verifier(self._core.supervisor, self._checkouts).tidy(self._core.environments.own)
+        await Bench(self._core.supervisor, self._checkouts).tidy(self._core.environments.own)
 
     async def close(self) -> None:
         await asyncio.gather(*(run.stop(by_user=False) for run in self._runs.values()))
@@ -135,7 +136,7 @@ class Tasks:
         # Setup ran for the session that the worktree was made for, which this one may only have taken over from.
         sharing = (r for r in self._sessions.records.values() if r.session.folder == record.session.folder)
         owner = next((other for other in sharing if other.session.owns_worktree), record)
-        return Verifier(self._core.supervisor, self._checkouts, setup, lambda: owner.session.preparation)
+        return Verifier(Bench(self._core.supervisor, self._checkouts, setup), lambda: owner.session.preparation)
 
     async def _agree(
         self,

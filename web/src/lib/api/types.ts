@@ -703,6 +703,14 @@ export interface Limits {
   seconds: number;
 }
 
+/** What a contract demands. */
+export interface Isolation {
+  /** Use one wherever there is one. */
+  sandbox: boolean;
+  /** Checks must not run at all where nothing keeps them off the network. */
+  no_network: boolean;
+}
+
 export interface Contract {
   request: string;
   agent: string;
@@ -710,6 +718,14 @@ export interface Contract {
   checks: string[];
   limits: Limits;
   policy: Policy;
+  source: "detected" | "named" | "project";
+  /** Checks that the worker is told nothing of, but that one failed. */
+  hidden: string[];
+  /** Patterns of the paths that the work may change. With none, any. */
+  allowed: string[];
+  /** A commit on `base` with the user's uncommitted changes, where the work began with those. */
+  included: string | null;
+  isolation: Isolation;
 }
 
 export interface CheckResult {
@@ -722,6 +738,14 @@ export interface CheckResult {
   /** Files of the snapshot that it changed. */
   rewrote: string[];
   timed_out: boolean;
+}
+
+export interface Enforced {
+  by: "bubblewrap" | "seatbelt" | null;
+  /** Whether the network could be reached. */
+  network: boolean;
+  /** Why there was no sandbox. */
+  why_not: string;
 }
 
 /** Checks run against one snapshot. It says nothing about any other tree. */
@@ -740,6 +764,8 @@ export interface Verification {
   base_results: CheckResult[];
   /** Why the checks could not run. */
   problem: Problem | null;
+  /** How the checks were confined. */
+  enforced: Enforced | null;
 }
 
 export interface Landed {
@@ -769,6 +795,8 @@ export interface Task {
   verification: Verification | null;
   landing: Landed | null;
   problem: Problem | null;
+  /** The race that it runs in. */
+  race: string | null;
 }
 
 export interface Hit {
