@@ -19,7 +19,7 @@ _COMMANDS = {
         "explain": "tasks:explain",
         "diff": "tasks:diff",
         "verify": "run:verify",
-        "apply": "tasks:apply",
+        "apply": "landing:apply",
         "cancel": "tasks:cancel",
     },
     "Daemon": {"serve": "daemon:serve", "stop": "daemon:stop"},

@@ -9,7 +9,8 @@ from pathlib import Path
 from splashdeck.api.client import Client, open_client
 from splashdeck.api.commands.changes import GetChanges
 from splashdeck.api.commands.daemon import CreateLoginLink
-from splashdeck.api.commands.tasks import Apply, CreateTask
+from splashdeck.api.commands.landing import Apply
+from splashdeck.api.commands.tasks import CreateTask
 from splashdeck.api.launcher import stop_daemon
 from splashdeck.cli import output
 from splashdeck.cli.daemon import show_link

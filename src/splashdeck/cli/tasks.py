@@ -1,8 +1,8 @@
-"""`status`, `explain`, `diff`, `apply` and `cancel`."""
+"""`status`, `explain`, `diff` and `cancel`."""
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.changes import GetChanges
-from splashdeck.api.commands.tasks import Apply, Cancel, Explain, GetTask, ListTasks
+from splashdeck.api.commands.tasks import Cancel, Explain, GetTask, ListTasks
 from splashdeck.cli import output
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import err, out
@@ -87,25 +87,6 @@ def diff(id: Id, /, *, scope: Scope = "branch", json: Json = False) -> int:
         if any(f.binary or MASK in f.patch or "\ufffd" in f.patch or plain(f.patch) != f.patch for f in changes.files):
             exact = exact_diff_command(changes.base, changes.tree)
             err.line(("Parts of this are masked, escaped or left out. ", "yellow"), f"For an exact patch, run: {exact}")
-
-    return invoke(work, {} if json else None)
-
-
-def apply(id: Id, /, *, accept_suspect: bool = False, json: Json = False) -> int:
-    """Land exactly the tree that was verified, or change nothing.
-
-    Parameters
-    ----------
-    accept_suspect
-        Land it although it passes only with its own changes to the tests.
-    """
-
-    async def work(client: Client) -> None:
-        task = await client.call(Apply(id, accept_suspect))
-        if json:
-            output.json(await task_json(client, task))
-        elif landing := task.landing:
-            out.line(("Landed", "green"), f" on {landing.branch} as {landing.commit[:10]}, by {landing.author}.")
 
     return invoke(work, {} if json else None)
 

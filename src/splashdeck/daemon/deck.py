@@ -14,6 +14,7 @@ from splashdeck.services.forks import Forks
 from splashdeck.services.handoff.handoffs import Handoffs
 from splashdeck.services.handoff.resumes import Resumes
 from splashdeck.services.history.history import History
+from splashdeck.services.landing.landing import Landing
 from splashdeck.services.library.library import Library
 from splashdeck.services.projects import Projects
 from splashdeck.services.reverts import Reverts
@@ -24,7 +25,6 @@ from splashdeck.services.rewind.rewinds import Rewinds
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import Environments
 from splashdeck.services.tasks.book import TaskBook
-from splashdeck.services.tasks.landing import Landing
 from splashdeck.services.tasks.reports import Reports
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.terminals.terminals import Terminals

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import assert_never
 
+from splashdeck.model import landing_words
 from splashdeck.model.checks import CheckResult, Verification
-from splashdeck.model.landings import Landed
+from splashdeck.model.landings import Landed, Merged, Refusal, Undone
 from splashdeck.model.tasks import Agreed, Attempted, Evidence, Halted, Step
 
 _ENDINGS = {
@@ -39,10 +40,8 @@ def _steps(piece: Evidence) -> Iterator[Step]:
             yield from _verified(piece)
         case Halted():
             yield Step(piece.at, f"The task stopped as {piece.state}. {piece.reason}")
-        case Landed():
-            accepted = " A person accepted the suspect verdict." if piece.accepted_suspect else ""
-            landed = f"Tree {piece.tree[:10]} landed on {piece.branch} as commit {piece.commit[:10]}"
-            yield Step(piece.at, f"{landed}, by {piece.author}.{accepted}")
+        case Merged() | Refusal() | Landed() | Undone():
+            yield Step(piece.at, *landing_words.told(piece))
         case _:
             assert_never(piece)
 

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from splashdeck.model.base import Record
 from splashdeck.model.checks import CheckSource, Verdict, Verification
-from splashdeck.model.landings import Landed
+from splashdeck.model.landings import Landed, LandingEvidence, Queued, Refusal, Undone
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import Problem
 from splashdeck.model.sandbox import Isolation
@@ -61,7 +61,7 @@ class Halted(Record, frozen=True, tag="halt"):
     reason: str
 
 
-Evidence = Agreed | Attempted | Verification | Halted | Landed
+Evidence = Agreed | Attempted | Verification | Halted | LandingEvidence
 
 
 class Task(Record, frozen=True):
@@ -83,6 +83,12 @@ class Task(Record, frozen=True):
     problem: Problem | None = None
     race: str | None = None
     """The race that it runs in."""
+    queued: Queued | None = None
+    """Set while it waits to land, lands, or is taken back."""
+    refusal: Refusal | None = None
+    """Why the last try at landing failed. It lapses when checks run again."""
+    undone: Undone | None = None
+    """Its last landing was taken back."""
 
     @property
     def is_running(self) -> bool:

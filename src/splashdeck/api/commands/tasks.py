@@ -31,14 +31,6 @@ class Verify(Command[Task], frozen=True):
     """None runs the same checks again, or the trusted project file's. Others make a new task: a contract is fixed."""
 
 
-class Apply(Command[Task], frozen=True):
-    """Lands exactly the verified tree of a session or task, or is refused with nothing changed."""
-
-    method = "work/apply"
-    id: str
-    accept_suspect: bool = False
-
-
 class CreateTask(Command[Task], frozen=True):
     method = "tasks/create"
     key: str

@@ -21,11 +21,6 @@ async def verify(deck: Deck, command: api.Verify, caller: Caller) -> Task:
 
 
 @handles
-async def apply(deck: Deck, command: api.Apply, caller: Caller) -> Task:
-    return await deck.landing.apply(command.id, caller.env, accept_suspect=command.accept_suspect)
-
-
-@handles
 async def create_task(deck: Deck, command: api.CreateTask, caller: Caller) -> Task:
     task = await deck.tasks.create(command, caller.env)
     if command.apply:

@@ -776,6 +776,43 @@ export interface Landed {
   tree: string;
   author: string;
   accepted_suspect: boolean;
+  subject: string;
+  signed: boolean;
+  /** The user's hooks that passed the commit. */
+  hooks: string[];
+  /** Those that the user said to leave out. */
+  skipped_hooks: string[];
+  /** It was cut off, and finished later from its journal. */
+  recovered: boolean;
+}
+
+/** A task's place in its repository's landing queue. */
+export interface Queued {
+  stage: "committing" | "merging" | "resolving" | "undoing" | "verifying" | "waiting";
+  /** The stage in plain words. */
+  text: string;
+  /** How many landings come first, those of other daemons included. */
+  ahead: number;
+}
+
+/** A landing that was not made. `resolve` answers a conflict or a combination, and `no_verify` a hook. */
+export interface Refusal {
+  type: "refusal";
+  at: string;
+  cause: "checkout" | "combination" | "conflict" | "hook" | "other" | "suspect";
+  problem: Problem;
+  files: string[];
+}
+
+export interface Undone {
+  type: "undo";
+  at: string;
+  branch: string;
+  /** That of the landing. */
+  commit: string;
+  /** The commit that takes it back. None if the branch was moved back. */
+  revert: string | null;
+  skipped_hooks: string[];
 }
 
 export interface Task {
@@ -797,6 +834,12 @@ export interface Task {
   problem: Problem | null;
   /** The race that it runs in. */
   race: string | null;
+  /** Set while it waits to land, lands, or is taken back. */
+  queued: Queued | null;
+  /** Why the last try at landing failed. It lapses when checks run again. */
+  refusal: Refusal | null;
+  /** Its last landing was taken back. */
+  undone: Undone | null;
 }
 
 export interface Hit {
@@ -1557,10 +1600,20 @@ export interface Halted {
   reason: string;
 }
 
+/** The branch had moved on, and was merged into the worktree. */
+export interface Merged {
+  type: "merge";
+  at: string;
+  branch: string;
+  commit: string;
+  /** Files that were left for the agent to resolve. */
+  conflicts: string[];
+}
+
 export interface Explanation {
   task: Task;
   story: Step[];
-  evidence: (Agreed | Attempted | Verification | Halted | Landed)[];
+  evidence: (Agreed | Attempted | Verification | Halted | Merged | Refusal | Landed | Undone)[];
 }
 
 export interface GetTask {
@@ -1631,10 +1684,20 @@ export interface WriteTerminal {
   binary?: boolean;
 }
 
-/** Lands exactly the verified tree of a session or task, or is refused with nothing changed. */
+/** Lands a session's or a task's work in its turn, as a tree that was verified, or is refused. If the branch has moved on, the two are merged and checked first. Answers when all is over. */
 export interface Apply {
   id: string;
   accept_suspect?: boolean;
+  /** The verified snapshot that the user saw. If the task's is another by now, nothing lands. */
+  tree?: string | null;
+  /** In place of the proposed commit message. The trailers are added to it. */
+  message?: string | null;
+  /** Give a conflict, or checks that fail after the merge, back to the agent, and land what then passes. */
+  resolve?: boolean;
+  /** Leave out the pre-commit and commit-msg hooks. The evidence says so. */
+  no_verify?: boolean;
+  /** Do not tidy the worktree away afterwards. */
+  keep?: boolean;
 }
 
 /** Stops a task, or a session's turn and running task. Answers once it has stopped. `id` may also be the key of a task, even one that is still being made. */
@@ -1706,6 +1769,11 @@ export interface FileView {
   after: Side | null;
 }
 
+/** The commit message that a landing would have, without its trailers. */
+export interface ProposeMessage {
+  id: string;
+}
+
 /** Puts a file back as it is in `base`, and keeps what was there. Fails unless it is still as in `tree`. */
 export interface RevertFile {
   id: string;
@@ -1725,6 +1793,13 @@ export interface Revert {
 /** Those that have not been undone, newest first. */
 export interface ListReverts {
   id: string;
+}
+
+/** Takes a landing back, or is refused with nothing changed. The work is kept, and can land again. */
+export interface Undo {
+  id: string;
+  /** As for `work/apply`, where it takes a revert commit. */
+  no_verify?: boolean;
 }
 
 /** Fails if the file has changed since the revert. */
@@ -1934,8 +2009,10 @@ export interface Commands {
   "work/changes": { params: GetChanges; result: Changes };
   "work/context": { params: GetContext; result: string };
   "work/file_diff": { params: GetFileDiff; result: FileView };
+  "work/message": { params: ProposeMessage; result: string };
   "work/revert": { params: RevertFile; result: Revert };
   "work/reverts": { params: ListReverts; result: Revert[] };
+  "work/undo": { params: Undo; result: Task };
   "work/undo_revert": { params: UndoRevert; result: null };
   "work/verify": { params: Verify; result: Task };
 }

@@ -5,15 +5,16 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
+from splashdeck.api.commands.landing import Apply, Undo
 from splashdeck.git.landing import BranchMoved, author_of, land
 from splashdeck.git.repository import is_ancestor
 from splashdeck.model.base import now
 from splashdeck.model.changes import Noted
 from splashdeck.model.diffs import exact_diff_command
+from splashdeck.model.landing_rules import commit_message, evidence_to_land
 from splashdeck.model.landings import Landed
 from splashdeck.model.problems import DeckError, refused
 from splashdeck.model.sessions import Session
-from splashdeck.model.task_rules import commit_message, evidence_to_land
 from splashdeck.model.tasks import Task
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
@@ -37,7 +38,7 @@ class Landing:
             await self._tasks.wait(id)
             if (self._book[id].state, self._book[id].verdict) == ("finished", "passed"):
                 try:
-                    await self.apply(id, caller, accept_suspect=False)
+                    await self.apply(Apply(id), caller)
                 except DeckError as error:
                     await self._book.write(replace(self._book[id], problem=error.problem))
 
@@ -51,8 +52,8 @@ class Landing:
         await self._tasks.wait(id)
         return self._book[id]
 
-    async def apply(self, id: str, caller: CallerEnv, *, accept_suspect: bool) -> Task:
-        session, task = self._book.find(id)
+    async def apply(self, command: Apply, caller: CallerEnv) -> Task:
+        session, task = self._book.find(command.id)
         require_own_work(session)
         if session.worktree is None:
             raise refused(
@@ -63,7 +64,7 @@ class Landing:
         async with self._repositories[session.worktree.repository], self._tasks.guard(session.folder):
             branch, session = session.worktree.target, self._sessions.find(session.id)
             try:
-                return await self._land(session, task.id, branch, caller, accept_suspect)
+                return await self._land(session, task.id, branch, caller, command.accept_suspect)
             except DeckError as error:
                 if error.problem.kind != "blocked":
                     raise
@@ -115,3 +116,13 @@ class Landing:
             text = f"The work has landed, but the worktree's branch could not follow. {error.problem.detail}"
             (await self._sessions.open(session.id)).changed(Noted("warning", text))
         return task
+
+    def proposed_message(self, id: str) -> str:
+        session, task = self._book.require(id)
+        return commit_message(task, session.agent_name).rpartition("\n\n")[0]
+
+    async def undo(self, command: Undo, caller: CallerEnv) -> Task:
+        _, task = self._book.require(command.id)
+        if task.landing is None:
+            raise refused("This work has not landed, so there is nothing to take back.")
+        raise refused("This landing must be taken back with git.", f"Run: git revert {task.landing.commit}")
