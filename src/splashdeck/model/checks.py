@@ -9,6 +9,42 @@ from splashdeck.model.sandbox import Enforced
 
 Verdict = Literal["passed", "failed", "suspect", "unverified"]
 CheckSource = Literal["named", "project", "detected"]
+CaseChange = Literal[
+    "broken", "still_failing", "vanished", "skipped", "flaky", "fixed", "moved", "new_proving", "new_idle", "new"
+]
+"""Of new tests that pass, the proving ones fail without the work's code, and the idle ones do not."""
+
+LISTED = 50
+"""Tests, files or findings named in any one list of a verification."""
+
+
+class Tally(Record, frozen=True):
+    passed: int
+    failed: int
+    skipped: int
+
+
+class Failure(Record, frozen=True):
+    name: str
+    message: str
+
+
+class CaseGroup(Record, frozen=True):
+    """The tests that fared alike, from the base to this tree."""
+
+    change: CaseChange
+    count: int
+    text: str
+    """As in "2 tests went from failing to passing"."""
+    names: tuple[str, ...]
+
+
+class Finding(Record, frozen=True):
+    effect: Verdict
+    """The best verdict that it leaves possible, so `passed` for a mere remark."""
+    text: str
+    quote: str = ""
+    """The lines of the diff that it is about."""
 
 
 class CheckResult(Record, frozen=True):
@@ -21,6 +57,9 @@ class CheckResult(Record, frozen=True):
     rewrote: tuple[str, ...] = ()
     """Files of the snapshot that it changed."""
     timed_out: bool = False
+    tests: Tally | None = None
+    """None where no test runner reported."""
+    failures: tuple[Failure, ...] = ()
 
 
 class Verification(Record, frozen=True, tag="verification"):
@@ -41,3 +80,17 @@ class Verification(Record, frozen=True, tag="verification"):
     """Why the checks could not run."""
     enforced: Enforced | None = None
     """How the checks were confined."""
+    findings: tuple[Finding, ...] = ()
+    """The gravest first."""
+    tests: tuple[CaseGroup, ...] = ()
+    reruns: tuple[CheckResult, ...] = ()
+    """Checks with a failing test, run once more."""
+    baseline: tuple[CheckResult, ...] = ()
+    """The checks on the base itself."""
+    baseline_reused: bool = False
+    without_change: tuple[CheckResult, ...] = ()
+    """The work's tests on the base's code."""
+    hidden_results: tuple[CheckResult, ...] = ()
+    """For the user alone. No other field tells of a hidden check's command, tests or output."""
+    out_of_time: bool = False
+    """The time ran out before there was a verdict."""
