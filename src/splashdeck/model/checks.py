@@ -39,7 +39,7 @@ class CaseGroup(Record, frozen=True):
     names: tuple[str, ...]
 
 
-class Finding(Record, frozen=True):
+class Observation(Record, frozen=True):
     effect: Verdict
     """The best verdict that it leaves possible, so `passed` for a mere remark."""
     text: str
@@ -60,6 +60,8 @@ class CheckResult(Record, frozen=True):
     tests: Tally | None = None
     """None where no test runner reported."""
     failures: tuple[Failure, ...] = ()
+    hint: str = ""
+    """What a failed check seems to have lacked where it ran."""
 
 
 class Verification(Record, frozen=True, tag="verification"):
@@ -80,7 +82,7 @@ class Verification(Record, frozen=True, tag="verification"):
     """Why the checks could not run."""
     enforced: Enforced | None = None
     """How the checks were confined."""
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Observation, ...] = ()
     """The gravest first."""
     tests: tuple[CaseGroup, ...] = ()
     reruns: tuple[CheckResult, ...] = ()

@@ -728,6 +728,17 @@ export interface Contract {
   isolation: Isolation;
 }
 
+export interface Tally {
+  passed: number;
+  failed: number;
+  skipped: number;
+}
+
+export interface Failure {
+  name: string;
+  message: string;
+}
+
 export interface CheckResult {
   command: string;
   /** Negative if a signal ended it. */
@@ -738,6 +749,11 @@ export interface CheckResult {
   /** Files of the snapshot that it changed. */
   rewrote: string[];
   timed_out: boolean;
+  /** None where no test runner reported. */
+  tests: Tally | null;
+  failures: Failure[];
+  /** What a failed check seems to have lacked where it ran. */
+  hint: string;
 }
 
 export interface Enforced {
@@ -746,6 +762,23 @@ export interface Enforced {
   network: boolean;
   /** Why there was no sandbox. */
   why_not: string;
+}
+
+export interface Observation {
+  /** The best verdict that it leaves possible, so `passed` for a mere remark. */
+  effect: "failed" | "passed" | "suspect" | "unverified";
+  text: string;
+  /** The lines of the diff that it is about. */
+  quote: string;
+}
+
+/** The tests that fared alike, from the base to this tree. */
+export interface CaseGroup {
+  change: "broken" | "fixed" | "flaky" | "moved" | "new" | "new_idle" | "new_proving" | "skipped" | "still_failing" | "vanished";
+  count: number;
+  /** As in "2 tests went from failing to passing". */
+  text: string;
+  names: string[];
 }
 
 /** Checks run against one snapshot. It says nothing about any other tree. */
@@ -766,6 +799,20 @@ export interface Verification {
   problem: Problem | null;
   /** How the checks were confined. */
   enforced: Enforced | null;
+  /** The gravest first. */
+  findings: Observation[];
+  tests: CaseGroup[];
+  /** Checks with a failing test, run once more. */
+  reruns: CheckResult[];
+  /** The checks on the base itself. */
+  baseline: CheckResult[];
+  baseline_reused: boolean;
+  /** The work's tests on the base's code. */
+  without_change: CheckResult[];
+  /** For the user alone. No other field tells of a hidden check's command, tests or output. */
+  hidden_results: CheckResult[];
+  /** The time ran out before there was a verdict. */
+  out_of_time: boolean;
 }
 
 export interface Landed {
