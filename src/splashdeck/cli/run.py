@@ -37,7 +37,7 @@ from splashdeck.model.base import new_id
 from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Session
-from splashdeck.model.tasks import Limits, Task
+from splashdeck.model.tasks import AskedLimits, Limits, Task
 
 Checks = Annotated[
     tuple[str, ...],
@@ -82,7 +82,7 @@ def run(
         Attempts at most. Each later one is given the output of the failed checks.
     """
     format = chosen_format(output_format, json=json)
-    policy, limits = policy_for(allow, "edit", attended=not detach), Limits(max_passes, timeout or _LIMITS.seconds)
+    policy, limits = policy_for(allow, "edit", attended=not detach), AskedLimits(max_passes, timeout)
 
     async def work(client: Client) -> int:
         if no_history and detach:

@@ -159,7 +159,7 @@ def _of_task(session: Session, task: Task, at: datetime) -> Attention | None:
         return _item(at, "blocked" if task.state == "blocked" else "failed", recheck, text)
     if task.state == "failed" and session.limit:
         return _of_limit(session.limit, at)
-    if task.state == "failed":
+    if task.state in ("failed", "gave_up"):
         return _item(at, "failed", "reconnect" if session.state == "failed" else "review", text)
     if task.problem:
         return _item(at, "blocked", "review", text)

@@ -5,7 +5,9 @@ from datetime import UTC, datetime
 
 import msgspec
 
-IDENTIFIERS = frozenset({"id", "session", "agent", "base", "tree", "commit", "chosen", "current", "mode", "old_mode"})
+IDENTIFIERS = frozenset(
+    {"id", "session", "agent", "base", "tree", "commit", "chosen", "current", "mode", "old_mode", "digest", "included"}
+)
 """Fields with these names hold ids and hashes, which are never redacted."""
 
 

@@ -19,6 +19,8 @@ class Prompt(Record, frozen=True):
     """Absolute paths, for the agent to read by itself."""
     preface: str = ""
     """What Splashdeck tells the agent first."""
+    notes: tuple[str, ...] = ()
+    """For the preface of this prompt alone."""
 
 
 def is_command(text: str) -> bool:

@@ -214,6 +214,8 @@ class Usage(Record, frozen=True):
     cost: float | None = None
     currency: str | None = None
     limits: tuple[RateLimit, ...] | None = None
+    turn_tokens: int | None = None
+    """All that the last turn read and wrote."""
 
 
 class Abilities(Record, frozen=True):

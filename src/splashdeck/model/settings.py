@@ -17,6 +17,16 @@ class DaemonSettings(Record, frozen=True):
     idle_seconds: Annotated[float, Meta(gt=0)] = 300
 
 
+class TaskSettings(Record, frozen=True):
+    """Ceilings, which a request can only lower."""
+
+    at_once: Annotated[int, Meta(gt=0)] = 4
+    max_passes: Annotated[int, Meta(gt=0)] | None = None
+    max_seconds: Annotated[float, Meta(gt=0)] | None = None
+    max_tokens: Annotated[int, Meta(gt=0)] | None = None
+    max_cost: Annotated[float, Meta(gt=0)] | None = None
+
+
 class AgentSettings(Record, frozen=True):
     """A key that is None leaves the catalogue's value."""
 
@@ -37,6 +47,7 @@ class Settings(Record, frozen=True):
     default_agent: str | None = None
     history: History = History()
     daemon: DaemonSettings = DaemonSettings()
+    tasks: TaskSettings = TaskSettings()
     agents: dict[str, AgentSettings] = {}  # noqa: RUF012 - msgspec copies it
     codex: CodexSettings | None = None
     builtin: dict[str, Any] | None = None

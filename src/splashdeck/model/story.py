@@ -1,5 +1,6 @@
 """A task's evidence in plain words."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import assert_never
@@ -7,7 +8,9 @@ from typing import assert_never
 from splashdeck.model import landing_words
 from splashdeck.model.checks import CheckResult, Verification
 from splashdeck.model.landings import Landed, Merged, Refusal, Undone
-from splashdeck.model.tasks import Agreed, Attempted, Evidence, Halted, Step
+from splashdeck.model.preparation import PROJECT_FILE, some_of
+from splashdeck.model.spending import money
+from splashdeck.model.tasks import Accounted, Agreed, Attempted, Continued, Contract, Evidence, Halted, Step
 
 _ENDINGS = {
     "completed": "finished its turn",
@@ -17,7 +20,14 @@ _ENDINGS = {
     "interrupted": "was interrupted",
 }
 _GRANTS = {"none": "nothing", "edit": "edits inside the worktree", "all": "every request"}
+_SOURCES = {"project": f"Checks from {PROJECT_FILE}", "detected": "Checks detected on the base"}
+_ENFORCEMENTS = {
+    "enforced": "was enforced: the agent reported as it worked.",
+    "advisory": "was advisory: the agent reported only as a turn ended, so it could stop only further passes.",
+    "not reported": "had no effect: this was not reported.",
+}
 _LISTED_FILES = 20
+_REQUEST_CHARS = 400
 
 
 def tell(evidence: Sequence[Evidence]) -> tuple[Step, ...]:
@@ -35,7 +45,17 @@ def _steps(piece: Evidence) -> Iterator[Step]:
         case Attempted():
             asked = f" Requests granted: {piece.granted}." if piece.granted else ""
             denied = "\n".join(f"Denied by policy: {title}" for title in piece.denied)
-            yield Step(piece.at, f"Pass {piece.number}: the agent {_ENDINGS[piece.outcome]}.{asked}", denied)
+            known = f"{piece.problem.detail}\n{piece.problem.hint}" if piece.problem else ""
+            text = f"Pass {piece.number}: the agent {_ENDINGS[piece.outcome]}.{asked}"
+            yield Step(piece.at, text, f"{denied}\n{known}".strip())
+        case Continued(prompt=""):
+            yield Step(piece.at, "The task was resumed, with what was left of its limits.")
+        case Continued():
+            yield Step(piece.at, "The work went back to the agent, with its limits renewed.", _shortened(piece.prompt))
+        case Accounted():
+            yield _accounted(piece)
+        case Halted(state="gave_up"):
+            yield Step(piece.at, piece.reason)
         case Verification():
             yield from _verified(piece)
         case Halted():
@@ -46,18 +66,77 @@ def _steps(piece: Evidence) -> Iterator[Step]:
             assert_never(piece)
 
 
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if not minutes:
+        return f"{round(seconds, 1):g} s"
+    parts = ((minutes // 60, "h"), (minutes % 60, "min"), (rest if minutes < 60 else 0, "s"))
+    return " ".join(f"{number} {unit}" for number, unit in parts if number)
+
+
+def passes(number: int) -> str:
+    return "1 pass" if number == 1 else f"{number} passes"
+
+
+def contract_notes(contract: Contract) -> list[str]:
+    """What the user may not have expected of it."""
+    notes = []
+    if contract.checks and contract.source != "named":
+        notes.append(f"{_SOURCES[contract.source]}: {'; '.join(contract.checks)}")
+    if contract.withheld:
+        notes.append(f"Detected, but not run without a sandbox or your consent: {'; '.join(contract.withheld)}")
+    if contract.included:
+        notes.append(f"It began with your uncommitted changes, as commit {contract.included[:10]}.")
+    if contract.left_out:
+        notes.append(f"Your uncommitted changes to {some_of(contract.left_out)} were left out.")
+    return notes
+
+
 def _agreed(agreed: Agreed) -> Step:
     contract = agreed.contract
+    limits = contract.limits
+    most = [passes(limits.passes)] if limits.passes else []
+    most += [duration(limits.seconds)]
+    most += [f"{limits.tokens:,} tokens"] if limits.tokens else []
+    most += [f"a cost of {money(limits.cost, '')}"] if limits.cost else []
     terms = [
-        f"Request: {contract.request}",
-        *(f"Check: {check}" for check in contract.checks),
-        f"Enforced: {contract.limits.seconds:g} s in all, attempts at most: {contract.limits.passes}.",
+        f"Request: {_shortened(contract.request)}",
+        *(f"Check: {check}" for check in contract.checks if contract.source == "named"),
+        *contract_notes(contract),
+        *(f"Hidden check: {check}" for check in contract.hidden),
+        *([f"May change only: {', '.join(contract.allowed)}"] if contract.allowed else []),
+        *(f"Setup: {command}" for command in (contract.setup.recipe.setup if contract.setup else ())),
+        f"At most: {', '.join(most)}.",
     ]
-    if contract.limits.passes:
+    if limits.passes:
         terms.append(f"Advisory, as the agent chooses when to ask: {_GRANTS[contract.policy.allow]} granted unasked.")
+    if agreed.digest:
+        terms.append(f"Digest: {agreed.digest[:16]}")
     return Step(
         agreed.at, f"The contract was fixed, for {contract.agent} from commit {contract.base[:10]}.", "\n".join(terms)
     )
+
+
+def _accounted(account: Accounted) -> Step:
+    spent, limits = account.spent, account.limits
+    used = [
+        f"{account.passes} of {passes(max(limits.passes, 1))}",
+        f"{duration(spent.seconds)} of {duration(limits.seconds)}",
+    ]
+    figures = [f"{spent.tokens:,} tokens"] if spent.tokens else []
+    figures += [money(spent.cost, spent.currency)] if spent.cost else []
+    reported = f" The agent reported {' and '.join(figures)}." if figures else ""
+    lines = [
+        f"The limit on {name} {_ENFORCEMENTS[how]}"
+        for name, limit, how in (("tokens", limits.tokens, account.tokens), ("cost", limits.cost, account.cost))
+        if limit
+    ]
+    text = f"{account.why} Used: {' and '.join(used)}, both enforced.{reported}"
+    return Step(account.at, text.strip(), "\n".join(lines))
+
+
+def _shortened(text: str) -> str:
+    return textwrap.shorten(text[: 2 * _REQUEST_CHARS], _REQUEST_CHARS, placeholder=" …") or text[:_REQUEST_CHARS]
 
 
 def _verified(verification: Verification) -> Iterator[Step]:

@@ -1,31 +1,38 @@
 """The decisions of the task loop, and the words that go with them."""
 
-import textwrap
-
 from msgspec.structs import replace
 
 from splashdeck.model.problems import Problem, usage
-from splashdeck.model.tasks import Task
+from splashdeck.model.spending import used_up
+from splashdeck.model.tasks import NOT_CHECKED, Task
 from splashdeck.model.turns import DAEMON_STOPPED
 
-_FAILURE_CHARS = 6000
+
+def unchecked(task: Task) -> Task:
+    return replace(task, verification=None, verdict="unverified", reason=NOT_CHECKED, stale=False)
 
 
-def repair_prompt(task: Task) -> str | None:
-    """What to tell the agent for another pass, or None if the loop is over."""
-    verification = task.verification
-    if not verification or verification.verdict != "failed" or task.passes >= task.contract.limits.passes:
-        return None
-    failures = "\n\n".join(
-        f"`{result.command}` exited with status {result.exit_code}:\n\n"
-        + textwrap.indent(result.output[-_FAILURE_CHARS:].strip() or "(no output)", "    ")
-        for result in verification.results
-        if result.exit_code
-    )
-    return (
-        f"The checks were run on a clean copy of your work, and failed.\n\n{failures}\n\n"
-        "Fix the cause, without weakening the tests or their settings. If you cannot, change nothing and say why."
-    )
+def most_passes(task: Task) -> int:
+    """A contract that only checks has one, for when the user sends the work back."""
+    return max(task.contract.limits.passes, 1)
+
+
+def is_cut_off(task: Task) -> bool:
+    """Whether it stopped in a pass that it could go on with."""
+    return bool(task.owed) and not (task.is_running or task.landing)
+
+
+def require_resumable(task: Task) -> None:
+    if task.is_running:
+        raise usage(f"Task {task.id} is still running.", f"To see how it goes, run: splashdeck status {task.id}")
+    if not is_cut_off(task) and (task.landing or task.state in ("finished", "gave_up")):
+        hint = "" if task.landing else f"To go on by hand, run: splashdeck exec --resume {task.session} PROMPT"
+        raise usage(f"Task {task.id} came to its end, so there is nothing to resume.", hint)
+    limits, check = task.contract.limits, f"To check what is there, run: splashdeck verify {task.id}"
+    if task.spent.seconds >= limits.seconds:
+        raise usage(f"Task {task.id} has used all of its {limits.seconds:g} s.", check)
+    if spent := used_up(task.spent, limits):
+        raise usage(spent.message, check)
 
 
 def seen_as(task: Task, tree: str) -> Task:
@@ -39,12 +46,27 @@ def seen_as(task: Task, tree: str) -> Task:
 
 
 def interruption(task: str) -> Problem:
-    return replace(DAEMON_STOPPED, hint=f"The work is kept. To check it, run: splashdeck verify {task}")
+    return replace(DAEMON_STOPPED, hint=f"The work is kept. {_ways_on(task)}")
+
+
+def cancellation(task: str) -> Problem:
+    return Problem("failed", "It was cancelled.", _ways_on(task))
+
+
+def giving_up(task: str, reason: str) -> Problem:
+    hint = f"Its files are kept. To read them, run: splashdeck diff {task}"
+    return Problem("failed", f"The agent gave up: {reason}", hint)
+
+
+def _ways_on(task: str) -> str:
+    return f"To go on, run: splashdeck resume {task}\nTo check what is there, run: splashdeck verify {task}"
 
 
 def checked_commands(checks: tuple[str, ...]) -> tuple[str, ...]:
     # A shell runs an empty command, or a comment, with success.
     for check in checks:
+        if "\0" in check:
+            raise usage(f"The check {check!r} holds a null character.", "Remove it.")
         if all(not line.strip() or line.lstrip().startswith("#") for line in check.split("\n")):
             raise usage(f"The check {check!r} runs nothing.", "Give a command that fails when the work is wrong.")
     return checks

@@ -9,11 +9,15 @@ from splashdeck.model.base import Record
 from splashdeck.model.checks import CheckSource, Verdict, Verification
 from splashdeck.model.landings import Landed, LandingEvidence, Queued, Refusal, Undone
 from splashdeck.model.permissions import Policy
+from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.problems import Problem
 from splashdeck.model.sandbox import Isolation
 from splashdeck.model.transcript import Outcome
 
-TaskState = Literal["working", "verifying", "finished", "applied", "failed", "blocked", "cancelled", "interrupted"]
+TaskState = Literal[
+    "queued", "working", "verifying", "finished", "applied", "gave_up", "failed", "blocked", "cancelled", "interrupted"
+]
+Enforcement = Literal["enforced", "advisory", "not reported"]
 
 NOT_CHECKED = "Nothing has been checked yet."
 
@@ -22,7 +26,40 @@ class Limits(Record, frozen=True):
     passes: Annotated[int, Meta(ge=0)] = 3
     """Attempts at most; each later one is given the failed checks' output. 0 only checks work already done."""
     seconds: Annotated[float, Meta(gt=0)] = 3600
-    """Wall time for attempts and checks together."""
+    """Wall time for attempts and checks together. Time in the queue does not count."""
+    tokens: Annotated[int, Meta(gt=0)] | None = None
+    cost: Annotated[float, Meta(gt=0)] | None = None
+    """In the currency that the agent reports."""
+
+
+class AskedLimits(Record, frozen=True):
+    """One that is None is the default, or the user's ceiling where that is lower."""
+
+    passes: Annotated[int, Meta(ge=0)] | None = None
+    seconds: Annotated[float, Meta(gt=0)] | None = None
+    tokens: Annotated[int, Meta(gt=0)] | None = None
+    cost: Annotated[float, Meta(gt=0)] | None = None
+
+
+class Spent(Record, frozen=True):
+    """A figure that the agent does not report is None."""
+
+    seconds: float = 0
+    tokens: int | None = None
+    cost: float | None = None
+    currency: str = ""
+
+
+class Progress(Record, frozen=True):
+    """What a running task is doing."""
+
+    text: str
+    check: str = ""
+    """The command under way."""
+    place: int | None = None
+    """In the queue, from 1."""
+    began: datetime | None = None
+    """The time since is what it has used of its limit. None in the queue."""
 
 
 class Contract(Record, frozen=True):
@@ -40,11 +77,18 @@ class Contract(Record, frozen=True):
     included: str | None = None
     """A commit on `base` with the user's uncommitted changes, where the work began with those."""
     isolation: Isolation = Isolation()
+    setup: ProjectFile | None = None
+    """The trusted file that prepares its checkouts, as it stood."""
+    left_out: tuple[str, ...] = ()
+    """Tracked files whose uncommitted changes the work began without. Of many, the first."""
+    withheld: tuple[str, ...] = ()
+    """Detected checks that are not run, for want of a sandbox or consent."""
 
 
 class Agreed(Record, frozen=True, tag="contract"):
     at: datetime
     contract: Contract
+    digest: str = ""
 
 
 class Attempted(Record, frozen=True, tag="attempt"):
@@ -53,6 +97,27 @@ class Attempted(Record, frozen=True, tag="attempt"):
     outcome: Outcome
     granted: int
     denied: tuple[str, ...]
+    problem: Problem | None = None
+    """What is known of a turn with no output."""
+
+
+class Continued(Record, frozen=True, tag="continuation"):
+    at: datetime
+    prompt: str = ""
+    """A further prompt, which renews the limits. Without one it was resumed, on what was left of them."""
+
+
+class Accounted(Record, frozen=True, tag="account"):
+    """What the agent's passes have used, each time that they end."""
+
+    at: datetime
+    passes: int
+    spent: Spent
+    limits: Limits
+    tokens: Enforcement
+    cost: Enforcement
+    why: str = ""
+    """Why work that did not pass was not sent back."""
 
 
 class Halted(Record, frozen=True, tag="halt"):
@@ -61,7 +126,7 @@ class Halted(Record, frozen=True, tag="halt"):
     reason: str
 
 
-Evidence = Agreed | Attempted | Verification | Halted | LandingEvidence
+Evidence = Agreed | Attempted | Continued | Accounted | Verification | Halted | LandingEvidence
 
 
 class Task(Record, frozen=True):
@@ -89,10 +154,16 @@ class Task(Record, frozen=True):
     """Why the last try at landing failed. It lapses when checks run again."""
     undone: Undone | None = None
     """Its last landing was taken back."""
+    digest: str = ""
+    """Of the contract as it is stored."""
+    spent: Spent = Spent()
+    owed: str = ""
+    """The prompt of a pass that has not come to its end."""
+    progress: Progress | None = None
 
     @property
     def is_running(self) -> bool:
-        return self.state in ("working", "verifying")
+        return self.state in ("queued", "working", "verifying")
 
 
 class Step(Record, frozen=True):

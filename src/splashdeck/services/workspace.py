@@ -26,8 +26,11 @@ _SLUG_CHARS = 32
 _IN_PLACE = "or work in place, as `splashdeck exec` does."
 
 
-async def in_new_worktree(core: Core, session: Session, git: Git, base: str | None) -> Session:
-    """Move a new session from its project's folder to a worktree of `base`, or of the present commit."""
+async def in_new_worktree(core: Core, session: Session, git: Git, base: str | None, at: str | None = None) -> Session:
+    """Move a new session from its project's folder to a worktree of `base`, or of the present commit.
+
+    `at` is a commit, fixed earlier, to start from in its place.
+    """
     top = await repository.top_of(git)
     if top is None:
         raise usage(
@@ -38,6 +41,7 @@ async def in_new_worktree(core: Core, session: Session, git: Git, base: str | No
     if base is not None and base != "HEAD":
         commit, target = await starting_point(git, base)
         session = replace(session, base=commit)
+    session = replace(session, base=at or session.base)
     if session.base is None:
         hint = f"Make a first commit (git add -A && git commit -m Start), {_IN_PLACE}"
         raise usage(f"{top} has no commit yet, so there is nothing to make a worktree from.", hint)

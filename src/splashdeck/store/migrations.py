@@ -79,5 +79,9 @@ MIGRATIONS = (
     """,
     """
     CREATE TABLE cursors (session TEXT, entry INTEGER, body TEXT NOT NULL, PRIMARY KEY (session, entry)) WITHOUT ROWID;
+    CREATE TRIGGER evidence_goes_only_with_its_session BEFORE DELETE ON evidence
+    WHEN EXISTS (SELECT 1 FROM tasks
+        JOIN sessions ON sessions.id = json_extract(tasks.body, '$.session') WHERE tasks.id = old.task)
+    BEGIN SELECT RAISE(ABORT, 'evidence is insert-only'); END;
     """,
 )

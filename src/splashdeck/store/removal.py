@@ -6,13 +6,13 @@ from splashdeck.store.database import Database
 
 _TASKS = "SELECT id FROM tasks WHERE json_extract(body, '$.session') = ?"
 _STATEMENTS = (
+    "DELETE FROM entries WHERE session = ?",
+    "DELETE FROM sessions WHERE id = ?",
     f"DELETE FROM evidence WHERE task IN ({_TASKS})",
     f"DELETE FROM tasks WHERE id IN ({_TASKS})",
     "DELETE FROM attachments WHERE session = ?",
     "DELETE FROM cursors WHERE session = ?",
     "DELETE FROM prompts WHERE session = ?",
-    "DELETE FROM entries WHERE session = ?",
-    "DELETE FROM sessions WHERE id = ?",
 )
 
 

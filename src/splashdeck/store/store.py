@@ -184,5 +184,9 @@ class Store:
 
         return self.database.write(save)
 
+    async def first_evidence(self, task: str) -> Evidence | None:
+        query = "SELECT body FROM evidence WHERE task = ? ORDER BY number LIMIT 1"
+        return next(iter(await self._all(Evidence, query, task)), None)
+
     async def evidence(self, task: str) -> list[Evidence]:
         return await self._all(Evidence, "SELECT body FROM evidence WHERE task = ? ORDER BY number", task)

@@ -138,6 +138,8 @@ def _mismatch(value: Any, shape: shapes.Type) -> str | None:
             return 'text in quotes, such as "1"'
         case shapes.BoolType() if not isinstance(value, bool):
             return "true or false, without quotes"
+        case shapes.IntType(gt=0) if type(value) is not int or not 0 < value < 2**63:
+            return "a whole number above zero, without quotes"
         case shapes.FloatType() if type(value) not in (int, float) or not 0 < value < 1e9:
             return "a number above zero, without quotes"
         case shapes.VarTupleType(min_length=1) if not (value and _is_list_of_text(value)):

@@ -83,7 +83,7 @@ export function sessionStatus(session: Session, task: Task | undefined): Status 
 }
 
 export function isRunning(task: Task | undefined): boolean {
-  return task?.state === "working" || task?.state === "verifying";
+  return task?.state === "queued" || task?.state === "working" || task?.state === "verifying";
 }
 
 export function isBusy(session: Session): boolean {

@@ -1,9 +1,14 @@
 """Tasks, and stopping, checking and landing any work."""
 
+from typing import Literal
+
 from splashdeck.api.commands import Command
 from splashdeck.model.base import Record
+from splashdeck.model.checks import CheckSource
 from splashdeck.model.permissions import Policy
-from splashdeck.model.tasks import Explanation, Limits, Task
+from splashdeck.model.sandbox import Isolation
+from splashdeck.model.settings import TaskSettings
+from splashdeck.model.tasks import AskedLimits, Explanation, Limits, Task
 
 
 class Stopped(Record, frozen=True):
@@ -38,14 +43,55 @@ class CreateTask(Command[Task], frozen=True):
     folder: str
     request: str
     checks: tuple[str, ...]
-    """With none, those of the project's trusted file."""
+    """With none, those of the project's trusted file, or else those detected on the base."""
     agent: str | None = None
-    limits: Limits = Limits()
+    limits: AskedLimits = AskedLimits()
     policy: Policy = Policy(allow="edit")
     apply: bool = False
     """Land it if it passes. A refusal becomes the task's problem."""
     base: str | None = None
     """As for `sessions/create`."""
+    hidden: tuple[str, ...] = ()
+    """Checks that the agent is not shown."""
+    allowed: tuple[str, ...] = ()
+    """Patterns of the paths that the work may change."""
+    changes: Literal["include", "exclude"] = "exclude"
+    """What becomes of uncommitted changes to tracked files."""
+    run_detected: bool = False
+    """The user's consent to detected checks where there is no sandbox."""
+    isolation: Isolation = Isolation()
+
+
+class TaskPreview(Record, frozen=True):
+    checks: tuple[str, ...]
+    source: CheckSource
+    needs_consent: bool
+    """They were detected, and would run the repository's code with no sandbox."""
+    uncommitted: tuple[str, ...]
+    """Tracked files with changes that could be included."""
+    limits: Limits
+    """Those of a request that names none."""
+    ceilings: TaskSettings
+
+
+class PreviewTask(Command[TaskPreview], frozen=True):
+    """What a task would be given, and what the user should be asked first. It makes nothing."""
+
+    method = "tasks/preview"
+    folder: str
+    checks: tuple[str, ...] = ()
+    base: str | None = None
+    isolation: Isolation = Isolation()
+
+
+class ResumeTask(Command[Task], frozen=True):
+    """Goes on with a task that stopped early, under its contract and what is left of its limits."""
+
+    method = "tasks/resume"
+    id: str
+    apply: bool = False
+    attended: bool = True
+    """Whether someone is there to be asked what the contract leaves to a person."""
 
 
 class ListTasks(Command[tuple[Task, ...]], frozen=True):

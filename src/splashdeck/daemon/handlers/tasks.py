@@ -29,6 +29,20 @@ async def create_task(deck: Deck, command: api.CreateTask, caller: Caller) -> Ta
 
 
 @handles
+async def preview_task(deck: Deck, command: api.PreviewTask, caller: Caller) -> api.TaskPreview:
+    return await deck.tasks.contracts.preview(command, caller.env)
+
+
+@handles
+async def resume_task(deck: Deck, command: api.ResumeTask, caller: Caller) -> Task:
+    task = await deck.tasks.resume(command.id, caller.env, attended=command.attended)
+    await deck.resumes.cancel(task.session)
+    if command.apply:
+        deck.landing.apply_when_passed(task.id, caller.env)
+    return task
+
+
+@handles
 async def list_tasks(deck: Deck, command: api.ListTasks, caller: Caller) -> tuple[Task, ...]:
     return deck.tasks.book.all()
 

@@ -164,7 +164,7 @@ class AcpEngine:
             on_wire=self._on_wire,
         )
         self._line = Line(self._agent, process)
-        self._dialect: Dialect = V2(self._line, self._listener.changed) if version == 2 else V1(self._line)
+        self._dialect: Dialect = (V2 if version == 2 else V1)(self._line, self._listener.changed)
 
     async def _greet(self) -> Any:
         await self._line.process.start(self._supervisor)

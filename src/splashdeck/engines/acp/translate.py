@@ -106,6 +106,12 @@ def _command(command: Json) -> SlashCommand:
     return SlashCommand(text(command, "name"), text(command, "description"), text(command, "input", "hint"))
 
 
+def turn_usage(ending: Any) -> tuple[Change, ...]:
+    """From the message that ends a turn."""
+    tokens = field(int, ending, "usage", "totalTokens")
+    return (UsageChanged(Usage(turn_tokens=tokens)),) if tokens and tokens > 0 else ()
+
+
 def _usage(update: Json) -> Usage:
     cost = number(update, "cost", "amount")
     return Usage(field(int, update, "used"), field(int, update, "size"), cost, field(str, update, "cost", "currency"))

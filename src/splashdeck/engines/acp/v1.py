@@ -1,6 +1,6 @@
 """ACP v1, where the reply to a prompt ends its turn."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from splashdeck.engines.acp.dialect import STOPS, Capabilities, Line
@@ -9,7 +9,7 @@ from splashdeck.engines.acp.history import Retelling
 from splashdeck.engines.acp.options import Options
 from splashdeck.engines.acp.replay import ReplayFilter
 from splashdeck.engines.acp.tools import tool_change
-from splashdeck.engines.acp.translate import Translator
+from splashdeck.engines.acp.translate import Translator, turn_usage
 from splashdeck.engines.base import Resume
 from splashdeck.model.changes import Change, ToolChanged, Unrecognized
 from splashdeck.model.problems import failed
@@ -17,9 +17,10 @@ from splashdeck.model.turns import Stop
 
 
 class V1:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Line, report: Callable[[Change], None]) -> None:
         self.translator = Translator(line.agent.asides, Options())
         self._line = line
+        self._report = report
         self._replay = ReplayFilter(None)
         self._restores_by = "session/load"
 
@@ -65,6 +66,8 @@ class V1:
     async def prompt(self, text: str, blocks: list[Json]) -> Stop:
         self._replay.prompted(text)
         reply = await self._line.request("session/prompt", sessionId=self._line.session, prompt=blocks)
+        for change in turn_usage(reply):
+            self._report(change)
         return STOPS.get(field(str, reply, "stopReason") or "", "finished")
 
     async def steer(self, text: str, blocks: list[Json]) -> bool:

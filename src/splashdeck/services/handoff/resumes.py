@@ -12,6 +12,7 @@ from splashdeck.model.limit_rules import resume_time
 from splashdeck.model.limits import UsageLimit
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Session
+from splashdeck.model.task_rules import is_cut_off
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.link import STOPPED_AT_START
@@ -98,6 +99,14 @@ class Resumes:
                 await conversation.record.update(limit=None, state="failed", problem=error.problem)
 
     async def _go_on(self, conversation: Conversation, limit: UsageLimit) -> None:
+        session = conversation.record.session
+        if session.task and is_cut_off(self._tasks.book[session.task]):
+            told = resume_prompt(await standing_entries(self._core.store, session))
+            if self._is_due(conversation, limit):
+                await self._tasks.resume(session.task, None, prompt=told)
+                # It may have to queue, and must not be resumed again meanwhile.
+                await self.cancel(session.id)
+            return
         await conversation.link.connect(None)
         text = resume_prompt(await standing_entries(self._core.store, conversation.record.session))
         # Starting the agent takes seconds, in which the user may have cancelled, or gone on by themselves.

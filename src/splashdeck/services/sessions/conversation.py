@@ -66,6 +66,7 @@ class Conversation:
         self.log = WireLog(core.redactor)
         self.snapshots = TurnSnapshots(core, record)
         self.folding = self._new_folding()
+        self.watchers: set[Callable[[Change], None]] = set()
         self._running: Running | None = None
         self._pause = asyncio.Lock()
         self._pauser: object = None
@@ -109,6 +110,7 @@ class Conversation:
         fresh: bool = False,
         attachments: tuple[Attachment, ...] = (),
         origin: Origin = "turn",
+        notes: tuple[str, ...] = (),
         on_stored: Callable[[], Written] | None = None,
     ) -> tuple[int, asyncio.Task[Turn]]:
         """Start a turn. Returns once the prompt is stored, with its entry's id and the turn to come.
@@ -153,7 +155,9 @@ class Conversation:
             state = self.record.session.state
             self.record.update(draft=draft, state="idle" if state in ("working", "stopping") else state)
             raise
-        return entry.id, self._core.background.start(self._play(running, engine, prompt, entry.id))
+        return entry.id, self._core.background.start(
+            self._play(running, engine, replace(prompt, notes=notes), entry.id)
+        )
 
     async def steer(self, text: str, attachments: tuple[Attachment, ...]) -> int | None:
         """Add a prompt to the turn under way, and return its entry. None if no turn can take it."""
@@ -242,6 +246,8 @@ class Conversation:
     # What the engine reports
 
     def changed(self, change: Change) -> None:
+        for watch in self.watchers:
+            watch(change)
         match change:
             case Exchanged():
                 self.log.add(change)

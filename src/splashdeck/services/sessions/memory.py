@@ -100,7 +100,7 @@ class AgentMemory:
             if earlier := recap([each for each in entries if each.id < entry]):
                 self._say("It is given a recap with this prompt: the messages, and which tools it used.")
         left = () if memory.knows_folder and not memory.recap else memory.left
-        return replace(prompt, preface=preface(earlier, memory.notes, session.folder, left))
+        return replace(prompt, preface=preface(earlier, (*memory.notes, *prompt.notes), session.folder, left))
 
     def delivered(self) -> None:
         """The agent has shown that it has the latest prompt."""

@@ -56,9 +56,13 @@ class Preparer:
         elif not file.trusted:
             self._move("untrusted" if ask else "skipped")
         else:
-            self._move("running")
-            self._work = self._core.background.start(self._run(file, caller))
-            self._work.add_done_callback(self._ended)
+            self.begin_with(file, caller)
+
+    def begin_with(self, file: ProjectFile, caller: CallerEnv) -> None:
+        """With a file that was trusted, whatever it says by now."""
+        self._move("running")
+        self._work = self._core.background.start(self._run(file, caller))
+        self._work.add_done_callback(self._ended)
 
     def skip(self) -> None:
         self._require_rest()

@@ -82,7 +82,10 @@ class Sessions:
         if self._core.store.database.path and not around.config.settings.history.enabled:
             raise blocked("History was turned off after the daemon started.", "Run `splashdeck stop`, then try again.")
 
-    async def create(self, command: CreateSession, caller: CallerEnv) -> Session:
+    async def create(
+        self, command: CreateSession, caller: CallerEnv, *, at: str | None = None, prepare: bool = True
+    ) -> Session:
+        """A task fixes the commit that its worktree starts `at`, and may `prepare` that itself."""
         core = self._core
         if command.base is not None and not command.worktree:
             raise usage("A base needs a worktree: work in place is on what is checked out.", "Add --worktree.")
@@ -97,7 +100,7 @@ class Sessions:
         session = Session(new_id(), project.id, agent.id, agent.name, title, project.folder, created, created)
         session = replace(session, own_title=bool(command.title), extra_folders=extra, base=base)
         if command.worktree:
-            session = await in_new_worktree(core, session, git, command.base)
+            session = await in_new_worktree(core, session, git, command.base, at)
         session = replace(session, project=(await self._projects.save(project)).id)
         core.environments.remember(session.id, caller)
         conversation = await self.admit(session, agent)
@@ -106,7 +109,7 @@ class Sessions:
         if session.worktree and command.base and session.worktree.target is None:
             text = f"{command.base} is not a local branch, so this work cannot be applied. Push or merge its branch."
             conversation.changed(Noted("info", text))
-        if preparer := conversation.link.preparer:
+        if prepare and (preparer := conversation.link.preparer):
             preparer.begin(caller, ask=command.ask_trust)
         return conversation.record.session
 

@@ -8,9 +8,10 @@ from splashdeck.model.ids import complete
 from splashdeck.model.problems import Problem, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import seen_as
-from splashdeck.model.tasks import Evidence, Halted, Task, TaskState
+from splashdeck.model.tasks import Evidence, Halted, Progress, Task, TaskState
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
+from splashdeck.store.store import Written
 
 
 class TaskBook:
@@ -43,15 +44,32 @@ class TaskBook:
             raise usage(f"Session {session.id} has not been checked.", hint)
         return session, task
 
-    async def write(self, task: Task, evidence: Evidence | None = None, key: str | None = None) -> Task:
-        task, evidence = self._core.redactor.record((task, evidence))
+    async def write(self, task: Task, evidence: Evidence | None = None) -> Task:
+        saved, task = self.put(task, evidence), self[task.id]
+        if saved:
+            await saved
+        return task
+
+    def put(self, task: Task, evidence: Evidence | None = None, key: str | None = None) -> Written | None:
+        """It holds at once, and is stored soon."""
+        redacted, evidence = self._core.redactor.record((task, evidence))
         before = self._tasks.get(task.id)
+        # A secret that is learnt later must not change what the digest was made of.
+        contract = task.contract if task.digest else redacted.contract
+        task = replace(redacted, contract=contract, progress=redacted.progress if task.is_running else None)
         if evidence or task != before:
             self._tasks[task.id] = task
             self._core.bus.publish(TaskChanged(task))
             self._sessions.records[task.session].note_task(before, task)
-            await self._core.store.save_task(task, evidence, key)
-        return task
+            return self._core.store.save_task(task, evidence, key)
+        return None
+
+    def show(self, id: str, progress: Progress) -> None:
+        """Announced, but not worth a write."""
+        task = replace(self[id], progress=self._core.redactor.record(progress))
+        if task.is_running and task != self[id]:
+            self._tasks[id] = task
+            self._core.bus.publish(TaskChanged(task))
 
     def forget(self, session: str) -> None:
         """Once the store has dropped the session's tasks."""

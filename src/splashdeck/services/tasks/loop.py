@@ -2,14 +2,20 @@
 
 import asyncio
 import logging
+from dataclasses import dataclass
+from datetime import timedelta
 
 from msgspec.structs import replace
 
 from splashdeck.git.repository import pin
 from splashdeck.model.base import now
+from splashdeck.model.changes import Change, UsageChanged
+from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem, failed
-from splashdeck.model.task_rules import interruption, repair_prompt, seen_as
-from splashdeck.model.tasks import Attempted, Contract, Limits, Task, TaskState
+from splashdeck.model.repair import reason_for_giving_up, repair_prompt, terms_told
+from splashdeck.model.spending import Meter, used_up
+from splashdeck.model.task_rules import cancellation, giving_up, interruption, most_passes, seen_as
+from splashdeck.model.tasks import Accounted, Attempted, Contract, Limits, Progress, Task, TaskState
 from splashdeck.model.transcript import Origin
 from splashdeck.model.turns import Turn, denial
 from splashdeck.services.sessions.conversation import Conversation
@@ -20,12 +26,27 @@ from splashdeck.verify.bench import Subject
 from splashdeck.verify.verifier import Verifier
 
 _RECORDING_SECONDS = 5
+_GRACE_SECONDS = 1
+"""A figure often comes just before a turn ends by itself, and that work should still be checked."""
+_SAVING_SECONDS = 30
 
 _log = logging.getLogger(__name__)
 
+Halt = tuple[TaskState, Problem]
+
+
+@dataclass(frozen=True)
+class Attempts:
+    """The agent's part in a run."""
+
+    policy: Policy
+    prompt: str = ""
+    """Without one, the work that is there is checked first."""
+    origin: Origin = "splashdeck"
+
 
 class TaskRun:
-    """One run of the loop. With no request to send, it only checks the work that is there."""
+    """One run of the loop. Without `attempts`, it only checks the work that is there."""
 
     def __init__(
         self,
@@ -36,8 +57,8 @@ class TaskRun:
         workspace: Workspace,
         verifier: Verifier,
         caller: CallerEnv,
-        *,
-        attempts: bool,
+        attempts: Attempts | None,
+        admitted: asyncio.Event | None,
     ) -> None:
         self._id = id
         self._contract = contract
@@ -48,22 +69,33 @@ class TaskRun:
         self._verifier = verifier
         self._caller = caller
         self.attempts = attempts
+        self._admitted = admitted
+        self._clock = asyncio.get_running_loop().time
+        self._zero: float | None = None
+        """When its time would have begun, had it never stopped. None in the queue."""
         # A limit that the agent used up must not keep its work from ever being checked.
-        seconds = contract.limits.seconds if attempts else max(contract.limits.seconds, Limits().seconds)
+        self._seconds = contract.limits.seconds if attempts else max(contract.limits.seconds, Limits().seconds)
         hint = "Raise --timeout." if attempts else ""
-        self._until = asyncio.get_running_loop().time() + seconds
-        self._late = Problem("failed", f"The task ran out of time after {seconds:g} s.", hint)
+        self._late = Problem("failed", f"The task ran out of time after {self._seconds:g} s.", hint)
+        self._until = 0.0
+        self._began = now()
+        self._meter = Meter(book[id].spent, conversation.record.controls.usage)
+        self._overspent = asyncio.Event()
+        self._why_over = ""
         self._deadline: asyncio.Timeout | None = None
-        self._halt: tuple[TaskState, Problem] | None = None
+        self._halt: Halt | None = None
         self.done = asyncio.create_task(self._run())
 
     @property
     def _task(self) -> Task:
-        return self._book[self._id]
+        task = self._book[self._id]
+        if self._zero is None or not self.attempts:
+            return task
+        return replace(task, spent=self._meter.spent(self._clock() - self._zero))
 
     async def stop(self, *, by_user: bool) -> None:
-        cancelled = Problem("failed", "It was cancelled.", f"To check what is there, run: splashdeck verify {self._id}")
-        self._halt = self._halt or (("cancelled", cancelled) if by_user else ("interrupted", interruption(self._id)))
+        id = self._id
+        self._halt = self._halt or (("cancelled", cancellation(id)) if by_user else ("interrupted", interruption(id)))
         self._move_deadline(0)
         await asyncio.wait([self.done])
 
@@ -72,10 +104,11 @@ class TaskRun:
             self._deadline.reschedule(0 if self._halt else when)
 
     async def _run(self) -> None:
-        halt = None
+        saving = asyncio.create_task(self._keep_saving())
         try:
-            async with asyncio.timeout_at(0 if self._halt else self._until) as self._deadline:
-                await self._passes()
+            async with asyncio.timeout_at(0 if self._halt else None) as self._deadline:
+                await self._begin()
+                halt = await self._passes()
         except TimeoutError:
             halt = self._halt or ("failed", self._late)
         except DeckError as error:
@@ -83,57 +116,140 @@ class TaskRun:
         except Exception as error:
             _log.exception("Task %s failed", self._id)
             halt = "failed", Problem("failed", f"Internal error: {type(error).__name__}.", "See daemon.log.")
+        finally:
+            saving.cancel()
         self._deadline = None
         try:
             await self._wind_up(halt)
         except DeckError as error:
             halt = halt or ("failed", error.problem)
         finally:
+            self._conversation.watchers.discard(self._count)
             halt = halt or self._halt
             await (
                 self._book.halt(self._id, *halt) if halt else self._book.write(replace(self._task, state="finished"))
             )
 
-    async def _wind_up(self, halt: tuple[TaskState, Problem] | None) -> None:
+    async def _keep_saving(self) -> None:
+        """So that a crash forgets little of what a long turn has used."""
+        while self._admitted and await self._admitted.wait():
+            await asyncio.sleep(_SAVING_SECONDS)
+            self._book.put(self._task)
+
+    async def _begin(self) -> None:
+        if self._admitted:
+            await self._admitted.wait()
+        if self._halt:
+            raise DeckError(self._halt[1])
+        used = self._task.spent.seconds if self.attempts else 0
+        self._zero, self._began = self._clock() - used, now() - timedelta(seconds=used)
+        self._until = self._zero + self._seconds
+        self._move_deadline(self._until)
+        link, prepared = self._conversation.link, self._conversation.record.session.preparation
+        is_due = self.attempts and self.attempts.prompt and (prepared is None or prepared.state == "failed")
+        if is_due and self._contract.setup and link.preparer:
+            link.preparer.begin_with(self._contract.setup, self._caller)
+
+    async def _wind_up(self, halt: Halt | None) -> None:
+        if self._zero is None:
+            return
         if self.attempts:
             match halt:
                 case ("cancelled", _):
                     await self._conversation.stop()
-                case (state, problem):
+                case (state, problem) if state != "gave_up":
                     await self._conversation.stop("interrupted" if state == "interrupted" else "failed", problem)
             await self._conversation.disconnect()
+            task, how = self._task, self._meter.enforcement
+            limits = self._contract.limits
+            await self._book.write(
+                task, Accounted(now(), task.passes, task.spent, limits, how("tokens"), how("cost"), self._why_over)
+            )
         if self._task.verification:
             # An agent may go on editing after its turn.
-            await self._book.write(seen_as(self._task, await self._workspace.snapshot()))
-
-    async def _passes(self) -> None:
-        prompt = self._contract.request if self.attempts else None
-        turn, checked = None, None
-        while True:
-            if prompt:
-                turn = await self._attempt(prompt)
             tree = await self._workspace.snapshot()
-            if tree == checked:
-                return
-            await self._verify(checked := tree, turn)
-            if not (self.attempts and (prompt := repair_prompt(self._task))):
-                return
+            await self._book.write(seen_as(self._task, tree))
 
-    async def _attempt(self, prompt: str) -> Turn:
-        await self._book.write(replace(self._task, state="working", passes=self._task.passes + 1))
-        origin: Origin = "turn" if prompt is self._contract.request else "splashdeck"
-        _, playing = await self._conversation.prompt(prompt, self._contract.policy, self._caller, origin=origin)
-        turn = await asyncio.shield(playing)
-        await self._book.write(
-            replace(self._task, denied=(*self._task.denied, *turn.denied)),
-            Attempted(now(), self._task.passes, turn.outcome, turn.granted, turn.denied),
+    async def _passes(self) -> Halt | None:
+        attempts, turn = self.attempts, None
+        checked: list[str] = []
+        if attempts and attempts.prompt:
+            # A pass that was cut off goes on under its number.
+            turn = await self._attempt(attempts, replace(self._task, passes=self._task.passes or 1))
+        while True:
+            if attempts and turn and (reason := reason_for_giving_up(turn.text, attempts.prompt)):
+                return "gave_up", giving_up(self._id, reason)
+            tree = await self._workspace.snapshot()
+            if [tree] == checked[-1:]:
+                self._why_over = "The last pass changed nothing, so there was no other."
+                return None
+            await self._verify(tree, turn)
+            if not (attempts and (found := self._task.verification) and (prompt := repair_prompt(found))):
+                return None
+            if why := self._why_not_again(turn, is_repeated=tree in checked):
+                self._why_over = why
+                return None
+            checked.append(tree)
+            attempts = Attempts(attempts.policy, prompt)
+            turn = await self._attempt(attempts, replace(self._task, passes=self._task.passes + 1, owed=prompt))
+
+    def _why_not_again(self, turn: Turn | None, *, is_repeated: bool) -> str:
+        task = self._task
+        if turn and turn.outcome == "empty":
+            return "The agent's turn had no output, so there was no other pass."
+        if is_repeated:
+            return "The agent went back to files that had failed before, so there was no other pass."
+        if task.passes >= most_passes(task):
+            return "No pass was left."
+        return spent.message if (spent := used_up(task.spent, self._contract.limits)) else ""
+
+    async def _attempt(self, attempts: Attempts, task: Task) -> Turn:
+        conversation = self._conversation
+        text = f"Pass {task.passes} of at most {most_passes(task)}, by {task.contract.agent}"
+        await self._book.write(replace(task, state="working", progress=Progress(text, began=self._began)))
+        conversation.watchers.discard(self._count)
+        _, playing = await conversation.prompt(
+            attempts.prompt, attempts.policy, self._caller, origin=attempts.origin, notes=terms_told(self._contract)
         )
-        if turn.outcome in ("failed", "interrupted"):
+        self._meter.begin_turn()
+        conversation.watchers.add(self._count)
+        await self._watch(playing)
+        turn = playing.result()
+        is_cut, task = turn.outcome in ("failed", "interrupted"), self._task
+        known = turn.problem if turn.outcome == "empty" else None
+        await self._book.write(
+            replace(task, denied=(*task.denied, *turn.denied), owed=task.owed if is_cut else ""),
+            Attempted(now(), task.passes, turn.outcome, turn.granted, turn.denied, known),
+        )
+        if is_cut:
             raise DeckError(turn.problem) if turn.problem else failed("The agent failed.")
         return turn
 
+    async def _watch(self, playing: asyncio.Task[Turn]) -> None:
+        """Wait for the turn to end, and stop one that goes on past a limit."""
+        overspent = asyncio.create_task(self._overspent.wait())
+        try:
+            await asyncio.wait([playing, overspent], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            overspent.cancel()
+        await asyncio.wait([playing], timeout=_GRACE_SECONDS)
+        if not playing.done() and (problem := used_up(self._task.spent, self._contract.limits)):
+            self._meter.cut_off()
+            raise DeckError(problem)
+        await asyncio.wait([playing])
+
+    def _count(self, change: Change) -> None:
+        self._meter.see(change)
+        if isinstance(change, UsageChanged):
+            is_over = used_up(self._task.spent, self._contract.limits)
+            (self._overspent.set if is_over else self._overspent.clear)()
+
+    def _show(self, run: str, check: str = "") -> None:
+        self._book.show(self._id, Progress(run, check, began=self._began))
+
     async def _verify(self, tree: str, turn: Turn | None) -> None:
-        await self._book.write(replace(self._task, state="verifying"))
+        progress = Progress("Checking a snapshot in a separate checkout", began=self._began)
+        await self._book.write(replace(self._task, state="verifying", progress=progress))
         workspace = self._workspace
         base = await workspace.base() or self._contract.base
         subject = Subject(workspace.original, workspace.subfolder, base, tree, await workspace.left_out(), self._until)

@@ -7,20 +7,24 @@ from msgspec.structs import replace
 
 from splashdeck.api.commands.sessions import CreateSession
 from splashdeck.api.commands.tasks import CreateTask, Stopped
+from splashdeck.git.repository import pin
 from splashdeck.model.base import new_id, now
+from splashdeck.model.contracts import digest_of, limits_within
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import usage
+from splashdeck.model.repair import prompt_again
 from splashdeck.model.sessions import Session, title_from
-from splashdeck.model.task_rules import checked_commands, interruption
-from splashdeck.model.tasks import NOT_CHECKED, Agreed, Contract, Limits, Task
-from splashdeck.model.turns import checked_prompt
+from splashdeck.model.task_rules import interruption, require_resumable, unchecked
+from splashdeck.model.tasks import Agreed, AskedLimits, Continued, Contract, Evidence, Progress, Spent, Task
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook
-from splashdeck.services.tasks.loop import TaskRun
+from splashdeck.services.tasks.contracts import Contracts, Terms, require_unmasked
+from splashdeck.services.tasks.loop import Attempts, TaskRun
+from splashdeck.services.tasks.queue import TaskQueue
 from splashdeck.services.workspace import Workspace, require_active
 from splashdeck.system.redaction import MASK
 from splashdeck.verify.bench import Bench
@@ -37,8 +41,8 @@ class Tasks:
         self.book = book
         self._runs: dict[str, TaskRun] = {}
         """By session: each has at most one task running."""
-        self._contracts: dict[str, Contract] = {}
-        """As they were given, secrets and all, and so in memory only."""
+        self.contracts = Contracts(core, projects)
+        self._queue = TaskQueue(lambda id, place: book.show(id, _queued(place)))
         self._guards: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def guard(self, name: str) -> asyncio.Lock:
@@ -52,45 +56,84 @@ class Tasks:
             raise usage("A task is running in this session.", f"Wait for it, or run: splashdeck cancel {session.task}")
 
     async def create(self, command: CreateTask, caller: CallerEnv) -> Task:
-        checks = checked_commands(command.checks)
-        checked_prompt(command.request)
         async with self.guard(f"key {command.key}"):
             if known := await self._core.store.task_with_key(command.key):
                 return self.book[known.id]
-            wanted = CreateSession(
-                command.folder, command.agent, worktree=True, prompt=command.request, base=command.base
-            )
-            session = await self._sessions.create(wanted, caller)
-            workspace = await Workspace.of(self._core, session, caller)
-            checks = checks or self._default_checks(session)
-            task = await self._agree(
-                session, workspace, command.request, checks, command.limits, command.policy, command.key
-            )
-            return await self._start(task, workspace, caller, attempts=command.limits.passes > 0)
+            terms = await self.contracts.draw_up(command, caller)
+            return await self.start(terms, command.agent, caller, key=command.key)
+
+    async def start(
+        self, terms: Terms, agent: str | None, caller: CallerEnv, *, key: str | None = None, race: str | None = None
+    ) -> Task:
+        """A task on those terms, in a worktree of its own."""
+        contract = terms.contract
+        attempts = Attempts(contract.policy, contract.request, "turn") if contract.limits.passes else None
+        wanted = CreateSession(terms.folder, agent, worktree=True, prompt=contract.request, base=terms.base)
+        at, set_up_later = contract.included or contract.base, bool(attempts and contract.setup)
+        session = await self._sessions.create(wanted, caller, at=at, prepare=not set_up_later)
+        workspace = await Workspace.of(self._core, session, caller)
+        task, agreed = await self._agree(session, replace(contract, agent=session.agent), workspace)
+        task = replace(task, race=race, owed=contract.request if attempts else "")
+        return await self._run(task, workspace, caller, attempts, agreed, key)
 
     async def verify(self, id: str, checks: tuple[str, ...] | None, caller: CallerEnv) -> Task:
         async with self.guard(self.book.find(id)[0].folder):
             session, task = self.book.find(id)
-            require_active(session)
-            require_own_work(session)
-            if session.id in self._runs:
-                raise usage("Its task is still running.", f"Wait for it, or run: splashdeck cancel {session.task}")
-            (await self._sessions.open(session.id)).require_idle()
-            if session.preparation and session.preparation.state == "running":
-                raise usage("Its worktree is still being set up.", "Wait for that to end.")
-            contract = self._contracts.get(task.id, task.contract) if task else None
-            checks = _checks_to_run(session, checks or (contract and contract.checks) or self._default_checks(session))
+            await self._require_rest(session)
             workspace = await Workspace.of(self._core, session, caller)
-            same_checks = contract is not None and checks == contract.checks
-            if task and task.landing and same_checks and await workspace.snapshot() == task.landing.tree:
+            contract = await self.contracts.for_checking(session, task, checks, workspace)
+            is_same = task is not None and contract == await self.contracts.of(task)
+            if task and task.landing and is_same and await workspace.snapshot() == task.landing.tree:
                 return task
             if tip := await workspace.tip_ahead():
                 self._sessions.require_quiet_folder(session.id)
                 await workspace.catch_up(tip)
-            if task is None or task.landing or not same_checks:
-                request = await self._sessions.request_of(session) or "Changes made without a prompt"
-                task = await self._agree(session, workspace, request, checks, Limits(passes=0), Policy())
-            return await self._start(task, workspace, caller, attempts=False)
+            if task and is_same and not task.landing:
+                return await self._run(task, workspace, caller, None)
+            if (base := await workspace.base() or contract.base) != contract.included:
+                contract = replace(contract, base=base, included=None)
+            limits = limits_within(AskedLimits(passes=0), self._core.environments.config(caller).settings.tasks)
+            request = await self._sessions.request_of(session) or (task and not task.landing and contract.request)
+            contract = replace(
+                contract,
+                request=request or "Changes made without a prompt",
+                limits=limits,
+                policy=Policy(),
+                left_out=(),
+            )
+            task, agreed = await self._agree(session, contract, workspace)
+            return await self._run(task, workspace, caller, None, agreed)
+
+    async def recheck(self, id: str, caller: CallerEnv) -> Task:
+        """The verdict on the folder as it is now, under the same contract. The caller holds the folder's guard."""
+        task, workspace = await self._ready(id, caller)
+        await self._run(task, workspace, caller, None)
+        await self.wait(task.id)
+        return self.book[task.id]
+
+    async def go_on(self, id: str, prompt: str, caller: CallerEnv, policy: Policy | None = None) -> Task:
+        """Start round the loop with a further prompt. The user asked for it, so the limits begin anew."""
+        task, workspace = await self._ready(id, caller)
+        task = replace(unchecked(task), passes=0, spent=Spent(), owed=prompt)
+        attempts = Attempts(policy or task.contract.policy, prompt)
+        return await self._run(task, workspace, caller, attempts, Continued(now(), prompt))
+
+    async def resume(self, id: str, caller: CallerEnv, *, attended: bool = True, prompt: str = "") -> Task:
+        """Go on where it stopped. `prompt` replaces our own words for that."""
+        async with self.guard(self.book.find(id)[0].folder):
+            require_resumable(self.book.require(id)[1])
+            task, workspace = await self._ready(id, caller)
+            contract = await self.contracts.of(task)
+            policy = replace(contract.policy, ask=contract.policy.ask and attended)
+            attempts = Attempts(policy, task.owed and (prompt or prompt_again(task.owed)))
+            if task.owed and self._sessions.find(task.session).opening is None and not prompt:
+                if MASK in task.owed and MASK in contract.request:
+                    raise usage("Its request held a secret, which was not stored.", "Start the task again.")
+                attempts = (
+                    Attempts(policy, contract.request, "turn") if task.owed == task.contract.request else attempts
+                )
+            works = bool(task.owed or contract.limits.passes)
+            return await self._run(task, workspace, caller, attempts if works else None, Continued(now()))
 
     async def wait(self, id: str) -> None:
         session, task = self.book.require(id)
@@ -112,7 +155,7 @@ class Tasks:
     def forget(self, session: str) -> None:
         for task in self.book.all():
             if task.session == session:
-                self._contracts.pop(task.id, None)
+                self.contracts.given.pop(task.id, None)
         self.book.forget(session)
 
     async def recover(self) -> None:
@@ -124,52 +167,85 @@ class Tasks:
     async def close(self) -> None:
         await asyncio.gather(*(run.stop(by_user=False) for run in self._runs.values()))
 
-    def _default_checks(self, session: Session) -> tuple[str, ...]:
-        if session.handed and session.handed.checks:
-            return session.handed.checks
-        file = self._projects.files.in_force(self._projects[session.project])
-        return file.checks if file else ()
+    async def _require_rest(self, session: Session) -> None:
+        require_active(session)
+        require_own_work(session)
+        conversation = await self._sessions.open(session.id)
+        if (run := self._runs.get(session.id)) and not self.book[session.task or ""].is_running:
+            await asyncio.wait([run.done])  # its end is being stored
+        if session.id in self._runs:
+            raise usage("Its task is still running.", f"Wait for it, or run: splashdeck cancel {session.task}")
+        conversation.require_idle()
+        if session.preparation and session.preparation.state == "running":
+            raise usage("Its worktree is still being set up.", "Wait for that to end.")
 
-    def _verifier_for(self, record: SessionRecord, workspace: Workspace) -> Verifier:
-        file = self._projects.files.in_force(self._projects[record.session.project])
-        setup = Setup.of(file, workspace.original) if file and file.recipe.prepares else None
+    async def _ready(self, id: str, caller: CallerEnv) -> tuple[Task, Workspace]:
+        """For another run of a task that exists."""
+        session, task = self.book.require(id)
+        if session.task != task.id:
+            hint = f"Run: splashdeck status {session.task}"
+            raise usage(f"This work has since been given other checks, as task {session.task}.", hint)
+        require_unmasked(await self.contracts.of(task), task.id)
+        workspace = await Workspace.of(self._core, session, caller)
+        await self._require_rest(session)
+        return self.book[task.id], workspace
+
+    def _verifier_for(self, record: SessionRecord, workspace: Workspace, contract: Contract) -> Verifier:
+        setup = Setup.of(contract.setup, workspace.original) if contract.setup else None
         # Setup ran for the session that the worktree was made for, which this one may only have taken over from.
         sharing = (r for r in self._sessions.records.values() if r.session.folder == record.session.folder)
         owner = next((other for other in sharing if other.session.owns_worktree), record)
         return Verifier(Bench(self._core.supervisor, self._checkouts, setup), lambda: owner.session.preparation)
 
-    async def _agree(
+    async def _agree(self, session: Session, contract: Contract, workspace: Workspace) -> tuple[Task, Agreed]:
+        stored = self._core.redactor.record(contract)
+        title, digest = title_from(stored.request), digest_of(stored)
+        task = Task(new_id(), session.id, title, stored, now(), "queued", digest=digest)
+        self.contracts.given[task.id] = contract
+        if contract.included:
+            await pin(workspace.git, f"{task.id}/included", contract.included)
+        if contract.source != "detected":
+            await self._projects.remember_checks(session.project, contract.checks)
+        return task, Agreed(task.created, stored, digest)
+
+    async def _run(
         self,
-        session: Session,
+        task: Task,
         workspace: Workspace,
-        request: str,
-        checks: tuple[str, ...],
-        limits: Limits,
-        policy: Policy,
+        caller: CallerEnv,
+        attempts: Attempts | None,
+        evidence: Evidence | None = None,
         key: str | None = None,
     ) -> Task:
-        if (base := await workspace.base()) is None:
-            raise usage("The repository has no commit to compare this work with.", "Make a first commit.")
-        contract = Contract(request, session.agent, base, checks, limits, policy)
-        title = title_from(self._core.redactor.text(request))
-        task = Task(new_id(), session.id, title, contract, now(), "working" if limits.passes else "verifying")
-        self._contracts[task.id] = contract
-        await self._projects.remember_checks(session.project, checks)
-        return await self.book.write(task, Agreed(task.created, contract), key)
-
-    async def _start(self, task: Task, workspace: Workspace, caller: CallerEnv, *, attempts: bool) -> Task:
+        """Checks alone take no place in the queue, so a landing never waits for an agent."""
         conversation = await self._sessions.open(task.session)
-        await conversation.record.update(task=task.id)
-        if not attempts:
+        contract = self.contracts.given.get(task.id, task.contract)
+        verifier = self._verifier_for(conversation.record, workspace, contract)
+        at_once = self._core.environments.config(caller).settings.tasks.at_once
+        # Nothing yields from here until it runs, so a task that is listed can be waited for and cancelled.
+        admitted = self._queue.enter(task.id, at_once) if attempts else None
+        if not (attempts and attempts.prompt):
             # Should these checks be cut off, an earlier verdict must not pass for theirs.
-            unchecked = {"verification": None, "verdict": "unverified", "reason": NOT_CHECKED, "stale": False}
-            task = await self.book.write(replace(self.book[task.id], state="verifying", problem=None, **unchecked))
-        contract = self._contracts.get(task.id, task.contract)
-        verifier = self._verifier_for(conversation.record, workspace)
-        run = TaskRun(task.id, contract, self.book, conversation, workspace, verifier, caller, attempts=attempts)
+            task = unchecked(task)
+        if place := self._queue.place_of(task.id):
+            task = replace(task, state="queued", progress=_queued(place))
+        else:
+            task = replace(task, state="working" if attempts and attempts.prompt else "verifying")
+        saved = [self.book.put(replace(task, problem=None), evidence, key), conversation.record.update(task=task.id)]
+        run = TaskRun(task.id, contract, self.book, conversation, workspace, verifier, caller, attempts, admitted)
         self._runs[task.session] = run
-        run.done.add_done_callback(lambda _: self._runs.pop(task.session))
-        return task
+        run.done.add_done_callback(lambda _: self._ended(task))
+        started = self.book[task.id]
+        await asyncio.gather(*filter(None, saved))
+        return started
+
+    def _ended(self, task: Task) -> None:
+        del self._runs[task.session]
+        self._queue.leave(task.id)
+
+
+def _queued(place: int) -> Progress:
+    return Progress("Queued, and next" if place == 1 else f"Queued, at place {place}", place=place)
 
 
 def require_own_work(session: Session) -> None:
@@ -177,13 +253,3 @@ def require_own_work(session: Session) -> None:
         raise usage(
             "This session only reviews.", f"Check and land this work in the session that it reviews, {session.reviews}."
         )
-
-
-def _checks_to_run(session: Session, given: tuple[str, ...]) -> tuple[str, ...]:
-    checks = checked_commands(given)
-    hint = f"Run: splashdeck verify {session.task or session.id} --verify CMD"
-    if not checks:
-        raise usage("No check is named.", hint)
-    if any(MASK in check for check in checks):
-        raise usage("A check held a secret, which was not stored, so it must be given again.", hint)
-    return checks

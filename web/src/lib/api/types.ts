@@ -699,8 +699,11 @@ export interface Search {
 export interface Limits {
   /** Attempts at most; each later one is given the failed checks' output. 0 only checks work already done. */
   passes: number;
-  /** Wall time for attempts and checks together. */
+  /** Wall time for attempts and checks together. Time in the queue does not count. */
   seconds: number;
+  tokens: number | null;
+  /** In the currency that the agent reports. */
+  cost: number | null;
 }
 
 /** What a contract demands. */
@@ -709,6 +712,25 @@ export interface Isolation {
   sandbox: boolean;
   /** Checks must not run at all where nothing keeps them off the network. */
   no_network: boolean;
+}
+
+/** What a project's file means, whatever its layout and comments. */
+export interface Recipe {
+  setup: string[];
+  copy: string[];
+  verify: string[];
+}
+
+export interface ProjectFile {
+  path: string;
+  recipe: Recipe;
+  /** Of the recipe. Trust is given to this. */
+  digest: string;
+  trusted: boolean;
+  /** `verify`, as commands to run in the project's folder. */
+  checks: string[];
+  /** Part of the recipe looks like a secret, and is not shown. */
+  masked: boolean;
 }
 
 export interface Contract {
@@ -726,6 +748,12 @@ export interface Contract {
   /** A commit on `base` with the user's uncommitted changes, where the work began with those. */
   included: string | null;
   isolation: Isolation;
+  /** The trusted file that prepares its checkouts, as it stood. */
+  setup: ProjectFile | null;
+  /** Tracked files whose uncommitted changes the work began without. Of many, the first. */
+  left_out: string[];
+  /** Detected checks that are not run, for want of a sandbox or consent. */
+  withheld: string[];
 }
 
 export interface Tally {
@@ -862,13 +890,32 @@ export interface Undone {
   skipped_hooks: string[];
 }
 
+/** A figure that the agent does not report is None. */
+export interface Spent {
+  seconds: number;
+  tokens: number | null;
+  cost: number | null;
+  currency: string;
+}
+
+/** What a running task is doing. */
+export interface Progress {
+  text: string;
+  /** The command under way. */
+  check: string;
+  /** In the queue, from 1. */
+  place: number | null;
+  /** The time since is what it has used of its limit. None in the queue. */
+  began: string | null;
+}
+
 export interface Task {
   id: string;
   session: string;
   title: string;
   contract: Contract;
   created: string;
-  state: "applied" | "blocked" | "cancelled" | "failed" | "finished" | "interrupted" | "verifying" | "working";
+  state: "applied" | "blocked" | "cancelled" | "failed" | "finished" | "gave_up" | "interrupted" | "queued" | "verifying" | "working";
   /** The verdict on the folder as last seen: `unverified` once it has changed since the checks ran. */
   verdict: "failed" | "passed" | "suspect" | "unverified";
   reason: string;
@@ -887,6 +934,12 @@ export interface Task {
   refusal: Refusal | null;
   /** Its last landing was taken back. */
   undone: Undone | null;
+  /** Of the contract as it is stored. */
+  digest: string;
+  spent: Spent;
+  /** The prompt of a pass that has not come to its end. */
+  owed: string;
+  progress: Progress | null;
 }
 
 export interface Hit {
@@ -1021,25 +1074,6 @@ export interface FolderListing {
 /** None if the project has no `.splashdeck.toml`, or one that asks for nothing. Fails if it has a mistake. */
 export interface GetProjectFile {
   folder: string;
-}
-
-/** What a project's file means, whatever its layout and comments. */
-export interface Recipe {
-  setup: string[];
-  copy: string[];
-  verify: string[];
-}
-
-export interface ProjectFile {
-  path: string;
-  recipe: Recipe;
-  /** Of the recipe. Trust is given to this. */
-  digest: string;
-  trusted: boolean;
-  /** `verify`, as commands to run in the project's folder. */
-  checks: string[];
-  /** Part of the recipe looks like a secret, and is not shown. */
-  masked: boolean;
 }
 
 /** Removed ones too, for their archived sessions. */
@@ -1542,6 +1576,8 @@ export interface Usage {
   cost: number | null;
   currency: string | null;
   limits: RateLimit[] | null;
+  /** All that the last turn read and wrote. */
+  turn_tokens: number | null;
 }
 
 export interface QueuedPrompt {
@@ -1598,20 +1634,37 @@ export interface SessionView {
   patch: number;
 }
 
+/** One that is None is the default, or the user's ceiling where that is lower. */
+export interface AskedLimits {
+  passes: number | null;
+  seconds: number | null;
+  tokens: number | null;
+  cost: number | null;
+}
+
 export interface CreateTask {
   /** Sending a key again gives the task that it made the first time. */
   key: string;
   folder: string;
   request: string;
-  /** With none, those of the project's trusted file. */
+  /** With none, those of the project's trusted file, or else those detected on the base. */
   checks: string[];
   agent?: string | null;
-  limits?: Limits;
+  limits?: AskedLimits;
   policy?: Policy;
   /** Land it if it passes. A refusal becomes the task's problem. */
   apply?: boolean;
   /** As for `sessions/create`. */
   base?: string | null;
+  /** Checks that the agent is not shown. */
+  hidden?: string[];
+  /** Patterns of the paths that the work may change. */
+  allowed?: string[];
+  /** What becomes of uncommitted changes to tracked files. */
+  changes?: "exclude" | "include";
+  /** The user's consent to detected checks where there is no sandbox. */
+  run_detected?: boolean;
+  isolation?: Isolation;
 }
 
 export interface Explain {
@@ -1629,6 +1682,7 @@ export interface Agreed {
   type: "contract";
   at: string;
   contract: Contract;
+  digest: string;
 }
 
 export interface Attempted {
@@ -1638,12 +1692,34 @@ export interface Attempted {
   outcome: "cancelled" | "completed" | "empty" | "failed" | "interrupted";
   granted: number;
   denied: string[];
+  /** What is known of a turn with no output. */
+  problem: Problem | null;
+}
+
+export interface Continued {
+  type: "continuation";
+  at: string;
+  /** A further prompt, which renews the limits. Without one it was resumed, on what was left of them. */
+  prompt: string;
+}
+
+/** What the agent's passes have used, each time that they end. */
+export interface Accounted {
+  type: "account";
+  at: string;
+  passes: number;
+  spent: Spent;
+  limits: Limits;
+  tokens: "advisory" | "enforced" | "not reported";
+  cost: "advisory" | "enforced" | "not reported";
+  /** Why work that did not pass was not sent back. */
+  why: string;
 }
 
 export interface Halted {
   type: "halt";
   at: string;
-  state: "applied" | "blocked" | "cancelled" | "failed" | "finished" | "interrupted" | "verifying" | "working";
+  state: "applied" | "blocked" | "cancelled" | "failed" | "finished" | "gave_up" | "interrupted" | "queued" | "verifying" | "working";
   reason: string;
 }
 
@@ -1660,7 +1736,7 @@ export interface Merged {
 export interface Explanation {
   task: Task;
   story: Step[];
-  evidence: (Agreed | Attempted | Verification | Halted | Merged | Refusal | Landed | Undone)[];
+  evidence: (Agreed | Attempted | Continued | Accounted | Verification | Halted | Merged | Refusal | Landed | Undone)[];
 }
 
 export interface GetTask {
@@ -1671,6 +1747,43 @@ export interface GetTask {
 
 /** Newest first. */
 export type ListTasks = NoParams;
+
+/** What a task would be given, and what the user should be asked first. It makes nothing. */
+export interface PreviewTask {
+  folder: string;
+  checks?: string[];
+  base?: string | null;
+  isolation?: Isolation;
+}
+
+/** Ceilings, which a request can only lower. */
+export interface TaskSettings {
+  at_once: number;
+  max_passes: number | null;
+  max_seconds: number | null;
+  max_tokens: number | null;
+  max_cost: number | null;
+}
+
+export interface TaskPreview {
+  checks: string[];
+  source: "detected" | "named" | "project";
+  /** They were detected, and would run the repository's code with no sandbox. */
+  needs_consent: boolean;
+  /** Tracked files with changes that could be included. */
+  uncommitted: string[];
+  /** Those of a request that names none. */
+  limits: Limits;
+  ceilings: TaskSettings;
+}
+
+/** Goes on with a task that stopped early, under its contract and what is left of its limits. */
+export interface ResumeTask {
+  id: string;
+  apply?: boolean;
+  /** Whether someone is there to be asked what the contract leaves to a person. */
+  attended?: boolean;
+}
 
 export interface TerminalSize {
   columns: number;
@@ -2043,6 +2156,8 @@ export interface Commands {
   "tasks/explain": { params: Explain; result: Explanation };
   "tasks/get": { params: GetTask; result: Task };
   "tasks/list": { params: ListTasks; result: Task[] };
+  "tasks/preview": { params: PreviewTask; result: TaskPreview };
+  "tasks/resume": { params: ResumeTask; result: Task };
   "terminals/attach": { params: AttachTerminal; result: null };
   "terminals/close": { params: CloseTerminal; result: string[] };
   "terminals/detach": { params: DetachTerminal; result: null };

@@ -6,7 +6,7 @@ from typing import Any
 from splashdeck.engines.acp.dialect import STOPS, Capabilities, Line
 from splashdeck.engines.acp.fields import Json, as_json, at, field, text
 from splashdeck.engines.acp.history import Retelling
-from splashdeck.engines.acp.translate import Translator
+from splashdeck.engines.acp.translate import Translator, turn_usage
 from splashdeck.engines.acp.v2.options import TypedOptions
 from splashdeck.engines.acp.v2.turn import Turn
 from splashdeck.engines.acp.v2.updates import ROLES, Updates
@@ -140,7 +140,8 @@ class V2:
             was_busy, self._busy = self._busy, False
             if turn:
                 turn.idle(update)
-            elif was_busy and (message := text(update, "error", "message")):
+                return turn_usage(update)
+            if was_busy and (message := text(update, "error", "message")):
                 return (Noted("error", message),)  # of work that the agent began by itself
         elif state != "unknown":
             return (Unrecognized("state_update", as_json(update)),)

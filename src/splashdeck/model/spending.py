@@ -1,0 +1,75 @@
+"""What a task has used of its limits, by what its agent reports."""
+
+from splashdeck.model.changes import Change, Said, ToolChanged, UsageChanged
+from splashdeck.model.problems import Problem
+from splashdeck.model.sessions import Usage
+from splashdeck.model.tasks import Enforcement, Limits, Spent
+
+
+class Meter:
+    """Agents give a turn's tokens only at its end. Until then they are estimated from the context's size, since each
+    request to the model reads all of it, and one follows each round of tools."""
+
+    def __init__(self, before: Spent, known: Usage) -> None:
+        self._tokens, self._cost, self._currency = before.tokens, before.cost, before.currency
+        self._running_cost = known.cost or 0.0
+        self._requests: list[int] = []
+        """The context's size at each request of this turn."""
+        self._tool_ended = True
+        self._total: int | None = None
+        self._heard: set[str] = set()
+        self._live: set[str] = set()
+        """The figures that came while the agent still had work to do."""
+
+    def spent(self, seconds: float) -> Spent:
+        turn = self._total or sum(self._requests)
+        tokens = (self._tokens or 0) + turn if turn else self._tokens
+        return Spent(round(seconds, 1), tokens, self._cost and round(self._cost, 6), self._currency)
+
+    def begin_turn(self) -> None:
+        self._tokens = self.spent(0).tokens
+        self._requests, self._tool_ended, self._total, self._heard = [], True, None, set()
+
+    def cut_off(self) -> None:
+        self._live |= self._heard
+
+    def enforcement(self, figure: str) -> Enforcement:
+        if getattr(self.spent(0), figure) is None:
+            return "not reported"
+        return "enforced" if figure in self._live else "advisory"
+
+    def see(self, change: Change) -> None:
+        if isinstance(change, UsageChanged):
+            self._count(change.usage)
+        elif isinstance(change, Said | ToolChanged):
+            self._live |= self._heard
+            self._tool_ended |= isinstance(change, ToolChanged) and change.status in ("completed", "failed")
+
+    def _count(self, usage: Usage) -> None:
+        self._total = usage.turn_tokens or self._total
+        if usage.context_used and usage.context_used > 0:
+            if self._tool_ended:
+                self._requests.append(0)
+            self._requests[-1], self._tool_ended = max(self._requests[-1], usage.context_used), False
+            self._heard.add("tokens")
+        if usage.cost is not None and usage.cost >= 0:
+            # It is a running total, which some agents begin anew when they are restarted.
+            more = usage.cost - self._running_cost if usage.cost >= self._running_cost else usage.cost
+            self._cost, self._running_cost = (self._cost or 0) + more, usage.cost
+            self._currency = usage.currency or self._currency
+            self._heard.add("cost")
+
+
+def used_up(spent: Spent, limits: Limits) -> Problem | None:
+    """The limit on tokens or cost that has been reached."""
+    if limits.tokens and (spent.tokens or 0) >= limits.tokens:
+        message = f"The task reached its limit of {limits.tokens:,} tokens, having used {spent.tokens:,}."
+        return Problem("failed", message, "Raise --max-tokens.")
+    if limits.cost and (cost := spent.cost or 0) >= limits.cost:
+        most, used = money(limits.cost, spent.currency), money(cost, spent.currency)
+        return Problem("failed", f"The task reached its limit of {most}, having used {used}.", "Raise --max-cost.")
+    return None
+
+
+def money(amount: float, currency: str) -> str:
+    return f"{amount:,.{2 if amount >= 0.1 or not amount else 4}f} {currency}".strip()

@@ -1,0 +1,166 @@
+"""Drawing a contract up from a request, and reading one back."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from splashdeck.api.commands.tasks import CreateTask, PreviewTask, TaskPreview
+from splashdeck.git.branches import starting_point
+from splashdeck.git.command import Git
+from splashdeck.git.repository import resolve
+from splashdeck.git.uncommitted import changed_tracked_files, commit_of_changes
+from splashdeck.model.checks import CheckSource
+from splashdeck.model.contracts import checked_paths, digest_of, limits_within
+from splashdeck.model.permissions import Policy
+from splashdeck.model.preparation import ProjectFile
+from splashdeck.model.problems import refused, usage
+from splashdeck.model.sessions import Project, Session
+from splashdeck.model.task_rules import checked_commands
+from splashdeck.model.tasks import Agreed, AskedLimits, Contract, Limits, Task
+from splashdeck.model.turns import checked_prompt
+from splashdeck.services.core import Core
+from splashdeck.services.projects import Projects
+from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.workspace import Workspace
+from splashdeck.system.redaction import MASK
+
+_NAMED_FILES = 100
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A frozen contract that any number of agents can be started on. It names none yet."""
+
+    contract: Contract
+    folder: str
+    base: str | None
+    """As the user named it."""
+
+
+@dataclass(frozen=True)
+class _Chosen:
+    checks: tuple[str, ...]
+    source: CheckSource
+    needs_consent: bool = False
+
+
+class Contracts:
+    def __init__(self, core: Core, projects: Projects) -> None:
+        self._core = core
+        self._projects = projects
+        self.given: dict[str, Contract] = {}
+        """By task, as they were given, secrets and all, and so in memory only."""
+
+    async def preview(self, command: PreviewTask, caller: CallerEnv) -> TaskPreview:
+        project, git, base, head = await self._place(command.folder, command.base, caller)
+        chosen = await self._choose(checked_commands(command.checks), project, git, base)
+        ceilings = self._core.environments.config(caller).settings.tasks
+        changed = await changed_tracked_files(git) if base and base == head else ()
+        limits = limits_within(AskedLimits(), ceilings)
+        preview = TaskPreview(chosen.checks, chosen.source, chosen.needs_consent, changed, limits, ceilings)
+        return self._core.redactor.record(preview)
+
+    async def draw_up(self, command: CreateTask, caller: CallerEnv) -> Terms:
+        """Bad input is refused here, before anything is made. Outside git, starting on it is refused."""
+        checked_prompt(command.request)
+        named, hidden = checked_commands(command.checks), checked_commands(command.hidden)
+        allowed = checked_paths(command.allowed)
+        limits = limits_within(command.limits, self._core.environments.config(caller).settings.tasks)
+        project, git, base, head = await self._place(command.folder, command.base, caller)
+        changed = await changed_tracked_files(git) if base and (base == head or command.changes == "include") else ()
+        included = None
+        if changed and command.changes == "include":
+            if base != head:
+                message = f"Your uncommitted changes are not on {command.base}, so they cannot be included."
+                raise usage(message, "Leave out --base, or --include-changes.")
+            changed, included = (), await commit_of_changes(git, base)
+        chosen = await self._choose(named, project, git, included or base)
+        withheld = chosen.needs_consent and not (command.run_detected or command.policy.allow == "all")
+        contract = Contract(
+            command.request,
+            "",
+            base,
+            () if withheld else chosen.checks,
+            limits,
+            command.policy,
+            source=chosen.source,
+            hidden=hidden,
+            allowed=allowed,
+            included=included,
+            isolation=command.isolation,
+            setup=self._setup_of(project),
+            left_out=changed[:_NAMED_FILES],
+            withheld=chosen.checks if withheld else (),
+        )
+        return Terms(contract, command.folder, command.base)
+
+    async def for_checking(
+        self, session: Session, earlier: Task | None, checks: tuple[str, ...] | None, workspace: Workspace
+    ) -> Contract:
+        """The earlier task's own contract, unless other checks are named or another setup has been trusted since."""
+        project = self._projects[session.project]
+        if (base := await workspace.base()) is None:
+            raise usage("The repository has no commit to compare this work with.", "Make a first commit.")
+        contract = await self.of(earlier) if earlier else Contract("", session.agent, base, (), Limits(), Policy())
+        if checks and checks != contract.checks:
+            contract = replace(contract, checks=checked_commands(checks), source="named", withheld=())
+        elif not (contract.checks or contract.hidden):
+            handed = session.handed.checks if session.handed else ()
+            # A base's own checks: the work must not choose how it is judged.
+            chosen = await self._choose(handed, project, workspace.original.at(project.folder), base)
+            if chosen.needs_consent or not chosen.checks:
+                found = f"With no sandbox, `{chosen.checks[0]}` is not run unasked. " if chosen.checks else ""
+                raise usage(
+                    "No check is named.", f"{found}Run: splashdeck verify {session.task or session.id} --verify CMD"
+                )
+            contract = replace(contract, checks=chosen.checks, source=chosen.source, withheld=())
+        setup = self._setup_of(project)
+        if _steps(setup) != _steps(contract.setup):
+            contract = replace(contract, setup=setup)
+        require_unmasked(contract, session.task or session.id)
+        return contract
+
+    async def of(self, task: Task) -> Contract:
+        """With its secrets, where this daemon knows them. Raises if it is not the one that was agreed."""
+        agreed = await self._core.store.first_evidence(task.id)
+        # 0.1.0 made no digests.
+        digest = (agreed.digest if isinstance(agreed, Agreed) else "") or task.digest
+        if digest and digest != digest_of(task.contract):
+            raise refused(
+                f"The stored contract of task {task.id} is not the one that was agreed, so nothing can rely on it.",
+                f"Its files are kept. To read them, run: splashdeck diff {task.id}",
+            )
+        return self.given.get(task.id, task.contract)
+
+    async def _place(self, folder: str, name: str | None, caller: CallerEnv) -> tuple[Project, Git, str, str]:
+        """With the commits of the base and of HEAD, each empty where there is none."""
+        project = await self._projects.describe(folder, caller)
+        git = (await self._core.environments.of(caller, project.id)).git(project.folder)
+        if not project.repository:
+            return project, git, "", ""
+        head = await resolve(git, "HEAD") or ""
+        return project, git, head if name in (None, "HEAD") else (await starting_point(git, name or ""))[0], head
+
+    async def _choose(self, named: tuple[str, ...], project: Project, git: Git, base: str) -> _Chosen:
+        if named:
+            return _Chosen(named, "named")
+        if (file := self._projects.files.in_force(project)) and file.checks:
+            return _Chosen(file.checks, "project")
+        return _Chosen((), "named")
+
+    def _setup_of(self, project: Project) -> ProjectFile | None:
+        file = self._projects.files.in_force(project)
+        return file if file and file.recipe.prepares else None
+
+
+def require_unmasked(contract: Contract, id: str) -> None:
+    if any(MASK in check for check in contract.checks):
+        hint = f"Run: splashdeck verify {id} --verify CMD"
+        raise usage("A check held a secret, which was not stored, so it must be given again.", hint)
+    if any(MASK in check for check in contract.hidden):
+        hint = "Start the task again, and have the check read the secret from a file."
+        raise usage("A hidden check held a secret, which was not stored, so it cannot run again.", hint)
+
+
+def _steps(file: ProjectFile | None) -> object:
+    return file and (file.path, file.recipe.setup, file.recipe.copy)
