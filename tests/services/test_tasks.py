@@ -60,10 +60,7 @@ def test_a_failure_goes_back_to_the_agent_and_every_pass_is_explained(world):
     world.play(GREEN)
     result = run(world, check=f"cat colour.txt; {CHECK}")
     assert (*outcome(result), result.json["passes"]) == (0, "finished", "passed", 2)
-    assert (
-        "colour = blue"
-        in [sent for sent in world.received() if "prompt" in sent["params"]][1]["params"]["prompt"][0]["text"]
-    )
+    assert "\n> colour = blue\n" in world.prompts()[1][-1]["text"]
     world.cli("stop")
     evidence = world.cli("explain", result.json["task"], "--json").json["evidence"]
     assert [(piece["type"], piece.get("verdict")) for piece in evidence] == [
@@ -72,6 +69,7 @@ def test_a_failure_goes_back_to_the_agent_and_every_pass_is_explained(world):
         ("verification", "failed"),
         ("attempt", None),
         ("verification", "passed"),
+        ("account", None),
     ]
     assert "Verdict: passed. The check passed." in world.cli("explain", result.json["task"]).out
 

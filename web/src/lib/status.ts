@@ -56,6 +56,8 @@ const VERDICTS: Record<Task["verdict"], Status> = {
 
 const TASK_STATES: Record<Task["state"], Status | null> = {
   finished: null,
+  queued: { label: "Queued", tone: "plain", icon: CircleDashed },
+  gave_up: { ...FAILED, label: "Gave up" },
   working: busy("Working"),
   verifying: busy("Verifying"),
   applied: { label: "Applied", tone: "good", icon: GitMerge },
