@@ -17,6 +17,8 @@ class Case(Record, frozen=True):
     """From the top of the checkout, where the runner tells it."""
     message: str = ""
     """Why it failed or was skipped, in short."""
+    loads: bool = False
+    """It is no test, but stands for a file or package that could not be loaded, built or run to its end."""
 
 
 class Report(Record, frozen=True):

@@ -1,0 +1,63 @@
+"""From what each runner said to one report, with ids that do not depend on where or when it ran."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from splashdeck.model.reports import Case, Report
+from splashdeck.system.display import without_colours
+
+MAX_CASES = 200_000
+_MESSAGE_CHARS = 600
+_MESSAGE_LINES = 8
+_ADDRESS = re.compile(r"(?<= at 0x)[0-9a-f]{6,}")
+
+
+@dataclass
+class Run:
+    """Of one runner. Its paths are still absolute."""
+
+    runner: str
+    cases: list[Case] = field(default_factory=list)
+    expected: set[str] = field(default_factory=set)
+    ended: bool = False
+    span: tuple[int, int] = (0, 0)
+    """When it began and ended, in nanoseconds."""
+
+
+def report_of(runs: Sequence[Run], tops: Sequence[Path]) -> Report | None:
+    """`tops` are the paths at which the check may have seen its checkout."""
+    if not runs:
+        return None
+    names = sorted({re.escape(str(top)) for top in tops}, key=len, reverse=True)
+    top = re.compile(rf"(?:{'|'.join(names)})(/|(?![\w.-]))")
+
+    def relative(text: str) -> str:
+        return top.sub(lambda found: "" if found[1] else ".", text)
+
+    said = [case for run in runs for case in run.cases]
+    cases: dict[str, Case] = {}
+    seen: Counter[str] = Counter()
+    for case in said[:MAX_CASES]:
+        id = name = _ADDRESS.sub("…", relative(case.id))
+        while id in cases:
+            seen[name] += 1
+            id = f"{name} #{seen[name] + 1}"
+        file = relative(case.file)
+        message = _short(relative(case.message))
+        cases[id] = Case(id, case.outcome, "" if file.startswith("/") else file, message, case.loads)
+    # One run may only list what another runs.
+    accounted = {case.id for case in said}
+    whole = len(said) <= MAX_CASES and all(run.ended and run.expected <= accounted for run in runs)
+    return Report(tuple(sorted({run.runner for run in runs})), tuple(cases[id] for id in sorted(cases)), whole)
+
+
+def _short(message: str) -> str:
+    """No word is cut: half of a secret would get past the redactor."""
+    lines = [line.rstrip() for line in without_colours(message).strip().splitlines() if line.strip()]
+    text = "\n".join(lines[:_MESSAGE_LINES])
+    if len(text) > _MESSAGE_CHARS:
+        return "".join(re.findall(r"\S*\s", text[:_MESSAGE_CHARS])) + "…"
+    return f"{text}\n…" if lines[_MESSAGE_LINES:] else text
