@@ -20,6 +20,7 @@ _COMMANDS = {
         "diff": "tasks:diff",
         "verify": "run:verify",
         "apply": "landing:apply",
+        "resume": "run:resume",
         "cancel": "tasks:cancel",
     },
     "Daemon": {"serve": "daemon:serve", "stop": "daemon:stop"},

@@ -1,15 +1,12 @@
-"""`splashdeck run` and `verify`: start a task's loop, and follow it to its verdict."""
+"""`splashdeck run`, `resume` and `verify`: start a task's loop, and follow it to its verdict."""
 
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter, validators
 from msgspec.structs import replace
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import GetSession
-from splashdeck.api.commands.tasks import CreateTask, GetTask, Verify
-from splashdeck.api.events import Event, TaskChanged
+from splashdeck.api.commands.tasks import CreateTask, GetTask, ResumeTask, Verify
 from splashdeck.cli import output
 from splashdeck.cli.follow import following, result_json, stream_line
 from splashdeck.cli.invoke import (
@@ -20,7 +17,6 @@ from splashdeck.cli.invoke import (
     NoHistory,
     OutputFormat,
     Prompt,
-    Timeout,
     cancel_on_interrupt,
     chosen_format,
     full_path,
@@ -31,21 +27,30 @@ from splashdeck.cli.invoke import (
 )
 from splashdeck.cli.output import err, out
 from splashdeck.cli.preparing import Base, Trust, making_worktree, project_folder, settle_trust, show_setup
-from splashdeck.cli.task_view import NO_TASK, brief_json, print_task, task_json
+from splashdeck.cli.progress import live_progress
+from splashdeck.cli.task_view import NO_TASK, print_task, task_json
+from splashdeck.cli.terms import (
+    Checks,
+    Exclude,
+    HiddenChecks,
+    Include,
+    MaxCost,
+    MaxPasses,
+    MaxTokens,
+    Paths,
+    Seconds,
+    chosen_changes,
+    settle_terms,
+    show_terms,
+)
 from splashdeck.model import exits
 from splashdeck.model.base import new_id
 from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Session
-from splashdeck.model.tasks import AskedLimits, Limits, Task
-
-Checks = Annotated[
-    tuple[str, ...],
-    Parameter(
-        help="A shell command that must exit with 0. Repeat for more. By default, those of a trusted .splashdeck.toml."
-    ),
-]
-_LIMITS = Limits()
+from splashdeck.model.story import contract_notes
+from splashdeck.model.tasks import AskedLimits, Task
+from splashdeck.system.display import one_line
 
 
 def run(
@@ -54,14 +59,20 @@ def run(
     *,
     agent: AgentId = None,
     verify: Checks = (),
+    hidden_check: HiddenChecks = (),
+    path: Paths = (),
     repo: Path | None = None,
     base: Base = None,
+    include_changes: Include = False,
+    exclude_changes: Exclude = False,
     trust: Trust = False,
     apply: bool = False,
     detach: bool = False,
     allow: Allow | None = None,
-    max_passes: Annotated[int, Parameter(validator=validators.Number(gte=1), show_default=True)] = _LIMITS.passes,
-    timeout: Annotated[Timeout, Parameter(show_default=True)] = _LIMITS.seconds,
+    max_passes: MaxPasses = None,
+    timeout: Seconds = None,
+    max_tokens: MaxTokens = None,
+    max_cost: MaxCost = None,
     no_history: NoHistory = False,
     output_format: OutputFormat = "text",
     json: Json = False,
@@ -78,34 +89,57 @@ def run(
         Print the task's id, and leave it running.
     allow
         What to grant unasked; by default `edit`. The rest is asked on a terminal, and denied elsewhere.
-    max_passes
-        Attempts at most. Each later one is given the output of the failed checks.
     """
     format = chosen_format(output_format, json=json)
-    policy, limits = policy_for(allow, "edit", attended=not detach), AskedLimits(max_passes, timeout)
+    policy, limits = (
+        policy_for(allow, "edit", attended=not detach),
+        AskedLimits(max_passes, timeout, max_tokens, max_cost),
+    )
 
     async def work(client: Client) -> int:
         if no_history and detach:
             raise usage("With --no-history, the task ends with this command.", "Leave out --detach, or --no-history.")
         text, folder = read_prompt(prompt), full_path(repo or Path())
-        key = new_id() + new_id()
+        changes = chosen_changes(include=include_changes, exclude=exclude_changes)
         await settle_trust(client, folder, trust=trust)
+        key = new_id() + new_id()
+        wanted = CreateTask(key, folder, text, verify, agent, limits, policy, apply, base, hidden_check, path)
+        wanted = await settle_terms(client, wanted, changes)
         with cancel_on_interrupt(client, key):
             with making_worktree():
-                task = await client.call(CreateTask(key, folder, text, verify, agent, limits, policy, apply, base))
-            if not task.contract.checks:
-                err.line(("With no --verify, the verdict will be unverified.", "yellow"))
+                task = await client.call(wanted)
+            show_terms(task.contract, changes)
             task = task if detach else await follow_task(client, task, format, ask=policy.ask)
         if no_history and task.problem:
             task = replace(task, problem=out_of_reach(task.problem))
-        if detach and format == "text":
-            out.line(task.id)
-            err.line((f"It is running. To see how it goes: splashdeck status {task.id}", "dim"))
-        else:
-            await _print(client, task, format)
-        return 0 if detach else exits.for_task(task)
+        return await _conclude(client, task, format, detach=detach)
 
     return invoke(work, result_json(format, NO_TASK), no_history=no_history)
+
+
+def resume(
+    id: Id, /, *, apply: bool = False, detach: bool = False, output_format: OutputFormat = "text", json: Json = False
+) -> int:
+    """Go on with a task that stopped early, under its contract and what is left of its limits.
+
+    Parameters
+    ----------
+    apply
+        Land the work if it passes.
+    detach
+        Print the task's id, and leave it running.
+    """
+    format = chosen_format(output_format, json=json)
+    attended = policy_for(None, "edit", attended=not detach).ask
+
+    async def work(client: Client) -> int:
+        task = await client.call(ResumeTask(id, apply, attended))
+        if not detach:
+            with cancel_on_interrupt(client, task.id):
+                task = await follow_task(client, task, format, ask=attended, from_start=False)
+        return await _conclude(client, task, format, detach=detach)
+
+    return invoke(work, result_json(format, NO_TASK))
 
 
 def verify(id: Id, /, *, verify: Checks = (), trust: Trust = False, json: Json = False) -> int:
@@ -115,16 +149,13 @@ def verify(id: Id, /, *, verify: Checks = (), trust: Trust = False, json: Json =
     async def work(client: Client) -> int:
         await settle_trust(client, await project_folder(client, await _session_of(client, id)), trust=trust)
         task = await client.call(Verify(id, verify or None))
-        err.line(
-            (
-                f"Task {task.id}: {'checking a snapshot' if task.is_running else 'nothing is new since it landed'}",
-                "cyan",
-            )
-        )
-        with cancel_on_interrupt(client, task.id):
+        if not task.is_running:
+            err.line((f"Task {task.id}: nothing is new since it landed", "cyan"))
+        elif task.contract.checks and task.contract.source != "named":
+            err.line((one_line(contract_notes(task.contract)[0]), "dim"))
+        with cancel_on_interrupt(client, task.id), live_progress(client, [task], format):
             task = await client.call(GetTask(task.id, wait=True))
-        await _print(client, task, format)
-        return exits.for_task(task)
+        return await _conclude(client, task, format)
 
     return invoke(work, result_json(format, NO_TASK))
 
@@ -136,35 +167,24 @@ async def _session_of(client: Client, id: str) -> Session:
         return await client.call(GetSession((await client.call(GetTask(id))).session))
 
 
-async def follow_task(client: Client, task: Task, format: Format, *, ask: bool) -> Task:
-    stage = ("", 0)
-
-    def progress(event: Event) -> None:
-        nonlocal stage
-        now = event.task if isinstance(event, TaskChanged) and event.task.id == task.id else None
-        if now is None or not now.is_running or stage == (stage := (now.state, max(now.passes, 1))):
-            return
-        if format == "stream-json":
-            output.json(stream_line("task", brief_json(now)))
-        elif now.state == "verifying":
-            err.line(("Checking a snapshot in a separate checkout", "cyan"))
-        else:
-            why = f"{now.reason} " if now.verification else f"Task {now.id}: "
-            err.line((f"{why}Pass {stage[1]} of at most {now.contract.limits.passes}, by {now.contract.agent}", "cyan"))
-
+async def follow_task(client: Client, task: Task, format: Format, *, ask: bool, from_start: bool = True) -> Task:
     if format == "stream-json":
         output.json(stream_line("start", {"session": task.session, "agent": task.contract.agent, "task": task.id}))
-    progress(TaskChanged(task))
-    client.listeners.append(progress)
-    await show_setup(client, task.session)
-    async with following(client, task.session, format, answers=err, ask=ask, from_start=True):
-        return await client.call(GetTask(task.id, wait=True))
+    with live_progress(client, [task], format):
+        await show_setup(client, task.session)
+        async with following(client, task.session, format, answers=err, ask=ask, from_start=from_start):
+            return await client.call(GetTask(task.id, wait=True))
 
 
-async def _print(client: Client, task: Task, format: Format) -> None:
-    if format == "text":
+async def _conclude(client: Client, task: Task, format: Format, *, detach: bool = False) -> int:
+    if format != "text":
+        if task.problem:
+            err.problem(task.problem)
+        output.json(result_json(format, await task_json(client, task)))
+    elif detach:
+        out.line(task.id)
+        state = "queued" if task.state == "queued" else "running"
+        err.line((f"It is {state}. To see how it goes: splashdeck status {task.id}", "dim"))
+    else:
         await print_task(client, out, task)
-        return
-    if task.problem:
-        err.problem(task.problem)
-    output.json(result_json(format, await task_json(client, task)))
+    return 0 if detach else exits.for_task(task)

@@ -4,6 +4,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands.changes import GetChanges
 from splashdeck.api.commands.tasks import Cancel, Explain, GetTask, ListTasks
 from splashdeck.cli import output
+from splashdeck.cli.board import print_board
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.cli.task_view import brief_json, print_task, task_json
@@ -11,7 +12,7 @@ from splashdeck.model.diffs import FileDiff, Scope, exact_diff_command
 from splashdeck.system.display import plain
 from splashdeck.system.redaction import MASK
 
-_LISTED_TASKS = 20
+_DETAIL_LINES = 8
 
 
 def status(id: Id | None = None, /, *, json: Json = False) -> int:
@@ -31,20 +32,19 @@ def status(id: Id | None = None, /, *, json: Json = False) -> int:
         )
         if not tasks:
             return out.line('No tasks yet. Start one: splashdeck run "PROMPT" --verify "CMD"')
-        listed = tasks[:_LISTED_TASKS]
-        rows = [[t.id, output.status(t.state), output.status(t.verdict), t.contract.agent, t.title] for t in listed]
-        out.table(["TASK", "STATE", "VERDICT", "AGENT", "TITLE"], rows)
-        return (
-            out.line((f"The newest {len(listed)} of {len(tasks)}; --json lists all.", "dim"))
-            if listed != tasks
-            else None
-        )
+        return print_board(tasks)
 
     return invoke(work, {} if json else None)
 
 
-def explain(id: Id, /, *, json: Json = False) -> int:
-    """Tell what happened in a task, from its evidence."""
+def explain(id: Id, /, *, full: bool = False, json: Json = False) -> int:
+    """Tell what happened in a task, from its evidence.
+
+    Parameters
+    ----------
+    full
+        Show all the output that was kept, not only its end.
+    """
 
     async def work(client: Client) -> None:
         told = await client.call(Explain(id))
@@ -53,7 +53,10 @@ def explain(id: Id, /, *, json: Json = False) -> int:
             return
         for step in told.story:
             out.line((f"{step.at.astimezone():%H:%M:%S}  ", "dim"), step.text)
-            out.block(step.detail, " " * 12)
+            lines = step.detail.rstrip().split("\n")
+            if not full and step is not told.story[0] and (more := len(lines) - _DETAIL_LINES) > 0:
+                lines[:more] = [f"[{more:,} more above; --full shows them]"]
+            out.block("\n".join(lines), " " * 12)
         out.line(
             "Now: ", output.status(told.task.state), ", ", output.status(told.task.verdict), f". {told.task.reason}"
         )

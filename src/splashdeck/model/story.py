@@ -2,11 +2,10 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from typing import assert_never
 
-from splashdeck.model import landing_words
-from splashdeck.model.checks import CheckResult, Verification
+from splashdeck.model import landing_words, verdict_words
+from splashdeck.model.checks import Verification
 from splashdeck.model.landings import Landed, Merged, Refusal, Undone
 from splashdeck.model.preparation import PROJECT_FILE, some_of
 from splashdeck.model.spending import money
@@ -26,7 +25,6 @@ _ENFORCEMENTS = {
     "advisory": "was advisory: the agent reported only as a turn ended, so it could stop only further passes.",
     "not reported": "had no effect: this was not reported.",
 }
-_LISTED_FILES = 20
 _REQUEST_CHARS = 400
 
 
@@ -57,7 +55,7 @@ def _steps(piece: Evidence) -> Iterator[Step]:
         case Halted(state="gave_up"):
             yield Step(piece.at, piece.reason)
         case Verification():
-            yield from _verified(piece)
+            yield from (Step(piece.at, text, detail) for text, detail in verdict_words.account(piece))
         case Halted():
             yield Step(piece.at, f"The task stopped as {piece.state}. {piece.reason}")
         case Merged() | Refusal() | Landed() | Undone():
@@ -137,26 +135,3 @@ def _accounted(account: Accounted) -> Step:
 
 def _shortened(text: str) -> str:
     return textwrap.shorten(text[: 2 * _REQUEST_CHARS], _REQUEST_CHARS, placeholder=" …") or text[:_REQUEST_CHARS]
-
-
-def _verified(verification: Verification) -> Iterator[Step]:
-    at, changed = verification.at, verification.changed
-    more = [f"and {len(changed) - _LISTED_FILES} more"] if changed[_LISTED_FILES:] else []
-    snapshot = (
-        f"Snapshot {verification.tree[:10]} differs from {verification.base[:10]} in {count(len(changed), 'file')}."
-    )
-    yield Step(at, snapshot, "\n".join([*changed[:_LISTED_FILES], *more]))
-    yield from (_checked(at, result, "In a separate checkout") for result in verification.results)
-    if verification.restored:
-        yield Step(
-            at, "Tests and runner settings were put back as the base has them.", "\n".join(verification.restored)
-        )
-        yield from (_checked(at, result, "With those") for result in verification.base_results)
-    problem = verification.problem
-    detail = f"{problem.detail}\n{problem.hint}".strip() if problem else ""
-    yield Step(at, f"Verdict: {verification.verdict}. {verification.reason}", detail)
-
-
-def _checked(at: datetime, result: CheckResult, where: str) -> Step:
-    text = f"{where}, `{result.command}` exited with status {result.exit_code} after {result.seconds:.1f} s."
-    return Step(at, text, result.output.rstrip())

@@ -7,6 +7,8 @@ from splashdeck.model.spending import used_up
 from splashdeck.model.tasks import NOT_CHECKED, Task
 from splashdeck.model.turns import DAEMON_STOPPED
 
+CHECKING = "Checking a snapshot in a separate checkout"
+
 
 def unchecked(task: Task) -> Task:
     return replace(task, verification=None, verdict="unverified", reason=NOT_CHECKED, stale=False)
@@ -15,6 +17,10 @@ def unchecked(task: Task) -> Task:
 def most_passes(task: Task) -> int:
     """A contract that only checks has one, for when the user sends the work back."""
     return max(task.contract.limits.passes, 1)
+
+
+def pass_under_way(task: Task) -> str:
+    return f"Pass {task.passes or 1} of at most {most_passes(task)}, by {task.contract.agent}"
 
 
 def is_cut_off(task: Task) -> bool:

@@ -14,7 +14,15 @@ from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem, failed
 from splashdeck.model.repair import reason_for_giving_up, repair_prompt, terms_told
 from splashdeck.model.spending import Meter, used_up
-from splashdeck.model.task_rules import cancellation, giving_up, interruption, most_passes, seen_as
+from splashdeck.model.task_rules import (
+    CHECKING,
+    cancellation,
+    giving_up,
+    interruption,
+    most_passes,
+    pass_under_way,
+    seen_as,
+)
 from splashdeck.model.tasks import Accounted, Attempted, Contract, Limits, Progress, Task, TaskState
 from splashdeck.model.transcript import Origin
 from splashdeck.model.turns import Turn, denial
@@ -205,8 +213,9 @@ class TaskRun:
 
     async def _attempt(self, attempts: Attempts, task: Task) -> Turn:
         conversation = self._conversation
-        text = f"Pass {task.passes} of at most {most_passes(task)}, by {task.contract.agent}"
-        await self._book.write(replace(task, state="working", progress=Progress(text, began=self._began)))
+        await self._book.write(
+            replace(task, state="working", progress=Progress(pass_under_way(task), began=self._began))
+        )
         conversation.watchers.discard(self._count)
         _, playing = await conversation.prompt(
             attempts.prompt, attempts.policy, self._caller, origin=attempts.origin, notes=terms_told(self._contract)
@@ -248,7 +257,7 @@ class TaskRun:
         self._book.show(self._id, Progress(run, check, began=self._began))
 
     async def _verify(self, tree: str, turn: Turn | None) -> None:
-        progress = Progress("Checking a snapshot in a separate checkout", began=self._began)
+        progress = Progress(CHECKING, began=self._began)
         await self._book.write(replace(self._task, state="verifying", progress=progress))
         workspace = self._workspace
         base = await workspace.base() or self._contract.base

@@ -14,7 +14,7 @@ from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import usage
 from splashdeck.model.repair import prompt_again
 from splashdeck.model.sessions import Session, title_from
-from splashdeck.model.task_rules import interruption, require_resumable, unchecked
+from splashdeck.model.task_rules import CHECKING, interruption, pass_under_way, require_resumable, unchecked
 from splashdeck.model.tasks import Agreed, AskedLimits, Continued, Contract, Evidence, Progress, Spent, Task
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
@@ -229,8 +229,10 @@ class Tasks:
             task = unchecked(task)
         if place := self._queue.place_of(task.id):
             task = replace(task, state="queued", progress=_queued(place))
+        elif attempts and attempts.prompt:
+            task = replace(task, state="working", progress=Progress(pass_under_way(task)))
         else:
-            task = replace(task, state="working" if attempts and attempts.prompt else "verifying")
+            task = replace(task, state="verifying", progress=Progress(CHECKING))
         saved = [self.book.put(replace(task, problem=None), evidence, key), conversation.record.update(task=task.id)]
         run = TaskRun(task.id, contract, self.book, conversation, workspace, verifier, caller, attempts, admitted)
         self._runs[task.session] = run

@@ -1,0 +1,51 @@
+"""All tasks at a glance."""
+
+from collections.abc import Sequence
+
+from splashdeck.cli.output import Part, out, status
+from splashdeck.cli.task_view import doing, elapsed
+from splashdeck.model.base import now
+from splashdeck.model.tasks import Task
+
+_WAITING, _CLOSED = 20, 5
+_TITLE_CHARS = 40
+
+
+def print_board(tasks: Sequence[Task]) -> None:
+    """`tasks` has the newest first."""
+    latest = {task.session: task.id for task in reversed(tasks)}
+    running = sorted((task for task in reversed(tasks) if task.is_running), key=lambda task: task.state == "queued")
+    rest = [task for task in tasks if not task.is_running]
+    closed = [task for task in rest if task.state in ("applied", "cancelled") or latest[task.session] != task.id]
+    closed_ids = {task.id for task in closed}
+    waiting = [task for task in rest if task.id not in closed_ids]
+    rows: list[list[Part]] = [
+        [task.id, status(task.state), task.contract.agent, elapsed(task), _short(task.title), (doing(task), "cyan")]
+        for task in running
+    ]
+    _group("Running", len(running), ["TASK", "STATE", "AGENT", "TIME", "TITLE", "NOW"], rows)
+    for name, group, most in (("To review", waiting, _WAITING), ("Closed", closed, _CLOSED)):
+        rows = [
+            [task.id, status(task.state), status(task.verdict), task.contract.agent, _age(task), task.title]
+            for task in group[:most]
+        ]
+        _group(name, len(group), ["TASK", "STATE", "VERDICT", "AGENT", "AGE", "TITLE"], rows)
+
+
+def _group(name: str, total: int, headings: list[str], rows: list[list[Part]]) -> None:
+    if rows:
+        more = f"  the newest {len(rows)} of {total}; --json lists all" if total > len(rows) else ""
+        out.line()
+        out.line((name, "bold"), (more, "dim"))
+        out.table(headings, rows, fit=True)
+
+
+def _short(title: str) -> str:
+    most = _TITLE_CHARS if (out.columns or 120) >= 120 else _TITLE_CHARS // 2
+    return title if len(title) <= most else f"{title[: most - 1].rstrip()}…"
+
+
+def _age(task: Task) -> str:
+    seconds = (now() - task.created).total_seconds()
+    units = ((86400, "d"), (3600, "h"), (60, "min"))
+    return next((f"{seconds // size:.0f} {unit}" for size, unit in units if seconds >= size), "now")
