@@ -1,6 +1,7 @@
 """What the daemon tells its clients, each as the parameters of a notification named `event`."""
 
 from splashdeck.model.base import Record
+from splashdeck.model.races import Race
 from splashdeck.model.sessions import Controls, Frame, Project, Session
 from splashdeck.model.tasks import Task
 from splashdeck.model.terminals import Terminal
@@ -23,6 +24,12 @@ class SessionDeleted(Record, frozen=True, tag="session_deleted"):
 
 class TaskChanged(Record, frozen=True, tag="task"):
     task: Task
+
+
+class RaceChanged(Record, frozen=True, tag="race"):
+    """A race goes when the last of its tasks does."""
+
+    race: Race
 
 
 class ControlsChanged(Record, frozen=True, tag="controls"):
@@ -81,6 +88,7 @@ Event = (
     | SessionChanged
     | SessionDeleted
     | TaskChanged
+    | RaceChanged
     | ControlsChanged
     | Patched
     | FilesChanged

@@ -21,6 +21,7 @@ _COMMANDS = {
         "verify": "run:verify",
         "apply": "landing:apply",
         "resume": "run:resume",
+        "pick": "races:pick",
         "cancel": "tasks:cancel",
     },
     "Daemon": {"serve": "daemon:serve", "stop": "daemon:stop"},

@@ -10,7 +10,6 @@ from splashdeck.api.commands.tasks import CreateTask, GetTask, ResumeTask, Verif
 from splashdeck.cli import output
 from splashdeck.cli.follow import following, result_json, stream_line
 from splashdeck.cli.invoke import (
-    AgentId,
     Format,
     Id,
     Json,
@@ -28,6 +27,16 @@ from splashdeck.cli.invoke import (
 from splashdeck.cli.output import err, out
 from splashdeck.cli.preparing import Base, Trust, making_worktree, project_folder, settle_trust, show_setup
 from splashdeck.cli.progress import live_progress
+from splashdeck.cli.races import (
+    AgentIds,
+    Attempts,
+    Judge,
+    entrants_of,
+    follow_race,
+    print_standings,
+    race_json,
+    start_race,
+)
 from splashdeck.cli.task_view import NO_TASK, print_task, task_json
 from splashdeck.cli.terms import (
     Checks,
@@ -57,7 +66,9 @@ def run(
     prompt: Prompt,
     /,
     *,
-    agent: AgentId = None,
+    agent: AgentIds = (),
+    attempts: Attempts = 1,
+    judge: Judge = None,
     verify: Checks = (),
     hidden_check: HiddenChecks = (),
     path: Paths = (),
@@ -102,17 +113,23 @@ def run(
         text, folder = read_prompt(prompt), full_path(repo or Path())
         changes = chosen_changes(include=include_changes, exclude=exclude_changes)
         await settle_trust(client, folder, trust=trust)
-        key = new_id() + new_id()
-        wanted = CreateTask(key, folder, text, verify, agent, limits, policy, apply, base, hidden_check, path)
+        key, agents = new_id() + new_id(), entrants_of(agent, attempts, judge)
+        wanted = CreateTask(key, folder, text, verify, agents[0], limits, policy, apply, base, hidden_check, path)
         wanted = await settle_terms(client, wanted, changes)
         with cancel_on_interrupt(client, key):
             with making_worktree():
-                task = await client.call(wanted)
+                race = await start_race(client, wanted, agents, judge) if agents[1:] else None
+                task = await client.call(GetTask(race.leader) if race else wanted)
             show_terms(task.contract, changes)
-            task = task if detach else await follow_task(client, task, format, ask=policy.ask)
+            if race and not detach:
+                race = await follow_race(client, race, format)
+                task = await client.call(GetTask(race.leader))
+            elif not detach:
+                task = await follow_task(client, task, format, ask=policy.ask)
         if no_history and task.problem:
             task = replace(task, problem=out_of_reach(task.problem))
-        return await _conclude(client, task, format, detach=detach)
+        code = await _conclude(client, task, format, detach=detach)
+        return exits.INTERRUPTED if race and race.state == "cancelled" else code
 
     return invoke(work, result_json(format, NO_TASK), no_history=no_history)
 
@@ -180,11 +197,12 @@ async def _conclude(client: Client, task: Task, format: Format, *, detach: bool 
     if format != "text":
         if task.problem:
             err.problem(task.problem)
-        output.json(result_json(format, await task_json(client, task)))
+        output.json(result_json(format, {**await task_json(client, task), **await race_json(client, task)}))
     elif detach:
-        out.line(task.id)
+        out.line(id := task.race or task.id)
         state = "queued" if task.state == "queued" else "running"
-        err.line((f"It is {state}. To see how it goes: splashdeck status {task.id}", "dim"))
+        err.line((f"It is {state}. To see how it goes: splashdeck status {id}", "dim"))
     else:
+        await print_standings(client, task)
         await print_task(client, out, task)
     return 0 if detach else exits.for_task(task)

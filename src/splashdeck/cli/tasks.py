@@ -7,6 +7,7 @@ from splashdeck.cli import output
 from splashdeck.cli.board import print_board
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import err, out
+from splashdeck.cli.races import print_standings, race_json
 from splashdeck.cli.task_view import brief_json, print_task, task_json
 from splashdeck.model.diffs import FileDiff, Scope, exact_diff_command
 from splashdeck.system.display import plain
@@ -21,7 +22,10 @@ def status(id: Id | None = None, /, *, json: Json = False) -> int:
     async def work(client: Client) -> None:
         if id is not None:
             task = await client.call(GetTask(id))
-            return output.json(await task_json(client, task)) if json else await print_task(client, out, task)
+            if json:
+                return output.json({**await task_json(client, task), **await race_json(client, task)})
+            await print_standings(client, task)
+            return await print_task(client, out, task)
         server, tasks = client.server, await client.call(ListTasks())
         if json:
             daemon = {name: getattr(server, name) for name in ("pid", "url", "name", "version", "data_dir")}

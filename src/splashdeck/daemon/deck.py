@@ -17,6 +17,7 @@ from splashdeck.services.history.history import History
 from splashdeck.services.landing.landing import Landing
 from splashdeck.services.library.library import Library
 from splashdeck.services.projects import Projects
+from splashdeck.services.races.races import Races
 from splashdeck.services.reverts import Reverts
 from splashdeck.services.review.publishing import Publishing
 from splashdeck.services.review.reviews import Reviews
@@ -29,6 +30,7 @@ from splashdeck.services.tasks.reports import Reports
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.terminals.terminals import Terminals
 from splashdeck.store.database import Database
+from splashdeck.store.races import saved_races
 from splashdeck.store.store import Store
 from splashdeck.system.background import Background
 from splashdeck.system.ledger import Ledger
@@ -45,6 +47,7 @@ class Deck:
     tasks: Tasks
     reports: Reports
     landing: Landing
+    races: Races
     files: Files
     reverts: Reverts
     rewinds: Rewinds
@@ -83,13 +86,17 @@ class Deck:
         resumes.recover()
         clear_passing(core)
         reports = Reports(core, book)
+        landing = Landing(core, sessions, tasks)
+        races = Races(core, sessions, tasks, landing, await saved_races(store.database))
+        await races.recover()
         return cls(
             core,
             projects,
             sessions,
             tasks,
             reports,
-            Landing(core, sessions, tasks),
+            landing,
+            races,
             Files(core, sessions),
             Reverts(core, sessions),
             Rewinds(core, sessions, tasks, reports),
@@ -109,11 +116,13 @@ class Deck:
     @property
     def is_busy(self) -> bool:
         working = self.resumes.are_scheduled or any(record.session.is_busy for record in self.sessions.records.values())
-        return working or self.terminals.are_running or any(task.is_running for task in self.tasks.book.all())
+        tasks = any(task.is_running for task in self.tasks.book.all())
+        return working or tasks or self.terminals.are_running or any(race.is_running for race in self.races.all())
 
     async def stop_work(self) -> None:
         self.resumes.close()
         await self.history.visits.close()
+        await self.races.close()
         await self.tasks.close()
         await asyncio.gather(self.sessions.close(), self.terminals.close())
         await asyncio.gather(*self.core.background.tasks, return_exceptions=True)

@@ -8,6 +8,7 @@ from splashdeck.model import landing_words, verdict_words
 from splashdeck.model.checks import Verification
 from splashdeck.model.landings import Landed, Merged, Refusal, Undone
 from splashdeck.model.preparation import PROJECT_FILE, some_of
+from splashdeck.model.races import Placed
 from splashdeck.model.spending import money
 from splashdeck.model.tasks import Accounted, Agreed, Attempted, Continued, Contract, Evidence, Halted, Step
 
@@ -58,6 +59,9 @@ def _steps(piece: Evidence) -> Iterator[Step]:
             yield from (Step(piece.at, text, detail) for text, detail in verdict_words.account(piece))
         case Halted():
             yield Step(piece.at, f"The task stopped as {piece.state}. {piece.reason}")
+        case Placed():
+            text = f"In race {piece.race} it took place {piece.place} of {piece.of}. {piece.why}"
+            yield Step(piece.at, text.strip(), piece.judged)
         case Merged() | Refusal() | Landed() | Undone():
             yield Step(piece.at, *landing_words.told(piece))
         case _:

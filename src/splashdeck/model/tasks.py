@@ -11,6 +11,7 @@ from splashdeck.model.landings import Landed, LandingEvidence, Queued, Refusal, 
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.problems import Problem
+from splashdeck.model.races import Placed
 from splashdeck.model.sandbox import Isolation
 from splashdeck.model.transcript import Outcome
 
@@ -126,7 +127,7 @@ class Halted(Record, frozen=True, tag="halt"):
     reason: str
 
 
-Evidence = Agreed | Attempted | Continued | Accounted | Verification | Halted | LandingEvidence
+Evidence = Agreed | Attempted | Continued | Accounted | Verification | Halted | Placed | LandingEvidence
 
 
 class Task(Record, frozen=True):

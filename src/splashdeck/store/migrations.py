@@ -78,6 +78,7 @@ MIGRATIONS = (
     END;
     """,
     """
+    CREATE TABLE races (key TEXT PRIMARY KEY, body TEXT NOT NULL);
     CREATE TABLE cursors (session TEXT, entry INTEGER, body TEXT NOT NULL, PRIMARY KEY (session, entry)) WITHOUT ROWID;
     CREATE TRIGGER evidence_goes_only_with_its_session BEFORE DELETE ON evidence
     WHEN EXISTS (SELECT 1 FROM tasks

@@ -11,8 +11,9 @@ from splashdeck.model.tasks import Explanation, Task
 
 @handles
 async def cancel(deck: Deck, command: api.Cancel, caller: Caller) -> api.Stopped:
-    stopped = await deck.tasks.cancel(command.id)
-    return replace(stopped, was_running=True) if await deck.resumes.cancel(stopped.session) else stopped
+    id, was_racing = await deck.races.cancel(command.id)
+    stopped = await deck.tasks.cancel(id)
+    return replace(stopped, was_running=True) if await deck.resumes.cancel(stopped.session) or was_racing else stopped
 
 
 @handles

@@ -27,6 +27,8 @@ class SessionRecord:
         """How many commands are waiting to print how its turn ends."""
         self.rewinding = 0
         """How many rewinds are under way in its folder."""
+        self.racing = False
+        """Its task is in a race, whose end will raise one item for all."""
         self._asking = self._in_task = False
 
     def require_no_rewind(self) -> None:
@@ -62,7 +64,8 @@ class SessionRecord:
 
     def note_task(self, before: Task | None, task: Task) -> None:
         self._in_task = task.state == "working"
-        self._set_attention(rules.after_task(self.session, before, task, now()))
+        if not self.racing:
+            self._set_attention(rules.after_task(self.session, before, task, now()))
 
     async def dismiss(self, since: datetime | None) -> None:
         """With `since`, an item that has taken that one's place stays."""

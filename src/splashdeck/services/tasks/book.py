@@ -1,11 +1,13 @@
 """The tasks' stored facts. Each change is redacted, saved and announced here, and nowhere else."""
 
+import contextlib
+
 from msgspec.structs import replace
 
 from splashdeck.api.events import TaskChanged
 from splashdeck.model.base import now
 from splashdeck.model.ids import complete
-from splashdeck.model.problems import Problem, usage
+from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import seen_as
 from splashdeck.model.tasks import Evidence, Halted, Progress, Task, TaskState
@@ -19,6 +21,11 @@ class TaskBook:
         self._core = core
         self._sessions = sessions
         self._tasks = {task.id: task for task in saved}
+        self.leaders: dict[str, str] = {}
+        """For each race, the task that its id stands for."""
+
+    def __contains__(self, id: str | None) -> bool:
+        return id in self._tasks
 
     def __getitem__(self, id: str) -> Task:
         return self._tasks[id]
@@ -27,7 +34,17 @@ class TaskBook:
         return tuple(reversed(self._tasks.values()))
 
     def complete(self, id: str) -> str:
-        return complete(id, [*self._tasks, *self._sessions.records], "task or session", "splashdeck status")
+        id = self._completed(id)
+        return self.leaders.get(id, id)
+
+    def race_named(self, id: str) -> str | None:
+        with contextlib.suppress(DeckError):
+            return whole if (whole := self._completed(id)) in self.leaders else None
+        return None
+
+    def _completed(self, id: str) -> str:
+        known = [*self._tasks, *self._sessions.records, *self.leaders]
+        return complete(id, known, "task or session", "splashdeck status")
 
     def find(self, id: str) -> tuple[Session, Task | None]:
         """A task with its session, or a session with its latest task."""

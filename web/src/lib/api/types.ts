@@ -1122,6 +1122,97 @@ export interface SendQueued {
   if_busy: "interrupt" | "steer";
 }
 
+/** One that is None is the default, or the user's ceiling where that is lower. */
+export interface AskedLimits {
+  passes: number | null;
+  seconds: number | null;
+  tokens: number | null;
+  cost: number | null;
+}
+
+export interface CreateTask {
+  /** Sending a key again gives the task that it made the first time. */
+  key: string;
+  folder: string;
+  request: string;
+  /** With none, those of the project's trusted file, or else those detected on the base. */
+  checks: string[];
+  agent?: string | null;
+  limits?: AskedLimits;
+  policy?: Policy;
+  /** Land it if it passes. A refusal becomes the task's problem. */
+  apply?: boolean;
+  /** As for `sessions/create`. */
+  base?: string | null;
+  /** Checks that the agent is not shown. */
+  hidden?: string[];
+  /** Patterns of the paths that the work may change. */
+  allowed?: string[];
+  /** What becomes of uncommitted changes to tracked files. */
+  changes?: "exclude" | "include";
+  /** The user's consent to detected checks where there is no sandbox. */
+  run_detected?: boolean;
+  isolation?: Isolation;
+}
+
+export interface CreateRace {
+  /** What each entrant is given. Its key is the race's, its agent is not used, and `apply` is for the leader. */
+  task: CreateTask;
+  /** One for each attempt. None is the default agent. */
+  agents: (string | null)[];
+  judge?: string | null;
+}
+
+export interface Entrant {
+  task: string;
+  /** Its agent's, numbered where that has several attempts. */
+  name: string;
+  /** What puts it behind the one before it, or the first ahead of the second. */
+  why: string;
+  /** The snapshot that was last checked, which the sizes are of. */
+  tree: string | null;
+  files: number;
+  added: number;
+  removed: number;
+}
+
+/** An opinion, which orders only what the evidence leaves equal. */
+export interface Judgement {
+  /** The best first. Empty if the judge gave no order. */
+  trees: string[];
+  /** What each was called for the judge, and so in its reasons. */
+  labels: string[];
+  reasons: string;
+  problem: Problem | null;
+}
+
+export interface Race {
+  id: string;
+  created: string;
+  /** The best first. */
+  entrants: Entrant[];
+  state: "cancelled" | "finished" | "interrupted" | "judging" | "running";
+  judge: string | null;
+  judgement: Judgement | null;
+  /** The task that the user chose, or that landed. */
+  picked: string | null;
+}
+
+export interface GetRace {
+  /** Its own, or an entrant's. */
+  id: string;
+  /** Answer only when it is over, with any landing that was asked for. */
+  wait?: boolean;
+}
+
+/** Newest first. */
+export type ListRaces = NoParams;
+
+/** Makes a task the leader of its race. */
+export interface Pick {
+  id: string;
+}
+
 /** Gives the session in which the review will be written. */
 export interface AskForReview {
   id: string;
@@ -1634,39 +1725,6 @@ export interface SessionView {
   patch: number;
 }
 
-/** One that is None is the default, or the user's ceiling where that is lower. */
-export interface AskedLimits {
-  passes: number | null;
-  seconds: number | null;
-  tokens: number | null;
-  cost: number | null;
-}
-
-export interface CreateTask {
-  /** Sending a key again gives the task that it made the first time. */
-  key: string;
-  folder: string;
-  request: string;
-  /** With none, those of the project's trusted file, or else those detected on the base. */
-  checks: string[];
-  agent?: string | null;
-  limits?: AskedLimits;
-  policy?: Policy;
-  /** Land it if it passes. A refusal becomes the task's problem. */
-  apply?: boolean;
-  /** As for `sessions/create`. */
-  base?: string | null;
-  /** Checks that the agent is not shown. */
-  hidden?: string[];
-  /** Patterns of the paths that the work may change. */
-  allowed?: string[];
-  /** What becomes of uncommitted changes to tracked files. */
-  changes?: "exclude" | "include";
-  /** The user's consent to detected checks where there is no sandbox. */
-  run_detected?: boolean;
-  isolation?: Isolation;
-}
-
 export interface Explain {
   id: string;
 }
@@ -1723,6 +1781,18 @@ export interface Halted {
   reason: string;
 }
 
+/** Where a task stood when its race ended. */
+export interface Placed {
+  type: "placing";
+  at: string;
+  race: string;
+  place: number;
+  of: number;
+  why: string;
+  /** What the judge made of it. */
+  judged: string;
+}
+
 /** The branch had moved on, and was merged into the worktree. */
 export interface Merged {
   type: "merge";
@@ -1736,7 +1806,7 @@ export interface Merged {
 export interface Explanation {
   task: Task;
   story: Step[];
-  evidence: (Agreed | Attempted | Continued | Accounted | Verification | Halted | Merged | Refusal | Landed | Undone)[];
+  evidence: (Agreed | Attempted | Continued | Accounted | Verification | Halted | Placed | Merged | Refusal | Landed | Undone)[];
 }
 
 export interface GetTask {
@@ -1996,6 +2066,12 @@ export interface TaskChanged {
   task: Task;
 }
 
+/** A race goes when the last of its tasks does. */
+export interface RaceChanged {
+  type: "race";
+  race: Race;
+}
+
 /** Sent to the session's watchers. */
 export interface ControlsChanged {
   type: "controls";
@@ -2064,7 +2140,7 @@ export interface Heartbeat {
 
 export type Entry = Message | ToolCall | Plan | Permission | Question | Notice | Unknown | TurnEnd;
 export type AgentRequest = Permission | Question;
-export type DeckEvent = ProjectChanged | SessionChanged | SessionDeleted | TaskChanged | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
+export type DeckEvent = ProjectChanged | SessionChanged | SessionDeleted | TaskChanged | RaceChanged | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
 
 export interface Commands {
   "agents/extensions": { params: ListExtensions; result: Extensions };
@@ -2124,6 +2200,10 @@ export interface Commands {
   "queue/move": { params: MoveQueued; result: null };
   "queue/remove": { params: RemoveQueued; result: null };
   "queue/send": { params: SendQueued; result: null };
+  "races/create": { params: CreateRace; result: Race };
+  "races/get": { params: GetRace; result: Race };
+  "races/list": { params: ListRaces; result: Race[] };
+  "races/pick": { params: Pick; result: Race };
   "review/ask": { params: AskForReview; result: Session };
   "review/commit": { params: Commit; result: string };
   "review/get": { params: GetReview; result: Review };

@@ -1,0 +1,1 @@
+"""Several tasks on one contract, and which of them is best."""
