@@ -10,7 +10,6 @@ def open_dialog(tab):
 
 
 def test_a_session_is_forked_for_another_approach_and_for_review(tab, world):
-    world.manner({"capabilities": {"sessionCapabilities": {"resume": {}, "fork": {}}}})
     parent = tab.start_session()
     tab.turn(edit("colour.txt", "colour = green\n", False), say("It is green."), prompt="Paint it green")
     open_dialog(tab)
@@ -18,7 +17,7 @@ def test_a_session_is_forked_for_another_approach_and_for_review(tab, world):
     tab.check_accessibility()
     tab.page.keyboard.press("Enter")
     expect(tab.header.get_by_role("heading")).to_have_text("Fork: Paint it green")
-    for text in ("It is green.", "fake remembers the conversation above."):
+    for text in ("It is green.", "your next prompt will carry a recap"):
         expect(tab.transcript).to_contain_text(text)
     expect(tab.changes).to_contain_text("colour.txt")
     expect(tab.prompt).to_be_focused()
