@@ -16,7 +16,7 @@ def test_a_conversation_is_listed_previewed_imported_refreshed_and_deleted(world
 
     keeps(world, [row("one", world.repo, "2999-01-01T00:00:00Z")], [*turns(0), s.user_said("More")])
     assert "(new activity)" in world.cli("sessions", "source", id, "--check").out
-    assert world.cli("sessions", "refresh", id).out == "2 new entries from fake.\n"
+    assert world.cli("sessions", "refresh", id).out == "1 new entry from fake.\n"
     assert (world.cli("sessions", "delete-history", id).code, "session/delete" in world.methods()) == (2, False)
     assert world.cli("sessions", "delete-history", id, "--yes", "--json").json["history"]["deleted"]["id"] == "one"
     assert world.cli("exec", "--resume", id, "Go on").code == 3

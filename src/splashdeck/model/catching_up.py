@@ -25,6 +25,11 @@ class CatchUp(Record, frozen=True):
     mended: tuple[Entry, ...] = ()
     """Calls of ours that were still running when last seen, as they ended."""
 
+    @property
+    def count(self) -> int:
+        """Without our own notices, which no replay has."""
+        return sum(not isinstance(entry, Notice) for entry in self.added) + len(self.mended)
+
 
 @dataclass(eq=False)
 class _Turn:

@@ -45,5 +45,7 @@ class AgentHistory(Record, frozen=True):
     """When an agent of ours last took the conversation up or left it, which it may list as activity."""
     newer: bool = False
     """The agent has listed later activity. Only a refresh takes this back."""
+    former: tuple[str, ...] = ()
+    """The agent's ids of the conversations that the session has left, as by a rewind, and that it still keeps."""
     deleted: Deleted | None = None
     """The agent's history is gone, and the transcript is read-only."""

@@ -1,5 +1,6 @@
 """What follows for a session from its agent's own history."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
@@ -18,6 +19,26 @@ def require_writable(session: Session) -> None:
     if session.history.deleted:
         message = f"This session is read-only, since {session.agent_name}'s history of it was deleted."
         raise blocked(message, "To go on from its transcript, fork it or hand it off.")
+
+
+def after_move(before: Session, after: Session, at: datetime) -> AgentHistory:
+    """What was known of one conversation says nothing of the next, whose making is no activity either."""
+    if after.history.deleted:
+        return after.history
+    former = tuple(id for id in conversations_of(before) if id != after.agent_session)
+    return replace(after.history, title="", updated=None, seen=at, newer=False, former=former)
+
+
+def conversations_of(session: Session) -> tuple[str, ...]:
+    """The agent's ids of all that it keeps of a session, the latest last."""
+    return (*session.history.former, *filter(None, [session.agent_session]))
+
+
+def claimed_by_others(session: Session, sessions: Iterable[Session]) -> set[str]:
+    """A conversation that was left can be imported, and is then another session's to go on with, or to delete."""
+    others = (other for other in sessions if other.agent == session.agent and other.id != session.id)
+    present = (other.history.deleted.id if other.history.deleted else other.agent_session for other in others)
+    return set(filter(None, present))
 
 
 def after_listing(session: Session, listed: Listed) -> AgentHistory:

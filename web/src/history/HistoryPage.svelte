@@ -100,7 +100,7 @@
       <button
         class="button"
         aria-label="Refresh lists"
-        disabled={!deck.online}
+        disabled={!deck.online || !sources.length}
         onclick={() => sources.forEach((source) => source.load({ refresh: true }))}
       >
         <RefreshCw /> <span class="wide-only">Refresh lists</span>

@@ -26,7 +26,8 @@
     stamp && new Date(stamp).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const facts = $derived([
     ["Agent", [agent, history.imported?.version].filter(Boolean).join(" ")],
-    ["Its id", history.deleted?.id ?? known ?? "None before the first prompt"],
+    ["Its id", history.deleted?.id ?? known ?? "None before the next prompt"],
+    ...history.former.map((former) => ["Earlier id", former]),
     ["Its title", history.title],
     ["Folder", session.folder],
     ...session.extra_folders.map((folder) => ["Extra folder", folder]),
@@ -36,6 +37,7 @@
     ["Last synced", time(history.synced) || "Never"],
     ["Deleted there", time(history.deleted?.at)],
   ]);
+  const kept = $derived(Boolean(known) || history.former.length > 0);
   const busy = $derived(isBusy(session));
   const STOP_FIRST = "Stop the turn first.";
 
@@ -65,8 +67,9 @@
   }
 
   async function deleteThere() {
-    await deck.call("history/delete", { id, conversation: confirming ?? "" });
-    [confirming, said] = [null, "The agent's history was deleted."];
+    const { former } = (await deck.call("history/delete", { id, conversation: confirming ?? "" })).history;
+    confirming = null;
+    said = `The agent's history was deleted${former.length ? ", but not the earlier ids above" : ""}.`;
     dialog.focus();
   }
 </script>
@@ -101,9 +104,9 @@
       {#if session.connected}
         {@render way("Disconnect", "Ends the agent until the next prompt.", disconnect, busy && STOP_FIRST)}
       {/if}
-      {@render way("Remove local copy…", `Deletes this session.${known ? ` ${agent} keeps its history.` : ""}`, remove)}
-      {#if known && can.deletes}
-        {const confirm = () => ([confirming, deletion.problem] = [known, null])}
+      {@render way("Remove local copy…", `Deletes this session.${kept ? ` ${agent} keeps its history.` : ""}`, remove)}
+      {#if kept && can.deletes && !history.deleted}
+        {const confirm = () => ([confirming, deletion.problem] = [known ?? "", null])}
         {@render way("Delete agent history…", "The transcript stays here, read-only.", confirm, busy && STOP_FIRST)}
       {/if}
     </ul>
@@ -114,7 +117,7 @@
     <button class="button" onclick={() => dialog.close()}>Close</button>
   </footer>
 </dialog>
-{#if confirming}
+{#if confirming !== null}
   <Dialog
     title="Delete the agent's history"
     verb={deletion.busy ? "Deleting…" : "Delete at the agent"}
@@ -124,6 +127,9 @@
     onclose={() => (confirming = null)}
   >
     <p class="verbatim">{agent} will no longer list or continue “{titleOf(session)}”. This cannot be undone here.</p>
+    {#if history.former.length}
+      <p>The versions from before its rewinds and fresh starts go too, unless you imported them.</p>
+    {/if}
     <p>The transcript stays in Splashdeck, read-only. Whether the agent erases its files is up to the agent.</p>
     <p class={{ toned: history.newer }} data-tone="warn">
       {history.newer ? "There is new activity at the agent. " : ""}What took place outside Splashdeck since the last

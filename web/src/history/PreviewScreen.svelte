@@ -64,7 +64,9 @@
 <header class="row bar">
   <a class="button quiet icon" href="/history" aria-label="Back to the list" title="Back to the list"><ArrowLeft /></a>
   <h1 class="grow truncate" title={preview?.session.title}>{preview ? titleOf(preview.session) : "Preview"}</h1>
-  {#if copy}<a class="button" href="/sessions/{copy}">Open<span class="wide-only">the session</span></a>{/if}
+  {#if copy}<a class="button" href="/sessions/{copy}">
+      <span>Open <span class="wide-only">the session</span></span>
+    </a>{/if}
   {#if preview && (!preview.copy || preview.news)}
     <button
       class="button primary"

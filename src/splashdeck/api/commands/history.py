@@ -90,9 +90,9 @@ class CheckHistory(Command[Session], frozen=True):
 
 
 class DeleteHistory(Command[Session], frozen=True):
-    """Deletes the conversation at the agent. The session stays, read-only."""
+    """Deletes the session's conversations at the agent. It stays, read-only, and `history.former` has any that stay."""
 
     method = "history/delete"
     id: str
     conversation: str
-    """The agent's id that the user confirmed."""
+    """The agent's id that the user confirmed. Empty if the session has only former ones."""

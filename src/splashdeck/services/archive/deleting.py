@@ -12,6 +12,7 @@ from splashdeck.git.repository import is_ancestor, resolve
 from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.archive import Archived, Deletion, Loss
 from splashdeck.model.base import now
+from splashdeck.model.history_rules import conversations_of
 from splashdeck.model.problems import DeckError, refused
 from splashdeck.model.sessions import Session, Worktree
 from splashdeck.services.archive.archive import Archive
@@ -111,7 +112,7 @@ class Deleting:
                     losses.add(f"Its branch, all of which is in {worktree.target}", [worktree.branch])
                 elif await resolve(shelf.git, f"refs/heads/{worktree.branch}"):
                     stays.append(f"The branch {worktree.branch} stays, with its commits.")
-        if session.agent_session:
+        if conversations_of(session):
             stays.append(f"{session.agent_name} keeps its own history of the conversation.")
         digest = await asyncio.to_thread(lambda: hashlib.sha256(ascii((entries, reverted, losses.facts)).encode()))
         plan = Deletion(session.id, session.title, tuple(losses.goes), tuple(stays), digest.hexdigest())

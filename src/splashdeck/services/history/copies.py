@@ -13,9 +13,10 @@ from splashdeck.engines.base import Launch
 from splashdeck.model.base import now
 from splashdeck.model.catching_up import CatchUp, catch_up
 from splashdeck.model.history import Deleted
-from splashdeck.model.history_rules import require_writable
+from splashdeck.model.history_rules import claimed_by_others, conversations_of, require_writable
 from splashdeck.model.problems import DeckError, blocked, refused, usage
 from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session, title_from
+from splashdeck.model.transcript import Message
 from splashdeck.services.agents.concealing import concealed
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
@@ -102,12 +103,14 @@ class Copies:
         require_active(record.session)  # it may have been archived or deleted meanwhile
         await conversation.transcript.adopt(news.added, news.mended, lambda own: save_copy(database, id, own, images))
         require_active(session := record.session)
-        history, count = session.history, len(news.added) + len(news.mended)
+        history, count = session.history, news.count
         # A listing since the replay was made may know of more than it holds.
         newer = history.newer and history.updated is not None and told.at < history.updated <= now()
         history = replace(history, synced=told.at, seen=max(told.at, history.seen or told.at), newer=newer)
         title = "" if session.own_title or not count else title_from(told.title or history.title, AGENT_TITLE_CHARS)
         record.update_controls(abilities=told.abilities)
+        if session.limit and any(isinstance(entry, Message) and entry.role == "user" for entry in news.added):
+            record.settle()  # the user has gone on at the agent, so a resume would do the work twice
         reviewed = None if count else session.reviewed
         await record.update(active=count > 0, history=history, title=title or session.title, reviewed=reviewed)
         words = f"{count:,} new {'entry' if count == 1 else 'entries'}"
@@ -118,31 +121,44 @@ class Copies:
         conversation = await self._sessions.open(id)
         record = conversation.record
 
-        def require_confirmed() -> None:
-            if _known(record.session) != confirmed:
+        def confirmed_ones() -> list[str]:
+            session = record.session
+            require_writable(session)
+            if (session.agent_session or "") != confirmed:
                 message = "The session is in another of the agent's conversations now, so nothing was deleted."
                 raise refused(message, "Look at its history, and confirm again.")
+            spared = claimed_by_others(session, self._sessions.all()) - {confirmed}
+            return [id for id in conversations_of(session) if id not in spared] or [_known(session)]
+
+        async def delete_one(visit: Visit, known: str) -> None:
+            await visit.engine.delete(known)
+            self._listings.drop(known)
+            self._previews.drop(known)
 
         async def delete(visit: Visit) -> None:
             record.update_controls(abilities=visit.abilities)
             if not visit.abilities.deletes:
                 raise blocked(f"{visit.name} cannot delete a conversation.", "Delete it in the agent itself.")
-            await visit.engine.delete(confirmed)
-            history = replace(record.session.history, deleted=Deleted(now(), confirmed), newer=False)
+            *former, latest = confirmed_ones()
+            await delete_one(visit, latest)
+            history = replace(record.session.history, deleted=Deleted(now(), latest), newer=False, former=tuple(former))
             state = "idle" if record.session.state in ("failed", "interrupted") else record.session.state
             memory = replace(record.session.memory, end=None)
-            record.update(history=history, agent_session=None, memory=memory, state=state, problem=None)
+            record.update(history=history, agent_session=None, memory=memory, state=state, problem=None, limit=None)
+            for known in former:
+                # It may be gone already, which no agent tells from another failure.
+                with contextlib.suppress(DeckError):
+                    await delete_one(visit, known)
+                    history = record.session.history
+                    record.update(history=replace(history, former=tuple(id for id in history.former if id != known)))
 
-        require_confirmed()
+        confirmed_ones()
         conversation.require_idle()
         launch = await self._elsewhere(record.session, visitor)
         conversation.require_idle()
         await conversation.disconnect()
         async with self.alone(id):
-            require_confirmed()
             await self._visits.pay(launch, visitor, delete)
-        self._listings.drop(confirmed)
-        self._previews.drop(confirmed)
         await conversation.transcript.save()
         return record.session
 
@@ -156,11 +172,13 @@ class Copies:
 def _known(session: Session) -> str:
     require_writable(session)
     if session.agent_session is None:
-        raise usage(f"{session.agent_name} has no history of this session yet.", "It begins with the next prompt.")
+        what = "takes this session up afresh" if session.history.former else "has no history of this session yet"
+        raise usage(f"{session.agent_name} {what}.", "Its conversation begins with the next prompt.")
     return session.agent_session
 
 
 def _require_disconnected(conversation: Conversation) -> None:
+    conversation.record.require_no_rewind()
     conversation.require_idle()
     session = conversation.record.session
     if conversation.link.engine or session.is_busy:

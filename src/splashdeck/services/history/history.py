@@ -112,8 +112,7 @@ class History:
                 extra = loaded.rows[id].extra_folders if id in loaded.rows else ()
             shown = replace(record.session, extra_folders=_joined(record.session, extra))
             told = await self.copies.replay(shown, visitor)
-            news = await self.copies.compare(conversation, told)
-            count = len(news.added) + len(news.mended)
+            count = (await self.copies.compare(conversation, told)).count
             if copy.id in self._sessions.records:
                 record.update(history=replace(record.session.history, seen=told.at, newer=count > 0))
         return Held(replace(shown, id=PREVIEW_PREFIX + new_id(), state="idle", set_aside=()), agent, told), count

@@ -9,6 +9,7 @@ from splashdeck.api.events import ControlsChanged, SessionChanged
 from splashdeck.model import attention_rules as rules
 from splashdeck.model.attention import Attention
 from splashdeck.model.base import now
+from splashdeck.model.history_rules import after_move
 from splashdeck.model.limit_rules import standing_limit
 from splashdeck.model.problems import refused, usage
 from splashdeck.model.sessions import Controls, Queue, Session, Usage
@@ -44,6 +45,8 @@ class SessionRecord:
         session = replace(self.session, **fields | texts | ({"updated": now()} if active else {}))
         if session.connected != self.session.connected:
             session = replace(session, history=replace(session.history, seen=now()))
+        if session.agent_session != self.session.agent_session:
+            session = replace(session, history=after_move(self.session, session, now()))
         if session.limit:
             session = replace(session, limit=standing_limit(self.session, session))
         given = rules.Circumstances(

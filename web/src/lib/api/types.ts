@@ -299,6 +299,8 @@ export interface AgentHistory {
   seen: string | null;
   /** The agent has listed later activity. Only a refresh takes this back. */
   newer: boolean;
+  /** The agent's ids of the conversations that the session has left, as by a rewind, and that it still keeps. */
+  former: string[];
   /** The agent's history is gone, and the transcript is read-only. */
   deleted: Deleted | null;
 }
@@ -563,10 +565,10 @@ export interface CheckHistory {
   id: string;
 }
 
-/** Deletes the conversation at the agent. The session stays, read-only. */
+/** Deletes the session's conversations at the agent. It stays, read-only, and `history.former` has any that stay. */
 export interface DeleteHistory {
   id: string;
-  /** The agent's id that the user confirmed. */
+  /** The agent's id that the user confirmed. Empty if the session has only former ones. */
   conversation: string;
 }
 
