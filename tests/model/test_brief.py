@@ -3,9 +3,10 @@ from msgspec.structs import replace
 from splashdeck.model.base import now
 from splashdeck.model.brief import Work, brief, resume_prompt, worth_showing
 from splashdeck.model.diffs import FileDiff
+from splashdeck.model.memory import Memory
 from splashdeck.model.prompts import mentions, without_mentions
 from splashdeck.model.sessions import Handed, Session
-from splashdeck.model.transcript import Message, Plan, PlanItem, ToolCall
+from splashdeck.model.transcript import Message, Plan, PlanItem, ToolCall, TurnEnd
 
 SESSION = Session("s", "p", "fake", "Fake", "A title", "/shop", now(), now())
 
@@ -36,6 +37,16 @@ def test_a_huge_session_gives_a_bounded_brief_with_its_first_request_and_latest_
         assert part in text
     assert "Old" not in text
     assert [file.path for file in worth_showing([files[0], files[150], files[299]])] == ["file299", "file150"]
+
+
+def test_a_brief_tells_of_a_forks_old_folder_and_of_a_rewind_and_not_of_a_stop_that_is_past():
+    session = replace(SESSION, memory=Memory(notes=("The user put a.py back.",), left=("/parent",)))
+    entries = [Message(1, "user", "Go"), TurnEnd(2, "cancelled")]
+    assert "The user stopped" in brief(session, entries, "No git", None)
+    text = brief(session, [*entries, Message(3, "user", "From outside")], "No git", None)
+    assert "The user stopped" not in text
+    assert "> The user put a.py back." in text
+    assert "Paths so far were in /parent, where other work goes on: change nothing there." in text
 
 
 def test_a_second_resume_quotes_the_request_and_not_the_first_resume():

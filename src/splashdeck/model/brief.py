@@ -1,11 +1,12 @@
 """What an agent is told when it takes up stopped work. It is made by rule, as the last agent may be out of quota."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from splashdeck.model.base import Record
 from splashdeck.model.diffs import FileDiff
 from splashdeck.model.prompts import without_mentions
-from splashdeck.model.recap import recap
+from splashdeck.model.recap import moved, quoted, recap
 from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Entry, Message, Plan, TurnEnd
@@ -46,6 +47,8 @@ def brief(session: Session, entries: Sequence[Entry], work: Work | str, task: Ta
         "Its latest plan": _plan(entries),
         "Checks": _checks(session, task),
         "The conversation": recap(entries, _RECAP_CHARS) or "Nothing has been said yet.",
+        "Since then": _quoted("\n".join(session.memory.notes)),
+        "The folder": moved(session.folder, session.memory.left) if session.memory.left else "",
         "The changes": f"They are not known:\n{_quoted(work)}" if isinstance(work, str) else _changes(session, work),
         "What to do": _NEXT,
     }
@@ -71,7 +74,9 @@ def worth_showing(files: Sequence[FileDiff]) -> list[FileDiff]:
 
 
 def _stop(entries: Sequence[Entry]) -> str:
-    end = next((entry for entry in reversed(entries) if isinstance(entry, TurnEnd)), None)
+    # Turns that a refresh has added have no end, and an earlier one says nothing of them.
+    since = itertools.takewhile(lambda e: not (isinstance(e, Message) and e.role == "user"), reversed(entries))
+    end = next((entry for entry in since if isinstance(entry, TurnEnd)), None)
     if end is None or end.outcome == "completed":
         return "The user chose to change agent." + (" Its last turn had ended normally." if end else "")
     if end.problem is None:
@@ -131,5 +136,5 @@ def _patches(files: Sequence[FileDiff]) -> Iterator[str]:
 
 
 def _quoted(text: str, limit: int = _PART_CHARS) -> str:
-    whole = "\n".join(f"> {line}".rstrip() for line in text.splitlines())
+    whole = quoted(text)
     return whole if len(whole) <= limit else f"{whole[:limit]} […]"

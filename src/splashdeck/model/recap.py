@@ -21,13 +21,17 @@ def preface(earlier: str, notes: Sequence[str], folder: str, left: Sequence[str]
         lead = "You are going on with a conversation that you cannot recall. This is a record of it, not a request."
         parts.insert(0, f"{lead}\n\n{earlier}\n\n[End of the record.]")
     if left:
-        parts.append(
-            f"This conversation has moved. You now work in {folder}, which began as a copy of the files. "
-            f"Paths so far were in {' or '.join(left)}, where other work goes on: change nothing there. "
-            "Use the same relative paths in the new folder, and read a file again before you edit it."
-        )
+        parts.append(moved(folder, left))
     body = without_mentions("\n\n".join(parts)).replace(f"</{_MARK}>", f"</ {_MARK}>")
     return f"<{_MARK}>\nFrom Splashdeck, the program that runs you:\n\n{body}\n</{_MARK}>\n\n" if body else ""
+
+
+def moved(folder: str, left: Sequence[str]) -> str:
+    return (
+        f"This conversation has moved. You now work in {folder}, which began as a copy of the files. "
+        f"Paths so far were in {' or '.join(left)}, where other work goes on: change nothing there. "
+        "Use the same relative paths in the new folder, and read a file again before you edit it."
+    )
 
 
 def without_prefaces(text: str) -> str:
@@ -61,17 +65,17 @@ def told(entry: Entry, limit: int = _MESSAGE_CHARS) -> str:
             who = "Agent" if entry.role == "agent" else "Splashdeck" if entry.origin == "splashdeck" else "User"
             files = [f"[Attached, and not included here: {file.name}]" for file in entry.attachments]
             text = _cut(entry.text.strip(), limit if entry.role == "user" else min(limit, _MESSAGE_CHARS))
-            return f"{who}:\n{_quoted(text, *files)}"
+            return f"{who}:\n{quoted(text, *files)}"
         case ToolCall():
             code = f", exit {entry.exit_code}" if entry.exit_code else ""
             line = f"Tool ({entry.status}{code}): {_name(entry)}"
             failure = entry.output.strip()[-_FAILURE_CHARS:] if entry.status == "failed" else ""
-            return f"{line}\n{_quoted(failure)}" if failure else line
+            return f"{line}\n{quoted(failure)}" if failure else line
         case Permission(state="denied"):
             return f"Permission was denied for: {_name(entry.tool)}"
         case Question(state="answered"):
             answers = (f"{field.label}: {field.value}" for field in entry.fields if field.value is not None)
-            return f"The user answered a question:\n{_quoted(_cut(entry.text, _CALL_CHARS), *answers)}"
+            return f"The user answered a question:\n{quoted(_cut(entry.text, _CALL_CHARS), *answers)}"
         case TurnEnd() if entry.outcome != "completed":
             return f"The turn ended as {entry.outcome}."
         case _:
@@ -82,7 +86,7 @@ def _name(tool: ToolCall) -> str:
     return _cut(" ".join((tool.command or tool.title or tool.kind).split()), _CALL_CHARS)
 
 
-def _quoted(*texts: str) -> str:
+def quoted(*texts: str) -> str:
     return "\n".join(f"> {line}".rstrip() for text in texts for line in text.splitlines())
 
 

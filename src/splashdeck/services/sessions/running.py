@@ -60,7 +60,10 @@ class Running:
         except DeckError as error:
             cause, limit = at_limit(error, record.session, record.controls, self.policy, now())
             self.limit = None if self.stopped_as else limit
-            answer, ending = conversation.settle(), ("failed", cause)
+            answer = conversation.settle()
+            # Some agents say as a message what their error then says again.
+            is_said = limit and limit.resets and cause.detail in answer
+            ending = "failed", replace(cause, detail="") if is_said else cause
         # Some agents report a cancelled turn as finished, and one a refused edit as a cancelled turn.
         outcome, problem = self.stopped_as or ending
         # The text of a failed turn may be only the error.
