@@ -10,6 +10,9 @@ from splashdeck.model.transcript import Entry, Message
 _NAMED_TO_AGENT = 50
 _NAMED = 5
 
+BRIEF = "The handoff's brief"
+WITHOUT_BRIEF = "It will not have the brief. To give it one, hand off from the first session again."
+
 
 def title(point: Point) -> str:
     return "Undo of a rewind" if point.undo else f"Rewind to before “{point.text}”"
@@ -47,8 +50,8 @@ def about_turns(going: int, coming: int) -> str:
 
 
 def about_memory(agent: str, point: Point, *, remembers: bool, is_first: bool) -> str:
-    if point.undo:
-        return f"{agent} remembers what it did before the rewind."
+    if point.undo and remembers:
+        return f"{agent} remembers all that it knew before the rewind."
     if is_first:
         return f"{agent} starts afresh."
     if remembers:
@@ -75,11 +78,18 @@ def for_agent(point: Point, names: Sequence[str] | None, *, talk: bool) -> str:
     """Empty where the files are as the agent remembers them."""
     if names and not talk:
         when = "an earlier rewind" if point.undo else f"the prompt “{point.text}”"
-        files = _some([repr(name) for name in names], _NAMED_TO_AGENT)
-        return f"The user put these files back as they were before {when}. Read them again before you go on: {files}"
+        return f"The user put these files back as they were before {when}. {_read_again(names)}"
     if names is None and (point.files or not point.undo):
         return "The user went back in this conversation and left the files, so they may not be as you last saw them."
     return ""
+
+
+def for_sharer(names: Sequence[str]) -> str:
+    return f"The user changed these files by a rewind in another session. {_read_again(names)}"
+
+
+def _read_again(names: Sequence[str]) -> str:
+    return f"Read them again before you go on: {_some([repr(name) for name in names], _NAMED_TO_AGENT)}"
 
 
 def _some(names: Sequence[str], most: int) -> str:

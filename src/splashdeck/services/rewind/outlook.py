@@ -14,7 +14,8 @@ from splashdeck.git.diffs import shown_path
 from splashdeck.git.repository import resolve
 from splashdeck.model import rewind_words as words
 from splashdeck.model.base import new_id
-from splashdeck.model.history_rules import require_writable
+from splashdeck.model.history_rules import claimed_by_others, require_writable
+from splashdeck.model.memory import MemoryState
 from splashdeck.model.problems import DeckError, failed, refused, usage
 from splashdeck.model.rewinds import ConversationPart, FilesPart, Point, RewindPreview
 from splashdeck.model.sessions import Session, shares_files
@@ -123,12 +124,22 @@ class Outlook:
         if not point.conversation:
             raise usage("That prompt has been set aside already.", "To bring it back, undo that rewind.")
         present, then = (set(targets.standing(spans)) for spans in (session.set_aside, targets.set_aside_by(point)))
-        remembers = point.undo or await conversation.memory.can_go_back(point.entry)
+        memory = self.memory_after(targets, point)
+        remembers = not memory.memory.recap if memory else await conversation.memory.can_go_back(point.entry)
         notes = [words.about_turns(len(present - then), len(then - present))]
         notes += [words.about_memory(session.agent_name, point, remembers=remembers, is_first=not then)]
+        notes += [words.WITHOUT_BRIEF] if targets.is_brief(point.entry) else []
         notes += ["The queue is held until you send it on."] if conversation.queue.prompts else []
         id = _digest(point.entry, point.undo, max(targets.prompts), session.set_aside)
         return ConversationPart(id, None, tuple(notes), len(present - then), remembers)
+
+    def memory_after(self, targets: Targets, point: Point) -> MemoryState | None:
+        """What an undo gives back to the agent. Two sessions must never go on with one conversation."""
+        before = targets.rewind(point.entry).before if point.undo else None
+        state = before.memory if before else None
+        if state and state.conversation in claimed_by_others(targets.session, self._sessions.all()):
+            return MemoryState(None, replace(state.memory, recap=True, end=None))
+        return state
 
     def sharers(self, session: Session) -> list[Session]:
         """With the session itself."""

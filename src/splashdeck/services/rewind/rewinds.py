@@ -117,6 +117,7 @@ class Rewinds:
             session.set_aside, session.opening, session.outcome, session.last_turn, conversation.memory.state
         )
         then = await targets.standing_at(self._core, point) if talk else before
+        then = replace(then, memory=self.outlook.memory_after(targets, point))
         # Until it is done, its mark says that it was cut off. So that is what a crash leaves.
         mark = transcript.add(lambda id: Notice(id, "warning", words.cut_off(point))).id
         swap = files.swap.name if files and count else None
@@ -127,6 +128,7 @@ class Rewinds:
         if files and count:
             with explained("Could not put all the files back", "Undo the rewind to get back what was there."):
                 await asyncio.to_thread(files.swap.put, files.plan.spare, files.plan.modes)
+            await self._tell_sharers(session, point, names_of(files.plan.paths))
         remembers = await self._restore_conversation(conversation, point, then, by) if talk else True
         turns = set(targets.standing(session.set_aside)), set(targets.standing(then.set_aside))
         if turns[1] and (note := words.for_agent(point, names_of(files.plan.paths) if files else None, talk=talk)):
@@ -161,6 +163,14 @@ class Rewinds:
             return await conversation.memory.go_back(point.entry, caller)
         await conversation.memory.put_back(then.memory)
         return not then.memory.memory.recap
+
+    async def _tell_sharers(self, session: Session, point: Point, names: list[str]) -> None:
+        """The agents that may have seen the files since, such as one that the work was handed to."""
+        for other in self.outlook.sharers(session):
+            has_seen = (other.agent_session or other.memory.recap) and point.at and other.updated >= point.at
+            if has_seen and other.id != session.id:
+                with contextlib.suppress(DeckError):
+                    await (await self._sessions.open(other.id)).memory.tell(words.for_sharer(names))
 
     async def _look_at_verdicts(self, session: Session, caller: CallerEnv) -> None:
         """A verdict is about the files as they were checked."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from splashdeck.model.problems import usage
+from splashdeck.model.rewind_words import BRIEF
 from splashdeck.model.rewinds import Point, after_undo, joined, standing
 from splashdeck.model.sessions import Rewind, Session, Span, Standing, TurnTrees, title_from
 from splashdeck.model.transcript import Message
@@ -53,6 +54,10 @@ class Targets:
     def rewind(self, mark: int) -> Rewind:
         return next(rewind for rewind in self.session.rewinds if rewind.mark == mark)
 
+    def is_brief(self, entry: int) -> bool:
+        first = next(iter(self.prompts.values()))
+        return self.session.handed is not None and (first.id, first.origin) == (entry, "splashdeck")
+
     def standing(self, set_aside: tuple[Span, ...]) -> list[int]:
         return standing(self.prompts, set_aside)
 
@@ -65,7 +70,11 @@ class Targets:
         """Without the agent's memory, unless it undoes a rewind."""
         set_aside, session = self.set_aside_by(point), self.session
         if point.undo and (before := self.rewind(point.entry).before):
-            return replace(before, set_aside=set_aside)
+            present, opening = self.standing(session.set_aside), before.opening
+            if opening in present and opening != session.opening:
+                # That request has landed since, so the next commit is for the turns that come back.
+                opening = next((id for id in self.standing(set_aside) if id not in present), None)
+            return replace(before, set_aside=set_aside, opening=opening)
         opening = session.opening if session.opening and session.opening < point.entry else None
         if not (left := self.standing(set_aside)):
             return Standing(set_aside, opening)
@@ -79,8 +88,9 @@ class Targets:
     def _of_prompt(self, prompt: Message) -> Point:
         point = self.checkpoints.get(prompt.id)
         text = title_from(prompt.text) or next((file.name for file in prompt.attachments), "")
-        files, stands = bool(point and point.tree), not self.session.is_set_aside(prompt.id)
-        return Point(prompt.id, text, point.at if point else None, False, files, stands)
+        text = BRIEF if self.is_brief(prompt.id) else text
+        stands = not (self.session.is_set_aside(prompt.id) or self.session.history.deleted)
+        return Point(prompt.id, text, point.at if point else None, False, bool(point and point.tree), stands)
 
 
 def _of_rewind(rewind: Rewind) -> Point:
