@@ -1,7 +1,5 @@
 """`splashdeck sessions archive`, `restore`, `delete`, `disk` and `tidy`."""
 
-import os
-from collections.abc import Callable
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -10,12 +8,11 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands import archive as api
 from splashdeck.api.commands.sessions import WatchSession
 from splashdeck.cli import output
-from splashdeck.cli.asking import ask_line
+from splashdeck.cli.asking import confirm
 from splashdeck.cli.entries import print_entry
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import Printer, err, out
 from splashdeck.model.archive import Deletion, shown_size
-from splashdeck.model.problems import refused, usage
 from splashdeck.model.transcript import Notice
 from splashdeck.system.display import one_line
 
@@ -62,10 +59,7 @@ def delete(id: Id, /, *, yes: Annotated[bool, Parameter(help="Do not ask.")] = F
         plan = await client.call(api.PlanDeletion(id))
         _show(err if json else out, plan)
         if not yes:
-            if not (os.isatty(0) and os.isatty(2)):
-                raise usage("Nothing was deleted, since there is no terminal to ask in.", "To delete it, add --yes.")
-            if (await ask_line("Delete it for good? [y/N] ") or "").lower() not in ("y", "yes"):
-                raise refused("Nothing was deleted.")
+            await confirm("Delete it for good?", "Nothing was deleted")
         await client.call(api.DeleteSession(plan.session, plan.id))
         if json:
             output.json(plan)
@@ -118,6 +112,3 @@ def _show(printer: Printer, plan: Deletion) -> None:
             printer.line(f"      {one_line(item)}")
     for sentence in plan.stays:
         printer.line(one_line(sentence))
-
-
-COMMANDS: tuple[Callable[..., int], ...] = (archive, restore, delete, disk, tidy)

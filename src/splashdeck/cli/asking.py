@@ -14,7 +14,7 @@ from splashdeck.api.commands.tasks import Cancel
 from splashdeck.cli.forms import GUTTER, fill_in
 from splashdeck.cli.output import err, out
 from splashdeck.model.permissions import choose
-from splashdeck.model.problems import DeckError
+from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.model.transcript import Choice, Permission, Question, Request
 from splashdeck.system.display import exact, one_line
 
@@ -80,6 +80,14 @@ async def _read_choice(choices: tuple[Choice, ...]) -> Choice | None:
         if choice := answers.get(line.lower()):
             return choice
     return no
+
+
+async def confirm(question: str, nothing: str) -> None:
+    """Raises unless the user says yes. `nothing` says what then holds, as "Nothing was deleted"."""
+    if not (os.isatty(0) and os.isatty(2)):
+        raise usage(f"{nothing}, since there is no terminal to ask in.", "To go ahead, add --yes.")
+    if (await ask_line(f"{question} [y/N] ") or "").lower() not in ("y", "yes"):
+        raise refused(f"{nothing}.")
 
 
 async def ask_line(prompt: str) -> str | None:

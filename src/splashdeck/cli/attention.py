@@ -1,7 +1,5 @@
 """`splashdeck sessions attention` and `dismiss`."""
 
-from collections.abc import Callable
-
 import msgspec
 
 from splashdeck.api.client import Client
@@ -55,6 +53,3 @@ def dismiss(*ids: str, all: bool = False, json: Json = False) -> int:
             out.line(f"Dismissed {', '.join(gone)}." if gone else "There was nothing to dismiss.")
 
     return invoke(work, {} if json else None)
-
-
-COMMANDS: tuple[Callable[..., int], ...] = (attention, dismiss)

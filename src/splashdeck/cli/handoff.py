@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -143,13 +142,16 @@ def _read(name: str) -> str:
             data = file.read(MAX_REQUEST_BYTES + 1)
         if len(data) > MAX_REQUEST_BYTES:
             raise usage(f"The brief is larger than {MAX_REQUEST_BYTES >> 20} MiB.", "Name long files in it instead.")
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig").replace("\r\n", "\n")
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except OSError as error:
         raise usage(
             f"Cannot read {name}: {error.strerror}.", "--brief takes a file, or - for standard input."
         ) from None
     except UnicodeDecodeError:
         raise usage(f"The brief in {name} is not valid UTF-8.", "Save it in that encoding.") from None
+    if "\0" in text:
+        raise usage(f"The brief in {name} is binary, UTF-32, or UTF-16 with no byte order mark.", "Save it as UTF-8.")
+    return text.replace("\r\n", "\n")
 
 
 def _saved(text: str) -> str:
@@ -180,6 +182,3 @@ def _keep(client: Client, text: str, *, own: bool) -> None:
     elif own:
         err.line("Your brief, which is not saved since history is off:")
         err.block(text, "", "")
-
-
-COMMANDS: tuple[Callable[..., int], ...] = (handoff, resume)

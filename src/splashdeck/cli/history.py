@@ -1,9 +1,7 @@
 """`splashdeck sessions history`, `preview`, `import`, `refresh`, `disconnect`, `source` and `delete-history`."""
 
 import asyncio
-import os
 import shlex
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -16,15 +14,17 @@ from splashdeck.api.commands import history as api
 from splashdeck.api.commands.agents import ListAgents
 from splashdeck.api.commands.sessions import Disconnect, GetPage, GetSession, WatchSession
 from splashdeck.cli import output
-from splashdeck.cli.asking import ask_line
+from splashdeck.cli.asking import confirm
 from splashdeck.cli.entries import print_whole, unclipped
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import AgentId, Id, Json, full_path, invoke
 from splashdeck.cli.output import Part, err, out
 from splashdeck.model import exits
-from splashdeck.model.problems import DeckError, Problem, refused, usage
+from splashdeck.model.history_rules import conversations_of
+from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.sessions import Session, title_from
 from splashdeck.system.display import one_line
+from splashdeck.system.paths import existing_folder
 
 Agent = Annotated[str, Parameter(help="An id that `splashdeck agents` lists.")]
 Known = Annotated[str, Parameter(help="The agent's own id for the conversation, whole.")]
@@ -42,8 +42,7 @@ def history(
 ) -> int:
     """List the conversations that the installed agents keep, the most recently active first."""
 
-    async def load(client: Client, id: str) -> api.HistoryListing | Problem:
-        where = full_path(folder) if folder else None
+    async def load(client: Client, id: str, where: str | None) -> api.HistoryListing | Problem:
         try:
             listing = await client.call(api.ListHistory(id, where, refresh=True))
             while all and listing.more:
@@ -53,9 +52,10 @@ def history(
         return listing
 
     async def work(client: Client) -> int:
+        where = str(existing_folder(full_path(folder))) if folder else None
         reports = await client.call(ListAgents(only=(agent,) if agent else ()))
         asked = [report for report in reports if agent or (report.source == "installed" and not report.problem)]
-        results = await asyncio.gather(*(load(client, report.id) for report in asked))
+        results = await asyncio.gather(*(load(client, report.id, where) for report in asked))
         found = [
             (r.agent, row) for r in results if isinstance(r, api.HistoryListing) for row in r.rows if _has(row, words)
         ]
@@ -196,6 +196,7 @@ def _facts(session: Session) -> list[tuple[str, str]]:
     return [
         ("Agent", f"{session.agent_name} {imported.version or '' if imported else ''}"),
         ("Its id", own.deleted.id if own.deleted else session.agent_session or "none yet"),
+        *(("Earlier id", id) for id in own.former),
         ("Its title", own.title),
         *(("Folder", folder) for folder in (session.folder, *session.extra_folders)),
         ("Added", _when(imported.at) if imported else ""),
@@ -213,22 +214,20 @@ def delete_history(
 
     async def work(client: Client) -> None:
         session = await client.call(GetSession(id))
-        if session.agent_session and not yes:
+        if conversations_of(session) and not (yes or session.history.deleted):
             err.line(
                 f"{session.agent_name} will forget “{one_line(session.title)}”, and the session becomes read-only."
             )
+            if session.history.former:
+                err.line("The versions from before its rewinds and fresh starts go too, unless you imported them.")
             err.line("What took place outside Splashdeck since the last refresh is lost.")
-            if not (os.isatty(0) and os.isatty(2)):
-                raise usage("Nothing was deleted, since there is no terminal to ask in.", "To delete it, add --yes.")
-            if (await ask_line("Delete it at the agent? [y/N] ") or "").lower() not in ("y", "yes"):
-                raise refused("Nothing was deleted.")
+            await confirm("Delete it at the agent?", "Nothing was deleted")
         session = await client.call(api.DeleteHistory(session.id, session.agent_session or ""))
+        if left := session.history.former:
+            err.line((f"{session.agent_name} did not delete these earlier versions: {', '.join(left)}", "yellow"))
         if json:
             output.json(session)
         else:
             out.line(f"Deleted at {session.agent_name}. The local transcript stays, read-only.")
 
     return invoke(work, {} if json else None)
-
-
-COMMANDS: tuple[Callable[..., int], ...] = (history, preview, import_, refresh, disconnect, source, delete_history)

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Annotated
 
@@ -147,6 +147,3 @@ def pin(id: SessionId, /, *, json: Json = False) -> int:
 def unpin(id: SessionId, /, *, json: Json = False) -> int:
     """Let a pinned session take its usual place."""
     return _change(Pin(id, pinned=False), "Unpinned", json=json)
-
-
-COMMANDS: tuple[Callable[..., int], ...] = (search, export, rename, pin, unpin)

@@ -1,8 +1,7 @@
 """`splashdeck sessions rewind`."""
 
-import os
-from collections.abc import Callable
-from typing import Annotated, Literal
+import re
+from typing import Annotated
 
 from cyclopts import Parameter
 from msgspec.structs import replace
@@ -10,10 +9,10 @@ from msgspec.structs import replace
 from splashdeck.api.client import Client
 from splashdeck.api.commands import rewind as api
 from splashdeck.cli import output
-from splashdeck.cli.asking import ask_line
+from splashdeck.cli.asking import confirm
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import Printer, err, out
-from splashdeck.model.problems import DeckError, refused, usage
+from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.rewind_words import title
 from splashdeck.model.rewinds import FilesPart, Point, RewindPreview
 from splashdeck.model.story import count
@@ -26,7 +25,7 @@ def rewind(
     id: Id,
     /,
     *,
-    to: Annotated[int | Literal["last"] | None, Parameter(help="An entry of the list, or `last`.")] = None,
+    to: Annotated[str | None, Parameter(help="An entry of the list, or `last`.")] = None,
     undo: Annotated[bool, Parameter(help="Undo the last rewind, or the one at --to.")] = False,
     files: Annotated[bool, Parameter(help="Only the files.")] = False,
     conversation: Annotated[bool, Parameter(help="Only the conversation.")] = False,
@@ -42,9 +41,10 @@ def rewind(
                 raise usage("Say where to go back to.", "Add --to ENTRY or --to last. With no flag, it lists them.")
             points = await client.call(api.ListPoints(id))
             return output.json(points) if json else _list(id, points)
-        if isinstance(to, int) and not 0 < to < 2**31:
-            raise usage(f"There is no entry {to}.", f"To list the points, run: splashdeck sessions rewind {id}")
-        plan = await client.call(api.PreviewRewind(id, to if isinstance(to, int) else None, undo))
+        if to is not None and not re.fullmatch(r"last|0*[1-9][0-9]{0,8}", to):
+            hint = f"To list the points, run: splashdeck sessions rewind {id}"
+            raise usage(f"--to takes an entry's number or `last`, and not {to!r}.", hint)
+        plan = await client.call(api.PreviewRewind(id, int(to) if to and to != "last" else None, undo))
         # An undo is of the parts that the rewind had.
         both = (plan.point.files, plan.point.conversation) if undo else (True, True)
         parts = (files, conversation) if files or conversation else both
@@ -53,7 +53,7 @@ def rewind(
         _require_possible(plan, *parts)
         _show(err if json else out, plan, *parts, diffs=False)
         if not yes:
-            await _confirm()
+            await confirm("Go ahead?", "Nothing was changed")
         ids = (plan.files.id if parts[0] else None, plan.conversation.id if parts[1] else None)
         done = await client.call(api.ApplyRewind(plan.session, plan.point.entry, undo, *ids))
         if json:
@@ -76,13 +76,6 @@ def _require_possible(plan: RewindPreview, files: bool, conversation: bool) -> N
     for other, problem in problems.items():
         way = f"For the rest alone, add {other}." if files and conversation and len(problems) == 1 else ""
         raise DeckError(replace(problem, hint=f"{problem.hint} {way}".strip()))
-
-
-async def _confirm() -> None:
-    if not (os.isatty(0) and os.isatty(2)):
-        raise usage("Nothing was changed, since there is no terminal to ask in.", "To go ahead, add --yes.")
-    if (await ask_line("Go ahead? [y/N] ") or "").lower() not in ("y", "yes"):
-        raise refused("Nothing was changed.")
 
 
 def _list(id: str, points: tuple[Point, ...]) -> None:
@@ -129,6 +122,3 @@ def _show_files(to: Printer, files: FilesPart, *, diffs: bool) -> None:
         to.line((f"  leave       {one_line(left.path)} ({left.why})", "dim"))
     if files.more_left_alone:
         to.line((f"  and {files.more_left_alone} more are left alone", "dim"))
-
-
-COMMANDS: tuple[Callable[..., int], ...] = (rewind,)

@@ -1,7 +1,9 @@
 """`splashdeck sessions`."""
 
+from collections.abc import Callable
+
 import msgspec
-from cyclopts import App
+from cyclopts import App, Group
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import ListSessions, WatchSession
@@ -15,7 +17,6 @@ from splashdeck.model.limit_rules import shown_time
 app = App(name="sessions", help="Find, read, organize and go on with sessions, and those that the agents keep.")
 
 
-@app.command(name="list")
 def list_(
     *, project: library.ProjectName = None, agent: AgentId = None, status: library.Status = None, json: Json = False
 ) -> int:
@@ -46,7 +47,6 @@ def list_(
     return invoke(work, {} if json else None)
 
 
-@app.command
 def show(id: str, /, *, json: Json = False) -> int:
     """Print a session's transcript. With --json, nothing is cut short.
 
@@ -85,13 +85,22 @@ def show(id: str, /, *, json: Json = False) -> int:
     return invoke(work, {} if json else None)
 
 
-for _command in (
-    *library.COMMANDS,
-    *attention.COMMANDS,
-    fork.fork,
-    *rewind.COMMANDS,
-    *handoff.COMMANDS,
-    *history.COMMANDS,
-    *archive.COMMANDS,
-):
-    app.command(_command)
+_GROUPS: dict[str, tuple[Callable[..., int], ...]] = {
+    "Find and read": (list_, show, library.search, library.export, attention.attention, attention.dismiss),
+    "Go on": (fork.fork, rewind.rewind, handoff.handoff, handoff.resume, history.disconnect),
+    "Organize": (library.rename, library.pin, library.unpin),
+    "Put away": (archive.archive, archive.restore, archive.delete, archive.disk, archive.tidy),
+    "What the agents keep": (
+        history.history,
+        history.preview,
+        history.import_,
+        history.refresh,
+        history.source,
+        history.delete_history,
+    ),
+}
+
+for _title, _commands in _GROUPS.items():
+    _group = Group.create_ordered(_title)
+    for _place, _command in enumerate(_commands):
+        app.command(_command, group=_group, sort_key=_place)
