@@ -20,7 +20,8 @@ JEST_MODULES = TOOLS / "runners/node_modules"
 def toolchain_env():
     """What puts pytest, Node.js, Go and cargo in reach of a check that has a scratch HOME."""
     cargo = Path(shutil.which("cargo") or TOOLS / "rust/bin/cargo").parent
-    folders = (Path(sys.executable).parent, TOOLS / "node/bin", TOOLS / "go/bin", cargo, "/usr/bin", "/bin")
+    go = Path(shutil.which("go", path=f"{TOOLS / 'go/bin'}:{os.environ['PATH']}")).parent
+    folders = (Path(sys.executable).parent, TOOLS / "node/bin", go, cargo, "/usr/bin", "/bin")
     return {
         "PATH": ":".join(map(str, folders)),
         "GOCACHE": str(TOOLS / "go-cache"),
