@@ -58,6 +58,7 @@ def read_journals(folder: Path) -> list[Run]:
             room -= len(data)
             run.span = (int(named[1]), found[name].st_mtime_ns)
             _replay(data, run)
+            run.ended &= len(data) == found[name].st_size
         runs.append(run)
     return runs
 

@@ -1,0 +1,63 @@
+"""Puts the probes where a check's runners will find them."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from splashdeck.verify.runners.probes.journal import FOLDER
+
+JOURNALS = "journals"
+
+_PROBES = Path(__file__).with_name("probes")
+_PYTHON_STARTERS = ("python", "python3", "pytest", "py.test", "coverage", "uv", "poetry", "pdm", "pipenv", "hatch")
+_OUR_PYTHON = Path(sys.executable).resolve()
+
+
+def plant(scratch: Path, env: Mapping[str, str]) -> dict[str, str]:
+    """The variables that lead to them. They are copied, since a sandbox may hide our own files."""
+    journals, library, shims = scratch / JOURNALS, scratch / "python", scratch / "bin"
+    shutil.copytree(_PROBES, library / "_splashdeck", ignore=shutil.ignore_patterns("__pycache__"))
+    (library / "_splashdeck/sitecustomize.py").rename(library / "sitecustomize.py")
+    journals.mkdir()
+    shims.mkdir()
+    path = env.get("PATH", os.defpath)
+    lines = dict.fromkeys(_PYTHON_STARTERS, _leading_import_path(library))
+    lines |= {program: _standing_in(program, library) for program in ("go", "cargo")}
+    for name, line in lines.items():
+        if shutil.which(name, path=path):
+            _write_shim(shims / name, line)
+    preload = json.dumps(str(library / "_splashdeck/preload.cjs"), ensure_ascii=False)
+    return {
+        FOLDER: str(journals),
+        "PATH": f"{shims}:{path}",
+        "PYTHONPATH": ":".join(filter(None, (str(library), env.get("PYTHONPATH")))),
+        "NODE_OPTIONS": f"{env.get('NODE_OPTIONS', '')} --require {preload}".strip(),
+    }
+
+
+def _leading_import_path(library: Path) -> str:
+    """`PYTHONPATH=src pytest` would lose the probe."""
+    ours = shlex.quote(str(library))
+    return f'case $PYTHONPATH in {ours}|{ours}:*) ;; *) export PYTHONPATH={ours}"${{PYTHONPATH:+:$PYTHONPATH}}";; esac'
+
+
+def _standing_in(program: str, library: Path) -> str:
+    start = f"import sys; sys.path.append({str(library)!r}); from _splashdeck.for_{program} import main"
+    probe = shlex.join([str(_OUR_PYTHON), "-I", "-S", "-c", f"{start}; sys.exit(main(*sys.argv[1:]))"])
+    return f'case "${{{FOLDER}:+ $* }}" in *" test "*|*" t "*) exec {probe} "$real" "$@";; esac'
+
+
+def _write_shim(shim: Path, line: str) -> None:
+    """It runs `line`, and then the next program of its name on the PATH, which is `$real`."""
+    folder = shlex.quote(str(shim.parent))
+    shim.write_text(f"""#!/bin/sh
+real=$(PATH=${{PATH##*{folder}:}}; command -v {shim.name})
+if [ -z "$real" ] || [ "$real" -ef "$0" ]; then echo "{shim.name}: not found" >&2; exit 127; fi
+{line}
+exec "$real" "$@"
+""")
+    shim.chmod(0o755)
