@@ -7,6 +7,7 @@ from msgspec import Meta
 from splashdeck.model.base import Record
 
 Theme = Literal["system", "light", "dark"]
+FullPath = Annotated[str, Meta(pattern=r"^~?/[^\x00]*$")]
 
 
 class History(Record, frozen=True):
@@ -35,6 +36,17 @@ class AgentSettings(Record, frozen=True):
     env: dict[str, str] | None = None
     mode: str | None = None
     protocol: Literal[1, 2] | None = None
+    state_folders: tuple[FullPath, ...] = ()
+    """What it may write in the sandbox, besides what the catalogue names."""
+
+
+class SandboxSettings(Record, frozen=True):
+    """Paths are full, or begin with `~/`. They hold for workers, setup and checks alike."""
+
+    enabled: bool = True
+    writable: tuple[FullPath, ...] = ()
+    readable: tuple[FullPath, ...] = ()
+    hidden: tuple[FullPath, ...] = ()
 
 
 class CodexSettings(Record, frozen=True):
@@ -49,6 +61,7 @@ class Settings(Record, frozen=True):
     daemon: DaemonSettings = DaemonSettings()
     tasks: TaskSettings = TaskSettings()
     agents: dict[str, AgentSettings] = {}  # noqa: RUF012 - msgspec copies it
+    sandbox: SandboxSettings = SandboxSettings()
     codex: CodexSettings | None = None
     builtin: dict[str, Any] | None = None
     providers: dict[str, Any] | None = None

@@ -41,6 +41,7 @@ def catalogue(config: Config) -> dict[str, Agent]:
             env=env,
             mode=own.mode,
             protocol=own.protocol or agent.protocol,
+            state_folders=(*agent.state_folders, *own.state_folders),
         )
     if (default := config.settings.default_agent) is not None and default not in agents:
         hint = _suggestion(default, agents) or "Use an id that `splashdeck agents` lists, such as claude."

@@ -1,0 +1,1 @@
+"""What workers, setup and checks are confined to."""
