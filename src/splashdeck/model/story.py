@@ -125,9 +125,9 @@ def _accounted(account: Accounted) -> Step:
         f"{account.passes} of {passes(max(limits.passes, 1))}",
         f"{duration(spent.seconds)} of {duration(limits.seconds)}",
     ]
-    figures = [f"{spent.tokens:,} tokens"] if spent.tokens else []
+    figures = [f"about {spent.tokens:,} tokens"] if spent.tokens else []
     figures += [money(spent.cost, spent.currency)] if spent.cost else []
-    reported = f" The agent reported {' and '.join(figures)}." if figures else ""
+    reported = f" By the agent's reports: {' and '.join(figures)}." if figures else ""
     lines = [
         f"The limit on {name} {_ENFORCEMENTS[how]}"
         for name, limit, how in (("tokens", limits.tokens, account.tokens), ("cost", limits.cost, account.cost))

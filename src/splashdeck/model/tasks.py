@@ -160,6 +160,8 @@ class Task(Record, frozen=True):
     spent: Spent = Spent()
     owed: str = ""
     """The prompt of a pass that has not come to its end."""
+    entry: int | None = None
+    """Its latest prompt in the transcript."""
     progress: Progress | None = None
 
     @property

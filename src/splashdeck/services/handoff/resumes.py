@@ -1,6 +1,7 @@
 """Has sessions that stopped at a usage limit go on at the time that the user chose."""
 
 import asyncio
+from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from splashdeck.model.limits import UsageLimit
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import is_cut_off
+from splashdeck.model.transcript import Entry, Message
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.link import STOPPED_AT_START
@@ -100,13 +102,14 @@ class Resumes:
 
     async def _go_on(self, conversation: Conversation, limit: UsageLimit) -> None:
         session = conversation.record.session
-        if session.task and is_cut_off(self._tasks.book[session.task]):
-            told = resume_prompt(await standing_entries(self._core.store, session))
-            if self._is_due(conversation, limit):
-                await self._tasks.resume(session.task, None, prompt=told)
+        if session.task and is_cut_off(task := self._tasks.book[session.task]):
+            entries = await standing_entries(self._core.store, session)
+            # Once the user has gone on by hand, the turn that stopped is theirs.
+            if task.entry == _last_prompt(entries) and self._is_due(conversation, limit):
+                await self._tasks.resume(task.id, None)
                 # It may have to queue, and must not be resumed again meanwhile.
                 await self.cancel(session.id)
-            return
+                return
         await conversation.link.connect(None)
         text = resume_prompt(await standing_entries(self._core.store, conversation.record.session))
         # Starting the agent takes seconds, in which the user may have cancelled, or gone on by themselves.
@@ -118,3 +121,7 @@ class Resumes:
 
     def _is_due(self, conversation: Conversation, limit: UsageLimit) -> bool:
         return self._scheduled(conversation.record.session.id) is limit and not (conversation.in_turn or self._closed)
+
+
+def _last_prompt(entries: Sequence[Entry]) -> int | None:
+    return max((entry.id for entry in entries if isinstance(entry, Message) and entry.role == "user"), default=None)

@@ -217,9 +217,10 @@ class TaskRun:
             replace(task, state="working", progress=Progress(pass_under_way(task), began=self._began))
         )
         conversation.watchers.discard(self._count)
-        _, playing = await conversation.prompt(
+        entry, playing = await conversation.prompt(
             attempts.prompt, attempts.policy, self._caller, origin=attempts.origin, notes=terms_told(self._contract)
         )
+        self._book.put(replace(self._task, entry=entry))
         self._meter.begin_turn()
         conversation.watchers.add(self._count)
         await self._watch(playing)

@@ -114,25 +114,26 @@ class Tasks:
     async def go_on(self, id: str, prompt: str, caller: CallerEnv, policy: Policy | None = None) -> Task:
         """Start round the loop with a further prompt. The user asked for it, so the limits begin anew."""
         task, workspace = await self._ready(id, caller)
-        task = replace(unchecked(task), passes=0, spent=Spent(), owed=prompt)
+        task = replace(unchecked(task), passes=0, spent=Spent(), owed=prompt, entry=None)
         attempts = Attempts(policy or task.contract.policy, prompt)
         return await self._run(task, workspace, caller, attempts, Continued(now(), prompt))
 
-    async def resume(self, id: str, caller: CallerEnv, *, attended: bool = True, prompt: str = "") -> Task:
-        """Go on where it stopped. `prompt` replaces our own words for that."""
+    async def resume(self, id: str, caller: CallerEnv, *, attended: bool = True) -> Task:
+        """Go on with the pass that was cut off. Where none was, the work is checked first."""
         async with self.guard(self.book.find(id)[0].folder):
             require_resumable(self.book.require(id)[1])
             task, workspace = await self._ready(id, caller)
             contract = await self.contracts.of(task)
             policy = replace(contract.policy, ask=contract.policy.ask and attended)
-            attempts = Attempts(policy, task.owed and (prompt or prompt_again(task.owed)))
-            if task.owed and self._sessions.find(task.session).opening is None and not prompt:
-                if MASK in task.owed and MASK in contract.request:
-                    raise usage("Its request held a secret, which was not stored.", "Start the task again.")
-                attempts = (
-                    Attempts(policy, contract.request, "turn") if task.owed == task.contract.request else attempts
-                )
-            works = bool(task.owed or contract.limits.passes)
+            is_request = task.owed == task.contract.request
+            owed = contract.request if is_request else task.owed
+            if is_request and task.entry is None and MASK in owed:
+                raise usage("Its request held a secret, which was not stored.", "Start the task again.")
+            if owed and task.entry is None:
+                attempts = Attempts(policy, owed, "turn" if is_request else "splashdeck")
+            else:
+                attempts = Attempts(policy, owed and prompt_again(owed))
+            works = bool(owed or contract.limits.passes)
             return await self._run(task, workspace, caller, attempts if works else None, Continued(now()))
 
     async def wait(self, id: str) -> None:

@@ -941,6 +941,8 @@ export interface Task {
   spent: Spent;
   /** The prompt of a pass that has not come to its end. */
   owed: string;
+  /** Its latest prompt in the transcript. */
+  entry: number | null;
   progress: Progress | null;
 }
 

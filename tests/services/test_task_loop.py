@@ -1,0 +1,239 @@
+"""Contracts, limits, the queue, giving up, and going on after a stop."""
+
+import contextlib
+import os
+import pty
+import sqlite3
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from splashdeck.api.events import TaskChanged
+from splashdeck.model.base import new_id, now
+from splashdeck.model.problems import DeckError
+from splashdeck.model.tasks import AskedLimits
+from splashdeck.model.transcript import Message
+from tests.support import steps as s
+from tests.support.commands import api
+from tests.support.live import live
+from tests.support.tasks import CHECK, GREEN, outcome, run
+from tests.support.world import wait_until
+
+BLUE = s.edit("colour.txt", "colour = blue\n")
+
+
+def wanted(world, checks=(CHECK,), **terms):
+    return api.CreateTask(new_id(), str(world.repo), "Make it green", checks, **terms)
+
+
+async def finished(client, command):
+    return await client.call(api.GetTask((await client.call(command)).id, wait=True))
+
+
+async def story(client, task):
+    return "\n".join(f"{step.text}\n{step.detail}" for step in (await client.call(api.Explain(task.id))).story)
+
+
+def cost(amount):
+    return s.update("usage_update", used=100, size=1000, cost={"amount": amount, "currency": "USD"})
+
+
+def test_uncommitted_changes_are_left_out_unless_included_and_the_users_files_are_only_read(world):
+    base = world.commit({"notes.txt": "old\n", "gone.txt": "x\n"})
+    for name in ("notes.txt", "staged.txt", "untracked.txt"):
+        (world.repo / name).write_text("new\n")
+    (world.repo / "gone.txt").unlink()
+    world.git("add", "staged.txt")
+    before = (world.repo / ".git/index").read_bytes()
+
+    world.play(GREEN)
+    without = run(world, check="grep old notes.txt")
+    assert (without.code, "changes to gone.txt, notes.txt, staged.txt were left out" in without.err) == (0, True)
+
+    world.play(GREEN)
+    task = run(world, "--include-changes", check="grep new notes.txt && ls").json
+    included, found = task["contract"]["included"], task["verification"]
+    assert (task["verdict"], found["base"], found["changed"]) == ("passed", included, ["colour.txt"])
+    assert found["results"][0]["output"].split() == ["new", "colour.txt", "notes.txt", "staged.txt"]
+    assert world.git("rev-parse", f"refs/splashdeck/{task['task']}/included^") == task["contract"]["base"] == base
+    assert ((world.repo / ".git/index").read_bytes(), world.git("stash", "list")) == (before, "")
+    assert world.call("work/verify", id=task["task"], checks=["true"])["contract"]["included"] == included
+
+
+def test_a_terminal_is_asked_about_changes_and_gets_a_live_line_that_leaves_no_trace(world):
+    (world.repo / "colour.txt").write_text("colour = green\n")
+    world.play(s.edit("more.txt", "x"))
+    ours, theirs = pty.openpty()
+    running = world.start("run", "Go", "--verify", CHECK, "--json", stdin=theirs, stderr=theirs)
+    os.close(theirs)
+    shown = b""
+    with os.fdopen(ours, "r+b", buffering=0) as terminal, contextlib.suppress(OSError):
+        while b"[y/N]" not in shown:
+            shown += terminal.read(4096)
+        terminal.write(b"y\n")
+        while more := terminal.read(4096):
+            shown += more
+    assert running.wait() == 0
+    left = [line.rpartition(b"\r\x1b[K")[2] for line in shown.split(b"\r\n")]
+    assert (b"Checking" in shown, any(b"Checking" in line for line in left)) == (True, False)
+
+
+async def test_the_agent_is_told_the_visible_terms_each_time_and_may_give_up(world):
+    world.play(BLUE, s.say("I could end with `GIVING UP: <your reason>`, but will not."))
+    world.play(s.say("GIVING UP: green is not a colour here."))
+    result = run(world, "--hidden-check", "test -e the-answer", "--path", "./colour.txt", "--apply")
+    assert (*outcome(result), result.json["passes"]) == (1, "gave_up", "failed", 2)
+    for preface, prompt in world.prompts():
+        assert all(part in preface["text"] for part in (CHECK, "GIVING UP:", "repository: colour.txt"))
+        assert "the-answer" not in preface["text"] + prompt["text"]
+    assert world.messages(result.json["session"])[0] == ("user", "Make it green")
+    async with world.client() as client:
+        task = await client.call(api.GetTask(result.json["task"]))
+        assert "The agent gave up: green is not a colour here." in await story(client, task)
+        with pytest.raises(DeckError, match="nothing to resume"):
+            await client.call(api.ResumeTask(task.id))
+
+
+async def test_tasks_queue_in_order_and_their_clock_and_setup_wait_too(world):
+    world.configure("[tasks]\nat_once = 1\nmax_passes = 2")
+    world.commit({".splashdeck.toml": 'setup = "echo agreed > made"', ".gitignore": "made\n"})
+    world.play(s.WAIT_FOR_CANCEL)
+    world.play(GREEN)
+    async with world.client() as client:
+        await client.call(
+            api.TrustProjectFile(str(world.repo), (await client.call(api.GetProjectFile(str(world.repo)))).digest)
+        )
+        with pytest.raises(DeckError, match="passes, 3, is above the ceiling of 2"):
+            await client.call(wanted(world, limits=AskedLimits(passes=3)))
+        first, second, third = [await client.call(wanted(world, (f"{CHECK} && grep agreed made",))) for _ in range(3)]
+        assert [(task.state, task.progress.place) for task in (first, second, third)] == [
+            ("working", None),
+            ("queued", 1),
+            ("queued", 2),
+        ]
+        (world.repo / ".splashdeck.toml").write_text('setup = "echo changed > made"')
+        assert (await client.call(api.Cancel(second.id))).task.state == "cancelled"
+        assert (await client.call(api.GetTask(third.id))).progress.place == 1
+        made = Path((await client.call(api.GetSession(third.session))).folder, "made")
+        wait_until(world.prompts)
+        assert not made.exists()
+        let_in = now()
+        await client.call(api.Cancel(first.id))
+        third = await client.call(api.GetTask(third.id, wait=True))
+        assert (third.verdict, third.contract.limits.passes, made.read_text()) == ("passed", 2, "agreed\n")
+        assert third.spent.seconds < (now() - let_in).total_seconds() + 0.1
+
+
+async def test_cost_stops_a_turn_and_tokens_stop_the_next_pass(world):
+    async with world.client() as client:
+        world.play(cost(0.5), GREEN, cost(1.25), s.WAIT_FOR_CANCEL)
+        task = await finished(client, wanted(world, limits=AskedLimits(cost=1)))
+        assert (task.state, task.problem.message) == (
+            "failed",
+            "The task reached its limit of 1.00 USD, having used 1.25 USD.",
+        )
+        assert "The limit on cost was enforced" in await story(client, task)
+        with pytest.raises(DeckError, match="reached its limit"):
+            await client.call(api.ResumeTask(task.id))
+
+        usage = {"totalTokens": 600, "inputTokens": 500, "outputTokens": 100}
+        world.play(BLUE, s.answer(stopReason="end_turn", usage=usage))
+        task = await finished(client, wanted(world, limits=AskedLimits(tokens=500, cost=1)))
+        assert (task.state, task.verdict, task.passes, task.spent.tokens) == ("finished", "failed", 1, 600)
+        told = await story(client, task)
+        assert all(part in told for part in ("tokens was advisory", "cost had no effect", "limit of 500 tokens"))
+
+
+def test_after_a_crash_tasks_wait_for_review_and_resume_with_what_is_left(world):
+    world.configure("[tasks]\nat_once = 1")
+    world.play(BLUE)
+    world.play(s.HANG)
+    with world.calling() as call:
+        terms = {"folder": str(world.repo), "checks": [CHECK], "limits": {"passes": 2}}
+        cut, queued = (call("tasks/create", key=key, request=f"Task {key}", **terms) for key in "ab")
+    wait_until(lambda: len(world.prompts()) == 2)
+    world.kill_daemon()
+    assert [(task["state"], task["progress"]) for task in world.call("tasks/list")] == [("interrupted", None)] * 2
+    assert "To review" in world.cli("status").out
+    assert len(world.prompts()) == 2
+
+    world.play(s.edit("colour.txt", "colour = pink\n"))
+    result = world.cli("resume", cut["id"], "--json")
+    assert (*outcome(result), result.json["passes"], result.json["digest"]) == (
+        4,
+        "finished",
+        "failed",
+        2,
+        cut["digest"],
+    )
+    assert ("Pass 2 of at most 2" in result.err, "Checking" in result.err) == (True, True)
+    assert all(part in world.prompts()[2][-1]["text"] for part in ("cut off", CHECK))
+
+    world.play(GREEN)
+    result = world.cli("resume", queued["id"], "--apply", "--output-format", "stream-json")
+    assert (result.code, world.prompts()[3][-1]["text"], world.git("show", "main:colour.txt")) == (
+        0,
+        "Task b",
+        "colour = green",
+    )
+    assert '"type":"progress"' in result.out
+
+
+async def test_a_task_that_stopped_at_a_usage_limit_goes_on_round_the_loop(world):
+    world.play(s.usage_limit(now() + timedelta(hours=1)))
+    world.play(BLUE)
+    world.play(GREEN)
+    async with live(world) as watcher:
+        task = await finished(watcher, wanted(world))
+        assert task.state == "failed"
+        await watcher.call(api.ScheduleResume(task.session, now()))
+        await watcher.until(lambda: [e for e in watcher.events if isinstance(e, TaskChanged) and e.task.passes == 2])
+        task = await watcher.call(api.GetTask(task.id, wait=True))
+        assert (task.state, task.verdict, len(world.prompts())) == ("finished", "passed", 3)
+
+
+async def test_evidence_cannot_be_changed_and_a_changed_contract_is_not_relied_on(world):
+    world.play(GREEN)
+    task = run(world).json["task"]
+    world.cli("stop")
+    with contextlib.closing(sqlite3.connect(world.data.database)) as db, db:
+        for statement in ("UPDATE evidence SET body = '{}'", "DELETE FROM evidence"):
+            with pytest.raises(sqlite3.IntegrityError, match="insert-only"):
+                db.execute(statement)
+        db.execute("UPDATE tasks SET body = json_set(body, '$.contract.checks[0]', 'true', '$.digest', '')")
+    async with world.client() as client:
+        for command in (api.Verify(task), api.Apply(task)):
+            with pytest.raises(DeckError, match="not the one that was agreed"):
+                await client.call(command)
+
+
+async def test_text_and_an_edit_after_the_turn_are_shown_and_make_the_verdict_stale(world):
+    late = world.root / "late"
+    world.play(GREEN, s.answer(), s.wait_for_file(late), s.say("One more thing."), s.shell("echo late > colour.txt"))
+    async with world.client() as client:
+        task = await client.call(wanted(world, (f"sleep 2; {CHECK}",)))
+        async with live(world, task.session) as session:
+            wait_until(lambda: world.call("tasks/get", id=task.id)["state"] == "verifying")
+            late.touch()
+            task = await client.call(api.GetTask(task.id, wait=True))
+            await session.until(lambda: any("One more thing." in message.text for message in session.of(Message)))
+        assert (task.stale, task.verdict, task.verification.verdict) == (True, "unverified", "passed")
+        with pytest.raises(DeckError, match="changed since"):
+            await client.call(api.Apply(task.id))
+
+
+async def test_a_provider_failure_that_ends_the_turn_normally_is_explained_and_not_retried(world):
+    async with world.client() as client:
+        world.play(s.stderr("upstream: connection reset\n"), s.sleep(0.2))
+        empty = await finished(client, wanted(world, ("true",)))
+        told = await story(client, empty)
+        assert (empty.verdict, "no output" in empty.reason, "connection reset" in told) == ("unverified", True, True)
+
+        world.play(s.say("HTTP 401 Unauthorized"))
+        denied = await finished(client, wanted(world, ("true",)))
+        assert (denied.state, denied.verdict, "provider" in denied.problem.message) == ("failed", "unverified", True)
+
+        world.play(s.shell("echo blue > colour.txt"))
+        silent = await finished(client, wanted(world))
+        assert (silent.verdict, len(world.prompts())) == ("failed", 3)
