@@ -102,3 +102,13 @@ def test_tokens_are_estimated_until_the_agent_totals_them_and_cost_survives_its_
     assert (meter.enforcement("tokens"), meter.enforcement("cost")) == ("enforced", "advisory")
     assert used_up(meter.spent(2), Limits(tokens=1341, cost=2)) is None
     assert "1,340 tokens" in used_up(meter.spent(2), Limits(tokens=1340)).message
+
+
+@pytest.mark.parametrize(("total", "counted"), [(None, 2000), (1030, 2000), (1700, 1700)])
+def test_an_agent_that_reports_only_its_last_request_is_charged_for_the_others(total, counted):
+    meter = Meter(Spent(), Usage())
+    for key in "ab":
+        meter.see(ToolChanged(key, starts=True))
+        meter.see(ToolChanged(key, status="completed"))
+    meter.see(UsageChanged(Usage(context_used=1000, turn_tokens=total)))
+    assert meter.spent(0).tokens == counted

@@ -8,7 +8,8 @@ from splashdeck.model.tasks import Enforcement, Limits, Spent
 
 class Meter:
     """Agents give a turn's tokens only at its end. Until then they are estimated from the context's size, since each
-    request to the model reads all of it, and one follows each round of tools."""
+    request to the model reads all of it, and one follows each round of tools. A request whose size was not reported
+    counts as half of the last one."""
 
     def __init__(self, before: Spent, known: Usage) -> None:
         self._tokens, self._cost, self._currency = before.tokens, before.cost, before.currency
@@ -16,19 +17,30 @@ class Meter:
         self._requests: list[int] = []
         """The context's size at each request of this turn."""
         self._tool_ended = True
+        self._rounds = 0
+        self._in_round = False
         self._total: int | None = None
         self._heard: set[str] = set()
         self._live: set[str] = set()
         """The figures that came while the agent still had work to do."""
 
     def spent(self, seconds: float) -> Spent:
-        turn = self._total or sum(self._requests)
+        turn = self._turn_tokens()
         tokens = (self._tokens or 0) + turn if turn else self._tokens
         return Spent(round(seconds, 1), tokens, self._cost and round(self._cost, 6), self._currency)
+
+    def _turn_tokens(self) -> int:
+        total, last = self._total or 0, self._requests[-1] if self._requests else 0
+        # Some agents give the last request's tokens as the whole turn's.
+        if total and (not self._rounds or total >= 1.5 * last):
+            return total
+        unreported = max(self._rounds + 1 - len(self._requests), 0)
+        return max(total, sum(self._requests) + unreported * last // 2)
 
     def begin_turn(self) -> None:
         self._tokens = self.spent(0).tokens
         self._requests, self._tool_ended, self._total, self._heard = [], True, None, set()
+        self._rounds, self._in_round = 0, False
 
     def cut_off(self) -> None:
         self._live |= self._heard
@@ -43,7 +55,11 @@ class Meter:
             self._count(change.usage)
         elif isinstance(change, Said | ToolChanged):
             self._live |= self._heard
-            self._tool_ended |= isinstance(change, ToolChanged) and change.status in ("completed", "failed")
+        if isinstance(change, ToolChanged):
+            self._in_round |= change.starts
+            if change.status in ("completed", "failed"):
+                self._rounds += self._in_round
+                self._tool_ended, self._in_round = True, False
 
     def _count(self, usage: Usage) -> None:
         self._total = usage.turn_tokens or self._total
