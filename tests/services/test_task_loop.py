@@ -12,6 +12,7 @@ import pytest
 from splashdeck.api.events import TaskChanged
 from splashdeck.model.base import new_id, now
 from splashdeck.model.problems import DeckError
+from splashdeck.model.sandbox import Isolation
 from splashdeck.model.tasks import AskedLimits
 from splashdeck.model.transcript import Message
 from tests.support import steps as s
@@ -93,6 +94,26 @@ async def test_the_agent_is_told_the_visible_terms_each_time_and_may_give_up(wor
         assert "The agent gave up: green is not a colour here." in await story(client, task)
         with pytest.raises(DeckError, match="nothing to resume"):
             await client.call(api.ResumeTask(task.id))
+
+
+async def test_checks_are_detected_on_the_base_and_need_a_sandbox_or_consent(world):
+    world.commit({"Makefile": f"test:\n\t{CHECK}\n"})
+    (world.repo / "Makefile").write_text("check:\n\ttrue\n")
+    bare = Isolation(sandbox=False)
+    async with world.client() as client:
+        for isolation in (Isolation(), bare):
+            preview = await client.call(api.PreviewTask(str(world.repo), isolation=isolation))
+            assert (preview.checks, preview.source, preview.uncommitted) == (("make test",), "detected", ("Makefile",))
+            assert preview.needs_consent == (isolation is bare)
+        world.play(GREEN)
+        task = await finished(client, wanted(world, (), isolation=bare))
+        assert (task.verdict, task.verification.results) == ("unverified", ())
+        assert "not run without a sandbox or your consent: make test" in await story(client, task)
+        with pytest.raises(DeckError, match="No check is named"):
+            await client.call(api.Verify(task.id))
+        world.play(GREEN)
+        task = await finished(client, wanted(world, (), isolation=bare, run_detected=True))
+        assert (task.verdict, "detected on the base: make test" in await story(client, task)) == ("passed", True)
 
 
 async def test_tasks_queue_in_order_and_their_clock_and_setup_wait_too(world):

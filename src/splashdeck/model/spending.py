@@ -19,6 +19,7 @@ class Meter:
         self._tool_ended = True
         self._rounds = 0
         self._in_round = False
+        self._tools: set[str] = set()
         self._total: int | None = None
         self._heard: set[str] = set()
         self._live: set[str] = set()
@@ -40,7 +41,7 @@ class Meter:
     def begin_turn(self) -> None:
         self._tokens = self.spent(0).tokens
         self._requests, self._tool_ended, self._total, self._heard = [], True, None, set()
-        self._rounds, self._in_round = 0, False
+        self._rounds, self._in_round, self._tools = 0, False, set()
 
     def cut_off(self) -> None:
         self._live |= self._heard
@@ -56,7 +57,8 @@ class Meter:
         elif isinstance(change, Said | ToolChanged):
             self._live |= self._heard
         if isinstance(change, ToolChanged):
-            self._in_round |= change.starts
+            self._in_round |= change.key not in self._tools
+            self._tools.add(change.key)
             if change.status in ("completed", "failed"):
                 self._rounds += self._in_round
                 self._tool_ended, self._in_round = True, False

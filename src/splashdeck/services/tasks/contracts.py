@@ -1,6 +1,7 @@
 """Drawing a contract up from a request, and reading one back."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -14,15 +15,19 @@ from splashdeck.model.contracts import checked_paths, digest_of, limits_within
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.problems import refused, usage
+from splashdeck.model.sandbox import Isolation
 from splashdeck.model.sessions import Project, Session
 from splashdeck.model.task_rules import checked_commands
 from splashdeck.model.tasks import Agreed, AskedLimits, Contract, Limits, Task
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
+from splashdeck.services.sandbox.walls import sandbox_for
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import Workspace
 from splashdeck.system.redaction import MASK
+from splashdeck.system.sandbox.sandbox import NoSandbox
+from splashdeck.verify.detect import detect
 
 _NAMED_FILES = 100
 
@@ -53,7 +58,7 @@ class Contracts:
 
     async def preview(self, command: PreviewTask, caller: CallerEnv) -> TaskPreview:
         project, git, base, head = await self._place(command.folder, command.base, caller)
-        chosen = await self._choose(checked_commands(command.checks), project, git, base)
+        chosen = await self._choose(checked_commands(command.checks), project, git, base, command.isolation, caller)
         ceilings = self._core.environments.config(caller).settings.tasks
         changed = await changed_tracked_files(git) if base and base == head else ()
         limits = limits_within(AskedLimits(), ceilings)
@@ -74,7 +79,7 @@ class Contracts:
                 message = f"Your uncommitted changes are not on {command.base}, so they cannot be included."
                 raise usage(message, "Leave out --base, or --include-changes.")
             changed, included = (), await commit_of_changes(git, base)
-        chosen = await self._choose(named, project, git, included or base)
+        chosen = await self._choose(named, project, git, included or base, command.isolation, caller)
         withheld = chosen.needs_consent and not (command.run_detected or command.policy.allow == "all")
         contract = Contract(
             command.request,
@@ -95,7 +100,12 @@ class Contracts:
         return Terms(contract, command.folder, command.base)
 
     async def for_checking(
-        self, session: Session, earlier: Task | None, checks: tuple[str, ...] | None, workspace: Workspace
+        self,
+        session: Session,
+        earlier: Task | None,
+        checks: tuple[str, ...] | None,
+        workspace: Workspace,
+        caller: CallerEnv,
     ) -> Contract:
         """The earlier task's own contract, unless other checks are named or another setup has been trusted since."""
         project = self._projects[session.project]
@@ -107,7 +117,7 @@ class Contracts:
         elif not (contract.checks or contract.hidden):
             handed = session.handed.checks if session.handed else ()
             # A base's own checks: the work must not choose how it is judged.
-            chosen = await self._choose(handed, project, workspace.original.at(project.folder), base)
+            chosen = await self._choose(handed, project, workspace.original, base, contract.isolation, caller)
             if chosen.needs_consent or not chosen.checks:
                 found = f"With no sandbox, `{chosen.checks[0]}` is not run unasked. " if chosen.checks else ""
                 raise usage(
@@ -141,12 +151,18 @@ class Contracts:
         head = await resolve(git, "HEAD") or ""
         return project, git, head if name in (None, "HEAD") else (await starting_point(git, name or ""))[0], head
 
-    async def _choose(self, named: tuple[str, ...], project: Project, git: Git, base: str) -> _Chosen:
+    async def _choose(
+        self, named: tuple[str, ...], project: Project, git: Git, base: str, isolation: Isolation, caller: CallerEnv
+    ) -> _Chosen:
         if named:
             return _Chosen(named, "named")
         if (file := self._projects.files.in_force(project)) and file.checks:
             return _Chosen(file.checks, "project")
-        return _Chosen((), "named")
+        top = project.repository
+        if not (top and base and (found := await detect(git.at(top), base, Path(project.folder).relative_to(top)))):
+            return _Chosen((), "named")
+        sandbox = await sandbox_for(isolation, await self._core.environments.of(caller, project.id), self._core.data)
+        return _Chosen(found, "detected", needs_consent=isinstance(sandbox, NoSandbox))
 
     def _setup_of(self, project: Project) -> ProjectFile | None:
         file = self._projects.files.in_force(project)

@@ -81,7 +81,7 @@ class Tasks:
             session, task = self.book.find(id)
             await self._require_rest(session)
             workspace = await Workspace.of(self._core, session, caller)
-            contract = await self.contracts.for_checking(session, task, checks, workspace)
+            contract = await self.contracts.for_checking(session, task, checks, workspace, caller)
             is_same = task is not None and contract == await self.contracts.of(task)
             if task and task.landing and is_same and await workspace.snapshot() == task.landing.tree:
                 return task
