@@ -32,10 +32,10 @@ class Meter:
 
     def _turn_tokens(self) -> int:
         total, last = self._total or 0, self._requests[-1] if self._requests else 0
-        # Some agents give the last request's tokens as the whole turn's.
-        if total and (not self._rounds or total >= 1.5 * last):
-            return total
         unreported = max(self._rounds + 1 - len(self._requests), 0)
+        # Some agents give the last request's tokens as the whole turn's.
+        if total and (not unreported or total >= 1.5 * last):
+            return total
         return max(total, sum(self._requests) + unreported * last // 2)
 
     def begin_turn(self) -> None:
