@@ -258,3 +258,28 @@ async def test_a_provider_failure_that_ends_the_turn_normally_is_explained_and_n
         world.play(s.shell("echo blue > colour.txt"))
         silent = await finished(client, wanted(world))
         assert (silent.verdict, len(world.prompts())) == ("failed", 3)
+
+
+async def test_a_fork_of_a_tasks_work_is_held_to_its_hidden_checks_and_paths(world):
+    world.play(GREEN)
+    async with world.client() as client:
+        task = await finished(client, wanted(world, hidden=("true",), allowed=("colour.txt",)))
+        fork = (await client.call(api.ForkSession(task.session))).session
+        again = await finished(client, api.Verify(fork.id, ("test -e colour.txt",)))
+        assert (again.session, again.contract.hidden, again.contract.allowed) == (fork.id, ("true",), ("colour.txt",))
+
+
+def test_bad_terms_are_refused_before_anything_is_made(world):
+    world.git("branch", "old")
+    world.commit({"colour.txt": "pink"})
+    (world.repo / "colour.txt").write_text("blue")
+    for flags, cause in (
+        (["--max-cost", "nan"], "--max-cost"),
+        (["--include-changes", "--exclude-changes"], "contradict"),
+        (["--include-changes", "--base", "old"], "not on old"),
+    ):
+        result = run(world, *flags)
+        assert (result.code, cause in result.err) == (2, True), result.err
+    world.configure("[tasks]\nat_once = 0")
+    assert "tasks.at_once has a value that it cannot take" in run(world).err
+    assert world.git("branch", "--list", "splashdeck/*") == ""

@@ -84,6 +84,8 @@ class Contract(Record, frozen=True):
     """Tracked files whose uncommitted changes the work began without. Of many, the first."""
     withheld: tuple[str, ...] = ()
     """Detected checks that are not run, for want of a sandbox or consent."""
+    consented: bool = False
+    """Detected checks may run with no sandbox."""
 
 
 class Agreed(Record, frozen=True, tag="contract"):

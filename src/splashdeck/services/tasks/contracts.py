@@ -80,7 +80,8 @@ class Contracts:
                 raise usage(message, "Leave out --base, or --include-changes.")
             changed, included = (), await commit_of_changes(git, base)
         chosen = await self._choose(named, project, git, included or base, command.isolation, caller)
-        withheld = chosen.needs_consent and not (command.run_detected or command.policy.allow == "all")
+        consented = chosen.source == "detected" and (command.run_detected or command.policy.allow == "all")
+        withheld = chosen.needs_consent and not consented
         contract = Contract(
             command.request,
             "",
@@ -96,6 +97,7 @@ class Contracts:
             setup=self._setup_of(project),
             left_out=changed[:_NAMED_FILES],
             withheld=chosen.checks if withheld else (),
+            consented=consented,
         )
         return Terms(contract, command.folder, command.base)
 
@@ -112,7 +114,7 @@ class Contracts:
         if (base := await workspace.base()) is None:
             raise usage("The repository has no commit to compare this work with.", "Make a first commit.")
         contract = await self.of(earlier) if earlier else Contract("", session.agent, base, (), Limits(), Policy())
-        if checks and checks != contract.checks:
+        if checks and (checks != contract.checks or await self._lacks_consent(contract, caller)):
             contract = replace(contract, checks=checked_commands(checks), source="named", withheld=())
         elif not (contract.checks or contract.hidden):
             handed = session.handed.checks if session.handed else ()
@@ -127,8 +129,29 @@ class Contracts:
         setup = self._setup_of(project)
         if _steps(setup) != _steps(contract.setup):
             contract = replace(contract, setup=setup)
-        require_unmasked(contract, session.task or session.id)
+        await self.require_runnable(contract, session.task or session.id, caller)
         return contract
+
+    async def require_runnable(self, contract: Contract, id: str, caller: CallerEnv) -> None:
+        """What held when it was agreed may not hold after a restart."""
+        hint = f"Run: splashdeck verify {id} --verify CMD"
+        if any(MASK in check for check in contract.checks):
+            raise usage("A check held a secret, which was not stored, so it must be given again.", hint)
+        if any(MASK in check for check in contract.hidden):
+            hint = "Start the task again, and have the check read the secret from a file."
+            raise usage("A hidden check held a secret, which was not stored, so it cannot run again.", hint)
+        if await self._lacks_consent(contract, caller):
+            raise usage(
+                f"There is no sandbox now, so `{contract.checks[0]}`, which was detected, is not run unasked.", hint
+            )
+
+    async def _lacks_consent(self, contract: Contract, caller: CallerEnv) -> bool:
+        is_unasked = bool(contract.checks) and contract.source == "detected" and not contract.consented
+        return is_unasked and await self._is_unconfined(contract.isolation, caller)
+
+    async def _is_unconfined(self, isolation: Isolation, caller: CallerEnv) -> bool:
+        around = await self._core.environments.of(caller)
+        return isinstance(await sandbox_for(isolation, around, self._core.data), NoSandbox)
 
     async def of(self, task: Task) -> Contract:
         """With its secrets, where this daemon knows them. Raises if it is not the one that was agreed."""
@@ -161,21 +184,11 @@ class Contracts:
         top = project.repository
         if not (top and base and (found := await detect(git.at(top), base, Path(project.folder).relative_to(top)))):
             return _Chosen((), "named")
-        sandbox = await sandbox_for(isolation, await self._core.environments.of(caller, project.id), self._core.data)
-        return _Chosen(found, "detected", needs_consent=isinstance(sandbox, NoSandbox))
+        return _Chosen(found, "detected", await self._is_unconfined(isolation, caller))
 
     def _setup_of(self, project: Project) -> ProjectFile | None:
         file = self._projects.files.in_force(project)
         return file if file and file.recipe.prepares else None
-
-
-def require_unmasked(contract: Contract, id: str) -> None:
-    if any(MASK in check for check in contract.checks):
-        hint = f"Run: splashdeck verify {id} --verify CMD"
-        raise usage("A check held a secret, which was not stored, so it must be given again.", hint)
-    if any(MASK in check for check in contract.hidden):
-        hint = "Start the task again, and have the check read the secret from a file."
-        raise usage("A hidden check held a secret, which was not stored, so it cannot run again.", hint)
 
 
 def _steps(file: ProjectFile | None) -> object:

@@ -22,7 +22,7 @@ from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook
-from splashdeck.services.tasks.contracts import Contracts, Terms, require_unmasked
+from splashdeck.services.tasks.contracts import Contracts, Terms
 from splashdeck.services.tasks.loop import Attempts, TaskRun
 from splashdeck.services.tasks.queue import TaskQueue
 from splashdeck.services.workspace import Workspace, require_active
@@ -81,7 +81,8 @@ class Tasks:
             session, task = self.book.find(id)
             await self._require_rest(session)
             workspace = await Workspace.of(self._core, session, caller)
-            contract = await self.contracts.for_checking(session, task, checks, workspace, caller)
+            earlier = task or self._inherited(session)
+            contract = await self.contracts.for_checking(session, earlier, checks, workspace, caller)
             is_same = task is not None and contract == await self.contracts.of(task)
             if task and task.landing and is_same and await workspace.snapshot() == task.landing.tree:
                 return task
@@ -92,6 +93,9 @@ class Tasks:
                 return await self._run(task, workspace, caller, None)
             if (base := await workspace.base() or contract.base) != contract.included:
                 contract = replace(contract, base=base, included=None)
+            if earlier and earlier.landing:
+                # They were for a request that is done.
+                contract = replace(contract, hidden=(), allowed=())
             limits = limits_within(AskedLimits(passes=0), self._core.environments.config(caller).settings.tasks)
             request = await self._sessions.request_of(session) or (task and not task.landing and contract.request)
             contract = replace(
@@ -99,6 +103,7 @@ class Tasks:
                 request=request or "Changes made without a prompt",
                 limits=limits,
                 policy=Policy(),
+                agent=session.agent,
                 left_out=(),
             )
             task, agreed = await self._agree(session, contract, workspace)
@@ -168,6 +173,13 @@ class Tasks:
     async def close(self) -> None:
         await asyncio.gather(*(run.stop(by_user=False) for run in self._runs.values()))
 
+    def _inherited(self, session: Session) -> Task | None:
+        """The task whose work a handoff or a fork goes on with."""
+        while session.parent and (record := self._sessions.records.get(session.parent.session)):
+            if (session := record.session).task:
+                return self.book[session.task]
+        return None
+
     async def _require_rest(self, session: Session) -> None:
         require_active(session)
         require_own_work(session)
@@ -186,7 +198,7 @@ class Tasks:
         if session.task != task.id:
             hint = f"Run: splashdeck status {session.task}"
             raise usage(f"This work has since been given other checks, as task {session.task}.", hint)
-        require_unmasked(await self.contracts.of(task), task.id)
+        await self.contracts.require_runnable(await self.contracts.of(task), task.id, caller)
         workspace = await Workspace.of(self._core, session, caller)
         await self._require_rest(session)
         return self.book[task.id], workspace

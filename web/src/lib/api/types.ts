@@ -756,6 +756,8 @@ export interface Contract {
   left_out: string[];
   /** Detected checks that are not run, for want of a sandbox or consent. */
   withheld: string[];
+  /** Detected checks may run with no sandbox. */
+  consented: boolean;
 }
 
 export interface Tally {
