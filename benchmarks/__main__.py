@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import library, snapshots, web
+from benchmarks import library, snapshots, tasks, web
 from tests.support import real_agents
 from tests.support import steps as s
 from tests.support.commands import api
@@ -141,6 +141,8 @@ def main():
             library.measure(world, row)
             print("\n| Checkpoints | Measured | Target |\n|---|---|---|")
             snapshots.measure(world, row)
+            print("\n| Tasks | Measured | Target |\n|---|---|---|")
+            tasks.measure(world, row)
         finally:
             world.close()
 

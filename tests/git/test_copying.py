@@ -30,8 +30,8 @@ async def test_only_ignored_files_of_the_repository_are_copied_and_only_into_the
     for limit in ("MAX_BYTES", "MAX_FILES"):
         with monkeypatch.context() as patch, pytest.raises(DeckError, match="matches more than"):  # noqa: PT012
             patch.setattr(copying, limit, 2)
-            await copying.copy_ignored(git, Path(), patterns, checkout)
-    assert await copying.copy_ignored(git, Path(), patterns, checkout) == [
+            await copying.copy_ignored(git, Path(), patterns, git.at(checkout))
+    assert await copying.copy_ignored(git, Path(), patterns, git.at(checkout)) == [
         "Copied :odd [1].local",
         "Copied conf/deep/run.local",
         "Copied in.local",

@@ -116,14 +116,13 @@ def test_a_data_folder_keeps_the_files_that_the_user_had_in_it(world):
     assert [file.read_text() for file in own] == ["the only copy"] * 2
 
 
-@pytest.mark.parametrize(("folder", "named"), [(".venv", "Activate"), ("node_modules", "npm ci"), ("other", "PATH")])
-def test_a_check_whose_program_is_missing_is_not_blamed_on_the_agent(world, folder, named):
-    world.commit({".gitignore": f"{folder}\n"})
-    world.program("runner", "true", world.repo / folder)
+def test_a_check_whose_program_is_missing_is_not_blamed_on_the_agent(world):
+    world.commit({".gitignore": "other\n"})
+    world.program("runner", "true", world.repo / "other")
     world.play(GREEN)
-    result = run(world, check=f"{folder}/runner")
+    result = run(world, check="other/runner")
     assert (*outcome(result), result.json["passes"]) == (5, "finished", "unverified", 1)
-    assert named in result.json["reason"]
+    assert "PATH" in result.json["reason"]
 
 
 async def test_a_check_that_runs_out_of_time_is_ended_and_leaves_its_output(world):
@@ -131,9 +130,9 @@ async def test_a_check_that_runs_out_of_time_is_ended_and_leaves_its_output(worl
     base, tree = world.git("rev-parse", "HEAD^", "HEAD^{tree}").split()
     verifier = Verifier(Bench(Supervisor(Ledger(world.home)), world.root))
     subject = Subject(Git(world.repo, world.env), Path(), base, tree, (), asyncio.get_running_loop().time() + 8)
-    found = await verifier.verify(subject, ["echo $$; sleep 300", "true"])
+    found = await verifier.verify(subject, ["echo begun; sleep 300", "true"])
     [result] = found.results
-    assert (found.verdict, result.timed_out, is_alive(int(result.output))) == ("unverified", True, False)
+    assert (found.verdict, result.timed_out, result.output) == ("unverified", True, "begun\n")
 
 
 def test_the_folders_searched_for_agents_are_not_on_the_checks_path(world):

@@ -10,6 +10,7 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import shown_path
 from splashdeck.model.problems import blocked
+from splashdeck.system.threads import whole
 
 MAX_FILES = 5000
 MAX_BYTES = 200 * 1024 * 1024
@@ -22,22 +23,18 @@ async def ignored_files(git: Git, pattern: str) -> list[str]:
     return listing.split("\0")[:-1]
 
 
-async def copy_ignored(source: Git, below: Path, patterns: Sequence[str], checkout: Path) -> list[str]:
+async def copy_ignored(source: Git, below: Path, patterns: Sequence[str], into: Git) -> list[str]:
     """`source` is at the top, and the patterns are relative to `below` it. Returns a line for each outcome."""
+    checkout = into.folder
     matches = {pattern: await ignored_files(source.at(source.folder / below), pattern) for pattern in patterns}
     names = sorted({name for found in matches.values() for name in found})
     if len(names) > MAX_FILES:
         raise blocked(f"Setup failed: `copy` matches more than {MAX_FILES:,} files.", "Have `setup` make them instead.")
     reasons = await asyncio.to_thread(lambda: {name: _obstacle(source.folder, checkout, name) for name in names})
     clear = [name for name in names if reasons[name] is None]
-    ignored = await _ignored(source.at(checkout), clear)
+    ignored = await _ignored(into, clear)
     reasons |= {name: "git does not ignore it here, so it would be landed" for name in clear if name not in ignored}
-    # A thread cannot be cancelled, and must not go on writing to a checkout that is being removed.
-    copying = asyncio.ensure_future(asyncio.to_thread(_copy_all, source.folder, checkout, sorted(ignored)))
-    try:
-        await asyncio.shield(copying)
-    finally:
-        await asyncio.wait([copying])
+    await whole(_copy_all, source.folder, checkout, sorted(ignored))
     shown = {shown_path(os.fsencode(name)): reason for name, reason in reasons.items()}
     return [
         *(f"Copied {name}" for name, reason in shown.items() if not reason),

@@ -1,9 +1,11 @@
 """Linked checkouts: made whole, with their submodules, or not at all."""
 
 import asyncio
+import contextlib
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from splashdeck.model.problems import DeckError, blocked
 from splashdeck.system.processes import Finished, Supervisor
 
 CHECKOUT_SECONDS = 1800
+_NAMES_AT_ONCE = 1000
 _READ_TREE = ("read-tree", "--reset", "--no-recurse-submodules")
 _MISSING_TOOL = re.compile(r"([\w.+-]+)'?: (?:command )?not found|cannot run ([\w.+-]+)|git: '([\w-]+)' is not a git")
 
@@ -62,8 +65,21 @@ async def remove_worktree(git: Git, folder: Path) -> None:
     await git.attempt("worktree", "remove", "--force", "--force", str(folder))
 
 
+async def write_files(git: Git, supervisor: Supervisor, names: Sequence[str]) -> None:
+    """From the index, with filters and line ends."""
+    for start in range(0, len(names), _NAMES_AT_ONCE):
+        finished = await _kept(git, supervisor, "checkout-index", "--force", "--", *names[start:][:_NAMES_AT_ONCE])
+        if finished.code:
+            raise _setup_error(finished.output)
+
+
 def delete_folder(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.is_symlink() or not folder.is_dir():
+        return
     # Build tools leave read-only folders behind.
+    with contextlib.suppress(OSError):
+        folder.chmod(0o700)
     for parent, names, _ in os.walk(folder):
         for path in (Path(parent, name) for name in names):
             if not path.is_symlink() and not os.access(path, os.R_OK | os.W_OK | os.X_OK):

@@ -49,6 +49,14 @@ class SandboxSettings(Record, frozen=True):
     hidden: tuple[FullPath, ...] = ()
 
 
+class CheckSettings(Record, frozen=True):
+    env: tuple[str, ...] = ()
+    """More variables for checks and their setup, by name or pattern."""
+    setup_env: tuple[str, ...] = ()
+    """For setup alone."""
+    network: bool = False
+
+
 class CodexSettings(Record, frozen=True):
     sandbox: Literal["workspace-write", "read-only"] = "workspace-write"
     approval_policy: Literal["on-request", "untrusted"] = "on-request"
@@ -62,6 +70,7 @@ class Settings(Record, frozen=True):
     tasks: TaskSettings = TaskSettings()
     agents: dict[str, AgentSettings] = {}  # noqa: RUF012 - msgspec copies it
     sandbox: SandboxSettings = SandboxSettings()
+    checks: CheckSettings = CheckSettings()
     codex: CodexSettings | None = None
     builtin: dict[str, Any] | None = None
     providers: dict[str, Any] | None = None

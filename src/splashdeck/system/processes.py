@@ -7,7 +7,7 @@ import os
 import socket
 import sys
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
@@ -23,6 +23,7 @@ _KEEPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")
 _KEEPER_ENV = {name: value for name, value in os.environ.items() if name.endswith("LD_LIBRARY_PATH")}
 _LIBRARIES = str(Path(psutil.__file__).parent.parent)
 _GATHER_SECONDS = 0.002
+_WATCH_SECONDS = 0.2
 _SMALL_READ = 16 * 1024
 KEPT_HEAD, KEPT_TAIL = 16 * 1024, 48 * 1024
 
@@ -62,8 +63,11 @@ class Child:
         except psutil.NoSuchProcess:
             return []
 
-    async def wait(self) -> int:
+    async def wait(self, must_end: Callable[[], bool] | None = None) -> int:
         """The program's exit code, once its descendants are gone too. Negative for a signal."""
+        while must_end and not (await asyncio.wait([self._exited], timeout=_WATCH_SECONDS))[0]:
+            if must_end():
+                return await self.end()
         return await asyncio.shield(self._exited)
 
     async def end(self, grace: float = 0) -> int:
@@ -153,16 +157,25 @@ class Supervisor:
         return int(report[1]) if report and report[1] != b"None" else -9
 
     async def run(
-        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], *, until: float | None = None
+        self,
+        argv: Sequence[str],
+        cwd: Path,
+        env: Mapping[str, str],
+        *,
+        until: float | None = None,
+        must_end: Callable[[], bool] | None = None,
     ) -> Finished:
-        """Run in bounded memory, to the end or `until` a time of the loop's clock. Cancelling ends the whole tree."""
+        """Run in bounded memory, to the end or `until` a time of the loop's clock. Cancelling ends the whole tree.
+
+        `must_end` is asked a few times a second.
+        """
         started = time.monotonic()
         child = await self.spawn(argv, cwd, env, talk=False)
         output = asyncio.create_task(_ends_of(child.stdout()))
         try:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout_at(until) as limit:
-                    await child.wait()
+                    await child.wait(must_end)
         finally:
             code, text = await asyncio.gather(child.end(), output)
             await child.release()

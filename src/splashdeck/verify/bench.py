@@ -2,121 +2,131 @@
 
 import asyncio
 import contextlib
-import os
-from collections.abc import AsyncIterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import shown_path
+from splashdeck.git.disposable import Disposable, discard
 from splashdeck.git.repository import commit_tree
-from splashdeck.git.worktrees import add_worktree, remove_worktree
+from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import new_id
-from splashdeck.model.checks import CheckResult
 from splashdeck.model.problems import blocked
-from splashdeck.model.reports import Report
-from splashdeck.system.display import without_colours
-from splashdeck.system.import_path import importing_from
-from splashdeck.system.ports import free_port, with_port
+from splashdeck.model.sandbox import Enforced
 from splashdeck.system.processes import Supervisor
-from splashdeck.verify.setup import SHELL, Setup
+from splashdeck.system.threads import whole
+from splashdeck.verify.checkout import Checkout, Ran, Subject
+from splashdeck.verify.environment import filtered
+from splashdeck.verify.fingerprint import digest
+from splashdeck.verify.lending import Loans, active_environments, loans_for, unedited
+from splashdeck.verify.setup import Setup
+from splashdeck.verify.walls import Rules, Walls
 
-_CHECKOUT = "splashdeck-check-"
+__all__ = ["Bench", "Checkout", "Ran", "Subject"]
 
-
-@dataclass(frozen=True)
-class Subject:
-    """A snapshot to check."""
-
-    git: Git
-    """At the top of the user's checkout."""
-    subfolder: Path
-    """Where the checks run."""
-    base: str
-    tree: str
-    left_out: Sequence[str]
-    """Folders whose work the tree does not hold."""
-    until: float
-    """When time runs out, by the event loop's clock."""
-
-
-@dataclass(frozen=True)
-class Ran:
-    result: CheckResult
-    report: Report | None = None
-    """None where no test runner was seen."""
-
-
-class Checkout:
-    def __init__(
-        self, supervisor: Supervisor, subject: Subject, root: Path, commit: str, env: Mapping[str, str]
-    ) -> None:
-        self._supervisor = supervisor
-        self._subject = subject
-        self._root = root
-        self._commit = commit
-        self._env = env
-
-    async def run(self, check: str) -> Ran:
-        """Files of the tree that it changes are put back afterwards."""
-        folder, until = self._root / self._subject.subfolder, self._subject.until
-        done = await self._supervisor.run((SHELL, "-c", check), folder, self._env, until=until)
-        rewrote = await _undo_rewrites(self._subject.git.at(self._root), self._commit)
-        output = without_colours(done.output)
-        return Ran(CheckResult(check, done.code, round(done.seconds, 2), output, rewrote, done.timed_out))
+_AREA = "splashdeck-check-"
 
 
 class Bench:
-    def __init__(self, supervisor: Supervisor, checkouts: Path, setup: Setup | None = None) -> None:
+    def __init__(
+        self,
+        supervisor: Supervisor,
+        checkouts: Path,
+        setup: Setup | None = None,
+        rules: Callable[[], Awaitable[Rules]] | None = None,
+    ) -> None:
         self.setup = setup
         self._supervisor = supervisor
         self._checkouts = checkouts
+        self._ask_rules = rules
+        self._rules: Rules | None = None
+        self._loans: tuple[Subject, Loans] | None = None
+        self._spare: list[Disposable] | None = None
+
+    async def enforced(self, subject: Subject) -> Enforced:
+        return (await self._rules_for(subject)).enforced
+
+    async def fingerprint(self, subject: Subject) -> str:
+        """It differs whenever the same check on the same tree may well give another result."""
+        rules, top = await self._rules_for(subject), subject.git.folder
+        settings, walls, loans = rules.settings, rules.confinement, await self._loans_for(subject)
+        env = filtered(subject.git.env, (*settings.env, *settings.setup_env), network=True, setup=bool(self.setup))
+        recipe = self.setup and (self.setup.recipe, self.setup.below)
+        facts = (rules.enforced, walls.writable, walls.readable, walls.hidden, recipe, top, subject.subfolder, loans)
+        copied = [top / name for name in await self.setup.private_files()] if self.setup else []
+        return await whole(
+            digest, facts, env, [*(loan.source for loan in loans.lent), *active_environments(env)], copied
+        )
+
+    @contextlib.asynccontextmanager
+    async def reusing(self) -> AsyncIterator[None]:
+        """Within it, a checkout that is done with is cleaned for the next, which then costs only what differs."""
+        self._spare, self._loans = (spare := list[Disposable]()), None
+        try:
+            yield
+        finally:
+            self._spare = None
+            for files in spare:
+                await discard(files.area, files.git)
 
     @contextlib.asynccontextmanager
     async def checkout(self, subject: Subject, tree: str) -> AsyncIterator[Checkout]:
-        """A setup that fails raises a `DeckError`."""
-        git, root = subject.git, self._checkouts / f"{_CHECKOUT}{new_id()}"
-        commit = await commit_tree(git, tree, subject.base, "Snapshot\n")
-        await add_worktree(git, self._supervisor, root, commit, None)
-        try:
-            env = importing_from(git.env, git.folder, root, root / subject.subfolder, flat=True)
-            if self.setup:
-                # The worktree's own port may be in use by its development server.
-                env = with_port(env, free_port(()))
-                await self._set_up(self.setup, root, env, subject.until)
-                await _undo_rewrites(git.at(root), commit)
-            yield Checkout(self._supervisor, subject, root, commit, env)
-        finally:
-            await remove_worktree(git, root)
+        """Raises a `DeckError` where checks could give no evidence, as after a setup that fails."""
+        rules, git = await self._rules_for(subject), subject.git
+        enforced = rules.enforced
+        async with self._files(git, await commit_tree(git, tree, subject.base, "Snapshot\n")) as files:
+            scratch = files.area / new_id()
+            try:
+                walls = Walls(rules, git, files, scratch)
+                checkout = Checkout(self._supervisor, subject, tree, files, walls, rules, enforced)
+                try:
+                    async with asyncio.timeout_at(subject.until if self.setup else None):
+                        await checkout.prepare(self.setup, await self._loans_for(subject))
+                except TimeoutError:
+                    raise blocked(
+                        "Setup failed: it was still running when the time ran out.", "Raise --timeout."
+                    ) from None
+                yield checkout
+            except OSError as error:
+                what = f"Cannot prepare the checkout: {error.strerror} ({error.filename})."
+                raise blocked(what, "Check its permissions, and the free disk space.") from None
+            finally:
+                await whole(delete_folder, scratch)
 
     async def tidy(self, env: Mapping[str, str]) -> None:
         """Remove the checkouts that a killed daemon left, and nothing else: a user may have chosen any data folder."""
-        for checkout in list(self._checkouts.glob(f"{_CHECKOUT}*")):
-            git = Git(checkout, env)
-            common = await git.attempt("rev-parse", "--path-format=absolute", "--git-common-dir")
-            await remove_worktree(git.at(os.fsdecode(common.output).removesuffix("\n") or checkout), checkout)
+        for area in list(self._checkouts.glob(f"{_AREA}*")):
+            await discard(area, Git(area, env))
 
-    async def _set_up(self, setup: Setup, checkout: Path, env: Mapping[str, str], until: float) -> None:
+    @contextlib.asynccontextmanager
+    async def _files(self, git: Git, commit: str) -> AsyncIterator[Disposable]:
+        files = self._spare.pop() if self._spare else None
         try:
-            async with asyncio.timeout_at(until):
-                await setup.copy_to(checkout)
-                for command in setup.recipe.setup:
-                    await setup.run(self._supervisor, command, checkout, env)
-        except TimeoutError:
-            raise blocked("Setup failed: it was still running when the time ran out.", "Raise --timeout.") from None
+            if files and not await files.move_to(commit):
+                await discard(files.area, git)
+                files = None
+            if not files:
+                files = Disposable(git, self._supervisor, self._checkouts / f"{_AREA}{new_id()}")
+                await files.make(commit)
+            yield files
+            if self._spare is not None:
+                self._spare.append(files)
+                files = None
+        finally:
+            if files:
+                await discard(files.area, git)
 
+    async def _rules_for(self, subject: Subject) -> Rules:
+        if not self._rules:
+            self._rules = await (
+                self._ask_rules() if self._ask_rules else Rules.usual(subject.git.env, self._checkouts)
+            )
+        return self._rules
 
-async def _undo_rewrites(checkout: Git, commit: str) -> tuple[str, ...]:
-    """The snapshot's files that a check has changed. They are put back, for the next one."""
-
-    async def differing() -> set[bytes]:
-        names = await checkout.raw(
-            "diff", "--name-only", "-z", "--no-renames", "--ignore-submodules=untracked", commit, "--"
-        )
-        return set(names.split(b"\0")[:-1])
-
-    if names := await differing():
-        await checkout.raw("read-tree", "--reset", "-u", commit)
-        # With wrong line ends committed, a file differs as soon as it is checked out.
-        names -= await differing()
-    return tuple(map(shown_path, sorted(names)))
+    async def _loans_for(self, subject: Subject) -> Loans:
+        if not self._loans or self._loans[0] is not subject:
+            found = await loans_for(subject.git, subject.base, subject.tree)
+            if self.setup and self.setup.recipe.setup:
+                chosen = active_environments(subject.git.env)
+                found = [loan for loan in found if subject.git.folder / loan.place in chosen]
+            self._loans = subject, await whole(unedited, found, (await self._rules_for(subject)).exposed_since)
+        return self._loans[1]

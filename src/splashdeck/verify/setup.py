@@ -1,7 +1,7 @@
 """A trusted project file's `copy` and `setup`, for any new checkout."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from splashdeck.model.preparation import PROJECT_FILE, ProjectFile, Recipe
 from splashdeck.model.problems import blocked
 from splashdeck.system.display import without_colours
 from splashdeck.system.processes import Supervisor, describe_exit
+from splashdeck.verify.hints import Lacks, hint_for
 
 SHELL = "/bin/sh"
 SETUP_SECONDS = 1800
@@ -36,7 +37,7 @@ class Setup:
         git = self.original.at(self.original.folder / self.below)
         return {name for pattern in self.recipe.copy for name in await ignored_files(git, pattern)}
 
-    async def copy_to(self, checkout: Path) -> list[str]:
+    async def copy_to(self, checkout: Git) -> list[str]:
         return await copy_ignored(self.original, self.below, self.recipe.copy, checkout)
 
     async def run(
@@ -47,13 +48,26 @@ class Setup:
         env: Mapping[str, str],
         show: Callable[[str], None] = lambda text: None,
     ) -> None:
+        await self.run_as(supervisor, command, ((SHELL, "-c", command), checkout / self.below, env), show)
+
+    async def run_as(
+        self,
+        supervisor: Supervisor,
+        command: str,
+        start: tuple[Sequence[str], Path, Mapping[str, str]],
+        show: Callable[[str], None] = lambda text: None,
+        lacks: Lacks | None = None,
+        must_end: Callable[[], bool] | None = None,
+    ) -> None:
         """Run one of its commands to success, or raise. Cancelling ends all that it started."""
-        child = await supervisor.spawn((SHELL, "-c", command), checkout / self.below, env, talk=False)
+        child = await supervisor.spawn(*start, talk=False)
         output = asyncio.create_task(_relay(child.stdout(), show))
         try:
             async with asyncio.timeout(SETUP_SECONDS):
-                code = await child.wait()
+                code = await child.wait(must_end)
             fault = describe_exit(code) if code else None
+            if code and must_end and must_end():
+                fault = "was ended, since the disk was filling up"
         except TimeoutError:
             fault = f"was still running after {SETUP_SECONDS:g} s"
         finally:
@@ -62,8 +76,9 @@ class Setup:
         if fault:
             what = f"`{command}`" if len(command) <= _QUOTED_CHARS and "\n" not in command else "its script"
             detail = "\n".join(tail.rstrip().split("\n")[-_DETAIL_LINES:])
+            hint = lacks and hint_for(command, 1, detail, lacks)
             raise blocked(
-                f"Setup failed: {what} {fault}.", f"Fix the cause, or change `setup` in {PROJECT_FILE}.", detail
+                f"Setup failed: {what} {fault}.", hint or f"Fix the cause, or change `setup` in {PROJECT_FILE}.", detail
             )
 
 

@@ -133,7 +133,7 @@ class Link:
         agent = choose_agent(session.agent, around)
         launch = launch_for(agent, around, require_folder(session))
         if tree := session.worktree:
-            env = importing_from(launch.env, Path(tree.repository), Path(tree.root), launch.folder, flat=False)
+            env = importing_from(launch.env, Path(tree.repository), Path(tree.root), launch.folder)
             launch = dataclasses.replace(launch, env=session_env(session, env))
         return launch, is_installed(agent, around)
 

@@ -115,10 +115,10 @@ class Preparer:
         setup, root = Setup.of(file, workspace.original), workspace.git.folder
         if patterns := file.recipe.copy:
             with self._step(f"Copy {', '.join(patterns)}", "other") as show:
-                show("\n".join(await setup.copy_to(root)))
+                show("\n".join(await setup.copy_to(workspace.git)))
         if not file.recipe.setup:
             return
-        env = importing_from(workspace.git.env, workspace.original.folder, root, root / setup.below, flat=False)
+        env = importing_from(workspace.git.env, workspace.original.folder, root, root / setup.below)
         before = await workspace.snapshot()
         try:
             for command in file.recipe.setup:

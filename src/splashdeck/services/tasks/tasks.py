@@ -21,6 +21,7 @@ from splashdeck.services.projects import Projects
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.tasks.bench import bench_for
 from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.tasks.contracts import Contracts, Terms
 from splashdeck.services.tasks.loop import Attempts, TaskRun
@@ -28,7 +29,6 @@ from splashdeck.services.tasks.queue import TaskQueue
 from splashdeck.services.workspace import Workspace, require_active
 from splashdeck.system.redaction import MASK
 from splashdeck.verify.bench import Bench
-from splashdeck.verify.setup import Setup
 from splashdeck.verify.verifier import Verifier
 
 
@@ -203,12 +203,14 @@ class Tasks:
         await self._require_rest(session)
         return self.book[task.id], workspace
 
-    def _verifier_for(self, record: SessionRecord, workspace: Workspace, contract: Contract) -> Verifier:
-        setup = Setup.of(contract.setup, workspace.original) if contract.setup else None
+    def _verifier_for(
+        self, record: SessionRecord, workspace: Workspace, contract: Contract, caller: CallerEnv
+    ) -> Verifier:
+        bench = bench_for(self._core, self._sessions.records, record.session, workspace, contract, caller)
         # Setup ran for the session that the worktree was made for, which this one may only have taken over from.
         sharing = (r for r in self._sessions.records.values() if r.session.folder == record.session.folder)
         owner = next((other for other in sharing if other.session.owns_worktree), record)
-        return Verifier(Bench(self._core.supervisor, self._checkouts, setup), lambda: owner.session.preparation)
+        return Verifier(bench, lambda: owner.session.preparation)
 
     async def _agree(self, session: Session, contract: Contract, workspace: Workspace) -> tuple[Task, Agreed]:
         stored = self._core.redactor.record(contract)
@@ -233,7 +235,7 @@ class Tasks:
         """Checks alone take no place in the queue, so a landing never waits for an agent."""
         conversation = await self._sessions.open(task.session)
         contract = self.contracts.given.get(task.id, task.contract)
-        verifier = self._verifier_for(conversation.record, workspace, contract)
+        verifier = self._verifier_for(conversation.record, workspace, contract, caller)
         at_once = self._core.environments.config(caller).settings.tasks.at_once
         # Nothing yields from here until it runs, so a task that is listed can be waited for and cancelled.
         admitted = self._queue.enter(task.id, at_once) if attempts else None

@@ -1,0 +1,78 @@
+"""What a failed check may have lacked for being run apart from the user's checkout."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from splashdeck.model.preparation import PROJECT_FILE, some_of
+
+_NOT_FOUND = 127
+_NO_NETWORK = re.compile(
+    r"Network is unreachable|name resolution|Name or service not known|nodename nor servname|Could not resolve host"
+    r"|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|Connection refused|dial tcp|dns error|Couldn't connect to server",
+    re.IGNORECASE,
+)
+_NO_WRITE = re.compile(r"Read-only file system|EROFS|Operation not permitted", re.IGNORECASE)
+_NO_DEPENDENCY = re.compile(
+    r"No module named|Cannot find (module|package) ['\"][^./]|Failed to resolve import \"[^./]|ENOTCACHED"
+    r"|GOPROXY=off|--offline|offline mode|Network connectivity is disabled|: (command )?not found"
+)
+_DEPENDENCY_LIST = re.compile(
+    r"(^|/)(pyproject\.toml|setup\.(py|cfg)|requirements[^/]*\.(txt|in)|Pipfile|package(-lock)?\.json|pnpm-lock\.yaml"
+    r"|go\.mod|Cargo\.toml|[^/]+\.lock)$"
+)
+# Every shell has these, and many messages speak of them.
+_UNREMARKABLE = {"PWD", "OLDPWD", "SHLVL", "DEBUG", "ERROR", "INFO", "NAME", "HOST", "COLUMNS", "LINES"}
+_IN_CHECKS = "under [checks] in config.toml"
+_USE_SETUP = f"name the command that installs them as `setup` in {PROJECT_FILE}."
+
+
+@dataclass(frozen=True)
+class Lacks:
+    variables: Collection[str] = ()
+    """The user's, which the check did not get."""
+    network: bool = False
+    writing: bool = False
+    is_setup: bool = False
+    has_setup: bool = False
+    changed: Sequence[str] = ()
+    """The files in which the tree differs from the base."""
+    withheld: Sequence[str] = ()
+    """Folders of dependencies that the agent may have edited."""
+
+
+def hint_for(command: str, code: int, output: str, lacks: Lacks) -> str:
+    if not code:
+        return ""
+    hints = []
+    named = {*re.findall(r"\$\{?(\w+)", command), *re.findall(r"\b[A-Z][A-Z0-9_]{3,}\b", output)} - _UNREMARKABLE
+    if variables := sorted(named.intersection(lacks.variables)):
+        key = "setup_env" if lacks.is_setup else "env"
+        hints.append(f"It did not get {some_of(tuple(variables))}: to pass a variable, add it to `{key}` {_IN_CHECKS}.")
+    if not lacks.is_setup and (code == _NOT_FOUND or _NO_DEPENDENCY.search(output)):
+        hints.append(_about_dependencies(code, lacks))
+    if lacks.network and _NO_NETWORK.search(output):
+        hints.append(
+            "Checks have no network, and cannot reach this machine's servers: download in `setup`, or set"
+            f" `network = true` {_IN_CHECKS}."
+        )
+    if lacks.writing and _NO_WRITE.search(output):
+        hints.append(
+            "It can write only to its checkout and $TMPDIR: to allow a folder, add it to `writable` under"
+            " [sandbox] in config.toml."
+        )
+    return " ".join(filter(None, hints))
+
+
+def _about_dependencies(code: int, lacks: Lacks) -> str:
+    if lacks.withheld:
+        folders = some_of(tuple(lacks.withheld))
+        return f"Your {folders} changed while the agent could write there, so checks need their own: {_USE_SETUP}"
+    if not lacks.has_setup and (lists := tuple(filter(_DEPENDENCY_LIST.search, lacks.changed))):
+        return (
+            f"This work changes {some_of(lists)}, but checks use the dependencies that you have installed."
+            f" Install the new ones in your own checkout, or {_USE_SETUP}"
+        )
+    if code == _NOT_FOUND:
+        return "Check its name, and the PATH that Splashdeck was started with. Checks do not see your ignored files."
+    return ""
