@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -72,10 +73,19 @@ def conda(home, package):
     run(CONDA, "create", "-q", "-y", "-p", home, "--override-channels", "-c", "conda-forge", package)
 
 
+def fill_go_cache():
+    """Build the standard library once, while other steps wait for the network, and not in several tests at a time."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "go.mod").write_text("module warm\n")
+        Path(folder, "a_test.go").write_text('package warm\nimport "testing"\nfunc TestA(t *testing.T) {}\n')
+        run(TOOLS / "go/bin/go", "test", cwd=folder, GOCACHE=str(TOOLS / "go-cache"), CGO_ENABLED="0")
+
+
 def prepare_compilers():
     """Go and Rust, whose test runners the tests read. Without conda they are system packages."""
     if CONDA and not (TOOLS / "go/bin/go").exists():
         conda(TOOLS / "go", GO)
+        fill_go_cache()
     if CONDA and not shutil.which("cargo") and not (TOOLS / "rust/bin/cargo").exists():
         conda(TOOLS / "rust", RUST)
 
