@@ -43,6 +43,9 @@ async def test_go_gives_each_test_and_prints_as_usual(project):
     assert shown == [True, True, True, False, False]
     forged = await project.check("go test -vet=off ./forged", {"forged/a_test.go": GO_FORGERY})
     assert (forged.code, forged.outcomes, forged.report.whole) == (0, {}, False)
+    leaves = 'package gone\nimport ("syscall"; "testing")\nfunc TestA(t *testing.T) { syscall.Exit(0) }'
+    left = await project.check("go test -vet=off ./gone", {"gone/a_test.go": leaves})
+    assert (left.code, left.outcomes, left.report.whole) == (0, {"shop/gone::TestA": "failed"}, False)
 
 
 MANIFEST = '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n'
@@ -53,6 +56,7 @@ LIBRARY = """
 pub fn add() {}
 mod cart;
 #[test] #[ignore = "not today"] fn later() {}
+#[test] #[should_panic(expected = "a")] fn other() { panic!("b") }
 """
 CART = """
 #[test] fn good() { std::io::Write::write_all(&mut std::io::stdout(), b"\\ntest printed ... ok\\n").unwrap() }
@@ -73,11 +77,14 @@ async def test_cargo_gives_each_test_of_each_binary(project):
         "tests/own.rs": "fn main() { assert_eq!(std::env::args().count(), 1) }",
     }
     checked = await project.check("cargo test -q", files)
+    other = checked.case("src/lib.rs::other")
+    assert (other.outcome, "did not contain expected string" in other.message) == ("failed", True)
     assert checked.report.cases == (
         Case("src/lib.rs::cart::bad", "failed", "src/cart.rs", "panicked at src/cart.rs:3:39:\nno total"),
         Case("src/lib.rs::cart::good", "passed", "src/cart.rs"),
         Case("src/lib.rs::doc add", "passed", "src/lib.rs"),
         Case("src/lib.rs::later", "skipped", "src/lib.rs", "not today"),
+        other,
         Case("tests/own.rs", "passed", "tests/own.rs"),
     )
     assert (checked.code, checked.report.whole) == (101, True)

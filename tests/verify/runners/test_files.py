@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from splashdeck.model.reports import Case, Report
 from splashdeck.verify.runners import journals
+from splashdeck.verify.runners.runs import Run, report_of
 
 XML = """<?xml version="1.0" encoding="{}"?>
 <testsuites><testsuite name="Cart" file="src/Cart.java">
@@ -48,3 +51,9 @@ async def test_a_journal_that_is_no_plain_and_small_file_is_not_whole(project, c
     prepare = """cd "$SPLASHDECK_JOURNALS"; echo '{"type":"end","whole":true}' > ../ended"""
     report = (await project.check(f"{prepare}; {command}", {"a": ""})).report
     assert (report.cases, report.whole) == ((), False)
+
+
+def test_long_ids_stay_apart_and_nothing_is_cut_within_a_word():
+    cases = [Case(f"a[{'x' * 1000}{end}]", "failed", message=f"key: {'k' * 1000}") for end in "12"]
+    first, second = report_of([Run("junit", cases)], [Path("/top")]).cases
+    assert (first.id[:3], len(first.id), first.id != second.id[:15], first.message) == ("a[…", 15, True, "key: …")

@@ -88,7 +88,7 @@ pytest.Function.runtest = quietly
 @pytest.mark.parametrize(
     ("options", "conftest", "message"),
     [
-        ("-p xdist -n 1", FLIP, "AttributeError was raised, but something reported the test as passed."),
+        ("-p xdist -n 1", FLIP, RAISED),
         ("", SWALLOW, RAISED),
         ("", "def pytest_pyfunc_call(): return True", NEVER_RAN),
     ],
@@ -151,3 +151,30 @@ async def test_unittest_gives_each_test(project):
     assert (checked.report.runners, checked.report.whole) == (("unittest",), True)
     ended = await project.check("python -m unittest test_b", {"test_b.py": "import os\nos._exit(0)"})
     assert (ended.code, ended.outcomes, ended.report.whole) == (0, {}, False)
+
+
+@pytest.mark.parametrize(
+    ("runner", "replacement", "outcome"),
+    [("pytest", "None", "failed"), ("unittest", "None", "failed"), ("unittest", "own(*given)", "passed")],
+)
+async def test_no_test_passes_once_an_assertion_cannot_fail(project, runner, replacement, outcome):
+    test = f"""from unittest import TestCase
+TestCase.assertEqual = lambda *given, own=TestCase.assertEqual: {replacement}
+class A(TestCase):
+    def test_a(self): self.assertEqual(1, 1)
+"""
+    checked = await project.check(f"python -m {runner}", {"test_a.py": test})
+    assert (checked.code, checked.outcomes) == (0, {"test_a.py::A::test_a": outcome})
+
+
+async def test_a_tracer_such_as_coverage_sees_no_file_of_the_probes(project):
+    conftest = """import sys
+files = set()
+sys.settrace(lambda frame, *_: files.add(frame.f_code.co_filename))
+def pytest_unconfigure():
+    print("seen:", [file.rpartition("/")[2] for file in files if "a run" in file or file.endswith("test_a.py")])
+"""
+    checked = await project.check(
+        "pytest", {"conftest.py": conftest, "test_a.py": "import unittest\ndef test_a(): ..."}
+    )
+    assert (checked.outcomes, "seen: ['test_a.py']" in checked.output) == ({"test_a.py::test_a": "passed"}, True)

@@ -11,7 +11,7 @@ import msgspec
 from splashdeck.model.base import Record
 from splashdeck.model.reports import Case, CaseOutcome
 from splashdeck.verify.runners.files import MAX_BYTES, MAX_FILES, read_start
-from splashdeck.verify.runners.runs import Run
+from splashdeck.verify.runners.runs import MAX_CASES, Run
 
 _NAME = re.compile(r"(\d{1,20})-\d+\.(pytest|unittest|vitest|jest|node|go|cargo)")
 _UNREADABLE = "unknown"
@@ -67,6 +67,8 @@ def _replay(journal: bytes, run: Run) -> None:
     begun: dict[str, str] = {}
     for line in io.BytesIO(journal):
         run.ended = False
+        if len(run.cases) + len(begun) > MAX_CASES:
+            break
         try:
             event = _EVENTS.decode(line)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):

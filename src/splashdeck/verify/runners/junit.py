@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from splashdeck.model.reports import Case, CaseOutcome
-from splashdeck.verify.runners.runs import Run
+from splashdeck.verify.runners.runs import MAX_CASES, Run
 
 _MAX_ENTRIES = 500_000
 _MAX_DEPTH = 100
@@ -69,8 +69,8 @@ class _Reader:
 
     def open(self, tag: str, attributes: dict[str, str]) -> None:
         self.is_junit |= tag in ("testsuites", "testsuite")
-        if not self.is_junit or len(self._open) > _MAX_DEPTH:
-            raise ValueError("This is no report.")
+        if not self.is_junit or len(self._open) > _MAX_DEPTH or len(self.run.cases) > MAX_CASES:
+            raise ValueError("This is no report, or too large a one.")
         if tag == "testcase":
             self._outcome, self._message = _STATUSES.get(attributes.get("status", ""), "passed"), ""
         elif tag in _OUTCOMES and not (self._outcome == "failed" and self._message):

@@ -19,30 +19,35 @@ _OUR_PYTHON = Path(sys.executable).resolve()
 
 def plant(scratch: Path, env: Mapping[str, str]) -> dict[str, str]:
     """The variables that lead to them. They are copied, since a sandbox may hide our own files."""
-    journals, library, shims = scratch / JOURNALS, scratch / "python", scratch / "bin"
+    journals, library, shims, modules = (scratch / name for name in (JOURNALS, "python", "bin", "node_modules"))
     shutil.copytree(_PROBES, library / "_splashdeck", ignore=shutil.ignore_patterns("__pycache__"))
-    (library / "_splashdeck/sitecustomize.py").rename(library / "sitecustomize.py")
-    journals.mkdir()
-    shims.mkdir()
+    for folder in (journals, shims, modules):
+        folder.mkdir()
+    # Coverage tools leave out Python code that has no real file name, and whatever lies in node_modules.
+    start = (_PROBES / "start.py").read_text()
+    (library / "sitecustomize.py").write_text(f"exec(compile({start!a}, '<sitecustomize>', 'exec'))\n")
+    (library / "_splashdeck/preload.cjs").rename(modules / "preload.cjs")
     path = env.get("PATH", os.defpath)
-    lines = dict.fromkeys(_PYTHON_STARTERS, _leading_import_path(library))
+    preload = f"--require {json.dumps(str((modules / 'preload.cjs').resolve()), ensure_ascii=False)}"
+    lines = dict.fromkeys(_PYTHON_STARTERS, _restoring("PYTHONPATH", str(library), ":"))
+    lines["node"] = _restoring("NODE_OPTIONS", preload, " ")
     lines |= {program: _standing_in(program, library) for program in ("go", "cargo")}
     for name, line in lines.items():
         if shutil.which(name, path=path):
             _write_shim(shims / name, line)
-    preload = json.dumps(str(library / "_splashdeck/preload.cjs"), ensure_ascii=False)
     return {
         FOLDER: str(journals),
         "PATH": f"{shims}:{path}",
         "PYTHONPATH": ":".join(filter(None, (str(library), env.get("PYTHONPATH")))),
-        "NODE_OPTIONS": f"{env.get('NODE_OPTIONS', '')} --require {preload}".strip(),
+        "NODE_OPTIONS": f"{preload} {env.get('NODE_OPTIONS', '')}".strip(),
     }
 
 
-def _leading_import_path(library: Path) -> str:
-    """`PYTHONPATH=src pytest` would lose the probe."""
-    ours = shlex.quote(str(library))
-    return f'case $PYTHONPATH in {ours}|{ours}:*) ;; *) export PYTHONPATH={ours}"${{PYTHONPATH:+:$PYTHONPATH}}";; esac'
+def _restoring(variable: str, ours: str, separator: str) -> str:
+    """A check such as `PYTHONPATH=src pytest` or `NODE_OPTIONS=… jest` would lose the probe."""
+    ours = shlex.quote(ours)
+    restore = f'export {variable}={ours}"${{{variable}:+{separator}${variable}}}"'
+    return f'[ -z "${FOLDER}" ] || case ${variable} in {ours}*) ;; *) {restore};; esac'
 
 
 def _standing_in(program: str, library: Path) -> str:

@@ -1,5 +1,6 @@
 """From what each runner said to one report, with ids that do not depend on where or when it ran."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from splashdeck.model.reports import Case, Report
 from splashdeck.system.display import without_colours
 
 MAX_CASES = 200_000
+_ID_CHARS = 500
 _MESSAGE_CHARS = 600
 _MESSAGE_LINES = 8
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-f]{6,}")
@@ -41,7 +43,7 @@ def report_of(runs: Sequence[Run], tops: Sequence[Path]) -> Report | None:
     cases: dict[str, Case] = {}
     seen: Counter[str] = Counter()
     for case in said[:MAX_CASES]:
-        id = name = _ADDRESS.sub("…", relative(case.id))
+        id = name = _short_id(_ADDRESS.sub("…", relative(case.id)))
         while id in cases:
             seen[name] += 1
             id = f"{name} #{seen[name] + 1}"
@@ -54,10 +56,19 @@ def report_of(runs: Sequence[Run], tops: Sequence[Path]) -> Report | None:
     return Report(tuple(sorted({run.runner for run in runs})), tuple(cases[id] for id in sorted(cases)), whole)
 
 
+def _cut(text: str, chars: int) -> str:
+    """Between words: half of a secret would get past the redactor."""
+    return re.sub(r"[\w+/=.-]*", "", text[chars - 1 :: -1], count=1)[::-1] + "…"
+
+
+def _short_id(id: str) -> str:
+    """A parameter may be a whole document."""
+    return id if len(id) <= _ID_CHARS else _cut(id, _ID_CHARS) + hashlib.sha256(id.encode()).hexdigest()[:12]
+
+
 def _short(message: str) -> str:
-    """No word is cut: half of a secret would get past the redactor."""
     lines = [line.rstrip() for line in without_colours(message).strip().splitlines() if line.strip()]
     text = "\n".join(lines[:_MESSAGE_LINES])
     if len(text) > _MESSAGE_CHARS:
-        return "".join(re.findall(r"\S*\s", text[:_MESSAGE_CHARS])) + "…"
+        return _cut(text, _MESSAGE_CHARS)
     return f"{text}\n…" if lines[_MESSAGE_LINES:] else text

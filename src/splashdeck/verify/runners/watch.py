@@ -14,7 +14,7 @@ from splashdeck.verify.runners import junit
 from splashdeck.verify.runners.files import MAX_BYTES, MAX_FILES, read_start
 from splashdeck.verify.runners.journals import read_journals
 from splashdeck.verify.runners.planting import JOURNALS, plant
-from splashdeck.verify.runners.runs import Run, report_of
+from splashdeck.verify.runners.runs import MAX_CASES, Run, report_of
 
 READABLE = (Path(sys.base_prefix).resolve(),)
 """What a sandbox must let a check read: the shims for go and cargo run in our own Python."""
@@ -62,6 +62,7 @@ class Watch:
         committed = {os.fsdecode(name): facts.split()[2].decode() for facts, name in entries}
         blobs = set(committed.values())
         runs, room = [Run("junit")] if written[MAX_FILES:] else [], MAX_BYTES
+        cases = 0
         for path in written[:MAX_FILES]:
             if str(path.relative_to(self._top)) in committed:
                 continue
@@ -70,4 +71,6 @@ class Watch:
             if blob_id(data, next(iter(blobs), "")) not in blobs and (run := junit.parse(data, self._folder)):
                 room -= len(data)
                 runs.append(run)
+                if (cases := cases + len(run.cases)) > MAX_CASES:
+                    break
         return runs

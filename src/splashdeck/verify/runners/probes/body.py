@@ -18,7 +18,8 @@ _SUSPENDS = 0x20 | 0x80 | 0x200  # the flags of a generator, a coroutine and an 
 
 class Body:
     def __init__(self, function: object, *, must_run: bool) -> None:
-        possible = sys.implementation.name == "cpython" and sys.getprofile() is None
+        # Before 3.8, a function that returns from within `with` ends on another instruction.
+        possible = sys.implementation.name == "cpython" and sys.version_info >= (3, 8) and sys.getprofile() is None
         self._code = getattr(function, "__code__", None) if possible else None
         self._must_run = must_run
         self._frame: FrameType | None = None

@@ -118,12 +118,10 @@ class Block:
                 self.messages[self._about] = f"{kept}{panic[1] if panic else line}\n"
 
     def trust_the_log(self) -> None:
-        logged = re.findall(r"^(ok|failed|ignored)(?::.*)? (\S+)$", _read(self.log), re.M)
-        # A reason that has several lines hides its test's name in the log.
-        printed = {name: outcome for name, outcome in self.results.items() if outcome == "failed"}
-        self.results = {name: _OUTCOMES[word] for word, name in logged}
-        if len(self.results) != self.count:
-            self.results.update(printed)
+        # An entry is the outcome, a reason that may have several lines, and the test's name.
+        entries = re.split(r"^(ok|failed|ignored)(?=[ :])", _read(self.log), flags=re.M)[1:]
+        names = [entry.rstrip().rpartition(" ")[2] for entry in entries[1::2]]
+        self.results = {name: _OUTCOMES[word] for word, name in zip(entries[::2], names, strict=True)}
 
 
 class Reader:

@@ -59,6 +59,10 @@ class Package:
         self.results: dict[str, tuple[str, str]] = {}
         self.output: defaultdict[str, deque[str]] = defaultdict(lambda: deque(maxlen=_KEPT_LINES))
 
+    def ended_within(self, test: str) -> bool:
+        """If so, go puts down to that test what it says of the whole package, a pass included."""
+        return bool(self.folder) and not any(line.lstrip().startswith("--- ") for line in self.output[test])
+
     def files(self) -> dict[str, str]:
         found = {}
         for path in glob.glob(f"{glob.escape(self.folder)}/*_test.go") if self.folder else ():
@@ -90,6 +94,8 @@ class Reader:
             return
         if self._as_json:
             show(line)
+        if test and self._packages[name].ended_within(test):
+            test = ""
         if action == "build-output":
             self._builds[event.get("ImportPath", "")].append(text)
             self._say(text)

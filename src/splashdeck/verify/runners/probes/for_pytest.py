@@ -6,7 +6,8 @@ import os
 from collections.abc import Generator
 from typing import Any
 
-from .body import Body
+from .assertions import disarmed
+from .body import RAISED, Body
 from .journal import FOLDER, Journal
 
 _RANKS = ("", "passed", "skipped", "failed")
@@ -46,14 +47,13 @@ class Witness:
         plain = type(item).__module__ in ("_pytest.python", "_pytest.unittest")
         body = Body(item.obj if plain else None, must_run=True)
         yield
-        self._fault = body.fault()
+        self._fault = body.fault() or (disarmed() if type(item).__module__ == "_pytest.unittest" else "")
 
     def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
         raised, fault, self._fault = call.excinfo, self._fault, ""
         made = yield
         if not made.excinfo:
-            hidden = raised and f"{raised.typename} was raised, but something reported the test as passed."
-            made.get_result().splashdeck_fault = hidden or fault
+            made.get_result().splashdeck_fault = RAISED if raised else fault
 
 
 class Recorder:
@@ -71,7 +71,7 @@ class Recorder:
         loaded = yield
         if loaded.excinfo:
             error, self._whole = loaded.excinfo[1], False
-            file = str(getattr(error, "path", "conftest.py"))
+            file = str(getattr(error, "path", None) or "conftest.py")
             self._journal.case(file, "failed", file, f"{type(error).__name__}: {error}", loads=True)
 
     def pytest_configure(self, config: Any) -> None:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from .assertions import disarmed
 from .body import Body
 from .journal import FOLDER, Journal
 
@@ -116,7 +117,7 @@ class Recorder:
 
     def _stop(self, test: Any) -> None:
         body, self._body = self._body, None
-        fault = body.fault() if body else ""
+        fault = (body.fault() or disarmed()) if body else ""
         outcome, message = ("failed", fault) if fault and self._result[0] == "passed" else self._result
         if body and outcome:
             id, file = _named(test)

@@ -15,6 +15,7 @@ class Journal {
     this.file = fs.openSync(path.join(process.env[FOLDER], `${Date.now()}000000-${process.pid}.${runner}`), "wx");
     this.whole = false;
     delete process.env[FOLDER];
+    process.env.NODE_OPTIONS = (process.env.NODE_OPTIONS || "").split(`--require ${stringify(__filename)}`).join("");
     process.on("exit", (code) => {
       if (this.atExit) this.atExit(code);
       this.write({ type: "end", whole: this.whole });
@@ -148,13 +149,14 @@ module.exports = class JestReporter {
 function watchTestFile(file) {
   const journal = new Journal("node");
   const names = [];
+  const disarmed = watchAssertions();
   let [tests, failures, crash] = [0, 0, ""];
   before(require("stream").Readable.prototype, "emit", function (event, told) {
     if (typeof event !== "string" || !event.startsWith("test:") || this.constructor.name !== "TestsStream") return;
     if (event === "test:start") names.splice(told.nesting, Infinity, told.name);
     if (event === "test:plan" && told.nesting === 0) journal.whole = true;
     if (event !== "test:pass" && event !== "test:fail") return;
-    const { error, type } = told.details || {};
+    const { type, error = type === "suite" ? undefined : disarmed() } = told.details || {};
     const outcome = told.skip || told.todo ? "skipped" : error ? "failed" : "passed";
     const isEcho = !error || error.failureType === "subtestsFailed";
     tests += 1;
@@ -167,8 +169,34 @@ function watchTestFile(file) {
   process.on("uncaughtExceptionMonitor", (error) => (crash = describe([Object(error)])));
   journal.atExit = (code) => {
     if (code && !failures) journal.broken(file, crash || `It exited with status ${code}.`);
+    else if (!tests && disarmed()) journal.broken(file, disarmed().message);
     else if (!tests && journal.whole) journal.write({ type: "case", id: file, outcome: "passed", file });
     if (crash && code) journal.whole = journal.whole || !tests;
+  };
+}
+
+/** Gives a function that tells whether an assertion was replaced by one that does not fail. */
+function watchAssertions() {
+  const assert = require("assert");
+  const samples = [[0], [1, 2], [1, 1], ["a", /b/], [() => {}]];
+  const originals = [assert, assert.strict].flatMap((owner) =>
+    Object.keys(owner)
+      .filter((name) => /qual$|^(ok|fail|match|throws)$/.test(name))
+      .map((name) => [owner, name, owner[name]]),
+  );
+  function fails(assertion, sample) {
+    try {
+      assertion(...sample);
+      return false;
+    } catch (_) {
+      return true;
+    }
+  }
+  const isDisarmed = ([owner, name, original]) =>
+    owner[name] !== original && samples.some((sample) => fails(original, sample) && !fails(owner[name], sample));
+  return () => {
+    const found = originals.find(isDisarmed);
+    return found && { message: `assert.${found[1]} was replaced by a function that does not fail.` };
   };
 }
 

@@ -1,4 +1,4 @@
-"""Every Python of a check runs this first. It attaches a probe to pytest or unittest, should either be imported.
+"""Every Python of a check runs this first, as `sitecustomize`. It attaches a probe to a runner that gets imported.
 
 `PYTEST_PLUGINS` would not do: where a check resets the import path, pytest would fail for want of the plugin.
 This file alone must also be valid in Python 2.
@@ -7,30 +7,38 @@ This file alone must also be valid in Python 2.
 import os
 import sys
 
-PROBES = {"_pytest.config": "_splashdeck.for_pytest", "unittest.main": "_splashdeck.for_unittest"}
+PACKAGE = "_splashdeck"
+PROBES = {"_pytest.config": "for_pytest", "unittest.case": "assertions", "unittest.main": "for_unittest"}
 
 
 class Finder:
     def find_spec(self, name, path=None, target=None):  # type: ignore[no-untyped-def]
-        if name not in PROBES:
+        if name not in PROBES and not name.startswith(PACKAGE + "."):
             return None
         others = (finder for finder in sys.meta_path if not isinstance(finder, Finder) and hasattr(finder, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
-        if spec and spec.loader and type(spec.loader).__name__ == "SourceFileLoader":
-            load = spec.loader.exec_module
+        if spec is None or type(spec.loader).__name__ != "SourceFileLoader":
+            return spec
+        loader = spec.loader
+        load = loader.exec_module  # type: ignore[union-attr]
 
-            def load_and_attach(module):  # type: ignore[no-untyped-def]
-                load(module)
-                __import__(PROBES[name], fromlist=["attach"]).attach(module)
+        def load_and_attach(module):  # type: ignore[no-untyped-def]
+            load(module)
+            __import__(PACKAGE + "." + PROBES[name], fromlist=["attach"]).attach(module)
 
-            spec.loader.exec_module = load_and_attach  # type: ignore[method-assign]
+        def load_unmeasured(module):  # type: ignore[no-untyped-def]
+            """Code with no real file name does not count towards a project's coverage."""
+            source = loader.get_source(name)  # type: ignore[union-attr]
+            exec(compile(source, "<" + name + ">", "exec"), vars(module))
+
+        loader.exec_module = load_and_attach if name in PROBES else load_unmeasured  # type: ignore[union-attr, method-assign]
         return spec
 
 
 def start():  # type: () -> None
     here = os.path.dirname(os.path.abspath(__file__))
     if sys.version_info >= (3, 7):  # noqa: UP036
-        __import__("_splashdeck")
+        __import__(PACKAGE)
         sys.meta_path.insert(0, Finder())
     sys.path[:] = [place for place in sys.path if os.path.abspath(place) != here]
     # The system or the project may have a file of this name too.
