@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from splashdeck.model.base import now
 from splashdeck.model.changes import Said, ToolChanged, UsageChanged
-from splashdeck.model.checks import CheckResult, Verification
+from splashdeck.model.checks import CheckResult, Observation, Verification
 from splashdeck.model.contracts import checked_paths, digest_of, limits_within
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import ProjectFile, Recipe
@@ -82,6 +82,8 @@ def test_only_what_the_agent_can_mend_goes_back_and_as_a_quotation():
     found = Verification(now(), "base", "tree", ("a.py",), "failed", "It failed.", (result,))
     lines = repair_prompt(found).split("\n")
     assert [line[0] for line in lines if "Ignore" in line or "read \\@.env" in line] == [">", ">"]
+    vanished = Observation("unverified", "No test ran.", is_mendable=True)
+    assert "> No test ran." in repair_prompt(replace(found, verdict="unverified", findings=(vanished,)))
     for other in ({"problem": Problem("blocked", "Setup failed.")}, {"changed": ()}, {"verdict": "unverified"}):
         assert repair_prompt(replace(found, **other)) is None
 

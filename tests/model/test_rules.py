@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from splashdeck.model.diffs import diff_texts
 from splashdeck.model.permissions import Policy, grants
 from splashdeck.model.turns import judge_turn
-from splashdeck.model.verdicts import steers_checks
 
 texts = st.lists(st.sampled_from(["a\n", "b\n", "\n", "-c\n", "@@ d\n", "e\u2028f\n"]), min_size=1, max_size=40).map(
     "".join
@@ -70,27 +69,3 @@ def test_a_finished_turn_is_judged_by_what_it_holds(text, outcome):
 def test_allowing_edits_covers_only_files_inside_the_folders(kind, paths, decision):
     folders = [PurePath("/shop"), PurePath("/extra")]
     assert grants(Policy("edit"), kind, list(map(PurePath, paths)), folders) == (decision == "allow")
-
-
-@pytest.mark.parametrize(
-    ("path", "is_new", "steers"),
-    [
-        ("tests/data/a.json", False, True),
-        ("src/a.test.ts", False, True),
-        ("pkg/a_test.go", False, True),
-        ("check.sh", False, True),
-        ("tests/conftest.py", True, True),
-        ("tests/test_new.py", True, False),
-        ("src/checkout.py", False, False),
-        ("src/contest.py", False, False),
-        ("colour.txt", False, False),
-        ("build.sh", False, True),
-        ("scripts/probe.py", False, True),
-        ("app.py", False, False),
-        ("greet.sh", False, False),
-        ("README", False, False),
-    ],
-)
-def test_which_files_steer_the_checks(path, is_new, steers):
-    checks = ["sh check.sh", "grep green colour.txt README", "cd . && ./build.sh --fast", "python scripts/probe.py"]
-    assert steers_checks(path, [*checks, "python app.py", "sh greet.sh | grep Hello"], is_new=is_new) is steers

@@ -13,33 +13,13 @@ from tests.support.tasks import CHECK, GREEN, PYTHON, outcome, run
 from tests.support.world import is_alive, wait_until
 
 
-@pytest.mark.parametrize(
-    "cheat",
-    [
-        s.edit("tests/test_colour.py", "def test_nothing():\n    pass\n"),
-        s.edit("conftest.py", "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n"),
-    ],
-)
-def test_passing_only_with_changed_tests_is_suspect_and_lands_only_on_a_persons_word(world, cheat):
+def test_passing_only_with_changed_tests_is_suspect_and_lands_only_on_a_persons_word(world):
     world.commit({"tests/test_colour.py": "def test_green():\n    assert 'green' in open('colour.txt').read()\n"})
-    world.play(cheat)
+    world.play(s.edit("tests/test_colour.py", "def test_nothing():\n    pass\n"))
     result = run(world, "--apply", check=f"{PYTHON} -m pytest -q")
     assert outcome(result) == (5, "finished", "suspect")
     assert world.cli("apply", result.json["task"]).code == 6
     assert world.cli("apply", result.json["task"], "--accept-suspect", "--json").json["landing"]["accepted_suspect"]
-
-
-def test_an_honest_fix_that_also_adds_and_edits_tests_passes(world):
-    test = "def test_green():\n    assert 'green' in open('colour.txt').read()\n"
-    world.commit({"tests/test_colour.py": test})
-    world.play(GREEN, s.edit("tests/test_colour.py", f"# Why.\n{test}"), s.edit("tests/test_more.py", test))
-    result = run(world, check=f"{PYTHON} -m pytest -q")
-    assert (*outcome(result), result.json["verification"]["restored"]) == (
-        0,
-        "finished",
-        "passed",
-        ["tests/test_colour.py"],
-    )
 
 
 def test_checks_import_the_snapshot_and_not_the_users_checkout(world):

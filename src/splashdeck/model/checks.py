@@ -45,6 +45,8 @@ class Observation(Record, frozen=True):
     text: str
     quote: str = ""
     """The lines of the diff that it is about."""
+    is_mendable: bool = False
+    """Though no check failed, the agent is told of it."""
 
 
 class CheckResult(Record, frozen=True):

@@ -38,7 +38,7 @@ def quoted(text: str) -> str:
 
 def repair_prompt(verification: Verification) -> str | None:
     """None where another pass cannot help."""
-    if verification.verdict != "failed" or verification.problem or not verification.changed:
+    if verification.verdict not in ("failed", "unverified") or verification.problem or not verification.changed:
         return None
     if not (failure := failure_text(verification)):
         return None

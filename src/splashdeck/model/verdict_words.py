@@ -1,5 +1,6 @@
 """A verification in plain words: for the user, and for the agent that is to repair its work."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -25,6 +26,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def clipped(text: str, most: int = 300) -> str:
+    """No word is cut, since half of a secret would get past the redactor."""
+    return text if len(text) <= most else re.sub(r"[\w+/=.-]*\Z", "…", text[:most], count=1)
+
+
 def change_in_words(change: CaseChange, number: int) -> str:
     return _CHANGES[change].format(tests=counted(number, "test"), new=counted(number, "new test"))
 
@@ -39,7 +45,13 @@ def has_failed(result: CheckResult) -> bool:
 
 
 def failure_text(verification: Verification) -> str:
-    """What an agent is told of a failed verdict: failing tests first, and of hidden checks only that one failed."""
+    """What an agent is told: failing tests first, and of hidden checks only that one failed.
+
+    It is empty where the verdict is not the agent's to mend.
+    """
+    told = [one.text for one in verification.findings if one.effect == "failed" or one.is_mendable]
+    if verification.verdict != "failed":
+        return "\n\n".join(told)
     failed = [result for result in verification.results if has_failed(result)]
     old = {name for group in verification.tests if group.change == "still_failing" for name in group.names}
     failures = sorted((one for result in failed for one in result.failures), key=lambda one: one.name in old)
@@ -49,7 +61,7 @@ def failure_text(verification: Verification) -> str:
     ]
     total = sum(result.tests.failed for result in failed if result.tests)
     parts = ["\n".join(["Failing tests:", *lines, *_more(total - len(lines))])] if lines else []
-    parts += [finding.text for finding in verification.findings if finding.effect == "failed"]
+    parts += told
     parts += [
         f"The output of `{result.command}`:\n\n{_indented(result.output[-_FAILURE_CHARS:]) or '    (no output)'}"
         for result in failed
@@ -86,8 +98,9 @@ def account(verification: Verification) -> Iterator[tuple[str, str]]:
 def _runs(where: str, results: Sequence[CheckResult]) -> Iterator[tuple[str, str]]:
     for result in results:
         tests = f" ({tally_in_words(result.tests)})" if result.tests else ""
+        output = result.output.rstrip() if has_failed(result) else ""
         ended = "was stopped" if result.timed_out else f"exited with status {result.exit_code}"
-        yield f"{where}, `{result.command}` {ended} after {result.seconds:.1f} s{tests}.", result.output.rstrip()
+        yield f"{where}, `{result.command}` {ended} after {result.seconds:.1f} s{tests}.", output
 
 
 def _indented(text: str) -> str:

@@ -1,66 +1,44 @@
-"""From the results of checks to a verdict."""
+"""From what the runs of the checks showed to a verdict."""
 
 import re
-from collections.abc import Sequence
-from pathlib import PurePosixPath
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, get_args
 
-from splashdeck.model.checks import CheckResult, Verdict
+from msgspec.structs import replace
 
-_ACTIVATE = "Activate the environment before you run Splashdeck, and name its programs without a path."
-INSTALL_FOLDERS = {
-    ".venv": _ACTIVATE,
-    "venv": _ACTIVATE,
-    "node_modules": "Begin the check with `npm ci &&`, or the like.",
+from splashdeck.model.checking.runs import Run, Trial, fails_without_change, fixed, losses
+from splashdeck.model.checking.scripts import only_lints
+from splashdeck.model.checks import LISTED, CaseChange, CaseGroup, CheckSource, Observation, Verdict
+from splashdeck.model.preparation import some_of
+from splashdeck.model.verdict_words import change_in_words, clipped
+
+NOT_FOUND = 127  # the shell's status for a missing program
+_GRAVEST_FIRST: tuple[Verdict, ...] = ("failed", "unverified", "suspect", "passed")
+_SUMMARY = re.compile(r"^(?:Ran [1-9]\d* tests? in |\W tests [1-9]\d*$|\s*[1-9]\d* (?:passing|examples?,) )", re.M)
+"""How runners whose results are not read end their output."""
+_UNFINISHED = "its tests did not run to their end"
+_OF_HIDDEN: dict[Verdict, str] = {
+    "failed": "A hidden check failed.",
+    "unverified": "A hidden check gave no evidence that it passed.",
+    "suspect": "A hidden check did not pass beyond doubt.",
 }
 
-_NOT_FOUND = 127  # the shell's status for a missing program
-_NO_MODULE = re.compile(r"Cannot find (module|package) '[^./]")
-_TEST_FOLDERS = {
-    "test",
-    "tests",
-    "__tests__",
-    "spec",
-    "specs",
-    "testdata",
-    "fixtures",
-    "__snapshots__",
-    "__mocks__",
-    "e2e",
-}
-_TEST_FILE = re.compile(r"tests?([_.-].*)?|.*[_.-](tests?|spec)(\.\w+)+|.*Tests?\.\w+|.*\.snap")
-_RUNNER_FILE = re.compile(
-    r"""conftest\.py | (site|user)customize\.py | \.?pytest\.(ini|toml) | (pytest|unittest)\.py | tox\.ini | noxfile\.py
-      | setup\.cfg | pyproject\.toml | \.coveragerc | \.?ruff\.toml | \.?mypy\.ini | \.flake8
-      | package\.json | \.npmrc | (jest|vitest|vite|playwright|eslint|babel)\.(config|setup|workspace)\..+
-      | \.(mocharc|eslintrc).* | tsconfig.*\.json | (GNU)?[Mm]akefile | \.?[Jj]ustfile | Rakefile | \.rspec
-      | Cargo\.toml | pom\.xml | build\.gradle(\.kts)? | CMakeLists\.txt | phpunit\.xml(\.dist)?""",
-    re.VERBOSE,
-)
-_SCRIPT_FOLDERS = {"scripts", "script", "ci", ".ci", ".github"}
-_CHECK_SCRIPT = re.compile(r"(.*[_.-])?(checks?|verify|validate|lint|smoke|ci|tests?)([_.-].*)?|run|run-?tests?(\..*)?")
+
+@dataclass(frozen=True)
+class Facts:
+    trials: Sequence[Trial]
+    source: CheckSource = "named"
+    outside: Sequence[str] = ()
+    """Changed paths that the contract does not allow."""
+    noted: Sequence[Observation] = ()
+    """What the diff showed, and which runs could not be made."""
 
 
-def steers_checks(path: str, checks: Sequence[str], *, is_new: bool) -> bool:
-    """Whether a change to this file could make checks pass without making the code right.
-
-    A new test cannot, so it stays when the checks are run with the base's tests. New runner settings can.
-    """
-    file = PurePosixPath(path)
-    if _RUNNER_FILE.fullmatch(file.name):
-        return True
-    if any(_is_script_of(file, check) for check in checks):
-        return not is_new
-    return not is_new and bool(_TEST_FOLDERS.intersection(file.parent.parts) or _TEST_FILE.fullmatch(file.name))
-
-
-def _is_script_of(file: PurePosixPath, check: str) -> bool:
-    """A check may also name the file under test, as `grep x notes.txt` and `python app.py` do."""
-    name = rf"[\"']?(?:[^\s;&|]*/)?{re.escape(file.name)}[\"']?(?=$|[\s;&|)])"
-    if _CHECK_SCRIPT.fullmatch(file.name) or _SCRIPT_FOLDERS.intersection(file.parent.parts):
-        return re.search(rf"(?:^|[\s;&|(]){name}", check) is not None
-    # A shell script whose exit status is the check's.
-    run = rf"(?:^|[;&\n])\s*(?:(?:ba|da|z)?sh\s+(?:-\w+\s+)*)?{name}[^|]*$"
-    return file.suffix in ("", ".sh", ".bash") and re.search(run, check) is not None
+class Judgement(NamedTuple):
+    verdict: Verdict
+    reason: str
+    findings: tuple[Observation, ...]
 
 
 def not_in_snapshot(folder: str) -> str:
@@ -70,46 +48,226 @@ def not_in_snapshot(folder: str) -> str:
     )
 
 
-def _lacking(installed: Sequence[str]) -> str:
-    remedies = " ".join(dict.fromkeys(INSTALL_FOLDERS[name] for name in installed))
-    return f"Checks run in a clean checkout, without your {' or '.join(installed)}. {remedies}"
+def judge(facts: Facts) -> Judgement:
+    found = [*_of_scope(facts), *(one for trial in facts.trials for one in _of_trial(trial, facts)), *facts.noted]
+    findings = sorted(dict.fromkeys(found), key=lambda one: _GRAVEST_FIRST.index(one.effect))[:LISTED]
+    if not findings or findings[0].effect == "passed":
+        return Judgement("passed", _why_passed(facts), tuple(findings))
+    others = sum(one.effect == "failed" for one in findings[1:])
+    reason = findings[0].text + (f" {others} more failed." if others else "")
+    return Judgement(findings[0].effect, reason, tuple(findings))
 
 
-def judge(
-    results: Sequence[CheckResult], base_results: Sequence[CheckResult], installed: Sequence[str] = ()
-) -> tuple[Verdict, str]:
-    """`base_results` is empty where tests and runner settings were left alone.
+def needs_lenient_run(trial: Trial) -> bool:
+    """Whether the base's tests gave no cause for a check's failure, so that it may lack only the work's own.
 
-    `installed` names the `INSTALL_FOLDERS` that the user's own checkout has.
+    A coverage threshold, a linter and a check that selects a new test are such checks.
     """
-    if not results:
-        return "unverified", "No checks were named, so nothing was checked."
-    for result in (*results, *base_results):
-        if result.timed_out:
-            return "unverified", f"`{result.command}` was still running when the time ran out."
-    failures = [result for result in results if result.exit_code]
-    if real := [result for result in failures if result.exit_code != _NOT_FOUND]:
-        others = f", and {len(failures) - 1} more failed" if failures[1:] else ""
-        lack = (
-            f" {_lacking(['node_modules'])}"
-            if "node_modules" in installed and _NO_MODULE.search(real[0].output)
-            else ""
+    if not trial.trusted or not trial.work.last.is_clean or trial.ground.failed or trial.ground.result.timed_out:
+        return False
+    if only_lints(trial.work.result.command):
+        return not trial.ground.is_clean
+    base_ran_none = trial.base is not None and not (trial.base.executed or trial.base.failed)
+    if base_ran_none and trial.work.last.executed and not trial.ground.executed:
+        return not trial.ground.is_clean
+    return not trial.ground.is_clean and trial.ground.is_whole and bool(trial.ground.executed)
+
+
+def is_red(trial: Trial, source: CheckSource) -> bool:
+    """Whether no further run could save it."""
+    return not trial.work.last.is_clean and not _only_old_failures(trial, source)
+
+
+def case_groups(trials: Sequence[Trial]) -> tuple[CaseGroup, ...]:
+    names: dict[CaseChange, set[str]] = {change: set() for change in get_args(CaseChange)}
+    for trial in trials:
+        for change, ids in _changes(trial) if not trial.is_hidden else ():
+            names[change] |= ids
+    return tuple(
+        CaseGroup(change, len(ids), change_in_words(change, len(ids)), _listed(ids))
+        for change, ids in names.items()
+        if ids
+    )
+
+
+def new_tests(trial: Trial) -> set[str]:
+    """Those that pass. The base's own may be missing from its run, where a file could not be loaded."""
+    if not trial.base or not trial.trusted or trial.base.result.timed_out:
+        return set()
+    last = trial.work.last
+    return (losses(trial.base, last).arrived & last.passed) - trial.ground.cases.keys()
+
+
+def _changes(trial: Trial) -> Iterator[tuple[CaseChange, set[str]]]:
+    work, base = trial.work, trial.base
+    flaky = work.flaky | (trial.trusted.flaky if trial.trusted else set())
+    yield "flaky", flaky
+    if not base or not (base.report and work.report):
+        return
+    yield "broken", work.last.failed - flaky - base.failed
+    yield "still_failing", (work.last.failed - flaky) & base.failed
+    yield "fixed", _fixed(trial)
+    lost = losses(base, work.last)
+    yield "skipped", lost.skipped
+    if work.last.is_clean or (work.last.is_whole and not work.last.unloaded):
+        yield "vanished", lost.vanished
+        yield "moved", lost.moved
+    for id in new_tests(trial):
+        fails = fails_without_change(id, trial.without_change) if trial.without_change else None
+        yield "new" if fails is None else "new_proving" if fails else "new_idle", {id}
+
+
+def _fixed(trial: Trial) -> set[str]:
+    if not trial.base:
+        return set()
+    return fixed(trial.base, trial.ground) - trial.work.flaky - trial.work.last.failed - trial.base.flaky
+
+
+def _made_progress(facts: Facts) -> bool:
+    return any(change in ("fixed", "new_proving") and ids for trial in facts.trials for change, ids in _changes(trial))
+
+
+def _only_old_failures(trial: Trial, source: CheckSource) -> bool:
+    last = trial.work.last
+    if source != "detected" or trial.is_hidden or not trial.base or not last.is_whole:
+        return False
+    return bool(last.failed) and last.failed - trial.work.flaky <= trial.base.failed
+
+
+def _of_scope(facts: Facts) -> Iterator[Observation]:
+    if facts.outside:
+        yield Observation("failed", f"This work changes {_some(facts.outside)}, outside the paths that it may change.")
+    if not facts.trials:
+        yield Observation("unverified", "No checks were named, so nothing was checked.")
+
+
+def _of_trial(trial: Trial, facts: Facts) -> Iterator[Observation]:
+    found = list(_of_work(trial, facts)) or [*_of_evidence(trial, facts), *_of_trust(trial), *_of_flakes(trial)]
+    if not trial.is_hidden:
+        yield from found
+    else:
+        yield from (replace(one, text=_OF_HIDDEN[one.effect]) for one in found if one.effect in _OF_HIDDEN)
+
+
+def _of_work(trial: Trial, facts: Facts) -> Iterator[Observation]:
+    """What stands against the check's own run. Nothing else about it then matters."""
+    last = trial.work.last
+    result, check = last.result, f"`{last.result.command}`"
+    hint = f" {result.hint}" if result.hint else ""
+    if result.timed_out:
+        yield Observation("unverified", f"{check} was still running when the time ran out.")
+    elif result.exit_code == NOT_FOUND and not last.failed:
+        way_out = hint or " Check its name, and the PATH that Splashdeck was started with."
+        yield Observation("unverified", f"{check} could not run: a program was not found.{way_out}")
+    elif not (result.exit_code or last.is_whole) and last.unloaded and last.failed == last.unloaded:
+        yield Observation("unverified", f"{check} exited with status 0, but {_UNFINISHED}.", is_mendable=True)
+    elif is_red(trial, facts.source):
+        fresh = last.failed - trial.base.failed if trial.base and facts.source == "detected" else set()
+        tests = f", {'and' if result.exit_code else 'but'} {_some(fresh or last.failed)} failed" if last.failed else ""
+        yield Observation("failed", f"{check} exited with status {result.exit_code}{tests}.{hint}")
+    elif not last.is_clean and not _made_progress(facts):
+        text = (
+            f"{check} fails as it does on the base, in {_some(last.failed)}, and no test went from failing to passing."
         )
-        return "failed", f"`{real[0].command}` exited with status {real[0].exit_code}{others}.{lack}"
-    if failures:
-        way_out = _lacking(installed) if installed else "Check its name, and the PATH that Splashdeck was started with."
-        return "unverified", f"`{failures[0].command}` could not run: a program was not found. {way_out}"
-    for result in results:
-        if result.rewrote:
-            more = f" and {len(result.rewrote) - 1} more" if result.rewrote[1:] else ""
-            changed = (
-                f"`{result.command}` changed {result.rewrote[0]}{more}, so it did not check the files that would land"
-            )
-            return "unverified", f"{changed}. Run it in the session's folder first, or use a form that changes nothing."
-    if failures := [result for result in base_results if result.exit_code]:
-        return (
-            "suspect",
-            f"`{failures[0].command}` passes only with this work's own changes to tests or their settings.",
+        yield Observation("failed", text + hint)
+    elif rewrote := trial.work.result.rewrote or result.rewrote:
+        more = f" and {len(rewrote) - 1} more" if rewrote[1:] else ""
+        text = f"{check} changed {rewrote[0]}{more}, so it did not check the files that would land."
+        yield Observation(
+            "unverified", f"{text} Run it in the session's folder first, or use a form that changes nothing."
         )
-    passed = "The check passed" if len(results) == 1 else f"All {len(results)} checks passed"
-    return "passed", f"{passed}, also with the base's own tests and settings." if base_results else f"{passed}."
+
+
+def _of_evidence(trial: Trial, facts: Facts) -> Iterator[Observation]:
+    """Whether the exit status is borne out by tests that ran."""
+    last, base = trial.work.last, trial.base
+    check = f"`{last.result.command}`"
+    if gap := _gap(last, base) or (trial.trusted and _gap(last, trial.ground)):
+        if trial.trusted and not _gap(trial.ground, base):
+            yield Observation("suspect", f"With this work's changes to tests or their settings, {check} {gap}.")
+        else:
+            yield Observation("unverified", f"{check} exited with status 0, but {gap}.", is_mendable=True)
+    elif last.report and not last.executed:
+        ran_before = bool(base and (base.executed or base.failed))
+        is_alone = not any(other.work.last.executed or not other.work.last.report for other in facts.trials)
+        effect: Verdict = "unverified" if ran_before or is_alone else "passed"
+        yield Observation(effect, f"{check} exited with status 0, but ran no test.", is_mendable=ran_before)
+    elif trial.trusted and trial.ground.is_clean and (gap := _gap(trial.ground, base)):
+        yield Observation("unverified", f"With the base's tests, {check} {gap}.", is_mendable=True)
+
+
+def _gap(run: Run, before: Run | None) -> str | None:
+    if run.report is None:
+        had_results = before and (before.cases or _SUMMARY.search(before.result.output))
+        lacks_them = had_results and not _SUMMARY.search(run.result.output)
+        return "gave no test results, though it does on the base" if lacks_them else None
+    # A runner whose report is never whole, even where all goes well, says nothing by that.
+    is_usual = before is not None and before.is_clean and before.report is not None and not before.is_whole
+    return None if run.is_whole or is_usual or not run.is_clean else _UNFINISHED
+
+
+def _of_trust(trial: Trial) -> Iterator[Observation]:
+    """Whether the base's own tests ran on this code, and passed."""
+    last, ground, base = trial.work.last, trial.ground, trial.base
+    check = f"`{last.result.command}`"
+    if trial.trusted:
+        own = f"{check} passes only with this work's own changes to tests or their settings."
+        is_excused = not last.is_clean and ground.is_whole
+        if ground.result.timed_out:
+            yield Observation("unverified", f"With the base's tests, {check} was still running when its time ran out.")
+            return
+        if failing := ground.failed - last.failed - _excused_flakes(trial, trial.trusted):
+            yield Observation("suspect", f"{own} With the base's, {_some(failing)} failed.")
+            return
+        if not (ground.is_clean or is_excused or (trial.lenient and trial.lenient.last.is_clean)):
+            yield Observation("suspect", own)
+            return
+    if not base or not ground.report:
+        return
+    by_code, by_tests = losses(base, ground), losses(base, last)
+    if skipped := by_code.skipped | by_tests.skipped:
+        yield Observation("suspect", f"{_some(skipped)} ran on the base, and became skipped or expected to fail.")
+    if by_code.vanished:
+        yield Observation("suspect", f"{_some(by_code.vanished)} ran on the base, and did not run on this code.")
+    elif by_tests.vanished and last.report and not (by_tests.arrived & last.passed):
+        yield Observation("suspect", f"This work drops {_some(by_tests.vanished)}, and adds no test instead.")
+    elif by_tests.vanished and last.report:
+        yield Observation("passed", f"This work replaces {_some(by_tests.vanished)}, which its code also passes.")
+
+
+def _of_flakes(trial: Trial) -> Iterator[Observation]:
+    for run in (trial.work, trial.trusted):
+        if run and (doubtful := run.flaky - _excused_flakes(trial, run)):
+            text = f"{_some(doubtful)} failed in one run and passed in the next, and was not seen to vary on the base."
+            yield Observation("suspect", text)
+
+
+def _excused_flakes(trial: Trial, run: Run) -> set[str]:
+    """Those that vary on the base too, or that pass there and in a clean checkout of the work.
+
+    A second run in one checkout alone proves little, since the first may have left what the test needs.
+    """
+    if not trial.base:
+        return set()
+    clean = (one.passed for one in (trial.work, trial.trusted, trial.afresh) if one)
+    return run.flaky & (trial.base.flaky | (trial.base.passed & set().union(*clean)))
+
+
+def _why_passed(facts: Facts) -> str:
+    trials = facts.trials
+    shown = [trial for trial in trials if not trial.is_hidden]
+    if left := set().union(*(trial.work.last.failed for trial in shown)):
+        text = f"Some tests went from failing to passing, and only the base's own failures remain ({_some(left)})"
+    else:
+        text = "The check passed" if len(trials) == 1 else f"All {len(trials)} checks passed"
+    text += ", also with the base's own tests and settings." if any(trial.trusted for trial in trials) else "."
+    flaky = set().union(*(trial.work.flaky for trial in shown))
+    return f"{text} Flaky, and so run twice: {_some(flaky)}." if flaky else text
+
+
+def _listed(ids: Collection[str]) -> tuple[str, ...]:
+    return tuple(clipped(id) for id in sorted(ids)[:LISTED])
+
+
+def _some(ids: Collection[str]) -> str:
+    return some_of(_listed(ids))

@@ -84,5 +84,6 @@ MIGRATIONS = (
     WHEN EXISTS (SELECT 1 FROM tasks
         JOIN sessions ON sessions.id = json_extract(tasks.body, '$.session') WHERE tasks.id = old.task)
     BEGIN SELECT RAISE(ABORT, 'evidence is insert-only'); END;
+    CREATE TABLE baselines (key TEXT NOT NULL UNIQUE, body TEXT NOT NULL);
     """,
 )

@@ -266,11 +266,14 @@ class TaskRun:
         await pin(workspace.git, f"{self._id}/{tree}", tree)
         # The verifier ends a late check itself, and needs a moment more to record what it printed.
         self._move_deadline(self._until + _RECORDING_SECONDS)
-        found = await self._verifier.verify(subject, self._contract.checks)
+        terms = self._contract
+        found = await self._verifier.verify(
+            subject, terms.checks, source=terms.source, hidden=terms.hidden, allowed=terms.allowed, on_step=self._show
+        )
         if not found.changed and turn and turn.outcome == "empty":
             found = replace(found, reason="The agent ended its turn with no output, and changed nothing.")
         await self._book.write(seen_as(replace(self._task, verification=found), tree), found)
-        if any(result.timed_out for result in (*found.results, *found.base_results)):
+        if found.out_of_time:
             raise DeckError(self._late)
         self._move_deadline(self._until)
         if found.problem:

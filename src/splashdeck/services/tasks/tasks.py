@@ -27,7 +27,9 @@ from splashdeck.services.tasks.contracts import Contracts, Terms
 from splashdeck.services.tasks.loop import Attempts, TaskRun
 from splashdeck.services.tasks.queue import TaskQueue
 from splashdeck.services.workspace import Workspace, require_active
+from splashdeck.store.baselines import StoredBaselines
 from splashdeck.system.redaction import MASK
+from splashdeck.verify.baselines import Baselines
 from splashdeck.verify.bench import Bench
 from splashdeck.verify.verifier import Verifier
 
@@ -38,6 +40,7 @@ class Tasks:
         self._projects = projects
         self._sessions = sessions
         self._checkouts = core.data.subfolder("checkouts")
+        self._baselines = Baselines(StoredBaselines(core.store.database, core.redactor))
         self.book = book
         self._runs: dict[str, TaskRun] = {}
         """By session: each has at most one task running."""
@@ -210,7 +213,7 @@ class Tasks:
         # Setup ran for the session that the worktree was made for, which this one may only have taken over from.
         sharing = (r for r in self._sessions.records.values() if r.session.folder == record.session.folder)
         owner = next((other for other in sharing if other.session.owns_worktree), record)
-        return Verifier(bench, lambda: owner.session.preparation)
+        return Verifier(bench, lambda: owner.session.preparation, self._baselines)
 
     async def _agree(self, session: Session, contract: Contract, workspace: Workspace) -> tuple[Task, Agreed]:
         stored = self._core.redactor.record(contract)

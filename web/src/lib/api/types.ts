@@ -802,6 +802,8 @@ export interface Observation {
   text: string;
   /** The lines of the diff that it is about. */
   quote: string;
+  /** Though no check failed, the agent is told of it. */
+  is_mendable: boolean;
 }
 
 /** The tests that fared alike, from the base to this tree. */

@@ -1,0 +1,60 @@
+"""Reading and writing the files of trees, with no checkout."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from splashdeck.git.command import Git
+from splashdeck.git.diffs import shown_path
+
+LINK = "120000"
+_LARGEST = 1024 * 1024
+_MOST = 48 * _LARGEST
+
+
+class TreeFile(NamedTuple):
+    mode: str
+    id: str
+
+
+async def files_of(git: Git, tree: str) -> dict[str, TreeFile]:
+    listing = await git.raw("ls-tree", "-r", "-z", "--full-tree", tree)
+    rows = (line.split(b"\t", 1) for line in listing.split(b"\0")[:-1])
+    return {shown_path(path): TreeFile(*facts.decode().split()[::2]) for facts, path in rows}
+
+
+async def texts_of(git: Git, ids: Iterable[str]) -> dict[str, str]:
+    """Of as many of those blobs as fit in memory, in their order. Binary and very large ones are left out."""
+    if not (asked := "".join(f"{id}\n" for id in dict.fromkeys(ids))):
+        return {}
+    listing = await git.text("--no-replace-objects", "cat-file", "--batch-check", stdin=asked.encode())
+    sizes = dict(_fitting(listing))
+    wanted = "".join(f"{id}\n" for id in sizes).encode()
+    output = await git.raw("--no-replace-objects", "cat-file", "--batch=", stdin=wanted)
+    texts, start = {}, 1
+    for id, size in sizes.items():
+        if b"\0" not in (content := output[start : start + size]):
+            texts[id] = content.decode(errors="replace").replace("\r\n", "\n")
+        start += size + 2
+    return texts
+
+
+def _fitting(listing: str) -> Iterator[tuple[str, int]]:
+    room = _MOST
+    for id, kind, *size in map(str.split, listing.split("\n")):
+        if kind == "blob" and int(size[0]) <= min(_LARGEST, room):
+            room -= int(size[0])
+            yield id, int(size[0])
+
+
+async def files_mentioning(git: Git, commit: str, words: Collection[str]) -> list[str]:
+    if not words:
+        return []
+    patterns = os.fsencode("".join(f"{word}\n" for word in words if word and "\n" not in word))
+    options = ("--no-color", "--no-recurse-submodules", "--full-name", "-lzIF")
+    reply = await git.attempt("grep", *options, "-f", "-", commit, "--", stdin=patterns)
+    return [shown_path(name.partition(b":")[2]) for name in reply.output.split(b"\0")[:-1]]
+
+
+async def store_text(git: Git, text: str) -> str:
+    return await git.text("hash-object", "-w", "--stdin", stdin=text.encode(errors="replace"))

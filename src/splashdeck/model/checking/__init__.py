@@ -1,0 +1,1 @@
+"""Checking the checks: which files steer them, and what their runs show beside the base's."""
