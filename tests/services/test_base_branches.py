@@ -2,7 +2,7 @@ import pytest
 
 from splashdeck.git.branches import branches, starting_point
 from splashdeck.git.command import Git
-from splashdeck.git.landing import BranchMoved, land
+from splashdeck.git.landing.target import Loose, Target
 from splashdeck.model.places import Branch
 from splashdeck.model.problems import DeckError
 from tests.support.tasks import GREEN, outcome, run
@@ -51,16 +51,20 @@ async def test_names_are_data_and_only_a_local_branch_is_a_target(world, release
 async def test_a_branch_in_use_elsewhere_moves_only_with_its_files(world, release):
     git, other = Git(world.repo, world.env), world.root / "other"
     tree = world.git("rev-parse", world.commit({"colour.txt": "green"}) + "^{tree}")
-    with pytest.raises(BranchMoved):
-        await land(git, "release", world.git("rev-parse", "main"), tree, "Land", aside=True)
+    commit = world.git("commit-tree", "-p", release, "-m", "Land", tree)
+
+    async def land():
+        await (await Target.find(git, "release", aside=True)).move(release, commit, "land", Loose())
+        return commit
+
     world.git("worktree", "add", other, "release")
     (other / "colour.txt").write_text("unsaved")
     with pytest.raises(DeckError, match="in the way"):
-        await land(git, "release", release, tree, "Land", aside=True)
+        await land()
     world.git("restore", ".", cwd=other)
     world.git("-c", "sequence.editor=sed -i 1ibreak", "rebase", "-i", "HEAD^", cwd=other)
     with pytest.raises(DeckError, match="rebase"):
-        await land(git, "release", release, tree, "Land", aside=True)
+        await land()
     world.git("rebase", "--abort", cwd=other)
-    assert await land(git, "release", release, tree, "Land", aside=True) == world.git("rev-parse", "release")
+    assert await land() == world.git("rev-parse", "release")
     assert ((other / "colour.txt").read_text(), world.git("status", "--porcelain", cwd=other)) == ("green", "")

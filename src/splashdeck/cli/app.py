@@ -20,6 +20,7 @@ _COMMANDS = {
         "diff": "tasks:diff",
         "verify": "run:verify",
         "apply": "landing:apply",
+        "undo": "landing:undo",
         "resume": "run:resume",
         "pick": "races:pick",
         "cancel": "tasks:cancel",

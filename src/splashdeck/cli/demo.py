@@ -69,7 +69,7 @@ async def _tour(data: DataFolder, project: Path, *, browser: bool, json: bool) -
             await _visit(client, task.id)
         else:
             to.line((f"\n$ splashdeck apply {task.id}", "bold"))
-            await print_task(client, to, task := await client.call(Apply(task.id)))
+            await print_task(client, to, task := await client.call(Apply(task.id, keep=True)))
         if json:
             output.json(await task_json(client, task))
     to.line("\nNext, in a repository of your own: splashdeck doctor, then splashdeck web")

@@ -55,7 +55,7 @@ def invoke(
 def out_of_reach(problem: Problem) -> Problem:
     """The problem of a run with no history, without a hint that counts on finding that run again."""
     if re.search(
-        r"[Rr]un: splashdeck (apply|cancel|exec|resume|sessions|status|verify) |conversation is kept", problem.hint
+        r"[Rr]un: splashdeck (apply|undo|cancel|exec|resume|sessions|status|verify) |conversation is kept", problem.hint
     ):
         return replace(problem, hint="With --no-history, no other command can go on with this. Its files are kept.")
     return problem

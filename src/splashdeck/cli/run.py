@@ -24,6 +24,7 @@ from splashdeck.cli.invoke import (
     policy_for,
     read_prompt,
 )
+from splashdeck.cli.landing import Keep, show_queue
 from splashdeck.cli.output import err, out
 from splashdeck.cli.preparing import Base, Trust, making_worktree, project_folder, settle_trust, show_setup
 from splashdeck.cli.progress import live_progress
@@ -78,6 +79,7 @@ def run(
     exclude_changes: Exclude = False,
     trust: Trust = False,
     apply: bool = False,
+    keep: Keep = False,
     detach: bool = False,
     allow: Allow | None = None,
     max_passes: MaxPasses = None,
@@ -114,7 +116,7 @@ def run(
         changes = chosen_changes(include=include_changes, exclude=exclude_changes)
         await settle_trust(client, folder, trust=trust)
         key, agents = new_id() + new_id(), entrants_of(agent, attempts, judge)
-        wanted = CreateTask(key, folder, text, verify, agents[0], limits, policy, apply, base, hidden_check, path)
+        wanted = CreateTask(key, folder, text, verify, agents[0], limits, policy, apply, base, hidden_check, path, keep=keep)
         wanted = await settle_terms(client, wanted, changes)
         with cancel_on_interrupt(client, key):
             with making_worktree():
@@ -187,6 +189,7 @@ async def _session_of(client: Client, id: str) -> Session:
 async def follow_task(client: Client, task: Task, format: Format, *, ask: bool, from_start: bool = True) -> Task:
     if format == "stream-json":
         output.json(stream_line("start", {"session": task.session, "agent": task.contract.agent, "task": task.id}))
+    show_queue(client, task.id)
     with live_progress(client, [task], format):
         await show_setup(client, task.session)
         async with following(client, task.session, format, answers=err, ask=ask, from_start=from_start):

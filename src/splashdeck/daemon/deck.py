@@ -15,6 +15,7 @@ from splashdeck.services.handoff.handoffs import Handoffs
 from splashdeck.services.handoff.resumes import Resumes
 from splashdeck.services.history.history import History
 from splashdeck.services.landing.landing import Landing
+from splashdeck.services.landing.tidying import Tidying
 from splashdeck.services.library.library import Library
 from splashdeck.services.projects import Projects
 from splashdeck.services.races.races import Races
@@ -85,8 +86,10 @@ class Deck:
         resumes = Resumes(core, sessions, tasks)
         resumes.recover()
         clear_passing(core)
+        storage = Storage(core, sessions, book, archive)
+        landing = Landing(core, sessions, tasks, Tidying(core, sessions, archive, storage, terminals))
+        await landing.recover()
         reports = Reports(core, book)
-        landing = Landing(core, sessions, tasks)
         races = Races(core, sessions, tasks, landing, await saved_races(store.database))
         await races.recover()
         return cls(
@@ -110,17 +113,18 @@ class Deck:
             History(core, projects, sessions),
             archive,
             Deleting(core, sessions, tasks, archive),
-            Storage(core, sessions, book, archive),
+            storage,
         )
 
     @property
     def is_busy(self) -> bool:
         working = self.resumes.are_scheduled or any(record.session.is_busy for record in self.sessions.records.values())
-        tasks = any(task.is_running for task in self.tasks.book.all())
+        tasks = self.landing.is_busy or any(task.is_running for task in self.tasks.book.all())
         return working or tasks or self.terminals.are_running or any(race.is_running for race in self.races.all())
 
     async def stop_work(self) -> None:
         self.resumes.close()
+        self.landing.close()
         await self.history.visits.close()
         await self.races.close()
         await self.tasks.close()

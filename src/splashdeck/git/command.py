@@ -37,6 +37,8 @@ class Git:
 
     folder: Path
     env: Mapping[str, str]
+    holding: tuple[int, ...] = ()
+    """Descriptors for git to inherit, so that their locks last as long as it does."""
 
     def at(self, folder: Path | str) -> "Git":
         return replace(self, folder=Path(folder))
@@ -57,6 +59,7 @@ class Git:
                 stderr=PIPE,
                 env=self.variables,
                 start_new_session=True,
+                pass_fds=self.holding,
             )
         except FileNotFoundError:
             raise blocked("git is not on the PATH.", "Install git 2.34 or newer.") from None
@@ -80,7 +83,7 @@ class Git:
     async def ask(self, *args: str) -> str | None:
         """For commands whose exit status 1 means no, or none."""
         reply = await self.attempt(*args)
-        if reply.code > 1:
+        if reply.code not in (0, 1):
             raise self.error(args, reply)
         return None if reply.code else os.fsdecode(reply.output).removesuffix("\n")
 

@@ -56,13 +56,16 @@ async def pin(git: Git, name: str, target: str) -> None:
 
 async def with_identity(git: Git) -> Git:
     """Commits are the user's. Where git knows no user, they are Splashdeck's."""
-    if not (await git.attempt("var", "GIT_COMMITTER_IDENT")).code:
+    reply = await git.attempt(*(asked := ("var", "GIT_COMMITTER_IDENT")))
+    if not reply.code:
         return git
+    if reply.code != 128:
+        raise git.error(asked, reply)
     roles = ("AUTHOR", "COMMITTER")
     return git.setting(**{f"GIT_{role}_{key}": value for role in roles for key, value in _NAMELESS.items()})
 
 
-async def commit_tree(git: Git, tree: str, parent: str, message: str, *, sign: bool = False) -> str:
+async def commit_tree(git: Git, tree: str, parent: str, message: str, *, merged: str | None = None) -> str:
     git = await with_identity(git)
-    signing = "--gpg-sign" if sign else "--no-gpg-sign"
-    return await git.text("commit-tree", signing, "-p", parent, tree, stdin=message.replace("\0", "").encode())
+    parents = ("-p", parent, *(("-p", merged) if merged else ()))
+    return await git.text("commit-tree", "--no-gpg-sign", *parents, tree, stdin=message.replace("\0", "").encode())

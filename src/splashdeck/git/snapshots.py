@@ -38,7 +38,7 @@ class Glance:
 
 
 @contextlib.contextmanager
-def _own_index(git: Git) -> Iterator[tuple[Git, Path]]:
+def own_index(git: Git) -> Iterator[tuple[Git, Path]]:
     with tempfile.TemporaryDirectory(prefix="splashdeck-index-") as folder:
         index = Path(folder, "index")
         yield git.setting(GIT_INDEX_FILE=str(index)), index
@@ -50,15 +50,15 @@ async def copy_of_index(git: Git) -> AsyncIterator[Git]:
     real = Path(await git.text("rev-parse", "--path-format=absolute", "--git-path", "index"))
     with contextlib.ExitStack() as stack:
         try:
-            scratch, index = stack.enter_context(_own_index(git))
-            await asyncio.to_thread(_copy_index, real, index)
+            scratch, index = stack.enter_context(own_index(git))
+            await asyncio.to_thread(copy_index, real, index)
         except OSError as error:
             hint = "Check its permissions, and the free space in the temporary folder."
             raise failed(f"Cannot copy {real}: {error.strerror}.", hint) from None
         yield scratch
 
 
-def _copy_index(real: Path, index: Path) -> None:
+def copy_index(real: Path, index: Path) -> None:
     """Its time matters: git rereads files as new as the index."""
     with contextlib.suppress(FileNotFoundError), real.open("rb") as source:
         with index.open("wb") as copy:
@@ -135,7 +135,7 @@ async def dangling_pointers(git: Git, tree: str, changes: Iterable[TreeChange]) 
 async def with_reverted(git: Git, tree: str, changes: Iterable[TreeChange]) -> str:
     """`tree` with those changes undone. `git` is at the top of a checkout."""
     lines = b"".join(f"{change.old_mode} {change.old_id}\t".encode() + change.raw_path + b"\0" for change in changes)
-    with _own_index(git) as (scratch, _):
+    with own_index(git) as (scratch, _):
         await scratch.raw("read-tree", tree)
         await scratch.raw("update-index", "--replace", "-z", "--index-info", stdin=lines)
         return await scratch.text("write-tree")
@@ -149,7 +149,7 @@ async def stands_for(git: Git, capped: str, whole: str) -> bool:
     for change in changes:
         if await _is_surely_resized(git, change):
             return False
-    with _own_index(git) as (scratch, _):
+    with own_index(git) as (scratch, _):
         await scratch.raw(*OPTIONS, "read-tree", whole)
         paths = b"".join(change.raw_path + b"\0" for change in changes)
         hashed = await scratch.attempt(*OPTIONS, "update-index", "--info-only", "-z", "--stdin", stdin=paths)
@@ -158,7 +158,7 @@ async def stands_for(git: Git, capped: str, whole: str) -> bool:
 
 async def check_out(git: Git, tree: str, paths: Iterable[bytes], into: Path) -> None:
     """Write files of a tree below another folder, as a checkout would, with its filters and line ends."""
-    with _own_index(git) as (scratch, _):
+    with own_index(git) as (scratch, _):
         await scratch.raw(*OPTIONS, "read-tree", tree)
         await scratch.raw("checkout-index", f"--prefix={into}/", "-z", "--stdin", stdin=b"\0".join([*paths, b""]))
 

@@ -42,7 +42,7 @@ async def add_worktree(
             finished = await _kept(inside, supervisor, *_READ_TREE, "-u", work.files)
             if finished.code:
                 raise _setup_error(finished.output)
-        await _add_submodules(inside, supervisor, git.folder)
+        await add_submodules(inside, supervisor, git.folder)
         if work:
             await inside.raw(*_READ_TREE, work.staged)
     except BaseException:
@@ -94,7 +94,7 @@ def _setup_error(errors: str) -> DeckError:
     return blocked("Setup failed: git could not make a checkout.", "Fix what git reports, then try again.", errors)
 
 
-async def _add_submodules(git: Git, supervisor: Supervisor, original: Path) -> None:
+async def add_submodules(git: Git, supervisor: Supervisor, original: Path) -> None:
     if not (git.folder / ".gitmodules").is_file():
         return
     listing = await git.ask("config", "-z", "--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$") or ""
@@ -107,7 +107,7 @@ async def _add_submodules(git: Git, supervisor: Supervisor, original: Path) -> N
         if not copied:
             await _fetch_submodule(git, supervisor, path)
         if (git.folder / path / ".git").exists():
-            await _add_submodules(git.at(git.folder / path), supervisor, original / path)
+            await add_submodules(git.at(git.folder / path), supervisor, original / path)
 
 
 async def _copy_submodule(git: Git, key: str, path: str, source: Path) -> bool:

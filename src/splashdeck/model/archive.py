@@ -9,6 +9,8 @@ class Archived(Record, frozen=True):
     at: datetime
     moving: bool = False
     """Its worktree is on its way out or back. A daemon that finds this at its start brings the worktree back."""
+    tidied: bool = False
+    """Nobody asked for it, so whatever needs the worktree restores it."""
 
 
 class Loss(Record, frozen=True):

@@ -1,19 +1,26 @@
-"""What may land, and what its commit says."""
+"""What may land, and what is said where it may not."""
 
 from splashdeck.model.checks import Verification
-from splashdeck.model.problems import refused
-from splashdeck.model.sessions import title_from
+from splashdeck.model.diffs import exact_diff_command
+from splashdeck.model.landings import Refused
+from splashdeck.model.preparation import some_of
+from splashdeck.model.problems import DeckError, refused
+from splashdeck.model.repair import quoted
+from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Task
+from splashdeck.model.verdict_words import failure_text
 
-_SUBJECT_CHARS = 72
+
+def require_not_running(task: Task) -> None:
+    if task.is_running:
+        raise refused(f"Task {task.id} is still running.", f"Wait for it, or run: splashdeck cancel {task.id}")
 
 
 def evidence_to_land(task: Task, *, accept_suspect: bool) -> Verification:
-    if task.is_running:
-        raise refused(f"Task {task.id} is still running.", f"Wait for it, or run: splashdeck cancel {task.id}")
+    require_not_running(task)
     if task.verdict == "suspect" and not accept_suspect:
         hint = f"Read the diff. If its changes to the tests are right, run: splashdeck apply {task.id} --accept-suspect"
-        raise refused(f"The verdict is suspect. {task.reason}", hint)
+        raise Refused("suspect", f"The verdict is suspect. {task.reason}", hint)
     if task.verification and not task.verification.changed and not task.stale:
         raise refused("Nothing changed, so there is nothing to land.", f"To see why, run: splashdeck explain {task.id}")
     if not task.verification or task.verdict not in ("passed", "suspect"):
@@ -23,9 +30,48 @@ def evidence_to_land(task: Task, *, accept_suspect: bool) -> Verification:
     return task.verification
 
 
-def commit_message(task: Task, agent_name: str) -> str:
-    request = task.contract.request.strip()
-    subject = title_from(request, _SUBJECT_CHARS)
-    checks = [f"Checked-with: {' '.join(check.split())}" for check in task.contract.checks]
-    trailers = "\n".join([f"Agent: {agent_name}", *checks, f"Verdict: {task.verdict}"])
-    return "\n\n".join([subject, *([request] if request != subject else []), trailers]) + "\n"
+def by_hand(verification: Verification) -> str:
+    return f"To take the changes, run: {exact_diff_command(verification.base, verification.tree)} | git apply"
+
+
+def conflict(session: Session, files: tuple[str, ...], told: str) -> Refused:
+    assert session.worktree
+    branch = session.worktree.target
+    message = f"{branch} has moved on, and conflicts with this work in {some_of(files)}. Nothing was merged."
+    by_you = f"Run `git merge {branch}` in {session.worktree.root}, resolve it, and verify again."
+    return Refused("conflict", message, f"{by_you}\n{_to_agent(session.task)}" if session.task else by_you, told, files)
+
+
+def markers_left(task: Task, files: tuple[str, ...]) -> Refused:
+    hint = f"Resolve them in the worktree, and verify again.\n{_to_agent(task.id)}"
+    return Refused("conflict", f"There are still conflict markers in {some_of(files)}.", hint, files=files)
+
+
+def red_combination(task: Task, branch: str) -> Refused:
+    message = f"{branch} has moved on, and together with it this work fails. {task.reason}"
+    detail = failure_text(task.verification) if task.verification else ""
+    return Refused("combination", message, f"{branch} was not changed. {_to_agent(task.id)}", detail)
+
+
+def not_resolved(task: Task) -> DeckError:
+    assert task.problem
+    return refused(f"Nothing has landed. {task.problem.message}", task.problem.hint, task.problem.detail)
+
+
+def conflict_prompt(branch: str, files: tuple[str, ...], told: str) -> str:
+    return (
+        f"The branch {branch} has moved on, and has been merged into your files. These conflict with your work:\n\n"
+        + quoted("\n".join(files))
+        + (f"\n\nGit said:\n\n{quoted(told)}" if told else "")
+        + "\n\nEdit them so that they do what both sides meant, and remove every conflict marker (lines of <<<<<<<, "
+        "======= and >>>>>>>). Where a file has none, as when it is binary or one side deleted it, decide what should "
+        "be there. Only edit files: there is no need to stage, commit or merge."
+    )
+
+
+def combination_prompt(branch: str, repair: str) -> str:
+    return f"Your files now hold your work together with the latest of the branch {branch}.\n\n{repair}"
+
+
+def _to_agent(task: str | None) -> str:
+    return f"To hand it to the agent, run: splashdeck apply {task} --resolve"

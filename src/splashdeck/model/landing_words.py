@@ -32,7 +32,8 @@ def told(piece: LandingEvidence) -> tuple[str, str]:
             return _landed(piece)
         case Undone():
             how = f"with the revert commit {piece.revert[:10]}" if piece.revert else "by moving the branch back"
-            return f"Commit {piece.commit[:10]} was taken back from {piece.branch}, {how}.", _skipped(piece)
+            detail = "\n".join(filter(None, (_skipped(piece), *piece.notes)))
+            return f"Commit {piece.commit[:10]} was taken back from {piece.branch}, {how}.", detail
         case _:
             assert_never(piece)
 
@@ -44,6 +45,7 @@ def _landed(landed: Landed) -> tuple[str, str]:
         f"Hooks passed: {', '.join(landed.hooks)}." if landed.hooks else "",
         _skipped(landed),
         "The landing was cut off, and finished from its journal." if landed.recovered else "",
+        *landed.notes,
     )
     accepted = " A person accepted the suspect verdict." if landed.accepted_suspect else ""
     return text + accepted, "\n".join(filter(None, notes))

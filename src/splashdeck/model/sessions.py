@@ -47,6 +47,8 @@ class Worktree(Record, frozen=True):
     """A port that was free, and is no other worktree's, for its development server."""
     aside: bool = False
     """The target was chosen while another branch was checked out, so landing does not ask for a switch to it."""
+    included: str | None = None
+    """The commit of the user's uncommitted changes that it began at. Its parent is on the target."""
 
 
 class TurnTrees(Record, frozen=True):

@@ -28,6 +28,11 @@ class TaskSettings(Record, frozen=True):
     max_cost: Annotated[float, Meta(gt=0)] | None = None
 
 
+class LandingSettings(Record, frozen=True):
+    hook_seconds: Annotated[float, Meta(gt=0)] = 300
+    signing_seconds: Annotated[float, Meta(gt=0)] = 60
+
+
 class AgentSettings(Record, frozen=True):
     """A key that is None leaves the catalogue's value."""
 
@@ -68,6 +73,7 @@ class Settings(Record, frozen=True):
     history: History = History()
     daemon: DaemonSettings = DaemonSettings()
     tasks: TaskSettings = TaskSettings()
+    landing: LandingSettings = LandingSettings()
     agents: dict[str, AgentSettings] = {}  # noqa: RUF012 - msgspec copies it
     sandbox: SandboxSettings = SandboxSettings()
     checks: CheckSettings = CheckSettings()

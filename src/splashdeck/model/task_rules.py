@@ -11,7 +11,7 @@ CHECKING = "Checking a snapshot in a separate checkout"
 
 
 def unchecked(task: Task) -> Task:
-    return replace(task, verification=None, verdict="unverified", reason=NOT_CHECKED, stale=False)
+    return replace(task, verification=None, verdict="unverified", reason=NOT_CHECKED, stale=False, refusal=None)
 
 
 def most_passes(task: Task) -> int:

@@ -12,10 +12,13 @@ from splashdeck.git import repository
 from splashdeck.git.branches import starting_point
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import tree_changes
-from splashdeck.git.landing import merge_into, rest_on
+from splashdeck.git.landing.journal import settle_all
+from splashdeck.git.landing.merging import Merge, carried, merge
+from splashdeck.git.landing.worktree import rest_on, take_in
 from splashdeck.git.registrations import is_registered
 from splashdeck.git.snapshots import beyond_snapshots, copy_of_index, snapshot
 from splashdeck.git.worktrees import Uncommitted, add_worktree, take_back
+from splashdeck.model.landing_rules import conflict
 from splashdeck.model.problems import DeckError, Problem, blocked, usage
 from splashdeck.model.sessions import Session, Worktree
 from splashdeck.services.core import Core
@@ -191,21 +194,50 @@ class Workspace:
         if base is None:
             # The repository has been made, or had its first commit, since.
             return await self.git.ask("rev-list", "--max-parents=0", "-1", "--ignore-missing", "HEAD") or None
-        if tip and tip != base:
-            shared = await self.git.ask("merge-base", tip, "HEAD")
-            if shared and await repository.is_ancestor(self.git, base, shared):
-                return shared
+        if tip and tip != base and (shared := await self.git.ask("merge-base", tip, "HEAD")):
+            footing = await self.footing(base)
+            if shared != footing and await repository.is_ancestor(self.git, footing, shared):
+                return (footing != base and await self._carried_to(shared)) or shared
         return base
+
+    async def footing(self, base: str) -> str:
+        """The commit of the target branch that work on `base` is built on.
+
+        That is `base` itself, unless it is a commit of the user's uncommitted changes.
+        """
+        included = self._session.worktree and self._session.worktree.included
+        parent = included and await repository.resolve(self.git, f"{base}^")
+        return parent if parent and base in (included, await self._carried_to(parent)) else base
 
     async def tip_ahead(self) -> str | None:
         """The target branch's tip, if that has gained commits which this work lacks."""
         base, tip = await self.base(), await self.target_tip()
+        base = base and await self.footing(base)
         return tip if base and tip and tip != base and await repository.is_ancestor(self.git, base, tip) else None
 
-    async def catch_up(self, tip: str) -> None:
-        """Merge what the target branch has gained, since only a tree built on its tip can land."""
-        if worktree := self._session.worktree:
-            await merge_into(self.git, worktree.branch, await self.snapshot(), tip, worktree.target or tip)
+    async def catch_up(self, tip: str, *, with_markers: bool = False) -> tuple[str, Merge]:
+        """Merge what the target branch has gained, since only a tree built on its tip can land.
+
+        Gives the snapshot before, and the merge. One that conflicts is refused, unless markers are wanted.
+        """
+        worktree, base = self._session.worktree, await self.base()
+        assert worktree
+        assert base
+        await settle_all(self.git)
+        work, theirs = await self.snapshot(), tip
+        if (footing := await self.footing(base)) != base:
+            # The user's changes stay a commit of their own, or they would be judged as the agent's.
+            theirs = await carried(self.git, footing, base, tip)
+        merged = await merge(self.git, base, work, theirs)
+        if merged.conflicts and not with_markers:
+            raise conflict(self._session, merged.names, merged.told)
+        if theirs != tip:
+            await repository.pin(self.git, f"included/{self.git.folder.name}/{tip}", theirs)
+        await take_in(self.git, worktree.branch, work, theirs, merged)
+        return work, merged
+
+    async def _carried_to(self, commit: str) -> str | None:
+        return await repository.resolve(self.git, f"refs/splashdeck/included/{self.git.folder.name}/{commit}")
 
 
 def _slug(title: str) -> str:

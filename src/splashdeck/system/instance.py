@@ -22,7 +22,7 @@ class Address(Record, frozen=True):
         return f"http://127.0.0.1:{self.port}"
 
 
-def _try_lock(descriptor: int, kind: int) -> bool:
+def try_lock(descriptor: int, kind: int) -> bool:
     try:
         fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -34,7 +34,7 @@ def claim(data: DataFolder) -> bool:
     """Take the lock for the life of this process. False if another daemon holds it."""
     descriptor = open_private(data.lock, os.O_RDWR)
     # A client that is only looking holds it shared, and for an instant.
-    while not _try_lock(descriptor, fcntl.LOCK_EX):
+    while not try_lock(descriptor, fcntl.LOCK_EX):
         if is_claimed(data):
             os.close(descriptor)
             return False
@@ -48,7 +48,7 @@ def is_claimed(data: DataFolder) -> bool:
         return False
     descriptor = open_private(data.lock, os.O_RDWR)
     try:
-        return not _try_lock(descriptor, fcntl.LOCK_SH)
+        return not try_lock(descriptor, fcntl.LOCK_SH)
     finally:
         os.close(descriptor)
 

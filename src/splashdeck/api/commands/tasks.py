@@ -60,6 +60,8 @@ class CreateTask(Command[Task], frozen=True):
     run_detected: bool = False
     """The user's consent to detected checks where there is no sandbox."""
     isolation: Isolation = Isolation()
+    keep: bool = False
+    """With `apply`: as for `work/apply`."""
 
 
 class TaskPreview(Record, frozen=True):

@@ -42,6 +42,7 @@ class Handlers:
         if self._closing:
             raise blocked("The daemon is stopping.", "Try again in a moment.")
         self._under_way.hold(asyncio.current_task())
+        await self._deck.landing.wake_for(command, caller.env)
         return await self._table[type(command)](self._deck, command, caller)
 
     async def close(self) -> None:

@@ -13,7 +13,9 @@ from splashdeck.model.tasks import Explanation, Task
 async def cancel(deck: Deck, command: api.Cancel, caller: Caller) -> api.Stopped:
     id, was_racing = await deck.races.cancel(command.id)
     stopped = await deck.tasks.cancel(id)
-    return replace(stopped, was_running=True) if await deck.resumes.cancel(stopped.session) or was_racing else stopped
+    left_queue = stopped.task is not None and await deck.landing.cancel(stopped.task.id)
+    was_due = await deck.resumes.cancel(stopped.session)
+    return replace(stopped, was_running=True) if was_due or was_racing or left_queue else stopped
 
 
 @handles
@@ -25,7 +27,7 @@ async def verify(deck: Deck, command: api.Verify, caller: Caller) -> Task:
 async def create_task(deck: Deck, command: api.CreateTask, caller: Caller) -> Task:
     task = await deck.tasks.create(command, caller.env)
     if command.apply:
-        deck.landing.apply_when_passed(task.id, caller.env)
+        deck.landing.apply_when_passed(task.id, caller.env, keep=command.keep)
     return task
 
 

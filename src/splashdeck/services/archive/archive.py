@@ -48,7 +48,7 @@ class Archive:
             with _explained():
                 yield self._sessions.find(session.id)
 
-    async def put(self, id: str, caller: CallerEnv) -> Session:
+    async def put(self, id: str, caller: CallerEnv, *, tidied: bool = False) -> Session:
         if self._core.store.database.path is None:
             raise refused("With history off, nothing would remember an archive.", "Keep the session, or delete it.")
         async with self.holding(id) as session:
@@ -63,7 +63,7 @@ class Archive:
                 if self._sessions.find(session.id).archived:
                     await self._restore(session.id, caller, mending=False)
                 raise
-            await self._sessions.records[session.id].update(archived=Archived(now()))
+            await self._sessions.records[session.id].update(archived=Archived(now(), tidied=tidied))
             return self._sessions.find(session.id)
 
     async def restore(self, id: str, caller: CallerEnv) -> Session:
@@ -140,6 +140,8 @@ class Archive:
         stop = f"Wait for it, or run: splashdeck cancel {session.id}"
         if session.task and self._tasks.book[session.task].is_running:
             raise refused(f"A task is running in {name}.", stop)
+        if session.task and self._tasks.book[session.task].queued:
+            raise refused(f"A landing is under way in {name}.", stop)
         if conversation.in_turn or session.is_busy:
             raise refused(f"Setup or the agent is at work in {name}.", stop)
         if programs := self._terminals.programs_in(session.id):
@@ -147,13 +149,13 @@ class Archive:
 
     async def _restore(self, id: str, caller: CallerEnv, *, mending: bool, was_archived: bool = True) -> None:
         record = self._sessions.records[id]
-        at = record.session.archived.at if record.session.archived else now()
-        await record.update(archived=Archived(at, moving=True))
+        before = record.session.archived or Archived(now())
+        await record.update(archived=replace(before, moving=True))
         try:
             if worktree := record.session.worktree:
                 await self._bring_back(record.session, worktree, caller, mending)
         except (DeckError, OSError):
-            await record.update(archived=Archived(at) if was_archived else None)
+            await record.update(archived=replace(before, moving=False) if was_archived else None)
             raise
         await record.update(archived=None)
         await self._projects.mark(record.session.project, removed=False)

@@ -73,7 +73,7 @@ class Deleting:
         git = around.git(session.worktree.repository if session.worktree else session.folder)
         tasks = [task.id for task in self._tasks.book.all() if task.session == session.id]
         with contextlib.suppress(DeckError):
-            await drop_refs(git, *(f"refs/splashdeck/{task}" for task in tasks))
+            await drop_refs(git, *(f"refs/splashdeck/{task}" for task in (*tasks, f"included/{session.id}")))
         await Checkpoints(self._core, session.id).discard(git)
         await asyncio.to_thread(delete_folder, self._reverts(session))
         await (await self._sessions.open(session.id)).transcript.rest()

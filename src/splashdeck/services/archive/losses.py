@@ -15,6 +15,7 @@ from splashdeck.services.archive.caches import caches_in
 from splashdeck.services.archive.committed import blobs_of, holds_blob, walk
 from splashdeck.services.archive.shelf import Shelf
 
+CACHES = "Caches"
 _NAMED = 12
 _LOG = ("log", "--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8", "--format=%h %s")
 
@@ -51,7 +52,7 @@ async def losses_of(shelf: Shelf) -> Losses:
         found = await asyncio.to_thread(_unsaved, top, blobs, caches if top == shelf.root else [])
         losses.facts.append(found)
         losses.add(files, _names(found), sum(size for _, size, _ in found))
-    losses.add("Caches", [shown_path(os.fsencode(cache)) for cache in caches])
+    losses.add(CACHES, [shown_path(os.fsencode(cache)) for cache in caches])
     losses.goes += in_git.goes
     losses.facts += in_git.facts
     return losses

@@ -31,7 +31,7 @@ class Storage:
             if worktree := (first := users[0]).worktree:
                 shelf = await self._archive.shelf(first, worktree, caller)
                 size = await asyncio.to_thread(size_of, shelf.root, shelf.folder)
-                landed = await self._is_done(users, caller)
+                landed = await self.is_done(users, caller)
                 found.append(DiskUse(first.id, first.title, bool(first.archived), size, landed))
         return tuple(sorted(found, key=lambda use: use.size, reverse=True))
 
@@ -40,7 +40,7 @@ class Storage:
         for users in self._worktrees():
             # One that is in use is passed over.
             with contextlib.suppress(DeckError):
-                if await self._is_done(users, caller):
+                if await self.is_done(users, caller):
                     for user in (user for user in users if not user.archived):
                         archived.append((await self._archive.put(user.id, caller)).id)
         return tuple(archived)
@@ -53,7 +53,7 @@ class Storage:
                 users[session.worktree.root].append(session)
         return list(users.values())
 
-    async def _is_done(self, users: Sequence[Session], caller: CallerEnv) -> bool:
+    async def is_done(self, users: Sequence[Session], caller: CallerEnv) -> bool:
         """No prompt, commit or edit since the work landed, which its target still holds. If git cannot tell, no."""
         # Time has passed since they were listed.
         users = [record.session for user in users if (record := self._sessions.records.get(user.id))]

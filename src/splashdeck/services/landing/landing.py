@@ -1,44 +1,77 @@
-"""Landing a task's verified tree, one at a time per repository."""
+"""The door to the landing queue: who may land or undo what, and what is kept of a refusal or a crash."""
 
 import asyncio
+import contextlib
+import logging
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from typing import Any
 
 from msgspec.structs import replace
 
+from splashdeck.api.commands import Command, changes, forks, handoff, prompts, review, rewind, sessions, terminals
 from splashdeck.api.commands.landing import Apply, Undo
-from splashdeck.git.landing import BranchMoved, author_of, land
-from splashdeck.git.repository import is_ancestor
+from splashdeck.api.commands.tasks import Verify
+from splashdeck.git.landing.commits import HOOKS_PREFIX
+from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import now
-from splashdeck.model.changes import Noted
-from splashdeck.model.diffs import exact_diff_command
-from splashdeck.model.landing_rules import commit_message, evidence_to_land
-from splashdeck.model.landings import Landed
-from splashdeck.model.problems import DeckError, refused
+from splashdeck.model.landing_rules import require_not_running
+from splashdeck.model.landings import Refusal, Refused
+from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Task
 from splashdeck.services.core import Core
+from splashdeck.services.landing.applying import Applying, proposed_message
+from splashdeck.services.landing.jobs import Job
+from splashdeck.services.landing.outcomes import Outcomes
+from splashdeck.services.landing.tidying import Tidying
+from splashdeck.services.landing.undoing import take_back
 from splashdeck.services.sessions.sessions import Sessions
-from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.surroundings import DEPTH_VARIABLE, CallerEnv
 from splashdeck.services.tasks.tasks import Tasks, require_own_work
-from splashdeck.services.workspace import Workspace
-from splashdeck.system.display import plain
+from splashdeck.services.workspace import require_active
+
+_MESSAGE_CHARS = 100_000
+_IN_THE_WORKTREE = (
+    prompts.SendPrompt
+    | prompts.RunTurn
+    | changes.SendComments
+    | sessions.Connect
+    | sessions.Prepare
+    | sessions.SetOption
+    | forks.ForkSession
+    | handoff.HandOff
+    | handoff.OpenHandoff
+    | review.AskForReview
+    | rewind.PreviewRewind
+)
+
+_log = logging.getLogger(__name__)
 
 
 class Landing:
-    def __init__(self, core: Core, sessions: Sessions, tasks: Tasks) -> None:
+    def __init__(self, core: Core, sessions: Sessions, tasks: Tasks, tidying: Tidying) -> None:
         self._core = core
         self._sessions = sessions
         self._tasks = tasks
         self._book = tasks.book
+        self.tidying = tidying
+        self._outcomes = Outcomes(core, sessions, tasks.book)
         self._followers: dict[str, asyncio.Task[None]] = {}
-        self._repositories: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._jobs: set[Job] = set()
+        self._worktrees: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._closing = False
 
-    def apply_when_passed(self, id: str, caller: CallerEnv) -> None:
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs)
+
+    def apply_when_passed(self, id: str, caller: CallerEnv, *, keep: bool = False) -> None:
         async def follow() -> None:
             await self._tasks.wait(id)
             if (self._book[id].state, self._book[id].verdict) == ("finished", "passed"):
                 try:
-                    await self.apply(Apply(id), caller)
+                    await self.apply(Apply(id, keep=keep), caller)
                 except DeckError as error:
                     await self._book.write(replace(self._book[id], problem=error.problem))
 
@@ -49,8 +82,13 @@ class Landing:
         id = self._book.require(id)[1].id
         if follower := self._followers.get(id):
             await asyncio.wait([follower])
+        if works := self._works_of(id):
+            await asyncio.wait(works)
         await self._tasks.wait(id)
         return self._book[id]
+
+    def proposed_message(self, id: str) -> str:
+        return proposed_message(self._core, *self._book.require(id))
 
     async def apply(self, command: Apply, caller: CallerEnv) -> Task:
         session, task = self._book.find(command.id)
@@ -61,68 +99,152 @@ class Landing:
             )
         if task is None:
             raise refused("This work has not been checked.", f"Run: splashdeck verify {session.id} --verify CMD")
-        async with self._repositories[session.worktree.repository], self._tasks.guard(session.folder):
-            branch, session = session.worktree.target, self._sessions.find(session.id)
-            try:
-                return await self._land(session, task.id, branch, caller, command.accept_suspect)
-            except DeckError as error:
-                if error.problem.kind != "blocked":
-                    raise
-                raise DeckError(replace(error.problem, kind="refused")) from None
+        if command.message is not None and not 0 < len(command.message.strip()) <= _MESSAGE_CHARS:
+            hint = "Leave it out to have one made from the request."
+            raise usage(f"A commit message has from 1 to {_MESSAGE_CHARS:,} characters.", hint)
+        _require_person(caller, "accept a suspect verdict", asked=command.accept_suspect)
+        _require_person(caller, "leave out your hooks", asked=command.no_verify)
+        if not (task.landing or task.queued):
+            require_not_running(task)
+        if command.tree and task.verification and command.tree != task.verification.tree and not task.landing:
+            raise refused("The work has been changed and checked again since you saw it.", "Look at it again.")
+        job = await self._job(session, task, caller)
+        accepted = task.verification if command.accept_suspect and task.verdict == "suspect" else None
+        applying = Applying(self._core, self._sessions, self._tasks, self._outcomes, job, command, accepted)
 
-    async def _land(
-        self, session: Session, id: str, branch: str | None, caller: CallerEnv, accept_suspect: bool
-    ) -> Task:
-        if self._book[id].landing:
-            return self._book[id]
-        if session.task != id:
-            hint = f"Run: splashdeck status {session.task}"
-            raise refused(f"This work has since been given other checks, as task {session.task}.", hint)
-        self._sessions.require_quiet_folder(session.id)
-        workspace = await Workspace.of(self._core, session, caller)
-        task = await self._book.observe(id, await workspace.snapshot())
-        evidence = evidence_to_land(task, accept_suspect=accept_suspect)
-        by_hand = f"To take the changes, run: {exact_diff_command(evidence.base, evidence.tree)} | git apply"
-        if branch is None:
-            raise refused(
-                "This work began on a detached HEAD, a tag or a remote's branch, so it has no branch to land on.",
-                by_hand,
-            )
-        for other in self._sessions.all():
-            if other.is_busy and other.worktree and other.worktree.branch == branch:
-                raise refused(f"An agent is at work on {branch}.", f"Wait for it, or run: splashdeck cancel {other.id}")
-        aside = session.worktree is not None and session.worktree.aside
-        # With history off, the prompt must not reach the disk as a commit's message.
-        unworded = replace(task, contract=replace(task.contract, request=f"Apply work by {session.agent_name}"))
-        message = plain(commit_message(task if self._core.store.database.path else unworded, session.agent_name))
-        try:
-            commit = await land(workspace.original, branch, evidence.base, evidence.tree, message, aside=aside)
-        except BranchMoved:
-            tip = await workspace.target_tip()
-            if tip and await is_ancestor(workspace.git, evidence.base, tip):
-                hint = f"To merge it and check the two together, run: splashdeck verify {id}"
-                raise refused(f"{branch} has moved on since this work was checked.", hint) from None
-            raise refused(f"{branch} no longer holds the commit that this work began at.", by_hand) from None
-        author = await author_of(workspace.git, commit)
-        landed = Landed(now(), branch, commit, evidence.tree, author, task.verdict == "suspect")
-        task = await self._book.write(replace(task, state="applied", landing=landed, problem=None), landed)
-        # Each session of the worktree can go on from here, and land again.
-        for record in self._sessions.records.values():
-            if record.session.folder == session.folder and record.session.worktree:
-                record.update(opening=None)
-        try:
-            await workspace.rest_on(commit)
-        except DeckError as error:
-            text = f"The work has landed, but the worktree's branch could not follow. {error.problem.detail}"
-            (await self._sessions.open(session.id)).changed(Noted("warning", text))
-        return task
+        async def land() -> None:
+            if not self._book[task.id].landing:
+                await self.tidying.wake(session.id, caller)
+                await applying.run()
+                # A session that a person works in keeps its worktree.
+                if task.contract.limits.passes and not command.keep:
+                    with job.protected():
+                        await self.tidying.after_landing(session.id, caller)
 
-    def proposed_message(self, id: str) -> str:
-        session, task = self._book.require(id)
-        return commit_message(task, session.agent_name).rpartition("\n\n")[0]
+        return await self._carry_out(job, land, lambda task: task.landing is not None)
 
     async def undo(self, command: Undo, caller: CallerEnv) -> Task:
-        _, task = self._book.require(command.id)
-        if task.landing is None:
-            raise refused("This work has not landed, so there is nothing to take back.")
-        raise refused("This landing must be taken back with git.", f"Run: git revert {task.landing.commit}")
+        session, task = self._book.require(command.id)
+        _require_person(caller, "leave out your hooks", asked=command.no_verify)
+        never = refused("This work has not landed, so there is nothing to take back.")
+        if session.worktree is None:
+            raise never
+        job = await self._job(session, task, caller)
+
+        async def undo() -> None:
+            if not (landed := self._book[task.id].landing):
+                if self._book[task.id].undone:
+                    return
+                raise never
+            await self.tidying.wake(session.id, caller)
+            async with job.turn(), self._tasks.guard(session.folder):
+                require_active(present := self._sessions.find(session.id))
+                require_not_running(self._book[present.task or task.id])
+                self._sessions.require_quiet_folder(session.id)
+                await take_back(job, self._outcomes, landed, no_verify=command.no_verify)
+
+        return await self._carry_out(job, undo, lambda task: task.undone is not None and task.landing is None)
+
+    async def wake_for(self, command: Command[Any], caller: CallerEnv) -> None:
+        """Before a command that cannot do without a session's worktree. What a task landed can be read without."""
+        match command:
+            case terminals.OpenTerminal():
+                await self.tidying.wake(command.session, caller)
+            case Verify():
+                await self.tidying.wake(self._book.find(command.id)[0].id, caller)
+            case changes.GetChanges(whole=True):
+                session, task = self._book.find(command.id)
+                if not (task and task.landing and self._book.complete(command.id) == task.id):
+                    await self.tidying.wake(session.id, caller)
+            case _ if isinstance(command, _IN_THE_WORKTREE):
+                await self.tidying.wake(command.id, caller)
+
+    async def cancel(self, id: str) -> bool:
+        """Take a task out of the queue. A branch that has begun to move is let finish."""
+        works = self._works_of(id)
+        for job in self._jobs:
+            if job.id == id:
+                job.stop()
+        if works:
+            await asyncio.wait(works)
+        return any(work.cancelled() for work in works)
+
+    def close(self) -> None:
+        self._closing = True
+        for job in self._jobs:
+            job.stop()
+
+    async def recover(self) -> None:
+        """Conclude what a daemon left in the queue when it died."""
+        for folder in self._core.data.subfolder("checkouts").glob(f"{HOOKS_PREFIX}*"):
+            await asyncio.to_thread(delete_folder, folder)
+        for task in self._book.all():
+            if task.queued:
+                try:
+                    job = await self._job(self._sessions.find(task.session), task, None)
+                    await self._outcomes.conclude(task.id, job.git, None)
+                except (DeckError, OSError) as error:
+                    _log.warning("The landing of task %s is left to the next apply: %s", task.id, error)
+                await self._leave_queue(task.id)
+
+    def _works_of(self, id: str) -> list[asyncio.Task[None]]:
+        return [job.work for job in self._jobs if job.id == id and job.work]
+
+    async def _job(self, session: Session, task: Task, caller: CallerEnv) -> Job:
+        assert session.worktree
+        around = await self._core.environments.of(caller, session.id, session.project)
+        return Job(self._book, task.id, session.worktree, around.git(session.worktree.repository), caller)
+
+    async def _carry_out(self, job: Job, work: Callable[[], Awaitable[None]], is_done: Callable[[Task], bool]) -> Task:
+        """It goes on if its caller goes away."""
+
+        async def alone() -> None:
+            async with self._worktrees[job.worktree.root]:
+                try:
+                    await self._outcomes.conclude(job.id, job.git, job.caller)
+                    await work()
+                except Refused as error:
+                    raise await self._noted(job.id, error) from None
+                except OSError as error:
+                    hint = "Check its permissions, and the free disk space, then try again."
+                    raise refused(f"Cannot use {error.filename or 'the disk'}: {error.strerror}.", hint) from None
+                except DeckError as error:
+                    kind = "refused" if error.problem.kind == "blocked" else error.problem.kind
+                    raise DeckError(replace(error.problem, kind=kind)) from None
+                finally:
+                    await self._leave_queue(job.id)
+
+        if self._closing:
+            raise refused("The daemon is stopping, so nothing was changed.", f"Run: splashdeck apply {job.id}")
+        self._jobs.add(job)
+        job.work = self._core.background.start(alone())
+        job.work.add_done_callback(lambda _: self._jobs.discard(job))
+        await asyncio.wait([job.work])
+        if not job.work.cancelled():
+            job.work.result()
+        elif not is_done(self._book[job.id]):
+            raise refused(f"It was stopped before {job.worktree.target} moved.", "The work is kept. Try again.")
+        return self._book[job.id]
+
+    async def _noted(self, id: str, error: Refused) -> DeckError:
+        task, problem = self._book[id], error.problem
+        if error.cause == "hook" and "prepare-commit-msg" not in problem.message:
+            verb = "undo" if task.landing else "apply"
+            way = f"To leave out pre-commit and commit-msg, run: splashdeck {verb} {id} --no-verify"
+            problem = replace(problem, hint=f"{problem.hint} Nothing was changed.\n{way}")
+        if not task.landing:
+            refusal = self._core.redactor.record(Refusal(now(), error.cause, problem, error.files))
+            is_repeat = task.refusal is not None and task.refusal.problem == refusal.problem
+            await self._book.write(replace(task, refusal=refusal), None if is_repeat else refusal)
+        return DeckError(problem)
+
+    async def _leave_queue(self, id: str) -> None:
+        """An intent stays until it is known what came of it."""
+        with contextlib.suppress(KeyError):  # its session has been deleted
+            if (task := self._book[id]).queued and not task.queued.intent:
+                await self._book.write(replace(task, queued=None))
+
+
+def _require_person(caller: CallerEnv, act: str, *, asked: bool) -> None:
+    if asked and caller and DEPTH_VARIABLE in caller:
+        raise refused(f"A command that an agent started cannot {act}.", "Run it yourself, or use the browser.")

@@ -74,7 +74,9 @@ class Tasks:
         wanted = CreateSession(terms.folder, agent, worktree=True, prompt=contract.request, base=terms.base)
         at, set_up_later = contract.included or contract.base, bool(attempts and contract.setup)
         session = await self._sessions.create(wanted, caller, at=at, prepare=not set_up_later)
-        workspace = await Workspace.of(self._core, session, caller)
+        if contract.included and session.worktree:
+            self._sessions.records[session.id].update(worktree=replace(session.worktree, included=contract.included))
+        workspace = await Workspace.of(self._core, self._sessions.find(session.id), caller)
         task, agreed = await self._agree(session, replace(contract, agent=session.agent), workspace)
         task = replace(task, race=race, owed=contract.request if attempts else "")
         return await self._run(task, workspace, caller, attempts, agreed, key)

@@ -4,37 +4,26 @@ from pathlib import Path
 import pytest
 
 from tests.support import steps as s
+from tests.support.landing import checked, everything
 from tests.support.world import wait_until
-
-
-def passed(world, *steps, check="true"):
-    world.play(*(steps or [s.edit("colour.txt", "colour = green\n")]))
-    result = world.cli("run", "Make it green", "--verify", check, "--json")
-    assert result.code == 0, result.err
-    return result.json
-
-
-def everything(world):
-    files = {path: path.read_bytes() for path in world.repo.iterdir() if path.is_file()}
-    return files, world.git("rev-parse", "main", "HEAD"), world.git("ls-files", "--stage"), world.git("stash", "list")
 
 
 def test_exactly_the_verified_tree_lands_once_as_the_users_commit(world):
     base = world.commit({"other.txt": "one\n"})
-    task = passed(world, s.edit("colour.txt", "green\n"), s.shell("git commit -qam Own; echo x > new; chmod +x new"))
+    task = checked(world, s.edit("colour.txt", "green\n"), s.shell("git commit -qam Own; echo x > new; chmod +x new"))
     own_commit = world.git("rev-parse", task["branch"])
     (world.repo / "other.txt").write_text("my edit\n")
     (world.repo / "note.txt").write_text("my note\n")
     world.git("config", "branch.main.mergeOptions", "--squash")
     for _ in range(2):
-        assert world.cli("apply", task["task"]).code == 0
+        assert world.cli("apply", task["id"]).code == 0
     assert (
         world.git("log", "-1", "--format=%T %P %an %s")
         == f"{task['verification']['tree']} {base} Test User Make it green"
     )
     assert world.git("status", "--porcelain") == " M other.txt\n?? note.txt"
     assert world.git("for-each-ref", "--contains", own_commit)
-    assert "+green" in world.cli("diff", task["task"]).out
+    assert "+green" in world.cli("diff", task["id"]).out
 
 
 def overlap(world, task):
@@ -52,44 +41,26 @@ def ignored_file(world, task):
     [
         (overlap, "colour.txt"),
         (ignored_file, "new.txt"),
-        (lambda world, task: (world.repo / "new.txt").write_text("mine\n"), "new.txt"),
         (lambda world, task: world.git("switch", "-c", "other"), "Switch to main"),
-        (lambda world, task: world.commit({"other.txt": "x"}), "has moved on"),
+        (lambda world, task: (world.repo / ".git/MERGE_HEAD").write_text(world.git("rev-parse", "HEAD")), "A merge"),
         (lambda world, task: world.git("commit", "--amend", "-m", "Reworded"), "no longer holds"),
         (lambda world, task: Path(task["folder"], "colour.txt").write_text("colour = black\n"), "changed since"),
         (lambda world, task: (world.repo / ".git/index.lock").touch(), "index.lock"),
     ],
 )
 def test_a_refusal_names_its_cause_and_changes_nothing(world, change, named):
-    task = passed(world, s.edit("colour.txt", "colour = green\n"), s.shell("echo x > new.txt; git add new.txt"))
+    task = checked(world, s.edit("colour.txt", "colour = green\n"), s.shell("echo x > new.txt; git add new.txt"))
     change(world, task)
     before = everything(world)
-    result = world.cli("apply", task["task"], "--json")
+    result = world.cli("apply", task["id"], "--json")
     assert (result.code, result.json["error"]["kind"], everything(world)) == (6, "refused", before)
     assert named in result.err
 
 
-def test_after_the_branch_moves_the_combined_tree_is_checked_before_it_lands(world):
-    check = "! { test -e a && test -e b; }"
-    first, second, third = (passed(world, s.edit(name, "x\n"), check=check) for name in "abc")
-    assert [world.cli("apply", task["task"]).code for task in (first, second, third)] == [0, 6, 6]
-    assert [world.cli("verify", task["task"]).code for task in (second, third)] == [4, 0]
-    assert [world.cli("apply", task["task"]).code for task in (second, third)] == [6, 0]
-    assert world.git("ls-tree", "--name-only", "main").split() == ["a", "c", "colour.txt"]
-
-
-def test_a_conflict_with_the_moved_branch_is_named_and_the_work_is_kept(world):
-    task = passed(world)
-    world.commit({"colour.txt": "colour = blue\n"})
-    result = world.cli("verify", task["task"])
-    assert (result.code, "colour.txt" in result.err) == (6, True)
-    assert Path(task["folder"], "colour.txt").read_text() == "colour = green\n"
-
-
 def test_a_landing_that_was_made_but_not_recorded_is_recognised(world):
-    task = passed(world)
+    task = checked(world)
     world.git("merge", world.git("commit-tree", "-p", "main", "-m", "Landed", task["verification"]["tree"]))
-    assert world.cli("apply", task["task"], "--json").json["landing"]["commit"] == world.git("rev-parse", "main")
+    assert world.cli("apply", task["id"], "--json").json["landing"]["commit"] == world.git("rev-parse", "main")
     assert world.git("rev-list", "--count", "main") == "2"
 
 
@@ -108,26 +79,26 @@ def test_a_branch_of_the_users_that_the_agent_switched_to_is_not_moved(world):
     world.git("switch", "-c", "develop")
     tip = world.commit({"feature.txt": "x"})
     world.git("switch", "main")
-    task = passed(world, s.shell("git switch -q develop"), s.edit("colour.txt", "green"))
+    task = checked(world, s.shell("git switch -q develop"), s.edit("colour.txt", "green"))
     world.commit({"other.txt": "x"})
-    assert [world.cli(verb, task["task"]).code for verb in ("verify", "apply")] == [0, 0]
+    assert [world.cli(verb, task["id"]).code for verb in ("verify", "apply")] == [0, 0]
     assert world.git("rev-parse", "develop") == tip
 
 
 def test_a_landing_stands_even_if_the_worktree_cannot_follow(world):
-    task = passed(world)
+    task = checked(world)
     Path(world.git("rev-parse", "--absolute-git-dir", cwd=task["folder"]), "index.lock").touch()
-    assert world.cli("apply", task["task"]).code == 0
+    assert world.cli("apply", task["id"]).code == 0
     assert "could not follow" in world.entries(task["session"], "notice")[0]["text"]
 
 
 def test_with_no_branch_to_land_on_the_hint_carries_every_byte_over(world):
     world.git("switch", "--detach")
-    task = passed(
+    task = checked(
         world, s.shell(r"printf 'caf\351\f\nAPI_KEY=abcdefgh\n' > a.txt; printf '\0\1' > b.bin"), s.say("Done.")
     )
-    command = world.cli("apply", task["task"], "--json").json["error"]["hint"].partition("run: ")[2]
-    assert command.partition(" |")[0] in world.cli("diff", task["task"]).err
+    command = world.cli("apply", task["id"], "--json").json["error"]["hint"].partition("run: ")[2]
+    assert command.partition(" |")[0] in world.cli("diff", task["id"]).err
     subprocess.run(command, shell=True, cwd=world.repo, env=world.env, check=True)
     world.git("add", "--all")
     assert world.git("write-tree") == task["verification"]["tree"]
@@ -140,13 +111,13 @@ def test_run_reports_a_landing_that_it_was_refused(world):
 
 
 def test_stopping_the_daemon_lets_a_landing_finish(world):
-    task, landing, go = passed(world), world.root / "landing", world.root / "go"
+    task, landing, go = checked(world), world.root / "landing", world.root / "go"
     (world.repo / ".git/info/attributes").write_text("colour.txt filter=slow\n")
     world.git("config", "filter.slow.smudge", f"touch {landing}; until test -e {go}; do sleep 0.05; done; cat")
-    applying = world.start("apply", task["task"])
+    applying = world.start("apply", task["id"])
     wait_until(landing.exists)
     stopping = world.start("stop")
     wait_until(lambda: not world.data.address.exists())
     go.touch()
     assert [world.finish(process).code for process in (applying, stopping)] == [0, 0]
-    assert world.cli("status", task["task"], "--json").json["state"] == "applied"
+    assert world.cli("status", task["id"], "--json").json["state"] == "applied"

@@ -1,0 +1,113 @@
+"""Makes the commit that lands: the user's own, by identity, hooks and signature, and of exactly one tree."""
+
+import asyncio
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from splashdeck.git.command import QUIET_OPTIONS, Git
+from splashdeck.git.landing.hooks import AFTER, BEFORE, VERIFYING, Hooks
+from splashdeck.git.landing.target import Target
+from splashdeck.git.repository import commit_tree, with_identity
+from splashdeck.model.base import new_id
+from splashdeck.model.landings import Refused
+from splashdeck.model.preparation import some_of
+from splashdeck.model.problems import DeckError
+from splashdeck.model.settings import LandingSettings
+from splashdeck.system.processes import Supervisor
+
+HOOKS_PREFIX = "hooks-"
+
+
+class Made(NamedTuple):
+    commit: str
+    signed: bool
+    hooks: tuple[str, ...]
+    skipped: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Committer:
+    target: Target
+    hooks: Hooks
+    signs: bool
+    signing_seconds: float
+    checkouts: Path
+
+    @classmethod
+    async def of(
+        cls, target: Target, user: Git, supervisor: Supervisor, settings: LandingSettings, checkouts: Path
+    ) -> "Committer":
+        """`user` is in the user's own checkout, whose hooks count."""
+        hooks = await Hooks.find(await with_identity(user), supervisor, settings.hook_seconds)
+        signs = await target.git.ask("config", "--type=bool", "commit.gpgSign") == "true"
+        return cls(target, hooks, signs, settings.signing_seconds, checkouts)
+
+    @property
+    def takes_time(self) -> bool:
+        return self.signs or any(name in self.hooks.files for name in BEFORE)
+
+    async def commit(self, tree: str, parent: str, message: str, *, no_verify: bool) -> Made:
+        skipped = tuple(name for name in VERIFYING if no_verify and name in self.hooks.files)
+        names = tuple(name for name in BEFORE if name in self.hooks.files and name not in skipped)
+        if names:
+            message = await self._through_hooks(names, tree, message)
+        sign = self._sign if self.signs else commit_tree
+        return Made(await sign(self.target.git, tree, parent, message), self.signs, names, skipped)
+
+    async def after(self, parent: str, commit: str) -> tuple[str, ...]:
+        """Run the post-commit hook, once the branch has moved. Gives what there is to tell of that."""
+        hooks = self.hooks
+        if AFTER not in hooks.files:
+            return ()
+        try:
+            if changed := tuple(await hooks.changed_by(AFTER, parent, commit)):
+                return (f"Your {AFTER} hook was not run, since this commit changes {some_of(changed)}.",)
+            if self.target.is_checked_out:
+                await hooks.run(AFTER, hooks.git.at(self.target.git.folder))
+            else:
+                async with hooks.checkout(self.target.ref, commit, self._new_folder()) as git:
+                    await hooks.run(AFTER, git)
+        except DeckError as error:
+            return (f"{error.problem.message}\n{error.problem.detail}".strip(),)
+        return ()
+
+    async def _through_hooks(self, names: tuple[str, ...], tree: str, message: str) -> str:
+        async with self.hooks.checkout(self.target.ref, tree, self._new_folder()) as git:
+            file = Path(await git.text("rev-parse", "--absolute-git-dir"), "COMMIT_EDITMSG")
+            file.write_text(message, encoding="utf-8")
+            arguments = {"prepare-commit-msg": (str(file), "message"), "commit-msg": (str(file),)}
+            for name in names:
+                await self.hooks.run(name, git, *arguments.get(name, ()))
+                await self.hooks.require_unchanged(name, git, tree)
+            if not (edited := await git.raw("stripspace", stdin=file.read_bytes() if file.exists() else b"")):
+                raise Refused("hook", "Your hooks left the commit message empty.", "Give another with --message.")
+            return edited.decode(errors="replace")
+
+    async def _sign(self, git: Git, tree: str, parent: str, message: str) -> str:
+        """Under a keeper, since the signing program may wait for someone who is not there."""
+        git, program = await with_identity(git), shutil.which("git", path=git.env.get("PATH")) or "git"
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="splashdeck-message-") as file:
+            print(message, end="", file=file, flush=True)
+            argv = (program, *QUIET_OPTIONS, "commit-tree", "--gpg-sign", "-p", parent, "-F", file.name, tree)
+            until = asyncio.get_running_loop().time() + self.signing_seconds
+            finished = await self.hooks.supervisor.run(argv, git.folder, git.variables, until=until)
+        if not finished.code and (found := re.search(rf"^[0-9a-f]{{{len(tree)}}}$", finished.output, re.MULTILINE)):
+            return found[0]
+        late = f"Signing the commit took more than {self.signing_seconds:g} s."
+        hint = "Nothing was changed. Check your signing key, and unlock it first, since nothing can be asked here."
+        told = late if finished.timed_out else "git could not sign the commit."
+        raise Refused("other", told, hint, finished.output.strip())
+
+    def _new_folder(self) -> Path:
+        return self.checkouts / f"{HOOKS_PREFIX}{new_id()}"
+
+
+async def describe(git: Git, commit: str) -> tuple[str, str]:
+    """Its author and its subject."""
+    told = await git.raw("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%an <%ae>%n%s", commit, "--")
+    author, _, subject = told.decode(errors="replace").strip().partition("\n")
+    return author, subject

@@ -1,0 +1,52 @@
+"""A repository's landing queue, which all daemons share: a folder of numbered tickets, each locked by its holder."""
+
+import asyncio
+import contextlib
+import fcntl
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from pathlib import Path
+
+from splashdeck.git.command import Git
+from splashdeck.git.registrations import common_folder
+from splashdeck.system.instance import try_lock
+
+_POLL_SECONDS = 0.1
+
+
+@contextlib.asynccontextmanager
+async def turn(git: Git, waiting: Callable[[int], Awaitable[object]]) -> AsyncIterator[None]:
+    """Wait for all who came earlier. `waiting` is told how many those are, whenever that changes."""
+    (folder := await common_folder(git) / "splashdeck/queue").mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as held:
+        with _tickets(folder) as tickets:
+            number = max(tickets, default=0) + 1
+            fcntl.flock(held.enter_context((ticket := folder / str(number)).open("xb")), fcntl.LOCK_EX)
+            held.callback(ticket.unlink, missing_ok=True)
+        told = 0
+        while ahead := sum(other < number for other in tickets):
+            if ahead != told:
+                await waiting(told := ahead)
+            await asyncio.sleep(_POLL_SECONDS)
+            with _tickets(folder) as tickets:
+                pass
+        yield
+
+
+@contextlib.contextmanager
+def _tickets(folder: Path) -> Iterator[list[int]]:
+    """Those that are held. Nobody else draws or drops one meanwhile, which is only ever for an instant."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield [int(ticket.name) for ticket in folder.iterdir() if ticket.name.isdecimal() and _is_held(ticket)]
+    finally:
+        os.close(descriptor)
+
+
+def _is_held(ticket: Path) -> bool:
+    with contextlib.suppress(FileNotFoundError), ticket.open("rb") as file:
+        if not try_lock(file.fileno(), fcntl.LOCK_SH):
+            return True
+        ticket.unlink()
+    return False
