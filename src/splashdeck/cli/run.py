@@ -116,7 +116,9 @@ def run(
         changes = chosen_changes(include=include_changes, exclude=exclude_changes)
         await settle_trust(client, folder, trust=trust)
         key, agents = new_id() + new_id(), entrants_of(agent, attempts, judge)
-        wanted = CreateTask(key, folder, text, verify, agents[0], limits, policy, apply, base, hidden_check, path, keep=keep)
+        wanted = CreateTask(
+            key, folder, text, verify, agents[0], limits, policy, apply, base, hidden_check, path, keep=keep
+        )
         wanted = await settle_terms(client, wanted, changes)
         with cancel_on_interrupt(client, key):
             with making_worktree():

@@ -35,7 +35,9 @@ async def test_hooks_see_the_work_staged_on_the_branch_and_are_the_users_own_wit
     log = world.root / "log"
     world.program("check.sh", f"echo mine >>{log}", world.repo / "scripts")
     world.git("add", "scripts")
-    hook = f"git branch --show-current >>{log}; git diff --cached --name-only -- '*.txt' | xargs lint\n./scripts/check.sh"
+    hook = (
+        f"git branch --show-current >>{log}; git diff --cached --name-only -- '*.txt' | xargs lint\n./scripts/check.sh"
+    )
     world.commit({".gitignore": "node_modules/\n", ".husky/pre-commit": f"{hook}\ngit add -A\n"})
     world.program("lint", f'cat "$@" >>{log}', world.repo / "node_modules/.bin")
     for name in ("pre-commit", "commit-msg"):

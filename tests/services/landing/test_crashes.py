@@ -46,7 +46,10 @@ def test_the_next_daemon_finishes_or_forgets_a_landing_or_an_undo_and_the_eviden
         assert ([kind for kind in kinds if kind in ("landing", "undo")], now["queued"]) == (facts, None)
         if is_landed:
             assert (now["state"], now["landing"]["commit"]) == ("applied", world.git("rev-parse", "main"))
-            assert (world.git("write-tree"), world.git("status", "--porcelain")) == (now["landing"]["tree"], "?? note.txt")
+            assert (world.git("write-tree"), world.git("status", "--porcelain")) == (
+                now["landing"]["tree"],
+                "?? note.txt",
+            )
         else:
             assert (now["state"], now["verdict"], everything(world)) == ("finished", "passed", before)
         assert [path for path in litter(world) if path.parent.name != "queue"] == []

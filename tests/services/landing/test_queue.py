@@ -81,7 +81,9 @@ def test_landings_wait_in_order_across_daemons_and_can_leave_the_queue(world):
 def test_a_branch_that_moves_during_each_check_is_tried_a_few_times_only(world):
     task = checked(world)
     busy = f"env -u GIT_INDEX_FILE git -C {world.repo} -c core.hooksPath=/dev/null update-ref HEAD"
-    hook = world.program("pre-commit", f"{busy} $(git commit-tree -p HEAD -m B HEAD^{{tree}})", world.repo / ".git/hooks")
+    hook = world.program(
+        "pre-commit", f"{busy} $(git commit-tree -p HEAD -m B HEAD^{{tree}})", world.repo / ".git/hooks"
+    )
     result = world.cli("apply", task["id"])
     assert (result.code, "each of the 3 times" in result.err, told(world, task).count("merge")) == (6, True, 3)
     hook.unlink()

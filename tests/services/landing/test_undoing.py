@@ -1,6 +1,5 @@
 from pathlib import Path
 
-from tests.support import steps as s
 from tests.support.landing import GREEN, checked, everything
 
 

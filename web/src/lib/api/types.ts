@@ -144,6 +144,8 @@ export interface Worktree {
   port: number | null;
   /** The target was chosen while another branch was checked out, so landing does not ask for a switch to it. */
   aside: boolean;
+  /** The commit of the user's uncommitted changes that it began at. Its parent is on the target. */
+  included: string | null;
 }
 
 /** A place at which an agent can fork one of its conversations. */
@@ -261,6 +263,8 @@ export interface Archived {
   at: string;
   /** Its worktree is on its way out or back. A daemon that finds this at its start brings the worktree back. */
   moving: boolean;
+  /** Nobody asked for it, so whatever needs the worktree restores it. */
+  tidied: boolean;
 }
 
 export interface Attention {
@@ -865,24 +869,8 @@ export interface Landed {
   skipped_hooks: string[];
   /** It was cut off, and finished later from its journal. */
   recovered: boolean;
-}
-
-/** A task's place in its repository's landing queue. */
-export interface Queued {
-  stage: "committing" | "merging" | "resolving" | "undoing" | "verifying" | "waiting";
-  /** The stage in plain words. */
-  text: string;
-  /** How many landings come first, those of other daemons included. */
-  ahead: number;
-}
-
-/** A landing that was not made. `resolve` answers a conflict or a combination, and `no_verify` a hook. */
-export interface Refusal {
-  type: "refusal";
-  at: string;
-  cause: "checkout" | "combination" | "conflict" | "hook" | "other" | "suspect";
-  problem: Problem;
-  files: string[];
+  /** What went wrong after the branch had moved. */
+  notes: string[];
 }
 
 export interface Undone {
@@ -894,6 +882,29 @@ export interface Undone {
   /** The commit that takes it back. None if the branch was moved back. */
   revert: string | null;
   skipped_hooks: string[];
+  notes: string[];
+  /** What the worktree was left with, if that is just the work on top of the branch. */
+  tree: string | null;
+}
+
+/** A task's place in its repository's landing queue. */
+export interface Queued {
+  stage: "committing" | "merging" | "resolving" | "undoing" | "verifying" | "waiting";
+  /** The stage in plain words. */
+  text: string;
+  /** How many landings come first, those of other daemons included. */
+  ahead: number;
+  /** What will be true if the branch moves. It is stored first, for the daemon that follows a crash. */
+  intent: Landed | Undone | null;
+}
+
+/** A landing that was not made. `resolve` answers a conflict or a combination, and `no_verify` a hook. */
+export interface Refusal {
+  type: "refusal";
+  at: string;
+  cause: "checkout" | "combination" | "conflict" | "hook" | "other" | "suspect";
+  problem: Problem;
+  files: string[];
 }
 
 /** A figure that the agent does not report is None. */
@@ -1161,6 +1172,8 @@ export interface CreateTask {
   /** The user's consent to detected checks where there is no sandbox. */
   run_detected?: boolean;
   isolation?: Isolation;
+  /** With `apply`: as for `work/apply`. */
+  keep?: boolean;
 }
 
 export interface CreateRace {
@@ -1807,6 +1820,10 @@ export interface Merged {
   at: string;
   branch: string;
   commit: string;
+  /** The worktree's snapshot before. */
+  work: string;
+  /** And after. */
+  tree: string;
   /** Files that were left for the agent to resolve. */
   conflicts: string[];
 }
