@@ -25,10 +25,8 @@ def test_a_run_lands_beside_the_users_daemon_by_their_trust_and_leaves_no_word(w
     world.play(s.stderr(WORD), s.tool("1", WORD, WORD), GREEN, s.say(WORD))
     result = world.cli("run", f"Paint it {WORD}", "--no-history", "--apply", "--json")
     assert (result.code, result.json["state"], result.json["contract"]["checks"]) == (0, "applied", [CHECK])
-    assert f"The work is kept in {result.json['folder']}, on the branch {result.json['branch']}" in result.err
-    assert {(Path(folder) / "colour.txt").read_text() for folder in (world.repo, result.json["folder"])} == {
-        "colour = green\n"
-    }
+    assert ("The work is kept" in result.err, Path(result.json["folder"]).exists()) == (False, False)
+    assert (world.repo / "colour.txt").read_text() == "colour = green\n"
     assert (traces(world), list(world.data.runs.iterdir())) == ([], [])
     assert (instance.running(world.data), world.call("attention/list"), world.call("tasks/list")) == (own, [], [])
 
@@ -37,7 +35,7 @@ def test_a_run_lands_beside_the_users_daemon_by_their_trust_and_leaves_no_word(w
 
 
 def test_a_refused_landing_names_no_command_that_could_not_find_the_run(world):
-    world.play(GREEN, s.shell(f"git -C {world.repo} commit --allow-empty -m Meanwhile"))
+    world.play(GREEN, s.shell(f"cd {world.repo}; echo blue >colour.txt; git commit -am Meanwhile"))
     result = world.cli("run", "Paint it", "--verify", CHECK, "--no-history", "--apply")
     assert (result.code, "has moved on" in result.out, "run: splashdeck" in result.out) == (6, True, False)
 

@@ -1,5 +1,6 @@
 """`apply` and `undo`."""
 
+import contextlib
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -13,6 +14,7 @@ from splashdeck.cli.invoke import Id, Json, cancel_on_interrupt, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.cli.task_view import task_json
 from splashdeck.model.landing_words import told
+from splashdeck.model.problems import DeckError
 
 NoVerify = Annotated[bool, Parameter(help="Leave out your pre-commit and commit-msg hooks. The evidence says so.")]
 Keep = Annotated[bool, Parameter(help="Leave a task's worktree in place once it has landed.")]
@@ -52,8 +54,10 @@ def apply(
         elif landing := task.landing:
             out.line(("Landed", "green"), f" on {landing.branch} as {landing.commit[:10]}, by {landing.author}.")
             err.block(told(landing)[1], "", "yellow" if landing.notes else "dim")
-            tidied = "Its worktree is archived. " if (await client.call(GetSession(task.session))).archived else ""
-            err.line((f"{tidied}To take the landing back: splashdeck undo {task.id}", "dim"))
+            with contextlib.suppress(DeckError):  # a daemon that is stopping lets a landing finish, and no more
+                if (await client.call(GetSession(task.session))).archived:
+                    err.line(("Its worktree is archived, and comes back if the session goes on.", "dim"))
+            err.line((f"To take the landing back: splashdeck undo {task.id}", "dim"))
 
     return invoke(work, {} if json else None)
 
@@ -82,13 +86,9 @@ def show_queue(client: Client, id: str) -> None:
 
     def show(event: Event) -> None:
         nonlocal shown
-        task = event.task if isinstance(event, TaskChanged) else None
-        if (
-            task
-            and task.queued
-            and task.queued.text != shown
-            and (task.id.startswith(id) or task.session.startswith(id))
-        ):
-            err.line((shown := task.queued.text, "cyan"))
+        if isinstance(event, TaskChanged) and (queued := event.task.queued) and queued.text != shown:
+            names = (event.task.id, event.task.session, event.task.race or "")
+            if any(name.startswith(id) for name in names):
+                err.line((shown := queued.text, "cyan"))
 
     client.listeners.append(show)

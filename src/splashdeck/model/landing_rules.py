@@ -1,5 +1,7 @@
 """What may land, and what is said where it may not."""
 
+from collections.abc import Iterable
+
 from splashdeck.model.checks import Verification
 from splashdeck.model.diffs import exact_diff_command
 from splashdeck.model.landings import Refused
@@ -16,6 +18,10 @@ def require_not_running(task: Task) -> None:
         raise refused(f"Task {task.id} is still running.", f"Wait for it, or run: splashdeck cancel {task.id}")
 
 
+def rivals_of(task: Task, tasks: Iterable[Task]) -> list[Task]:
+    return [other for other in tasks if task.race and other.race == task.race and other.id != task.id]
+
+
 def evidence_to_land(task: Task, *, accept_suspect: bool) -> Verification:
     require_not_running(task)
     if task.verdict == "suspect" and not accept_suspect:
@@ -28,6 +34,13 @@ def evidence_to_land(task: Task, *, accept_suspect: bool) -> Verification:
             f"The verdict is {task.verdict}. {task.reason}", f"To check again, run: splashdeck verify {task.id}"
         )
     return task.verification
+
+
+def is_read_from_evidence(session: Session, task: Task, named: str) -> bool:
+    """Whether the changes of what is `named` are those of the verified tree, so that no worktree is needed for them."""
+    is_put_away = session.archived is not None and session.archived.tidied and not task.stale
+    is_final = task.landing is not None or is_put_away
+    return is_final and named != session.id and session.worktree is not None and task.verification is not None
 
 
 def by_hand(verification: Verification) -> str:

@@ -41,7 +41,7 @@ async def test_hooks_see_the_work_staged_on_the_branch_and_are_the_users_own_wit
     world.commit({".gitignore": "node_modules/\n", ".husky/pre-commit": f"{hook}\ngit add -A\n"})
     world.program("lint", f'cat "$@" >>{log}', world.repo / "node_modules/.bin")
     for name in ("pre-commit", "commit-msg"):
-        stub = 's=$(dirname "$(dirname "$0")")/$(basename "$0"); [ -f "$s" ] || exit 0; PATH=node_modules/.bin:$PATH sh -e "$s"'
+        stub = 's=${0%/_/*}/${0##*/}; [ -f "$s" ] || exit 0; PATH=node_modules/.bin:$PATH sh -e "$s"'
         world.program(name, stub, world.repo / ".husky/_")
     (world.repo / ".husky/_/.gitignore").write_text("*\n")
     world.git("config", "core.hooksPath", "/dev/null")

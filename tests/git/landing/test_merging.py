@@ -26,7 +26,11 @@ async def test_each_kind_of_conflict_gives_files_that_can_be_edited_and_no_check
     texts = {name.partition("~")[0]: world.git("show", f"{merged.tree}:{name}") for name in files}
     assert texts.pop("doc").startswith("Title\n=======\n<<<<<<< ")
     assert texts == {
-        "binary": "\0a", "kind": "2", "kind/a": "3", "ours": "2", "theirs": "3",
+        "binary": "\0a",
+        "kind": "2",
+        "kind/a": "3",
+        "ours": "2",
+        "theirs": "3",
         "colour.txt": "<<<<<<< this work (to be landed)\n2\n=======\n3\n>>>>>>> the branch (moved on)",
         "there": "\n".join(map(str, range(1, 22))),
     }

@@ -14,7 +14,7 @@ KILL_ALL = f"for p in $(cat /proc/$PPID/task/*/children); do [ $p = $$ ] || kill
 
 @pytest.fixture
 def crash(world):
-    """Sends a command, and has `then` run at the first git command that matches. Each git step has a test of its own."""
+    """Sends a command, and has `then` run at the first git command that matches."""
     world.env |= wrap_git(world, f"[ -e {world.root}/trap ] && . {world.root}/trap")
 
     def crashing(method, id, pattern, then):

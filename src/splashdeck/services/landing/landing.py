@@ -15,7 +15,7 @@ from splashdeck.api.commands.tasks import Verify
 from splashdeck.git.landing.commits import HOOKS_PREFIX
 from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import now
-from splashdeck.model.landing_rules import require_not_running
+from splashdeck.model.landing_rules import is_read_from_evidence, require_not_running, rivals_of
 from splashdeck.model.landings import Refusal, Refused
 from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.model.sessions import Session
@@ -119,7 +119,7 @@ class Landing:
                 # A session that a person works in keeps its worktree.
                 if task.contract.limits.passes and not command.keep:
                     with job.protected():
-                        await self.tidying.after_landing(session.id, caller)
+                        await self._tidy(task, caller)
 
         return await self._carry_out(job, land, lambda task: task.landing is not None)
 
@@ -154,7 +154,7 @@ class Landing:
                 await self.tidying.wake(self._book.find(command.id)[0].id, caller)
             case changes.GetChanges(whole=True):
                 session, task = self._book.find(command.id)
-                if not (task and task.landing and self._book.complete(command.id) == task.id):
+                if not (task and is_read_from_evidence(session, task, self._book.complete(command.id))):
                     await self.tidying.wake(session.id, caller)
             case _ if isinstance(command, _IN_THE_WORKTREE):
                 await self.tidying.wake(command.id, caller)
@@ -186,6 +186,14 @@ class Landing:
                 except (DeckError, OSError) as error:
                     _log.warning("The landing of task %s is left to the next apply: %s", task.id, error)
                 await self._leave_queue(task.id)
+
+    async def _tidy(self, landed: Task, caller: CallerEnv) -> None:
+        """The other entrants of its race can no longer land, so they go too."""
+        await self.tidying.after_landing(landed.session, caller)
+        for rival in rivals_of(landed, self._book.all()):
+            with contextlib.suppress(DeckError):
+                await self._tasks.cancel(rival.id)
+                await self.tidying.put_away(rival.session, caller)
 
     def _works_of(self, id: str) -> list[asyncio.Task[None]]:
         return [job.work for job in self._jobs if job.id == id and job.work]

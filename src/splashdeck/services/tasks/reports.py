@@ -8,6 +8,7 @@ from splashdeck.git.command import Git
 from splashdeck.git.snapshots import stands_for
 from splashdeck.model.checks import Verification
 from splashdeck.model.diffs import Changes
+from splashdeck.model.landing_rules import is_read_from_evidence
 from splashdeck.model.problems import DeckError
 from splashdeck.model.story import tell
 from splashdeck.model.tasks import Explanation, Task
@@ -67,7 +68,7 @@ class Reports:
 
     def _landed(self, id: str) -> Verification | None:
         session, task = self._book.find(id)
-        is_named = task and task.landing and session.worktree and self._book.complete(id) == task.id
+        is_named = task and is_read_from_evidence(session, task, self._book.complete(id))
         return task.verification if task and is_named else None
 
     async def _observe(self, id: str, workspace: Workspace, seen: str) -> None:
