@@ -37,7 +37,9 @@ def test_submodules_are_filled_in_the_worktree_and_for_the_checks(world, library
     shutil.rmtree(library)
     config = (world.repo / ".git/config").read_text()
     world.play(s.shell("cp 'vendor/my lib/lib.txt' copy.txt"))
-    result = world.cli("run", "Go", "--verify", "cat copy.txt 'vendor/my lib/inner/inner.txt'", "--apply", "--json")
+    result = world.cli(
+        "run", "Go", "--verify", "cat copy.txt 'vendor/my lib/inner/inner.txt'", "--apply", "--keep", "--json"
+    )
     assert (result.code, result.json["verification"]["results"][0]["output"]) == (0, "library\ninner\n"), result.err
     assert (world.repo / ".git/config").read_text() == config
     assert world.git("remote", "get-url", "origin", cwd=Path(result.json["folder"], "vendor/my lib")) == str(library)

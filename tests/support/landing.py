@@ -32,7 +32,7 @@ def everything(world):
 
 
 def litter(world):
-    return [*(world.repo / ".git").rglob("*.lock"), *(world.repo / ".git").glob("splashdeck/*/*")]
+    return [*(world.repo / ".git").rglob("*.lock"), *(world.repo / ".git").glob("splashdeck-[!a]*")]
 
 
 def wrap_git(world, script):

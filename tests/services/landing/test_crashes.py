@@ -52,13 +52,13 @@ def test_the_next_daemon_finishes_or_forgets_a_landing_or_an_undo_and_the_eviden
             )
         else:
             assert (now["state"], now["verdict"], everything(world)) == ("finished", "passed", before)
-        assert [path for path in litter(world) if path.parent.name != "queue"] == []
+        assert [path for path in litter(world) if "ticket" not in path.name] == []
 
 
 def test_a_landing_is_finished_at_once_when_only_the_daemon_dies_even_while_git_still_runs(world, crash):
     task = checked(world)
     world.commit({"other.txt": "x"})
     crash("work/apply", task["id"], "*splashdeck:?land*", "kill -9 $PPID; sleep 1")
-    wait_until(lambda: not list(world.repo.glob(".git/splashdeck/moves/*")))
+    wait_until(lambda: not list(world.repo.glob(".git/splashdeck-move-*")))
     assert ((world.repo / "colour.txt").read_text(), world.git("status", "--porcelain")) == ("colour = green\n", "")
     assert world.call("tasks/get", id=task["id"])["landing"]["recovered"]

@@ -65,7 +65,7 @@ def test_landings_wait_in_order_across_daemons_and_can_leave_the_queue(world):
         wait_until(held.exists)
         world.play(s.edit("d", "x\n"))
         running.append(world.start("run", "d", "--verify", "true", "--apply", "--no-history"))
-        wait_until(lambda: len(list(world.repo.glob(".git/splashdeck/queue/*"))) == 2)
+        wait_until(lambda: len(list(world.repo.glob(".git/splashdeck-ticket-*"))) == 2)
         running += [start(second, 2), start(third, 3)]
         assert call("work/cancel", id=second["id"])["was_running"]
         wait_until(lambda: call("tasks/get", id=third["id"])["queued"]["ahead"] == 2)

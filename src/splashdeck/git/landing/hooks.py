@@ -58,7 +58,7 @@ class Hooks:
         """
         common = await common_folder(self.git)
         # Within the repository, since settings can depend on where that is.
-        own, git = common / "splashdeck/hooks", self.git.at(folder)
+        own, git = common / "splashdeck-hooks", self.git.at(folder)
         try:
             await asyncio.to_thread(delete_folder, own)
             own.mkdir(parents=True)
@@ -80,7 +80,7 @@ class Hooks:
         path = os.pathsep.join((await git.text("--exec-path"), git.env.get("PATH", os.defpath)))
         env = {**git.env, "GIT_INDEX_FILE": index, "GIT_EDITOR": ":", "GIT_TERMINAL_PROMPT": "0", "PATH": path}
         if git.folder != self.git.folder:
-            env = importing_from(env, self.git.folder, git.folder, git.folder, flat=False)
+            env = importing_from(env, self.git.folder, git.folder, git.folder)
         # Like git, a shell takes a file with no #! line for a script of its own.
         argv = ("/bin/sh", "-c", 'exec "$0" "$@"', str(self.files[name]), *args)
         until = asyncio.get_running_loop().time() + self.seconds

@@ -9,6 +9,7 @@ import contextlib
 import fcntl
 import os
 import sys
+import time
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -29,7 +30,7 @@ from splashdeck.model.landings import Refused
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.system.instance import try_lock
 
-_MOVES = "splashdeck/moves"
+_MOVE = "splashdeck-move-"
 _WAIT_SECONDS = 30
 
 
@@ -61,8 +62,7 @@ class Journal:
     @contextlib.asynccontextmanager
     async def begun(cls, git: Git, move: Move) -> AsyncIterator["Journal"]:
         """If the daemon dies meanwhile, a small process that waits for just that settles the move at once."""
-        moves = await common_folder(git) / _MOVES
-        (folder := moves / new_id()).mkdir(parents=True)
+        folder = await common_folder(git) / f"{_MOVE}{new_id()}"
         settler = (sys.executable, "-P", "-m", "splashdeck.git.landing", str(folder))
         guardian = await asyncio.create_subprocess_exec(
             *("/bin/sh", "-c", 'read -r _ || exec "$@"', "sh", *settler),
@@ -74,6 +74,7 @@ class Journal:
             start_new_session=True,
         )
         try:
+            folder.mkdir()
             async with _holding(folder) as descriptor:
                 _write(folder / "journal.json", msgspec.json.encode(move), descriptor)
                 yield cls(git, folder, move, descriptor)
@@ -108,7 +109,7 @@ class Journal:
         """Finish a move that was cut off, or else leave no trace of it. Gives whether the branch has moved."""
         move = self._move
         if self._swapping.exists():
-            homes = (self._index.parent, self._folder.parents[2])
+            homes = (self._index.parent, self._folder.parent)
             refs = [homes[0] / "HEAD", *([] if self._ref == "HEAD" else [homes[1] / self._ref])]
             await clear_ref_locks(refs, (move.old, move.new), self._swapping.stat().st_mtime)
         tip = await resolve(self._git, self._ref)
@@ -191,14 +192,18 @@ async def has_moved(git: Git, old: str, new: str, tip: str) -> bool:
 
 async def settle_all(git: Git) -> None:
     """Settle whatever moves were cut off in this repository, by any daemon."""
-    for journal in sorted((await common_folder(git) / _MOVES).glob("*/journal.json")):
-        await settle(git, journal.parent)
+    for folder in sorted((await common_folder(git)).glob(f"{_MOVE}*")):
+        await settle(git, folder)
 
 
 async def settle(git: Git, folder: Path) -> None:
     with contextlib.suppress(FileNotFoundError):  # it has been settled meanwhile
         async with _holding(folder) as descriptor:
-            move = msgspec.json.decode((folder / "journal.json").read_bytes(), type=Move)
+            if not (journal := folder / "journal.json").exists():
+                if time.time() - folder.stat().st_mtime > _WAIT_SECONDS:  # or else it is only just beginning
+                    delete_folder(folder)
+                return
+            move = msgspec.json.decode(journal.read_bytes(), type=Move)
             if Path(os.fsdecode(move.git_folder)).is_dir() and Path(os.fsdecode(move.folder)).is_dir():
                 await Journal(git, folder, move, descriptor).settle()
 

@@ -1,4 +1,4 @@
-"""A repository's landing queue, which all daemons share: a folder of numbered tickets, each locked by its holder."""
+"""The queue that all daemons share: numbered tickets in a git folder, each locked by its holder."""
 
 import asyncio
 import contextlib
@@ -11,17 +11,18 @@ from splashdeck.git.command import Git
 from splashdeck.git.registrations import common_folder
 from splashdeck.system.instance import try_lock
 
+_TICKET = "splashdeck-ticket-"
 _POLL_SECONDS = 0.1
 
 
 @contextlib.asynccontextmanager
 async def turn(git: Git, waiting: Callable[[int], Awaitable[object]]) -> AsyncIterator[None]:
     """Wait for all who came earlier. `waiting` is told how many those are, whenever that changes."""
-    (folder := await common_folder(git) / "splashdeck/queue").mkdir(parents=True, exist_ok=True)
+    folder = await common_folder(git)
     with contextlib.ExitStack() as held:
         with _tickets(folder) as tickets:
             number = max(tickets, default=0) + 1
-            fcntl.flock(held.enter_context((ticket := folder / str(number)).open("xb")), fcntl.LOCK_EX)
+            fcntl.flock(held.enter_context((ticket := folder / f"{_TICKET}{number}").open("xb")), fcntl.LOCK_EX)
             held.callback(ticket.unlink, missing_ok=True)
         told = 0
         while ahead := sum(other < number for other in tickets):
@@ -39,7 +40,7 @@ def _tickets(folder: Path) -> Iterator[list[int]]:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield [int(ticket.name) for ticket in folder.iterdir() if ticket.name.isdecimal() and _is_held(ticket)]
+        yield [int(ticket.name.removeprefix(_TICKET)) for ticket in folder.glob(f"{_TICKET}*") if _is_held(ticket)]
     finally:
         os.close(descriptor)
 
