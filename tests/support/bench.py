@@ -75,3 +75,7 @@ def make_venv(world, folder):
     (packages / "tools.pth").write_text(site.getsitepackages()[0])
     world.program("pytest", f"#!{folder}/bin/python\nimport pytest\nexit(pytest.console_main())\n", folder / "bin")
     return packages
+
+
+def contents(folder):
+    return {path: path.lstat().st_mtime_ns for path in folder.rglob("*") if not path.is_dir() and path.suffix != ".pyc"}

@@ -150,5 +150,5 @@ async def test_a_check_is_ended_before_it_fills_the_disk(world, monkeypatch):
 
     monkeypatch.setattr(checkout.shutil, "disk_usage", small_disk)
     with pytest.raises(DeckError, match="the disk was filling up"):
-        async with checking(bench_in(world), await work(world, GREEN_FILES)) as run:
+        async with checking(bench_in(world), await work(world, GREEN_FILES, seconds=60)) as run:
             await run("head -c 3500000 /dev/zero > $TMPDIR/filling && sleep 300")

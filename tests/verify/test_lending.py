@@ -10,7 +10,7 @@ from splashdeck.git.snapshots import snapshot
 from splashdeck.model.problems import DeckError
 from splashdeck.verify.lending import lend_to_worktree
 from tests.support import real_agents
-from tests.support.bench import bench_in, checking, make_venv, output_of, work
+from tests.support.bench import bench_in, checking, contents, make_venv, output_of, work
 
 PYTHON_PROJECT = {
     ".gitignore": ".venv/\nnode_modules/\n",
@@ -41,10 +41,6 @@ def install(world, packages, how, place=9):
     else:
         folder = shutil.copytree(folder, world.root / "clone/lib") if how == "another checkout" else folder
         (packages / "_shop.pth").write_text(f"{folder}\n")
-
-
-def contents(folder):
-    return {path: path.lstat().st_mtime_ns for path in folder.rglob("*") if not path.is_dir() and path.suffix != ".pyc"}
 
 
 @pytest.mark.parametrize("kind", ["overlays", "none"])

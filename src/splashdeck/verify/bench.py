@@ -19,7 +19,7 @@ from splashdeck.verify.environment import filtered
 from splashdeck.verify.fingerprint import digest
 from splashdeck.verify.lending import Loans, active_environments, loans_for, unedited
 from splashdeck.verify.setup import Setup
-from splashdeck.verify.walls import Rules, Walls
+from splashdeck.verify.walls import Rules, Walls, short_folder
 
 __all__ = ["Bench", "Checkout", "Ran", "Subject"]
 
@@ -90,11 +90,13 @@ class Bench:
                 what = f"Cannot prepare the checkout: {error.strerror} ({error.filename})."
                 raise blocked(what, "Check its permissions, and the free disk space.") from None
             finally:
-                await whole(delete_folder, scratch)
+                for folder in (scratch, short_folder(files.area)):
+                    await whole(delete_folder, folder)
 
     async def tidy(self, env: Mapping[str, str]) -> None:
         """Remove the checkouts that a killed daemon left, and nothing else: a user may have chosen any data folder."""
         for area in list(self._checkouts.glob(f"{_AREA}*")):
+            await whole(delete_folder, short_folder(area))
             await discard(area, Git(area, env))
 
     @contextlib.asynccontextmanager

@@ -83,6 +83,7 @@ class Checkout:
         subject, walls = self._subject, self._walls
         changes = await tree_changes(subject.git, subject.base, self._tree)
         await self._files.give_repository(walls.seen_at, (str(loan.place) for loan in loans.lent))
+        await walls.lend_builds()
         env, commands = self._filtered(), setup.recipe.setup if setup else ()
         if setup:
             # The worktree's own port may be in use by its development server.
@@ -92,7 +93,7 @@ class Checkout:
         lent = await self._borrow(loans, changes)
         self._installed = [*lent, *(await whole(installed_in, self.root, self._files.folders) if commands else ())]
         env |= {} if self._network else OFFLINE
-        env |= {"UV_NO_SYNC": "1"} if lent or not self._network else {}
+        env |= {"UV_NO_SYNC": "1"} if any(place.name != MODULES for place in lent) else {}
         env |= {"PYTHONPYCACHEPREFIX": str(walls.top / ".git/compiled")} if loans.recompile else {}
         self._env = await self._importing_own(env, lent, changes)
         self._lacks = replace(
@@ -118,7 +119,7 @@ class Checkout:
                 writable=[scratch],
                 hidden_check=hidden,
             )
-            is_full = _disk_watch(scratch)
+            is_full = _disk_watch(self.root, walls.private)
             done = await self._supervisor.run(*start, until=subject.until, must_end=is_full)
             if done.code and is_full():
                 raise blocked(f"`{check}` was ended, since the disk was filling up.", "Check what it writes.")
@@ -148,7 +149,9 @@ class Checkout:
         for command in setup.recipe.setup:
             start = self._walls.enter((SHELL, "-c", command), setup.below, env, network=True)
             lacks = Lacks(self._subject.git.env.keys() - env.keys(), writing=self._lacks.writing, is_setup=True)
-            await setup.run_as(self._supervisor, command, start, lacks=lacks, must_end=_disk_watch(self._files.area))
+            await setup.run_as(
+                self._supervisor, command, start, lacks=lacks, must_end=_disk_watch(self.root, self._walls.private)
+            )
         await self._files.undo_rewrites()
 
     async def _borrow(self, loans: Loans, changes: Sequence[TreeChange]) -> list[Path]:
@@ -184,7 +187,7 @@ class Checkout:
         return await Imports(probe, walls.top, lent, walls.shown / "removed").confirmed(env, files, former)
 
 
-def _disk_watch(folder: Path) -> Callable[[], bool]:
+def _disk_watch(*folders: Path) -> Callable[[], bool]:
     """Tells whether the disk is about to fill, which would cost the user's other work and our own store."""
-    least = min(SPARE_BYTES, shutil.disk_usage(folder).free // 4)
-    return lambda: shutil.disk_usage(folder).free < least
+    least = {folder.parent: min(SPARE_BYTES, shutil.disk_usage(folder.parent).free // 4) for folder in folders}
+    return lambda: any(shutil.disk_usage(folder).free < room for folder, room in least.items())

@@ -13,9 +13,10 @@ _NO_NETWORK = re.compile(
     re.IGNORECASE,
 )
 _NO_WRITE = re.compile(r"Read-only file system|EROFS|Operation not permitted", re.IGNORECASE)
+_NO_DOWNLOAD = re.compile(r"ENOTCACHED|GOPROXY=off|--offline|offline mode|[Nn]etwork (connectivity is|was) disabled")
 _NO_DEPENDENCY = re.compile(
-    r"No module named|Cannot find (module|package) ['\"][^./]|Failed to resolve import \"[^./]|ENOTCACHED"
-    r"|GOPROXY=off|--offline|offline mode|Network connectivity is disabled|: (command )?not found"
+    r"No module named|Cannot find (module|package) ['\"][^./]|Failed to resolve import \"[^./]|Failed to spawn"
+    rf"|: (command )?not found|{_NO_DOWNLOAD.pattern}"
 )
 _DEPENDENCY_LIST = re.compile(
     r"(^|/)(pyproject\.toml|setup\.(py|cfg)|requirements[^/]*\.(txt|in)|Pipfile|package(-lock)?\.json|pnpm-lock\.yaml"
@@ -50,7 +51,7 @@ def hint_for(command: str, code: int, output: str, lacks: Lacks) -> str:
         key = "setup_env" if lacks.is_setup else "env"
         hints.append(f"It did not get {some_of(tuple(variables))}: to pass a variable, add it to `{key}` {_IN_CHECKS}.")
     if not lacks.is_setup and (code == _NOT_FOUND or _NO_DEPENDENCY.search(output)):
-        hints.append(_about_dependencies(code, lacks))
+        hints.append(_about_dependencies(code, output, lacks))
     if lacks.network and _NO_NETWORK.search(output):
         hints.append(
             "Checks have no network, and cannot reach this machine's servers: download in `setup`, or set"
@@ -64,7 +65,7 @@ def hint_for(command: str, code: int, output: str, lacks: Lacks) -> str:
     return " ".join(filter(None, hints))
 
 
-def _about_dependencies(code: int, lacks: Lacks) -> str:
+def _about_dependencies(code: int, output: str, lacks: Lacks) -> str:
     if lacks.withheld:
         folders = some_of(tuple(lacks.withheld))
         return f"Your {folders} changed while the agent could write there, so checks need their own: {_USE_SETUP}"
@@ -73,6 +74,8 @@ def _about_dependencies(code: int, lacks: Lacks) -> str:
             f"This work changes {some_of(lists)}, but checks use the dependencies that you have installed."
             f" Install the new ones in your own checkout, or {_USE_SETUP}"
         )
+    if lacks.network and _NO_DOWNLOAD.search(output):
+        return f"Checks cannot download dependencies. Install them in your own checkout, or {_USE_SETUP}"
     if code == _NOT_FOUND:
         return "Check its name, and the PATH that Splashdeck was started with. Checks do not see your ignored files."
     return ""

@@ -16,10 +16,13 @@ from splashdeck.system.sandbox.confinement import Confinement, Mount, real
 from splashdeck.system.sandbox.credentials import credential_paths, home_of
 from splashdeck.system.sandbox.sandbox import NoSandbox, Sandbox, find_sandbox
 from splashdeck.system.threads import whole
+from splashdeck.verify.builds import seed_cargo
 from splashdeck.verify.lending import Loan, active_environments
 from splashdeck.verify.runners.watch import READABLE
 
 _NOT_A_TEST = re.compile(r"/(dev|proc|sys|etc|usr)(/.*)?|(/var)?/tmp|.*/s?bin/[^/]*")
+_CLEANS = re.compile(r"\bclean\b|\brm\b.*\btarget\b")
+_SHORT_PATH = Path("/var/tmp")
 
 
 @dataclass(frozen=True)
@@ -83,10 +86,16 @@ class Walls:
         self.top = git.folder if self._has_mounts else checkout.root
         """The checkout, as a check sees it."""
         self._mounts = [Mount(checkout.root, self.top, writable=True)] if self._has_mounts else []
+        self._builds: list[Mount] = []
         self._readable = [*READABLE, scratch / "shown"]
         self._elsewhere = [path for path in _checkouts_of(checkout.repository) if path != checkout.root]
         self._tests = files_of_hidden(rules.hidden_checks, git.folder, git.env)
         self.shown.mkdir(parents=True)
+        self.private = scratch / "private"
+        """Holds its temporary files."""
+        if not self._has_mounts and os.access(_SHORT_PATH, os.W_OK):
+            self.private = short_folder(checkout.area)
+            self.private.mkdir(mode=0o700)
         for environment in active_environments(git.env):
             if not environment.is_relative_to(git.folder) and not environment.is_relative_to(rules.data):
                 self._readable.append(environment)
@@ -103,6 +112,11 @@ class Walls:
             return target
         self._readable.append(folder)
         return folder
+
+    async def lend_builds(self) -> None:
+        if self._sandbox and self._sandbox.has_overlays and self._rules.exposed_since is None:
+            places = await whole(seed_cargo, self.top, self._checkout.root, self._checkout.files)
+            self._builds = [Mount(self.top / place, self.top / place, overlay=True) for place in places]
 
     async def lend(self, loan: Loan) -> None:
         python = (loan.source / "bin/python").resolve()
@@ -126,12 +140,15 @@ class Walls:
         hidden_check: bool = False,
     ) -> tuple[Sequence[str], Path, Mapping[str, str]]:
         """How to start `argv` in a folder of the checkout: the command, its folder and its environment."""
-        private = self._scratch / "private"
+        private = self.private
         if not self._sandbox:
             (temporary := private / "tmp").mkdir(parents=True, exist_ok=True)
             return argv, self.top / below, {**env, "TMPDIR": str(temporary)}
         env = {**env, "TMPDIR": self._git.env.get("TMPDIR") or "/tmp"}
-        for mount in self._mounts[1:]:
+        if _CLEANS.search(argv[-1]):
+            self._builds = []  # a mount cannot be removed
+        mounts = (*self._mounts, *self._builds)
+        for mount in mounts[1:]:
             if mount.target.is_relative_to(self.top):
                 _make_folder(self._checkout.root, mount.target.relative_to(self.top))
         usual, shown = self._rules.confinement, self._tests if hidden_check else []
@@ -142,10 +159,15 @@ class Walls:
             writable=(*usual.writable, *writable, *(() if self._has_mounts else (self.top,))),
             readable=(*usual.readable, *self._readable, *shown),
             hidden=tuple(path for path in hidden if path not in shown),
-            mounts=tuple(self._mounts),
+            mounts=mounts,
             network=network,
         )
         return self._sandbox.wrap(confinement, argv, self.top / below, env), self._scratch, env
+
+
+def short_folder(area: Path) -> Path:
+    """Programs make sockets in their temporary folder, and a socket's path has room for only about 100 bytes."""
+    return _SHORT_PATH / area.name
 
 
 def _make_folder(root: Path, place: Path) -> None:
