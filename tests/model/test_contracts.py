@@ -100,6 +100,7 @@ def test_tokens_are_estimated_until_the_agent_totals_them_and_cost_survives_its_
     meter.see(UsageChanged(Usage(cost=0.25)))
     assert meter.spent(2) == Spent(2, 1340, 1.75, "USD")
     assert (meter.enforcement("tokens"), meter.enforcement("cost")) == ("enforced", "advisory")
+    assert meter.enforcement("tokens", 1000) == "advisory"
     assert used_up(meter.spent(2), Limits(tokens=1341, cost=2)) is None
     assert "1,340 tokens" in used_up(meter.spent(2), Limits(tokens=1340)).message
 

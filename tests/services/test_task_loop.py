@@ -158,6 +158,12 @@ async def test_cost_stops_a_turn_and_tokens_stop_the_next_pass(world):
         with pytest.raises(DeckError, match="reached its limit"):
             await client.call(api.ResumeTask(task.id))
 
+        # An agent need not report a context whose size has not changed.
+        tools = [step for id in "abcd" for step in (s.tool(id), s.tool_update(id, status="completed"))]
+        world.play(cost(0), *tools, s.WAIT_FOR_CANCEL)
+        task = await finished(client, wanted(world, limits=AskedLimits(tokens=250)))
+        assert (task.state, "limit of 250 tokens" in task.problem.message) == ("failed", True)
+
         usage = {"totalTokens": 600, "inputTokens": 500, "outputTokens": 100}
         world.play(BLUE, s.answer(stopReason="end_turn", usage=usage))
         task = await finished(client, wanted(world, limits=AskedLimits(tokens=500, cost=1)))

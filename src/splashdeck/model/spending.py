@@ -21,6 +21,7 @@ class Meter:
         self._in_round = False
         self._tools: set[str] = set()
         self._total: int | None = None
+        self._was_cut_off = False
         self._heard: set[str] = set()
         self._live: set[str] = set()
         """The figures that came while the agent still had work to do."""
@@ -45,11 +46,13 @@ class Meter:
 
     def cut_off(self) -> None:
         self._live |= self._heard
+        self._was_cut_off = True
 
-    def enforcement(self, figure: str) -> Enforcement:
-        if getattr(self.spent(0), figure) is None:
+    def enforcement(self, figure: str, limit: float | None = None) -> Enforcement:
+        if (used := getattr(self.spent(0), figure)) is None:
             return "not reported"
-        return "enforced" if figure in self._live else "advisory"
+        was_overshot = limit is not None and used > limit and not self._was_cut_off
+        return "enforced" if figure in self._live and not was_overshot else "advisory"
 
     def see(self, change: Change) -> None:
         if isinstance(change, UsageChanged):

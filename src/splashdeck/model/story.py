@@ -23,7 +23,7 @@ _GRANTS = {"none": "nothing", "edit": "edits inside the worktree", "all": "every
 _SOURCES = {"project": f"Checks from {PROJECT_FILE}", "detected": "Checks detected on the base"}
 _ENFORCEMENTS = {
     "enforced": "was enforced: the agent reported as it worked.",
-    "advisory": "was advisory: the agent reported only as a turn ended, so it could stop only further passes.",
+    "advisory": "was advisory: it was known only as a turn ended, so it could stop only further passes.",
     "not reported": "had no effect: this was not reported.",
 }
 _REQUEST_CHARS = 400

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from splashdeck.git.repository import pin
 from splashdeck.model.base import now
-from splashdeck.model.changes import Change, UsageChanged
+from splashdeck.model.changes import Change, ToolChanged, UsageChanged
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem, failed
 from splashdeck.model.repair import reason_for_giving_up, repair_prompt, terms_told
@@ -171,7 +171,16 @@ class TaskRun:
             task, how = self._task, self._meter.enforcement
             limits = self._contract.limits
             await self._book.write(
-                task, Accounted(now(), task.passes, task.spent, limits, how("tokens"), how("cost"), self._why_over)
+                task,
+                Accounted(
+                    now(),
+                    task.passes,
+                    task.spent,
+                    limits,
+                    how("tokens", limits.tokens),
+                    how("cost", limits.cost),
+                    self._why_over,
+                ),
             )
         if self._task.verification:
             # An agent may go on editing after its turn.
@@ -237,22 +246,23 @@ class TaskRun:
 
     async def _watch(self, playing: asyncio.Task[Turn]) -> None:
         """Wait for the turn to end, and stop one that goes on past a limit."""
-        overspent = asyncio.create_task(self._overspent.wait())
-        try:
-            await asyncio.wait([playing, overspent], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            overspent.cancel()
-        await asyncio.wait([playing], timeout=_GRACE_SECONDS)
-        if not playing.done() and (problem := used_up(self._task.spent, self._contract.limits)):
-            self._meter.cut_off()
-            raise DeckError(problem)
-        await asyncio.wait([playing])
+        while not playing.done():
+            overspent = asyncio.create_task(self._overspent.wait())
+            try:
+                await asyncio.wait([playing, overspent], return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                overspent.cancel()
+            await asyncio.wait([playing], timeout=_GRACE_SECONDS)
+            self._overspent.clear()
+            # An estimate may have been corrected meanwhile.
+            if not playing.done() and (problem := used_up(self._task.spent, self._contract.limits)):
+                self._meter.cut_off()
+                raise DeckError(problem)
 
     def _count(self, change: Change) -> None:
         self._meter.see(change)
-        if isinstance(change, UsageChanged):
-            is_over = used_up(self._task.spent, self._contract.limits)
-            (self._overspent.set if is_over else self._overspent.clear)()
+        if isinstance(change, UsageChanged | ToolChanged) and used_up(self._meter.spent(0), self._contract.limits):
+            self._overspent.set()
 
     def _show(self, run: str, check: str = "") -> None:
         self._book.show(self._id, Progress(run, check, began=self._began))
