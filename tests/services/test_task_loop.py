@@ -230,7 +230,7 @@ async def test_evidence_cannot_be_changed_and_a_changed_contract_is_not_relied_o
                 db.execute(statement)
         db.execute("UPDATE tasks SET body = json_set(body, '$.contract.checks[0]', 'true', '$.digest', '')")
     async with world.client() as client:
-        for command in (api.Verify(task),):
+        for command in (api.Verify(task), api.Apply(task)):
             with pytest.raises(DeckError, match="not the one that was agreed"):
                 await client.call(command)
 
