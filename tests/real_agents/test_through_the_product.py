@@ -107,12 +107,15 @@ async def test_options_are_offered_once_each_and_kept_across_a_reconnect(world, 
 
 def test_a_task_is_edited_in_its_worktree_checked_and_landed(world, model, agent):
     planning = [Step(call=Plan([("Recolour", "in_progress")]))] if agent in ("claude", "codex-acp", "gemini") else []
-    steps = [*planning, Step(call=Read("colour.txt")), Step(call=Edit("colour.txt", RED, GREEN)), Step(text="Done.")]
+    probe = Shell(f"touch {world.repo}/stray; test -e {world.data.token} || git status --short > status.txt")
+    steps = [*planning, Step(call=Read("colour.txt")), Step(call=Edit("colour.txt", RED, GREEN))]
+    steps += [Step(call=probe), Step(text="Done.")]
     result = world.cli(
         "run", model.add(steps), "--agent", agent, "--verify", "grep green colour.txt", "--apply", "--json"
     )
     assert (result.code, result.json["state"], result.json["verdict"]) == (0, "applied", "passed"), result.err
     assert world.git("show", "main:colour.txt") == GREEN
+    assert (world.git("show", "main:status.txt")[:13], (world.repo / "stray").exists()) == (" M colour.txt", False)
     plans = [plan["items"] for plan in world.entries(result.json["session"], "plan")]
     assert plans == [[{"text": "Recolour", "status": "in_progress"}]] * (agent in ("claude", "codex-acp"))
     assert result.json["denied"] == []

@@ -82,7 +82,7 @@ def test_the_loop_ends_when_the_agent_changes_nothing_more(world):
 
 def test_commands_and_edits_outside_the_worktree_are_not_granted(world):
     world.play(s.edit(world.repo / "colour.txt", "colour = green\n"), s.ask(s.command("rm -r /")))
-    assert outcome(run(world)) == (3, "blocked", "unverified")
+    assert outcome(run(world, "--no-sandbox")) == (3, "blocked", "unverified")
     assert world.git("status", "--porcelain") == ""
 
 

@@ -36,6 +36,8 @@ def manner(key, default=None):
 
 
 def log(record):
+    if "pid" in record and sys.platform == "linux":
+        record["space"] = str(Path("/proc/self/ns/pid").readlink())
     with (FOLDER / "received.jsonl").open("a") as file:
         file.write(json.dumps(record) + "\n")
 
@@ -80,9 +82,12 @@ def edit(name, text, asking):
     diff = {"type": "diff", "path": str(path), "oldText": path.read_text() if path.exists() else None, "newText": text}
     update({"sessionUpdate": "tool_call", "toolCallId": id, "title": f"Edit {name}", "kind": "edit", "content": [diff]})
     allowed = not asking or ask({"toolCallId": id}).get()["outcome"].get("optionId") in ("yes", "always")
-    if allowed:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+    try:
+        if allowed:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+    except OSError:
+        allowed = False
     update({"sessionUpdate": "tool_call_update", "toolCallId": id, "status": "completed" if allowed else "failed"})
 
 
@@ -180,6 +185,8 @@ def handle(method, params, request):
     return play(manner(method, []), request, results.get(method, manner("offers", {}) if "set_" not in method else {}))
 
 
+# A step that fails must end the turn, or its test would wait for ever.
+threading.excepthook = lambda failure: (sys.excepthook(*failure[:3]), os._exit(70))
 log({"pid": os.getpid(), "env": dict(os.environ)})
 if manner("stubborn"):
     signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -24,6 +25,8 @@ from splashdeck.system.paths import DataFolder, open_private
 from tests.support import acp_schema, real_agents
 
 SUPPORT = Path(__file__).parent
+GONE = 1 << 23
+"""Above any process id."""
 SPLASHDECK = str(Path(sys.executable).with_name("splashdeck"))
 
 
@@ -33,6 +36,17 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.05)
     return value
+
+
+def _from_outside(pid, space):
+    if space in (None, str(Path("/proc/self/ns/pid").readlink())):
+        return pid
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            inner = re.search(r"NSpid:.*\t(\d+)\n", (process / "status").read_text())[1]
+            if (str((process / "ns/pid").readlink()), int(inner)) == (space, pid):
+                return int(process.name)
+    return GONE
 
 
 def is_alive(pid):
@@ -83,11 +97,19 @@ class World:
 
     # Setting the scene
 
-    def configure(self, more=""):
-        """The agents `fake` (the default) and `load`, and then `more`."""
+    def configure(self, more="", *, strict=False):
+        """The agents `fake` (the default) and `load`, and then `more`.
+
+        In the sandbox, `fake` may write all over the world's folder, though not the repository, unless `strict`.
+        """
         commands = {"load": self.load_command, "fake": self.fake_command}
         agents = "".join(f"[agents.{id}]\ncommand = {json.dumps(command)}\n" for id, command in commands.items())
-        self.config.write_text(f'default_agent = "fake"\n{agents}{more}\n')
+        state = f"state_folders = {json.dumps([str(self.fake if strict else self.root)])}\n"
+        self.config.write_text(f'default_agent = "fake"\n{agents}{state}{more}\n')
+
+    def forbid_sandbox(self):
+        """As on a machine that allows no user namespaces."""
+        self.program("bwrap", "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1")
 
     def use_real_agent(self, id, model):
         real_agents.require_offline()
@@ -216,7 +238,8 @@ class World:
         return [message["params"]["prompt"] for message in self.received() if message["method"] == method]
 
     def agent_pids(self):
-        return [record["pid"] for record in self.received("pid")]
+        """As this process sees them. One that was in a sandbox and has gone is `GONE`."""
+        return [_from_outside(record["pid"], record.get("space")) for record in self.received("pid")]
 
     def show(self, session):
         """As `sessions show --json`, without the cost of starting that command."""

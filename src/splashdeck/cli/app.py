@@ -24,6 +24,7 @@ _COMMANDS = {
         "resume": "run:resume",
         "pick": "races:pick",
         "cancel": "tasks:cancel",
+        "sandbox": "sandbox:app",
     },
     "Daemon": {"serve": "daemon:serve", "stop": "daemon:stop"},
 }

@@ -38,6 +38,7 @@ from splashdeck.cli.races import (
     race_json,
     start_race,
 )
+from splashdeck.cli.sandbox import NoNetwork, NoSandbox
 from splashdeck.cli.task_view import NO_TASK, print_task, task_json
 from splashdeck.cli.terms import (
     Checks,
@@ -57,6 +58,7 @@ from splashdeck.model import exits
 from splashdeck.model.base import new_id
 from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.sandbox import Isolation
 from splashdeck.model.sessions import Session
 from splashdeck.model.story import contract_notes
 from splashdeck.model.tasks import AskedLimits, Task
@@ -82,6 +84,8 @@ def run(
     keep: Keep = False,
     detach: bool = False,
     allow: Allow | None = None,
+    no_sandbox: NoSandbox = False,
+    no_network: NoNetwork = False,
     max_passes: MaxPasses = None,
     timeout: Seconds = None,
     max_tokens: MaxTokens = None,
@@ -101,11 +105,12 @@ def run(
     detach
         Print the task's id, and leave it running.
     allow
-        What to grant unasked; by default `edit`. The rest is asked on a terminal, and denied elsewhere.
+        What to grant unasked; by default `all` in a sandbox, and else `edit`. The rest is asked on a terminal, and
+        denied elsewhere.
     """
     format = chosen_format(output_format, json=json)
     policy, limits = (
-        policy_for(allow, "edit", attended=not detach),
+        replace(policy_for(allow, "edit", attended=not detach), in_sandbox=None if allow else "all"),
         AskedLimits(max_passes, timeout, max_tokens, max_cost),
     )
 
@@ -119,6 +124,7 @@ def run(
         wanted = CreateTask(
             key, folder, text, verify, agents[0], limits, policy, apply, base, hidden_check, path, keep=keep
         )
+        wanted = replace(wanted, isolation=Isolation(not no_sandbox, no_network))
         wanted = await settle_terms(client, wanted, changes)
         with cancel_on_interrupt(client, key):
             with making_worktree():

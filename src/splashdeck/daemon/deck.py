@@ -38,6 +38,7 @@ from splashdeck.system.ledger import Ledger
 from splashdeck.system.paths import DataFolder
 from splashdeck.system.processes import Supervisor
 from splashdeck.system.redaction import Redactor
+from splashdeck.system.sandbox.confinement import discard
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ class Deck:
         """Also clears up after a daemon that was killed. The caller holds the folder's lock."""
         ledger = Ledger(data.subfolder("children"))
         ledger.reap_all()
+        for private in list(data.subfolder("sandboxes").iterdir()):
+            discard(private)
         supervisor = Supervisor(ledger)
         environments = Environments(supervisor, redactor)
         store = Store(Database(data.database if environments.config(None).settings.history.enabled else None))

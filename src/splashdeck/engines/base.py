@@ -19,6 +19,16 @@ Retold = Prompt | Content | Titled
 
 
 @dataclass(frozen=True)
+class Confined:
+    argv: tuple[str, ...]
+    """The command without its sandbox."""
+    hint: str
+    """For a failure that the sandbox may have caused."""
+    clear: Callable[[], None]
+    """To call once the process has gone."""
+
+
+@dataclass(frozen=True)
 class Launch:
     agent: Agent
     argv: tuple[str, ...]
@@ -26,6 +36,7 @@ class Launch:
     start_in: Path
     """Where `argv` is run. If that is not the folder, `argv` enters it."""
     env: Mapping[str, str]
+    confined: Confined | None = None
 
 
 @dataclass(frozen=True)

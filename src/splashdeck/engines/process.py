@@ -3,6 +3,7 @@
 import asyncio
 import codecs
 import logging
+import signal
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
@@ -49,7 +50,11 @@ class AgentProcess:
         self.diagnostics = ""
 
     async def start(self, supervisor: Supervisor) -> None:
-        self._child = await supervisor.spawn(self._launch.argv, self._launch.start_in, self._launch.env)
+        try:
+            self._child = await supervisor.spawn(self._launch.argv, self._launch.start_in, self._launch.env)
+        finally:
+            if self._launch.confined and not self._child:
+                self._launch.confined.clear()
         self._reading = asyncio.create_task(self._read(self._child))
 
     async def request(self, method: str, params: object) -> Any:
@@ -113,6 +118,10 @@ class AgentProcess:
         code = await child.end(0 if cause else _EXIT_SECONDS)
         await errors
         await child.release()
+        if confined := self._launch.confined:
+            confined.clear()
+            # bubblewrap tells of a signal as a shell does.
+            code = 128 - code if code - 128 in signal.valid_signals() else code
         if not self._ending:
             self._error = failed(cause or f"{name} {describe_exit(code)}.", LOST_HINT, self.diagnostics.strip())
             self._on_lost(self._error)

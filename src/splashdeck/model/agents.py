@@ -60,7 +60,13 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     markers: tuple[str, ...] = ()
     """Variables that it sets for its own child processes, and that must not reach another agent."""
     state_folders: tuple[str, ...] = ()
-    """Where it keeps its settings and history."""
+    """Where it keeps its settings and history. `${NAME:-default}` follows a variable that moves them."""
+    guarded: tuple[str, ...] = ()
+    """Parts of those that steer it or run code, and so stay read-only in the sandbox."""
+    throwaway: tuple[str, ...] = ()
+    """Parts of that kind which it must write. In the sandbox, its changes to them are thrown away."""
+    sandboxed_mode: str | None = None
+    """The mode that turns its own sandbox off, which cannot always start inside ours."""
     extensions: tuple[ExtensionSource, ...] = ()
     """Where it keeps its skills, commands and MCP servers. Empty if that is not known."""
 

@@ -19,6 +19,11 @@ class Policy(Record, frozen=True):
     """What is granted unasked. `edit` covers reading and changing files inside the session's folders."""
     ask: bool = True
     """Whether a person is there for the rest. If not, it is denied."""
+    in_sandbox: Allow | None = None
+    """Takes the place of `allow` for an agent whose process is confined."""
+
+    def for_process(self, *, confined: bool) -> "Policy":
+        return Policy(self.in_sandbox, self.ask) if confined and self.in_sandbox else self
 
 
 def grants(policy: Policy, kind: ToolKind, paths: Sequence[PurePath], folders: Sequence[PurePath]) -> bool:

@@ -20,3 +20,37 @@ class Enforced(Record, frozen=True):
     """Whether the network could be reached."""
     why_not: str = ""
     """Why there was no sandbox."""
+
+
+class Reach(Record, frozen=True):
+    """What one kind of program may touch, besides its own checkout or worktree and its temporary files."""
+
+    network: bool
+    writable: tuple[str, ...]
+    readable: tuple[str, ...]
+    """Read-only, though inside something writable or hidden."""
+    throwaway: tuple[str, ...]
+    hidden: tuple[str, ...]
+    """Those that exist."""
+
+
+class SandboxPolicy(Record, frozen=True):
+    by: Literal["bubblewrap", "seatbelt"] | None
+    why_not: str = ""
+    hint: str = ""
+    checks: Reach | None = None
+    setup: Reach | None = None
+    workers: dict[str, Reach] = {}  # noqa: RUF012 - msgspec copies it
+    """By agent."""
+
+
+NAMES = {"bubblewrap": "bubblewrap", "seatbelt": "Seatbelt"}
+
+
+def worker_words(enforced: Enforced) -> str:
+    if enforced.by is None:
+        return f"Nothing confined the agent. {enforced.why_not}"
+    return (
+        f"Enforced by {NAMES[enforced.by]}: it could write only to its worktree, its own state and what [sandbox] "
+        "adds, and could not read credential folders or Splashdeck's data. It had the network."
+    )

@@ -49,6 +49,10 @@ class Worktree(Record, frozen=True):
     """The target was chosen while another branch was checked out, so landing does not ask for a switch to it."""
     included: str | None = None
     """The commit of the user's uncommitted changes that it began at. Its parent is on the target."""
+    sandboxed: bool = False
+    """It was made for a task's worker, so agents in it are confined wherever there is a sandbox."""
+    unseen: tuple[str, ...] = ()
+    """Paths outside it that are hidden from them."""
 
 
 class TurnTrees(Record, frozen=True):

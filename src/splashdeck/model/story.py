@@ -9,6 +9,7 @@ from splashdeck.model.checks import Verification
 from splashdeck.model.landings import Landed, Merged, Refusal, Undone
 from splashdeck.model.preparation import PROJECT_FILE, some_of
 from splashdeck.model.races import Placed
+from splashdeck.model.sandbox import worker_words
 from splashdeck.model.spending import money
 from splashdeck.model.tasks import Accounted, Agreed, Attempted, Continued, Contract, Evidence, Halted, Step
 
@@ -46,7 +47,8 @@ def _steps(piece: Evidence) -> Iterator[Step]:
             denied = "\n".join(f"Denied by policy: {title}" for title in piece.denied)
             known = f"{piece.problem.detail}\n{piece.problem.hint}" if piece.problem else ""
             text = f"Pass {piece.number}: the agent {_ENDINGS[piece.outcome]}.{asked}"
-            yield Step(piece.at, text, f"{denied}\n{known}".strip())
+            confined = worker_words(piece.enforced) if piece.enforced else ""
+            yield Step(piece.at, text, "\n".join(filter(None, (confined, *piece.warnings, denied, known.strip()))))
         case Continued(prompt=""):
             yield Step(piece.at, "The task was resumed, with what was left of its limits.")
         case Continued():
@@ -112,6 +114,8 @@ def _agreed(agreed: Agreed) -> Step:
     ]
     if limits.passes:
         terms.append(f"Advisory, as the agent chooses when to ask: {_GRANTS[contract.policy.allow]} granted unasked.")
+        if contract.isolation.sandbox and (inside := contract.policy.in_sandbox):
+            terms.append(f"In a sandbox: {_GRANTS[inside]} granted unasked.")
     if agreed.digest:
         terms.append(f"Digest: {agreed.digest[:16]}")
     return Step(

@@ -12,7 +12,7 @@ from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.problems import Problem
 from splashdeck.model.races import Placed
-from splashdeck.model.sandbox import Isolation
+from splashdeck.model.sandbox import Enforced, Isolation
 from splashdeck.model.transcript import Outcome
 
 TaskState = Literal[
@@ -102,6 +102,9 @@ class Attempted(Record, frozen=True, tag="attempt"):
     denied: tuple[str, ...]
     problem: Problem | None = None
     """What is known of a turn with no output."""
+    enforced: Enforced | None = None
+    warnings: tuple[str, ...] = ()
+    """Signs that an agent with no sandbox worked outside its worktree."""
 
 
 class Continued(Record, frozen=True, tag="continuation"):

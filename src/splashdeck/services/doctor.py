@@ -3,10 +3,14 @@
 from collections.abc import AsyncIterator
 
 from splashdeck.model.agents import Diagnosis, Finding
+from splashdeck.model.sandbox import NAMES, Isolation
 from splashdeck.services.agents.agents import Agents
+from splashdeck.services.sandbox.walls import sandbox_for
 from splashdeck.services.surroundings import Surroundings
 from splashdeck.store.database import Database
 from splashdeck.system.login_shell import TIMEOUT_SECONDS, shell_of
+from splashdeck.system.paths import DataFolder
+from splashdeck.system.sandbox.sandbox import NoSandbox
 
 _PROGRAMS = (
     ("git", (2, 34), "Worktrees, diffs and tasks need git 2.34 or newer."),
@@ -14,8 +18,13 @@ _PROGRAMS = (
 )
 
 
-async def diagnose(around: Surroundings, agents: Agents, database: Database) -> Diagnosis:
+async def diagnose(around: Surroundings, agents: Agents, database: Database, data: DataFolder) -> Diagnosis:
     findings = [finding async for finding in _findings(around, agents, database)]
+    sandbox = await sandbox_for(Isolation(), around, data)
+    if isinstance(sandbox, NoSandbox):
+        findings.append(Finding("sandbox", "warning", f"Tasks run unconfined. {sandbox.why}", sandbox.hint))
+    else:
+        findings.append(Finding("sandbox", "ok", NAMES[sandbox.by]))
     return Diagnosis(tuple(findings), around.search_path, await agents.reports(around, probe=True))
 
 

@@ -23,7 +23,7 @@ _USERS_OWN = "A project cannot set this. It belongs"
 _ELSEWHERE = {
     **dict.fromkeys((*Settings.__struct_fields__, "agent"), f"{_USERS_OWN} in your own config.toml."),
     **dict.fromkeys(("allow", "policy", "permissions"), f"{_USERS_OWN} on the command line, as --allow."),
-    **dict.fromkeys(("sandbox", "approval_policy"), f"{_USERS_OWN} under [codex] in your own config.toml."),
+    "approval_policy": f"{_USERS_OWN} under [codex] in your own config.toml.",
     "env": f"{_USERS_OWN} under [agents.ID] in your own config.toml.",
     "trust": f"{_USERS_OWN} on the command line, as --trust.",
 }

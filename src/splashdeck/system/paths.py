@@ -74,6 +74,10 @@ class DataFolder:
     def log(self) -> Path:
         return self.root / "daemon.log"
 
+    def handed(self, session: str) -> Path:
+        """Where attachments lie for its agent to read."""
+        return self.own / "handed" / session
+
     def subfolder(self, name: str) -> Path:
         folder = (self.own if name in _OF_ONE_DAEMON else self.root) / name
         folder.mkdir(mode=0o700, exist_ok=True)

@@ -46,7 +46,7 @@ class CreateTask(Command[Task], frozen=True):
     """With none, those of the project's trusted file, or else those detected on the base."""
     agent: str | None = None
     limits: AskedLimits = AskedLimits()
-    policy: Policy = Policy(allow="edit")
+    policy: Policy = Policy(allow="edit", in_sandbox="all")
     apply: bool = False
     """Land it if it passes. A refusal becomes the task's problem."""
     base: str | None = None

@@ -32,6 +32,8 @@ _ENGINES = {"acp": AcpEngine}
 _PROBE_SECONDS = 30
 _QUESTION_SECONDS = 15
 _PROBES_AT_ONCE = 4
+_NOT_RUN = re.compile(r"^bwrap: .*: (.+)$", re.MULTILINE)
+_IF_HIDDEN = "If the sandbox hides either, add its folder to readable under [sandbox] in config.toml."
 
 
 class Agents:
@@ -65,7 +67,12 @@ class Agents:
                 found = f"its PATH has {'.'.join(map(str, version))}" if version else "none was found"
                 hint = f"Install Node.js {agent.node} or newer, and put it first on your PATH."
                 return blocked(f"{agent.name} needs Node.js {agent.node} or newer, and {found}.", hint, output)
-        hint = f"Try it by itself: {shlex.join(concealed(launch.argv))}"
+        alone = launch.confined.argv if launch.confined else launch.argv
+        if launch.confined and (cause := _NOT_RUN.search(output)):
+            hint = "Check that the program exists, and the interpreter on its first line."
+            return blocked(f"Cannot start {alone[0]} in the sandbox: {cause[1]}.", f"{hint} {_IF_HIDDEN}", output)
+        hint = f"Try it by itself: {shlex.join(concealed(alone))}"
+        hint = f"{launch.confined.hint}\n{hint}" if launch.confined else hint
         if isinstance(error, TimeoutError):
             return failed(f"{agent.name} did not answer in time.", hint, output)
         keeps_hint = error.problem.kind != "failed" or error.problem.hint not in ("", LOST_HINT)

@@ -1,7 +1,6 @@
 """Lists an agent's skills, commands and MCP servers from its own files, which are only read. It blocks."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Project
 from splashdeck.services.agents.concealing import concealed, concealed_url
 from splashdeck.services.agents.documents import read_document
+from splashdeck.services.agents.places import expanded
 from splashdeck.system.redaction import MASK, Redactor
 
 MAX_ENTRIES = 5000
@@ -20,7 +20,6 @@ _MAX_FILE_BYTES = 1024 * 1024
 _MAX_SETTINGS_BYTES = 16 * 1024 * 1024
 _MAX_TEXT = 1024
 _MAX_WORDS = 64
-_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 _VALUE_TABLES = ("env", "environment", "headers", "http_headers", "env_http_headers")
 
 
@@ -29,7 +28,7 @@ def extensions_of(agent: Agent, env: Mapping[str, str], project: Project | None,
     places: dict[tuple[ExtensionSource, Path], None] = {}
     for source in agent.extensions:
         for template in source.at:
-            path = _expanded(template, env)
+            path = expanded(template, env)
             in_project = not template.startswith(("~", "$", "/"))
             if path is None or (project is None and (not path.is_absolute() or "$PROJECT" in source.key)):
                 continue
@@ -43,13 +42,6 @@ def extensions_of(agent: Agent, env: Mapping[str, str], project: Project | None,
         problems=tuple(dict.fromkeys(search.problems)),
         places=tuple(dict.fromkeys(search.text(str(path)) for _, path in places)),
     )
-
-
-def _expanded(template: str, env: Mapping[str, str]) -> Path | None:
-    if any(other is None and not env.get(name) for name, other in map(re.Match.groups, _VARIABLE.finditer(template))):
-        return None
-    path = _VARIABLE.sub(lambda match: env.get(match[1]) or match[2], template)
-    return Path(env.get("HOME") or Path.home(), path[2:]) if path.startswith("~/") else Path(path)
 
 
 class _Search:

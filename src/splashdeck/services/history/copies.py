@@ -24,6 +24,7 @@ from splashdeck.services.history.listings import Listings
 from splashdeck.services.history.previews import Previews
 from splashdeck.services.history.replays import Replay, replay
 from splashdeck.services.history.visits import Visit, Visitor, Visits
+from splashdeck.services.sandbox.workers import for_session
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.recalling import standing_entries
 from splashdeck.services.sessions.sessions import Sessions
@@ -78,8 +79,9 @@ class Copies:
         require_folders(session.extra_folders)
         around = await self._core.environments.of(visitor.env, session.id, session.project)
         launch = launch_for(choose_agent(session.agent, around), around, folder)
+        confined, _ = await for_session(launch, session, around, self._core.data)
         try:
-            return await replay(self._core, self._visits, launch, visitor, known, session.extra_folders)
+            return await replay(self._core, self._visits, confined, visitor, known, session.extra_folders)
         except DeckError as error:
             imported = session.history.imported
             if imported is None or imported.arguments == self.arguments(launch):

@@ -1,35 +1,42 @@
 """What holds for everything that is confined: the sandbox in use, what is hidden, and the user's additions."""
 
-import re
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from splashdeck.model.agents import Agent
 from splashdeck.model.sandbox import Isolation
+from splashdeck.model.settings import SandboxSettings
 from splashdeck.services.agents.catalogue import catalogue
-from splashdeck.services.surroundings import Surroundings
+from splashdeck.services.agents.places import places
+from splashdeck.services.surroundings import DEPTH_VARIABLE, Surroundings
+from splashdeck.system.config import Config
 from splashdeck.system.paths import DataFolder, config_file
 from splashdeck.system.sandbox.confinement import Confinement, real
 from splashdeck.system.sandbox.credentials import credential_paths, home_of
 from splashdeck.system.sandbox.sandbox import NoSandbox, Sandbox, find_sandbox
 
-_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+
+def settings_for(around: Surroundings) -> SandboxSettings:
+    """A command that an agent started may name a config.toml of the agent's making."""
+    return (Config(config_file(os.environ)) if DEPTH_VARIABLE in around.env else around.config).settings.sandbox
 
 
 async def sandbox_for(isolation: Isolation, around: Surroundings, data: DataFolder) -> Sandbox | NoSandbox:
-    if not isolation.sandbox:
+    if not (isolation.sandbox and settings_for(around).enabled):
         return NoSandbox("The sandbox is turned off.", "Leave out --no-sandbox, and `enabled = false` in [sandbox].")
     return await find_sandbox(around.env, data.subfolder("sandboxes"))
 
 
 def walls(around: Surroundings, data: DataFolder, private: Path, worker: Agent | None = None) -> Confinement:
     """With no network, and nothing writable but what the user added. A `worker` keeps sight of its own state."""
-    env, settings = around.env, around.config.settings.sandbox
+    env, settings = around.env, settings_for(around)
     writable, readable = places(settings.writable, env), places(settings.readable, env)
-    logins = [path for agent in catalogue(around.config).values() for path in state_of(agent, env, usual_too=True)]
+    logins = [path for agent in catalogue(around.config).values() for path in _state_of(agent, env)]
     # A program that is installed in an agent's folder is no login.
     programs = [Path(folder) for folder in around.search_path if any(Path(folder).parent == path for path in logins)]
-    shown = real((*writable, *readable, *(state_of(worker, env) if worker else ())))
+    own = places((*worker.state_folders, *worker.guarded), {**env, **worker.env}) if worker else ()
+    shown = real((home_of(env), *home_of(env).parents, *writable, *readable, *own))
     secret = [path for path in (*credential_paths(env), *logins) if real([path])[0] not in shown]
     usual = (DataFolder.find().root, config_file({}).parent)
     config = around.config.path
@@ -39,14 +46,7 @@ def walls(around: Surroundings, data: DataFolder, private: Path, worker: Agent |
     return Confinement(private, writable, (*readable, *programs), tuple(hidden))
 
 
-def state_of(agent: Agent, env: Mapping[str, str], *, usual_too: bool = False) -> tuple[Path, ...]:
-    """`usual_too` adds where it would be, had no variable moved it."""
-    usual = places(agent.state_folders, {"HOME": str(home_of(env))}) if usual_too else ()
+def _state_of(agent: Agent, env: Mapping[str, str]) -> tuple[Path, ...]:
+    """Where it is, and where it would be had no variable moved it."""
+    usual = places(agent.state_folders, {"HOME": str(home_of(env))})
     return (*places(agent.state_folders, {**env, **agent.env}), *usual)
-
-
-def places(templates: Iterable[str], env: Mapping[str, str]) -> tuple[Path, ...]:
-    """With `~`, `${NAME}` and `${NAME:-default}` filled in. One that needs a variable that is not set is left out."""
-    texts = (_VARIABLE.sub(lambda found: env.get(found[1]) or found[2] or "\0", template) for template in templates)
-    paths = (home_of(env) / text[2:] if text.startswith("~/") else Path(text) for text in texts if "\0" not in text)
-    return tuple(path for path in paths if path.is_absolute())

@@ -35,6 +35,10 @@ class Approvals:
     def begin_turn(self, policy: Policy) -> None:
         self.policy, self.granted, self.denied = policy, 0, []
 
+    def confined(self, is_confined: bool) -> None:
+        """Once the turn's process is known. A stop meanwhile stands."""
+        self.policy = self.policy and self.policy.for_process(confined=is_confined)
+
     def end_turn(self) -> None:
         """A grant lasts for its turn. What the agent asks afterwards is for a person."""
         self.cancel_all()

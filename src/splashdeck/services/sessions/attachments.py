@@ -27,7 +27,7 @@ class Attachments:
         self._record = record
         self._unmasked: dict[str, bytes] = {}
         """Texts that hold a secret, as they were given. The store has them redacted."""
-        self._handed = core.data.own / "handed" / record.session.id
+        self._handed = core.data.handed(record.session.id)
         self.take_back()
 
     async def add(self, name: str, data: bytes) -> Attachment:

@@ -129,6 +129,8 @@ class Conversation:
                 self.record.update(draft=draft)
             self.approvals.begin_turn(policy)
             engine = await self.link.connect(caller, fresh=fresh)
+            self.approvals.confined(self.link.is_confined)
+            await self.link.fit_mode(engine, policy)
             # A check's output is no place to look for mentions.
             prompt = Prompt(text) if origin == "splashdeck" else await self.attachments.prompt(text, attachments)
             entry = self.folding.begin_turn(text, attachments, origin)

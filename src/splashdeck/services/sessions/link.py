@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,19 +13,24 @@ from splashdeck.model.agents import Agent
 from splashdeck.model.changes import Noted
 from splashdeck.model.history_rules import require_writable
 from splashdeck.model.memory import Memory
+from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem, failed, usage
+from splashdeck.model.sandbox import Enforced
 from splashdeck.model.transcript import Message
 from splashdeck.services.agents.launching import FETCH_SECONDS, choose_agent, is_installed, launch_for
 from splashdeck.services.core import Core
+from splashdeck.services.sandbox.workers import for_session, sandbox_of
 from splashdeck.services.sessions.preparer import Preparer
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import require_active, require_folder, session_env
 from splashdeck.system.import_path import importing_from
+from splashdeck.system.sandbox.sandbox import Sandbox
 
 START_SECONDS = 120
 STOPPED_AT_START = Problem("failed", "The agent was stopped while it was starting.")
 _OPTION_SECONDS = 30
+_WALLED = re.compile(r"read-?only (file ?system|database)|EROFS|EPERM|operation not permitted", re.IGNORECASE)
 
 
 class Link:
@@ -38,9 +44,30 @@ class Link:
         self._loss: DeckError | None = None
         self._latest: Engine | None = None
         self.engine: Engine | None = None
+        self._launched: Launch | None = None
+        self.enforced: Enforced | None = None
+        """What confines the latest process."""
         self.agent_session = ""
         self.preparer: Preparer | None = None
         """A worktree's setup comes before its agent, and ends when the link is closed."""
+
+    @property
+    def is_confined(self) -> bool:
+        return bool(self.enforced and self.enforced.by)
+
+    async def confines(self, caller: CallerEnv) -> bool:
+        """Whether the process that takes the next prompt is confined."""
+        if self.engine:
+            return self.is_confined
+        session = self._record.session
+        around = await self._core.environments.of(caller, session.id, session.project)
+        return isinstance(await sandbox_of(session, around, self._core.data), Sandbox)
+
+    def explained(self, problem: Problem) -> Problem:
+        """With the way out, if it looks like the sandbox's doing."""
+        confined = self._launched and self._launched.confined
+        is_walled = confined and _WALLED.search(f"{problem.message}\n{problem.detail}")
+        return replace(problem, hint=confined.hint) if confined and is_walled else problem
 
     def diagnostics(self) -> str:
         return self._latest.diagnostics() if self._latest else ""
@@ -73,7 +100,7 @@ class Link:
 
     async def fork(self, conversation: str, cursor: str | None, caller: CallerEnv) -> str | None:
         """Have a short-lived agent copy one of its conversations into this session's folder. None if it has no fork."""
-        launch, installed = await self._launch(caller)
+        launch, installed, _ = await self._launch(caller)
         engine = self._core.agents.engine(launch, Deaf())
         try:
             async with asyncio.timeout(START_SECONDS if installed else FETCH_SECONDS):
@@ -101,6 +128,21 @@ class Link:
             except TimeoutError:
                 raise failed(f"{name} did not answer when asked to change its {option.label.lower()}.") from None
 
+    async def fit_mode(self, engine: Engine, policy: Policy) -> None:
+        """Its own sandbox is off only for a turn in which ours holds and everything is granted."""
+        agent, controls = self._launched and self._launched.agent, self._record.controls
+        mode = next((option for option in controls.options if option.category == "mode"), None)
+        if (
+            not (self.is_confined and agent and agent.sandboxed_mode and mode)
+            or agent.mode
+            or mode.id in controls.chosen
+        ):
+            return
+        is_free = policy.for_process(confined=True).allow == "all"
+        wanted = agent.sandboxed_mode if is_free else agent.asking_modes[0]
+        if any(value.id == wanted for value in mode.values):
+            await self.set_option(engine, mode.id, wanted)
+
     async def _connect(self, caller: CallerEnv, fresh: bool) -> Engine:
         if self.preparer:
             await self.preparer.wait()
@@ -110,7 +152,10 @@ class Link:
             # An agent may hold a conversation open, so the last process must be gone first.
             async with self.holding:
                 require_writable(record.session)
-                launch, installed = await self._launch(caller)
+                launch, installed, self.enforced = await self._launch(caller)
+                self._launched, tree = launch, record.session.worktree
+                if tree and tree.sandboxed and not self.is_confined:
+                    self._listener.changed(Noted("warning", f"The agent runs unconfined. {self.enforced.why_not}"))
                 if not installed:
                     self._listener.changed(
                         Noted("info", f"Starting {launch.agent.package} by npx, which fetches it the first time.")
@@ -126,8 +171,8 @@ class Link:
         record.update(state="idle", connected=True)
         return engine
 
-    async def _launch(self, caller: CallerEnv) -> tuple[Launch, bool]:
-        """And whether the agent is installed."""
+    async def _launch(self, caller: CallerEnv) -> tuple[Launch, bool, Enforced]:
+        """And whether the agent is installed, and what confines it."""
         session = self._record.session
         around = await self._core.environments.of(caller, session.id, session.project)
         agent = choose_agent(session.agent, around)
@@ -135,7 +180,8 @@ class Link:
         if tree := session.worktree:
             env = importing_from(launch.env, Path(tree.repository), Path(tree.root), launch.folder)
             launch = dataclasses.replace(launch, env=session_env(session, env))
-        return launch, is_installed(agent, around)
+        launch, enforced = await for_session(launch, session, around, self._core.data)
+        return launch, is_installed(agent, around), enforced
 
     async def _start(self, launch: Launch, fresh: bool, seconds: float) -> Engine:
         engine = self._latest = self._core.agents.engine(launch, self._listener)
@@ -147,7 +193,8 @@ class Link:
                     handshake = await engine.start()
                     await self._open(engine, can_resume=handshake.can_resume, fresh=fresh)
             except (DeckError, TimeoutError) as error:
-                raise await self._core.agents.why_not_started(launch, error, engine.diagnostics()) from None
+                cause = await self._core.agents.why_not_started(launch, error, engine.diagnostics())
+                raise DeckError(self.explained(cause.problem)) from None
             await self._set_starting_options(engine, launch.agent)
             if self._loss:
                 raise self._loss

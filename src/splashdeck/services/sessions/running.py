@@ -72,6 +72,7 @@ class Running:
         denied = tuple(conversation.approvals.denied)
         if denied and outcome in ("completed", "cancelled") and not self.stopped_as:
             problem = denial(denied, self.policy)
+        problem = problem and link.explained(problem)
         return Turn(outcome, answer, problem, conversation.approvals.granted, denied)
 
     async def stop(self, engine: Engine, outcome: Outcome, problem: Problem | None) -> None:

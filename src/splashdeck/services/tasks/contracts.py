@@ -22,6 +22,7 @@ from splashdeck.model.tasks import Agreed, AskedLimits, Contract, Limits, Task
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
+from splashdeck.services.sandbox.terms import settled_isolation
 from splashdeck.services.sandbox.walls import sandbox_for
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import Workspace
@@ -70,6 +71,9 @@ class Contracts:
         checked_prompt(command.request)
         named, hidden = checked_commands(command.checks), checked_commands(command.hidden)
         allowed = checked_paths(command.allowed)
+        isolation = await settled_isolation(
+            command.isolation, await self._core.environments.of(caller), self._core.data
+        )
         limits = limits_within(command.limits, self._core.environments.config(caller).settings.tasks)
         project, git, base, head = await self._place(command.folder, command.base, caller)
         changed = await changed_tracked_files(git) if base and (base == head or command.changes == "include") else ()
@@ -93,7 +97,7 @@ class Contracts:
             hidden=hidden,
             allowed=allowed,
             included=included,
-            isolation=command.isolation,
+            isolation=isolation,
             setup=self._setup_of(project),
             left_out=changed[:_NAMED_FILES],
             withheld=chosen.checks if withheld else (),

@@ -26,6 +26,7 @@ from splashdeck.model.task_rules import (
 from splashdeck.model.tasks import Accounted, Attempted, Contract, Limits, Progress, Task, TaskState
 from splashdeck.model.transcript import Origin
 from splashdeck.model.turns import Turn, denial
+from splashdeck.services.sandbox.straying import Straying
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook
@@ -226,19 +227,26 @@ class TaskRun:
             replace(task, state="working", progress=Progress(pass_under_way(task), began=self._began))
         )
         conversation.watchers.discard(self._count)
+        straying = Straying(conversation, self._workspace)
+        if not await conversation.link.confines(self._caller):
+            await straying.begin()
         entry, playing = await conversation.prompt(
             attempts.prompt, attempts.policy, self._caller, origin=attempts.origin, notes=terms_told(self._contract)
         )
         self._book.put(replace(self._task, entry=entry))
         self._meter.begin_turn()
         conversation.watchers.add(self._count)
-        await self._watch(playing)
+        with straying.watching():
+            await self._watch(playing)
         turn = playing.result()
+        warnings = await straying.warn()
         is_cut, task = turn.outcome in ("failed", "interrupted"), self._task
         known = turn.problem if turn.outcome == "empty" else None
         await self._book.write(
             replace(task, denied=(*task.denied, *turn.denied), owed=task.owed if is_cut else ""),
-            Attempted(now(), task.passes, turn.outcome, turn.granted, turn.denied, known),
+            Attempted(
+                now(), task.passes, turn.outcome, turn.granted, turn.denied, known, conversation.link.enforced, warnings
+            ),
         )
         if is_cut:
             raise DeckError(turn.problem) if turn.problem else failed("The agent failed.")

@@ -18,6 +18,7 @@ from splashdeck.model.task_rules import CHECKING, interruption, pass_under_way, 
 from splashdeck.model.tasks import Agreed, AskedLimits, Continued, Contract, Evidence, Progress, Spent, Task
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
+from splashdeck.services.sandbox.terms import for_worker
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
@@ -74,9 +75,10 @@ class Tasks:
         wanted = CreateSession(terms.folder, agent, worktree=True, prompt=contract.request, base=terms.base)
         at, set_up_later = contract.included or contract.base, bool(attempts and contract.setup)
         session = await self._sessions.create(wanted, caller, at=at, prepare=not set_up_later)
-        if contract.included and session.worktree:
-            self._sessions.records[session.id].update(worktree=replace(session.worktree, included=contract.included))
-        workspace = await Workspace.of(self._core, self._sessions.find(session.id), caller)
+        around, record = await self._core.environments.of(caller, session.id), self._sessions.records[session.id]
+        if worktree := record.session.worktree:
+            await record.update(worktree=for_worker(replace(worktree, included=contract.included), contract, around))
+        workspace = await Workspace.of(self._core, record.session, caller)
         task, agreed = await self._agree(session, replace(contract, agent=session.agent), workspace)
         task = replace(task, race=race, owed=contract.request if attempts else "")
         return await self._run(task, workspace, caller, attempts, agreed, key)

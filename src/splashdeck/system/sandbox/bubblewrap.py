@@ -18,6 +18,7 @@ BASE = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc")
 _SOCKET_FOLDERS = ("/run", "/var/run", "/mnt/wslg", "/var/snap/lxd", "/var/lib/incus", "/nix/var/nix/daemon-socket")
 _NEEDED_IN_RUN = ("/run/current-system", "/run/opengl-driver", "/run/media")
 _MOST_ENTRIES = 400
+_SCRIPT_BYTES = 4096
 _MOST_COPIED_BYTES = 64 << 20
 
 
@@ -42,6 +43,8 @@ def arguments(confinement: Confinement, argv: Sequence[str], cwd: Path, env: Map
     named = [*argv, *env.values(), *map(str, (cwd, *confinement.readable, *confinement.writable))]
     programs = [Path(path) for path in (*argv[:1], *env.get("PATH", "").split(os.pathsep)) if path.startswith("/")]
     named += map(str, real((*programs, home_of(env))))
+    with contextlib.suppress(OSError), Path(argv[0]).open("rb") as program:
+        named += [os.fsdecode(start) for start in [program.read(_SCRIPT_BYTES)] if start.startswith(b"#!")]
     for folder in real(Path(path) for path in ("/tmp", "/var/tmp", env.get("TMPDIR", "")) if path.startswith("/")):
         view.replace_temporary(folder, named)
     view.layers.setdefault(Path("/dev/shm"), _Layer("own", view.own(Path("/dev/shm"))))

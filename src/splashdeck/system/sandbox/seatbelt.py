@@ -11,7 +11,6 @@ _BASE = """\
 (allow sysctl-read)
 (deny sysctl-read (sysctl-name-prefix "kern.procargs"))
 (allow ipc-posix-sem ipc-posix-shm)
-(allow user-preference-read)
 (allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))
 (allow mach-lookup
   (global-name "com.apple.system.opendirectoryd.libinfo")
@@ -27,6 +26,7 @@ _BASE = """\
 (allow file-write-data file-ioctl
   (literal "/dev/null") (literal "/dev/zero") (literal "/dev/ptmx") (literal "/dev/dtracehelper") (subpath "/dev/fd"))
 (allow file-write* file-ioctl (require-all (regex #"^/dev/ttys[0-9]+") (extension "com.apple.sandbox.pty")))
+(allow file-ioctl (regex #"^/dev/ttys[0-9]+"))
 (allow system-socket (socket-domain AF_UNIX))"""
 _NETWORK = """\
 (allow system-socket)
@@ -43,10 +43,12 @@ _LOOPBACK = """\
 (allow network-bind network-inbound (local ip "localhost:*"))
 (allow network-outbound (remote ip "localhost:*"))"""
 _RULES = (
-    "(allow file-read* file-write* {0})\n(allow network-bind network-outbound {0})",
+    "(allow file-read* file-write* {0})\n(allow network-bind (local unix-socket {0}))"
+    "\n(allow network-outbound (remote unix-socket {0}))",
     "(allow file-read* {0})\n(deny file-write* {0})",
     # The way to something readable may lead through it, so its names can be looked up, though not listed.
-    "(deny file-read* file-write* {0})\n(allow file-read-metadata {0})",
+    "(deny file-read* file-write* {0})\n(allow file-read-metadata {0})"
+    "\n(deny network-outbound (remote unix-socket {0}))",
 )
 
 

@@ -146,6 +146,10 @@ export interface Worktree {
   aside: boolean;
   /** The commit of the user's uncommitted changes that it began at. Its parent is on the target. */
   included: string | null;
+  /** It was made for a task's worker, so agents in it are confined wherever there is a sandbox. */
+  sandboxed: boolean;
+  /** Paths outside it that are hidden from them. */
+  unseen: string[];
 }
 
 /** A place at which an agent can fork one of its conversations. */
@@ -247,6 +251,8 @@ export interface Policy {
   allow: "all" | "edit" | "none";
   /** Whether a person is there for the rest. If not, it is denied. */
   ask: boolean;
+  /** Takes the place of `allow` for an agent whose process is confined. */
+  in_sandbox: "all" | "edit" | "none" | null;
 }
 
 export interface UsageLimit {
@@ -1441,6 +1447,32 @@ export interface RewindPreview {
   conversation: ConversationPart;
 }
 
+export interface GetSandboxPolicy {
+  /** With none, those that are installed, and the default. */
+  agents?: string[];
+}
+
+/** What one kind of program may touch, besides its own checkout or worktree and its temporary files. */
+export interface Reach {
+  network: boolean;
+  writable: string[];
+  /** Read-only, though inside something writable or hidden. */
+  readable: string[];
+  throwaway: string[];
+  /** Those that exist. */
+  hidden: string[];
+}
+
+export interface SandboxPolicy {
+  by: "bubblewrap" | "seatbelt" | null;
+  why_not: string;
+  hint: string;
+  checks: Reach | null;
+  setup: Reach | null;
+  /** By agent. */
+  workers: Record<string, Reach>;
+}
+
 /** Fails if the request is no longer pending. */
 export interface Answer {
   id: string;
@@ -1773,6 +1805,9 @@ export interface Attempted {
   denied: string[];
   /** What is known of a turn with no output. */
   problem: Problem | null;
+  enforced: Enforced | null;
+  /** Signs that an agent with no sandbox worked outside its worktree. */
+  warnings: string[];
 }
 
 export interface Continued {
@@ -2239,6 +2274,7 @@ export interface Commands {
   "rewind/apply": { params: ApplyRewind; result: Rewound };
   "rewind/points": { params: ListPoints; result: Point[] };
   "rewind/preview": { params: PreviewRewind; result: RewindPreview };
+  "sandbox/policy": { params: GetSandboxPolicy; result: SandboxPolicy };
   "sessions/answer": { params: Answer; result: null };
   "sessions/answer_question": { params: AnswerQuestion; result: null };
   "sessions/connect": { params: Connect; result: Session };

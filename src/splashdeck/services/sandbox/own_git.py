@@ -1,0 +1,91 @@
+"""Git for a confined worker: the repository is read-only, and it commits to a throwaway one that borrows from it."""
+
+import contextlib
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from splashdeck.git.command import Git
+from splashdeck.git.diffs import SUBMODULE
+from splashdeck.system.sandbox.confinement import Mount
+
+_OUR_BRANCHES = (b" refs/heads/splashdeck/", b" refs/heads/splashdeck-")
+_CONFIG = """\
+[include]
+path = {shared}
+path = {own}
+[core]
+repositoryformatversion = 1
+bare = false
+fsmonitor = false
+[extensions]
+objectformat = {format}
+[commit]
+gpgsign = false
+[tag]
+gpgsign = false
+[gc]
+auto = 0
+[maintenance]
+auto = false
+"""
+
+
+@dataclass(frozen=True)
+class GitRules:
+    readable: tuple[Path, ...] = ()
+    writable: tuple[Path, ...] = ()
+    mounts: tuple[Mount, ...] = ()
+
+
+async def git_rules(git: Git, private: Path | None) -> GitRules:
+    """`git` is at the top of a worktree. With no `private` folder, git can only read."""
+    places = ("--git-common-dir", "--git-dir", "--show-object-format")
+    *folders, format = (await git.text("rev-parse", "--path-format=absolute", *places)).split("\n")
+    common, own = map(Path, folders)
+    # Whatever says where a repository is also says which settings git obeys there, outside the sandbox too.
+    readable = (common, git.folder / ".git", *await _submodule_marks(git))
+    if private is None:
+        return GitRules(readable)
+    made = private / "git"
+    for folder in ("objects/info", "refs", "info"):
+        (made / folder).mkdir(parents=True)
+    refs = await git.raw("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags", "refs/remotes")
+    branch = await git.ask("symbolic-ref", "--quiet", "HEAD")
+    mine = os.fsencode(f" {branch}\n")
+    lines = (line for line in refs.splitlines(True) if line.endswith(mine) or not any(b in line for b in _OUR_BRANCHES))
+    texts = {
+        made / "packed-refs": os.fsdecode(b"".join(lines)),
+        made / "HEAD": f"ref: {branch}\n" if branch else f"{await git.text('rev-parse', 'HEAD')}\n",
+        made / "objects/info/alternates": f"{common / 'objects'}\n",
+        made / "config": _CONFIG.format(
+            shared=_quoted(common / "config"), own=_quoted(own / "config.worktree"), format=format
+        ),
+        private / "git-link": f"gitdir: {made}\n",
+    }
+    for file, text in texts.items():
+        file.write_bytes(os.fsencode(text))
+    shared = [(common, name) for name in ("shallow", "info/exclude", "info/attributes")]
+    indexes = [(own, file.name) for file in own.glob("sharedindex.*")]
+    for source, name in (*shared, *indexes, (own, "index"), (own, "info/sparse-checkout")):
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copy2(source / name, made / name)
+    return GitRules(readable, (made,), (Mount(private / "git-link", git.folder / ".git"),))
+
+
+async def _submodule_marks(git: Git) -> list[Path]:
+    """The `.git` of each submodule, or its folder if it is not checked out."""
+    marks = []
+    for entry in (await git.raw("ls-files", "--stage", "-z")).split(b"\0"):
+        if entry.startswith(SUBMODULE.encode()):
+            folder = git.folder / os.fsdecode(entry.partition(b"\t")[2])
+            if folder.resolve() != folder:
+                continue
+            inside = (folder / ".git").is_file()
+            marks += [folder / ".git", *await _submodule_marks(git.at(folder))] if inside else [folder]
+    return marks
+
+
+def _quoted(path: Path) -> str:
+    return '"{}"'.format(str(path).replace("\\", "\\\\").replace('"', '\\"'))
