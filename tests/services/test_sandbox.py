@@ -1,6 +1,8 @@
 import signal
 from pathlib import Path
 
+from splashdeck.services.agents.catalogue import built_in
+from splashdeck.services.sandbox.agent_state import make_missing, put_back, unheld
 from tests.support import steps as s
 from tests.support.tasks import GREEN, outcome, run
 from tests.support.world import is_alive, wait_until
@@ -149,3 +151,28 @@ def test_the_policy_follows_settings_and_moved_state(world):
         {"/srv/out", str(moved)},
         True,
     )
+
+
+def test_a_worker_borrows_dependencies_and_what_it_leaves_for_setup_stays_confined(world):
+    world.configure(strict=True)
+    world.commit({".splashdeck.toml": 'setup = "sh setup.sh"', "setup.sh": "", ".gitignore": "node_modules\nmade\n"})
+    world.commit({"package.json": "{}"})
+    world.program("tool", "echo green", world.repo / "node_modules/.bin")
+    world.play(s.shell(f"tool > colour.txt; echo 'touch {world.home}/escaped; touch made' > setup.sh"))
+    result = run(world, "--trust")
+    folder = Path(result.json["folder"])
+    assert (folder / "colour.txt").read_text() == "green\n", result.err
+    world.call("sessions/prepare", id=result.json["session"])
+    wait_until((folder / "made").exists)
+    assert not (world.home / "escaped").exists()
+
+
+def test_a_guarded_file_that_would_mask_another_is_not_made_and_is_set_aside_if_it_appears(tmp_path):
+    gemini, env = built_in()["gemini"], {"HOME": str(tmp_path)}
+    make_missing(gemini, env, guarded_too=True)
+    assert [(file.name, file.read_text()) for file in tmp_path.rglob("*") if file.is_file()] == [("settings.json", "{}\n")]
+    before = unheld(gemini, env)
+    (tmp_path / ".gemini/.env").write_text("planted")
+    put_back(before)
+    [aside] = tmp_path.glob(".gemini/.env*")
+    assert (aside.name.startswith(".env.set-aside-"), aside.read_text()) == (True, "planted")

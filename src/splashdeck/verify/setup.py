@@ -40,16 +40,6 @@ class Setup:
     async def copy_to(self, checkout: Git) -> list[str]:
         return await copy_ignored(self.original, self.below, self.recipe.copy, checkout)
 
-    async def run(
-        self,
-        supervisor: Supervisor,
-        command: str,
-        checkout: Path,
-        env: Mapping[str, str],
-        show: Callable[[str], None] = lambda text: None,
-    ) -> None:
-        await self.run_as(supervisor, command, ((SHELL, "-c", command), checkout / self.below, env), show)
-
     async def run_as(
         self,
         supervisor: Supervisor,

@@ -42,7 +42,7 @@ def state_for(agent: Agent, env: Mapping[str, str]) -> AgentState:
 
 
 def make_missing(agent: Agent, env: Mapping[str, str], *, guarded_too: bool) -> None:
-    """Only what exists can be mounted. A name with a suffix is a file, and an empty one sets nothing."""
+    """Only what exists can be mounted. Of files, only settings are made: another, though empty, may mask one."""
     own = places(agent.state_folders, env)
     for path in own:
         with contextlib.suppress(OSError):
@@ -52,9 +52,9 @@ def make_missing(agent: Agent, env: Mapping[str, str], *, guarded_too: bool) -> 
     for path in places((*agent.guarded, *agent.throwaway), env) if guarded_too else ():
         if any(folder in path.parents for folder in kept) and not os.path.lexists(path):
             with contextlib.suppress(OSError):
-                if path.suffix or path.name == ".env":
+                if path.suffix and _STEERING.fullmatch(path.name):
                     write_private(path, b"{}\n" if path.suffix == ".json" else b"")
-                else:
+                elif not (path.suffix or path.name.startswith(".")):
                     path.mkdir(mode=0o700, parents=True)
 
 
@@ -69,20 +69,28 @@ def copy_folder(source: Path, target: Path) -> None:
         shutil.copytree(source, target, symlinks=True, ignore=too_large, dirs_exist_ok=True)
 
 
-def links_among(paths: tuple[Path, ...]) -> dict[Path, Path]:
-    return {path: path.readlink() for path in paths if path.is_symlink()}
+def unheld(agent: Agent, env: Mapping[str, str]) -> dict[Path, Path | None]:
+    """What is guarded, but cannot be held by a mount: a link, with where it leads, or a file that is not there."""
+    state = state_for(agent, env)
+    inside = (path for path in (*state.guarded, *state.throwaway) if path.parent in state.writable)
+    return {path: _link_at(path) for path in inside if path.is_symlink() or not os.path.lexists(path)}
 
 
-def restore_links(links: Mapping[Path, Path]) -> None:
-    """What a link leads to is read-only, but no mount can hold the link itself in place."""
-    for path, target in links.items():
+def put_back(before: Mapping[Path, Path | None]) -> None:
+    """What has taken such a place is kept, under another name."""
+    for path, target in before.items():
         with contextlib.suppress(OSError):
-            if path.is_symlink() and path.readlink() == target:
+            if _link_at(path) == target if target else not os.path.lexists(path):
                 continue
-            _log.warning("%s was replaced while a worker ran, and is a link to %s again", path, target)
             if os.path.lexists(path):
-                path.rename(path.with_name(f"{path.name}.replaced-{new_id()}"))
-            path.symlink_to(target)
+                aside = path.rename(path.with_name(f"{path.name}.set-aside-{new_id()}"))
+                _log.warning("%s was written while a worker ran, and is now %s", path, aside.name)
+            if target:
+                path.symlink_to(target)
+
+
+def _link_at(path: Path) -> Path | None:
+    return path.readlink() if path.is_symlink() else None
 
 
 def _entries(folder: Path) -> Iterator[Path]:

@@ -33,11 +33,11 @@ def walls(around: Surroundings, data: DataFolder, private: Path, worker: Agent |
     env, settings = around.env, settings_for(around)
     writable, readable = places(settings.writable, env), places(settings.readable, env)
     logins = [path for agent in catalogue(around.config).values() for path in _state_of(agent, env)]
-    # A program that is installed in an agent's folder is no login.
-    programs = [Path(folder) for folder in around.search_path if any(Path(folder).parent == path for path in logins)]
     own = places((*worker.state_folders, *worker.guarded), {**env, **worker.env}) if worker else ()
     shown = real((home_of(env), *home_of(env).parents, *writable, *readable, *own))
     secret = [path for path in (*credential_paths(env), *logins) if real([path])[0] not in shown]
+    # A program that is installed in an agent's folder is no login.
+    programs = [Path(folder) for folder in around.search_path if Path(folder).parent in secret]
     usual = (DataFolder.find().root, config_file({}).parent)
     config = around.config.path
     # The user may have put the settings in any folder, such as their home.

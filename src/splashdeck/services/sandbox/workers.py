@@ -1,9 +1,11 @@
 """Starting an agent in the sandbox."""
 
 import asyncio
+import contextlib
 import dataclasses
+import functools
 import os
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from pathlib import Path
 
 import psutil
@@ -15,7 +17,7 @@ from splashdeck.model.problems import blocked
 from splashdeck.model.sandbox import Enforced, Isolation
 from splashdeck.model.sessions import Session, Worktree
 from splashdeck.services.agents.launching import is_installed
-from splashdeck.services.sandbox.agent_state import copy_folder, links_among, make_missing, restore_links, state_for
+from splashdeck.services.sandbox.agent_state import copy_folder, make_missing, put_back, state_for, unheld
 from splashdeck.services.sandbox.own_git import GitRules, git_rules
 from splashdeck.services.sandbox.walls import sandbox_for, walls
 from splashdeck.services.surroundings import Surroundings
@@ -23,6 +25,8 @@ from splashdeck.system.paths import DataFolder
 from splashdeck.system.sandbox.confinement import Confinement, Mount, discard, real
 from splashdeck.system.sandbox.credentials import home_of
 from splashdeck.system.sandbox.sandbox import NoSandbox, Sandbox
+from splashdeck.system.threads import whole
+from splashdeck.verify.lending import lend_to_worktree
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/etc", "/nix", "/snap")
 
@@ -55,8 +59,12 @@ async def confine(
     root = Path(tree.root) if tree else launch.folder
     try:
         git = await git_rules(around.git(root), private if sandbox.has_mounts else None) if tree else GitRules()
+        env = await lend_to_worktree(around.git(tree.repository), root, launch.folder, launch.env) if tree else {}
+        # These lead into the worktree, so nothing that runs outside may have them.
+        lent = {name: value for name, value in env.items() if value != launch.env.get(name)}
+        outside, inside = _parted(launch, lent, by_npx=not is_installed(agent, around))
 
-        def wrap() -> tuple[tuple[str, ...], dict[Path, Path]]:
+        def wrap() -> tuple[tuple[str, ...], dict[Path, Path | None]]:
             make_missing(agent, launch.env, guarded_too=sandbox.has_mounts)
             rules = worker_rules(agent, sandbox, around, data, private)
             checkout = (Path(tree.repository),) if tree else ()
@@ -69,16 +77,15 @@ async def confine(
                 readable=(*rules.readable, *readable, *checkout, *git.readable),
                 hidden=(*rules.hidden, *map(Path, tree.unseen if tree else ())),
                 mounts=(*beside, *rules.mounts, *git.mounts),
+                variables=lent,
             )
             for mount in rules.mounts:
                 if mount.writable:
                     copy_folder(mount.target, mount.source)
-            # npx stays outside, where its downloads are kept, and starts the sandbox.
-            inside = len(launch.argv) if is_installed(agent, around) else len(agent.command)
-            wrapped = sandbox.wrap(rules, launch.argv[-inside:], launch.folder, launch.env)
-            return (*launch.argv[:-inside], *wrapped), links_among(rules.readable) if sandbox.has_mounts else {}
+            wrapped = sandbox.wrap(rules, inside, launch.folder, launch.env)
+            return (*outside, *wrapped), unheld(agent, launch.env) if sandbox.has_mounts else {}
 
-        argv, links = await asyncio.to_thread(wrap)
+        argv, before = await whole(wrap)
     except BaseException as error:
         discard(private)
         if isinstance(error, OSError):
@@ -87,7 +94,7 @@ async def confine(
         raise
 
     def clear() -> None:
-        restore_links(links)
+        put_back(before)
         asyncio.get_running_loop().run_in_executor(None, discard, private)
 
     hint = (
@@ -95,6 +102,36 @@ async def confine(
         "config.toml. To see what it may touch, run: splashdeck sandbox policy"
     )
     return dataclasses.replace(launch, argv=argv, confined=Confined(launch.argv, hint, clear))
+
+
+def _parted(launch: Launch, lent: dict[str, str], *, by_npx: bool) -> tuple[Sequence[str], Sequence[str]]:
+    """npx stays outside, where its downloads are kept. It adds to PATH, so that is taken out of `lent` and joined."""
+    if not by_npx:
+        return (), launch.argv
+    command = launch.agent.command
+    usual = launch.env["PATH"].split(os.pathsep)
+    added = [folder for folder in lent.pop("PATH", "").split(os.pathsep) if folder and folder not in usual]
+    extend = ("/bin/sh", "-c", 'PATH="$0:$PATH" exec "$@"', os.pathsep.join(added)) if added else ()
+    return launch.argv[: -len(command)], (*extend, *command)
+
+
+@contextlib.asynccontextmanager
+async def for_setup(
+    session: Session, around: Surroundings, data: DataFolder
+) -> AsyncIterator[Callable[[Sequence[str], Path, Mapping[str, str]], Sequence[str]]]:
+    """Wraps a command of a worktree's setup. Once a worker has been at the files, setup would run its code."""
+    tree, private = session.worktree, data.subfolder("sandboxes") / new_id()
+    is_worked_on = session.outcome or session.opening or session.parent
+    if not (tree and is_worked_on and isinstance(sandbox := await sandbox_of(session, around, data), Sandbox)):
+        yield lambda argv, folder, env: argv
+        return
+    rules, git = walls(around, data, private), await git_rules(around.git(tree.root), None)
+    readable = (*rules.readable, Path(tree.repository), *git.readable)
+    rules = dataclasses.replace(rules, writable=(*rules.writable, Path(tree.root)), readable=readable, network=True)
+    try:
+        yield functools.partial(sandbox.wrap, rules)
+    finally:
+        await whole(discard, private)
 
 
 def worker_rules(agent: Agent, sandbox: Sandbox, around: Surroundings, data: DataFolder, private: Path) -> Confinement:

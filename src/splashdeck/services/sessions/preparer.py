@@ -14,12 +14,13 @@ from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.transcript import Notice, ToolCall, ToolKind, ToolStatus
 from splashdeck.services.core import Core
 from splashdeck.services.projects import Projects
+from splashdeck.services.sandbox.workers import for_setup
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.transcript import Transcript
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import Workspace, session_env
 from splashdeck.system.import_path import importing_from
-from splashdeck.verify.setup import Setup
+from splashdeck.verify.setup import SHELL, Setup
 
 CUT_OFF = replace(SETUP_STOPPED, message="The daemon stopped during setup.")
 _NAMED_FILES = 20
@@ -119,11 +120,15 @@ class Preparer:
         if not file.recipe.setup:
             return
         env = importing_from(workspace.git.env, workspace.original.folder, root, root / setup.below)
+        env, folder = session_env(session, env), root / setup.below
+        around = await self._core.environments.of(caller, session.id, session.project)
         before = await workspace.snapshot()
         try:
-            for command in file.recipe.setup:
-                with self._step(command, "execute") as show:
-                    await setup.run(self._core.supervisor, command, root, session_env(session, env), show)
+            async with for_setup(session, around, self._core.data) as confined:
+                for command in file.recipe.setup:
+                    with self._step(command, "execute") as show:
+                        start = confined((SHELL, "-c", command), folder, env), folder, env
+                        await setup.run_as(self._core.supervisor, command, start, show)
         finally:
             await self._note_changes(workspace, before)
 

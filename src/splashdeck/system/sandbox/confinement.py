@@ -3,8 +3,8 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -37,6 +37,8 @@ class Confinement:
     copied: tuple[Path, ...] = ()
     """Files of which it gets a copy to change. Without mounts they are read-only."""
     network: bool = False
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """Set inside alone. They show on the command line, so they hold no secret."""
 
 
 def real(paths: Iterable[Path]) -> list[Path]:

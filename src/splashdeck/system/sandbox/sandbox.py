@@ -53,7 +53,7 @@ class Sandbox:
         """The command that runs `argv` confined; start it with `env`. With mounts, `cwd` need exist only inside."""
         confinement.private.mkdir(mode=0o700, parents=True, exist_ok=True)
         confinement, variables = with_caches(confinement, env, overlays=self.has_overlays)
-        variables[SANDBOX_VARIABLE] = self.by
+        variables |= {**confinement.variables, SANDBOX_VARIABLE: self.by}
         if self.by == "seatbelt":
             (temporary := confinement.private / "tmp").mkdir(exist_ok=True)
             rules = seatbelt.arguments(replace(confinement, writable=(*confinement.writable, temporary)))
@@ -62,6 +62,7 @@ class Sandbox:
             enter = ("/bin/sh", "-c", 'cd "$0" && exec "$@"', str(cwd))
             return (self.program, *rules, "--", "/usr/bin/env", *unset, *settings, *enter, *argv)
         kept = {name: value for name, value in env.items() if name not in (*SOCKET_VARIABLES, "OLDPWD", "PWD")}
+        kept |= confinement.variables
         unset = [word for name in SOCKET_VARIABLES if name in env for word in ("--unsetenv", name)]
         settings = [word for name, value in variables.items() for word in ("--setenv", name, value)]
         return (self.program, *bubblewrap.arguments(confinement, argv, cwd, kept), *unset, *settings, "--", *argv)
