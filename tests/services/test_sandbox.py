@@ -170,7 +170,9 @@ def test_a_worker_borrows_dependencies_and_what_it_leaves_for_setup_stays_confin
 def test_a_guarded_file_that_would_mask_another_is_not_made_and_is_set_aside_if_it_appears(tmp_path):
     gemini, env = built_in()["gemini"], {"HOME": str(tmp_path)}
     make_missing(gemini, env, guarded_too=True)
-    assert [(file.name, file.read_text()) for file in tmp_path.rglob("*") if file.is_file()] == [("settings.json", "{}\n")]
+    assert [(file.name, file.read_text()) for file in tmp_path.rglob("*") if file.is_file()] == [
+        ("settings.json", "{}\n")
+    ]
     before = unheld(gemini, env)
     (tmp_path / ".gemini/.env").write_text("planted")
     put_back(before)

@@ -10,7 +10,9 @@ from splashdeck.git.snapshots import snapshot
 from splashdeck.model.problems import DeckError
 from splashdeck.verify.lending import lend_to_worktree
 from tests.support import real_agents
+from tests.support import steps as s
 from tests.support.bench import bench_in, checking, contents, make_venv, output_of, work
+from tests.support.tasks import run as run_task
 
 PYTHON_PROJECT = {
     ".gitignore": ".venv/\nnode_modules/\n",
@@ -169,3 +171,12 @@ async def test_a_worker_gets_dependencies_that_enter_no_snapshot(world):
     seen = subprocess.check_output(f"runner && {WHOSE}", shell=True, cwd=folder, env=env, text=True)
     assert seen == "candidate and dep\ncandidate\n"
     assert await snapshot(Git(folder, world.env), world.config) == subject.tree
+
+
+def test_a_task_needs_no_configuration_for_its_worker_or_its_check(world):
+    files = node_project(world)
+    world.play(*(s.edit(name, text) for name, text in files.items()), s.shell("runner > said.txt"))
+    result = run_task(world, "--apply", check="npm test | grep candidate")
+    assert (result.code, (world.repo / "said.txt").read_text()) == (0, "candidate and dep\n")
+    assert world.git("show", "--name-only", "--format=").split() == [*files, "said.txt"]
+    assert (world.repo / "node_modules/runner/cli.js").is_file()

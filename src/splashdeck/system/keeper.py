@@ -16,6 +16,7 @@ import time
 
 _PR_SET_CHILD_SUBREAPER = 36
 _GRACE_SECONDS = 1.0
+_STRAGGLE_SECONDS = 0.1
 
 
 class Keeper:
@@ -82,6 +83,9 @@ class Keeper:
         return True
 
     def _sweep(self) -> None:
+        if self._code is not None and self._reap():
+            # A sandbox's first process leaves just after the program, and to list descendants costs an import.
+            select.select([self._wake], [], [], _STRAGGLE_SECONDS)
         if not self._reap():
             return
         self._signal_all(signal.SIGTERM)

@@ -39,7 +39,7 @@ class Bench:
         self._checkouts = checkouts
         self._ask_rules = rules
         self._rules: Rules | None = None
-        self._loans: tuple[Subject, Loans] | None = None
+        self._loans: tuple[str, Loans] | None = None
         self._spare: list[Disposable] | None = None
 
     async def enforced(self, subject: Subject) -> Enforced:
@@ -125,10 +125,10 @@ class Bench:
         return self._rules
 
     async def _loans_for(self, subject: Subject) -> Loans:
-        if not self._loans or self._loans[0] is not subject:
+        if not self._loans or self._loans[0] != subject.tree:
             found = await loans_for(subject.git, subject.base, subject.tree)
             if self.setup and self.setup.recipe.setup:
                 chosen = active_environments(subject.git.env)
                 found = [loan for loan in found if subject.git.folder / loan.place in chosen]
-            self._loans = subject, await whole(unedited, found, (await self._rules_for(subject)).exposed_since)
+            self._loans = subject.tree, await whole(unedited, found, (await self._rules_for(subject)).exposed_since)
         return self._loans[1]

@@ -111,7 +111,7 @@ class Checkout:
         try:
             scratch.mkdir()
             watch = await Watch.begin(scratch, self.root, self.root / subject.subfolder, env)
-            start = walls.enter(
+            start = await walls.enter(
                 (SHELL, "-c", check),
                 subject.subfolder,
                 watch.env,
@@ -147,7 +147,7 @@ class Checkout:
     async def _set_up(self, setup: Setup, env: Mapping[str, str]) -> None:
         await setup.copy_to(self._files.inside)
         for command in setup.recipe.setup:
-            start = self._walls.enter((SHELL, "-c", command), setup.below, env, network=True)
+            start = await self._walls.enter((SHELL, "-c", command), setup.below, env, network=True)
             lacks = Lacks(self._subject.git.env.keys() - env.keys(), writing=self._lacks.writing, is_setup=True)
             await setup.run_as(
                 self._supervisor, command, start, lacks=lacks, must_end=_disk_watch(self.root, self._walls.private)
@@ -179,7 +179,7 @@ class Checkout:
             folders = [subject.subfolder, *(place.parent for place in self._installed if place.name != MODULES)]
             choices = (with_programs(env, self._installed, walls.top, [folder]) for folder in folders)
             for one in {choice.get("VIRTUAL_ENV"): choice for choice in choices}.values():
-                start = walls.enter((SHELL, "-c", *arguments), Path(), one, network=False)
+                start = await walls.enter((SHELL, "-c", *arguments), Path(), one, network=False)
                 outputs.append((await self._supervisor.run(*start, until=subject.until)).output)
             return outputs
 

@@ -1,6 +1,7 @@
 """Which of the user's variables a check or its setup gets."""
 
 import fnmatch
+import functools
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -36,14 +37,15 @@ OFFLINE = {"GOPROXY": "off", "CARGO_NET_OFFLINE": "true", "UV_OFFLINE": "1", "np
 _USER_IN_URL = re.compile(r"://[^/\s]+@")
 
 
-def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+@functools.lru_cache
+def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
 
 
 def filtered(env: Mapping[str, str], more: Sequence[str], *, network: bool, setup: bool = False) -> dict[str, str]:
     """`more` are the user's own patterns, which pass even secrets. So do a package index's settings, for setup."""
-    wanted = _any_of([*more, *(_DOWNLOADS.split() if setup else ())])
-    usual = _any_of([*_TOOLCHAINS.split(), *(_DOWNLOADS.split() if network else ())])
+    wanted = _any_of(*more, *(_DOWNLOADS.split() if setup else ()))
+    usual = _any_of(*_TOOLCHAINS.split(), *(_DOWNLOADS.split() if network else ()))
     return {
         name: value
         for name, value in env.items()

@@ -10,7 +10,7 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.system.threads import whole
 from splashdeck.verify.environment import leading, relocated
-from splashdeck.verify.links import TOOL_CACHES, link_modules, thin_environment
+from splashdeck.verify.links import TOOL_CACHES, is_of_links, link_modules, thin_environment
 
 MODULES = "node_modules"
 _ENVIRONMENTS = (".venv", "venv", "env")
@@ -125,13 +125,17 @@ def installed_in(root: Path, folders: set[str]) -> list[Path]:
 async def lend_to_worktree(original: Git, root: Path, folder: Path, env: Mapping[str, str]) -> dict[str, str]:
     """Let a worker run the tests. Only for one in a sandbox, since links lead to the user's own files."""
     top, found = original.folder, dict(env)
-    lent = []
-    for loan in await loans_for(original, "HEAD", "HEAD"):
-        target = root / loan.place
-        if target.parent.is_dir() and target.parent.resolve() == target.parent:
-            if not os.path.lexists(target):
+    loans = await loans_for(original, "HEAD", "HEAD")
+    loans = [loan for loan in loans if (above := root / loan.place.parent).is_dir() and above.resolve() == above]
+    there = [loan for loan in loans if os.path.lexists(root / loan.place)]
+    # What setup has installed is not to be mixed with the user's.
+    own_kinds = {loan.is_modules for loan in there if not is_of_links(root / loan.place)}
+    for loan in loans:
+        if loan.is_modules not in own_kinds:
+            if loan not in there:
                 await whole(loan.link, top, root)
-            found = relocated(found, top / loan.place, target)
-            lent.append(loan)
-    found = with_programs(found, [loan.place for loan in lent], root, near(folder.relative_to(root)))
-    return found | {"UV_NO_SYNC": "1"} if any(not loan.is_modules for loan in lent) else found
+                there.append(loan)
+            found |= {} if loan.is_modules else {"UV_NO_SYNC": "1"}
+    for loan in there:
+        found = relocated(found, top / loan.place, root / loan.place)
+    return with_programs(found, [loan.place for loan in there], root, near(folder.relative_to(root)))

@@ -10,6 +10,7 @@ import shutil
 from pathlib import Path
 
 TOOL_CACHES = frozenset((".cache", ".tmp", ".vite", ".vite-temp", ".vitest", ".astro"))
+_IGNORE_ALL = "# Splashdeck lends these from your own checkout.\n*\n"
 _PATH_FILES = ("*.pth", "*.egg-link", "__editable__*.py", "_editable_*.py")
 _PYTHON_SCRIPT = re.compile(rb"#!(.*\n'''exec')?.*python")
 
@@ -40,12 +41,11 @@ def _link_entries(source: Path, seen: Path, target: Path, top: Path, original: P
 
 def thin_environment(source: Path, target: Path, top: Path, root: Path) -> None:
     """A virtual environment with the packages of `source`, whose editable installs lead to `root` and not to `top`."""
+    _make_ignored(target)
     if not (source / "pyvenv.cfg").is_file():
         # Conda's. Its programs cannot be moved, so the import path has to do.
-        _make_ignored(target)
         (target / "bin").symlink_to(source / "bin")
         return
-    _make_ignored(target)
     shutil.copyfile(source / "pyvenv.cfg", target / "pyvenv.cfg")
     in_top = re.compile(re.escape(bytes(top)) + rb"(?=[/'\"\r\n]|$)")
     for packages in source.glob("lib/*/site-packages"):
@@ -75,4 +75,9 @@ def _is_python_script(program: Path) -> bool:
 
 def _make_ignored(folder: Path) -> None:
     folder.mkdir(parents=True)
-    (folder / ".gitignore").write_text("*\n")
+    (folder / ".gitignore").write_text(_IGNORE_ALL)
+
+
+def is_of_links(folder: Path) -> bool:
+    mark = folder / ".gitignore"
+    return mark.is_file() and mark.stat().st_size == len(_IGNORE_ALL) and mark.read_bytes() == _IGNORE_ALL.encode()

@@ -129,7 +129,7 @@ class Walls:
             _make_folder(self._checkout.root, loan.place.parent)
             await whole(loan.link, self._git.folder, self._checkout.root, self.seen_at(loan.source))
 
-    def enter(
+    async def enter(
         self,
         argv: Sequence[str],
         below: Path,
@@ -162,7 +162,7 @@ class Walls:
             mounts=mounts,
             network=network,
         )
-        return self._sandbox.wrap(confinement, argv, self.top / below, env), self._scratch, env
+        return await whole(self._sandbox.wrap, confinement, argv, self.top / below, env), self._scratch, env
 
 
 def short_folder(area: Path) -> Path:
