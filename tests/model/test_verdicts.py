@@ -23,6 +23,11 @@ def trial(base, work, trusted=None, **more):
     return Trial(**{name: run(one) if isinstance(one, str) else one for name, one in runs.items()})
 
 
+def doctest(id):
+    return Run(run("").result, Report(("cargo",), (Case(id, "passed"),), True))
+
+
+SURPRISED = Run(run("-a").result, Report(("pytest",), (Case("a", "failed", message="[XPASS(strict)]"),), True))
 NAMED = {
     "a fix": ("passed", trial("-a +b", "+a +b")),
     "a check with no runner": ("passed", trial(None, run(None))),
@@ -56,6 +61,9 @@ NAMED = {
     "a file that is now left out": ("suspect", trial("!f +b", "+b")),
     "a file that is now skipped": ("suspect", trial("!f +b", "~f +b")),
     "a coverage threshold": ("passed", trial("+a", "+a +b", run("+a", code=1), lenient="+a +b")),
+    "a known failure that is no more": ("passed", trial("~a", "+a", SURPRISED, lenient="+a")),
+    "a test unskipped and edited": ("suspect", trial("~a", "+a", "-a")),
+    "inline doctests that moved": ("passed", trial(doctest("lib.rs::doc add"), doctest("sum.rs::doc sum::add"))),
     "a lowered threshold": ("suspect", trial("+a", "+a", run("+a", code=1), lenient=run("+a", code=1))),
     "flaky on the base too": ("passed", trial(run("-a", again="+a"), run("-a", again="+a"))),
     "flaky by chance": ("passed", trial("+a", run("-a", again="+a"), afresh="+a")),

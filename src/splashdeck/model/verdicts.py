@@ -63,7 +63,7 @@ def needs_lenient_run(trial: Trial) -> bool:
 
     A coverage threshold, a linter and a check that selects a new test are such checks.
     """
-    if not trial.trusted or not trial.work.last.is_clean or trial.ground.failed or trial.ground.result.timed_out:
+    if not trial.trusted or not trial.work.last.is_clean or trial.objections or trial.ground.result.timed_out:
         return False
     if only_lints(trial.work.result.command):
         return not trial.ground.is_clean
@@ -216,7 +216,7 @@ def _of_trust(trial: Trial) -> Iterator[Observation]:
         if ground.result.timed_out:
             yield Observation("unverified", f"With the base's tests, {check} was still running when its time ran out.")
             return
-        if failing := ground.failed - last.failed - _excused_flakes(trial, trial.trusted):
+        if failing := trial.objections - last.failed - _excused_flakes(trial, trial.trusted):
             yield Observation("suspect", f"{own} With the base's, {_some(failing)} failed.")
             return
         if not (ground.is_clean or is_excused or (trial.lenient and trial.lenient.last.is_clean)):

@@ -9,6 +9,7 @@ from functools import cached_property
 from splashdeck.model.checks import CheckResult
 from splashdeck.model.reports import Case, CaseOutcome, Report
 
+_SURPRISE = re.compile(r"XPASS|unexpected success|supposed to fail|expect\w* (test )?to fail", re.IGNORECASE)
 _GRAVITY: dict[CaseOutcome, int] = {"skipped": 0, "passed": 1, "failed": 2}
 
 
@@ -82,6 +83,12 @@ class Trial:
         """The run to believe about the base's tests."""
         return (self.trusted or self.work).last
 
+    @property
+    def objections(self) -> set[str]:
+        """The base's tests that fail on this code, but for those that fail only by passing against expectation."""
+        ground, awaited = self.ground, self.base.ids("skipped") & self.work.last.passed if self.base else set()
+        return {id for id in ground.failed if not (id in awaited and _SURPRISE.search(ground.cases[id].message))}
+
 
 @dataclass(frozen=True)
 class Losses:
@@ -130,7 +137,7 @@ def _now_loaded(base: Run, later: Run) -> set[str]:
 
 def _leaf(id: str) -> str:
     name, _, parameters = id.partition("[")
-    return f"{re.split(r'::| > ', name)[-1]}[{parameters}"
+    return f"{re.split(r'::(?:doc )?| > ', name)[-1]}[{parameters}"
 
 
 def _family(id: str) -> str:
