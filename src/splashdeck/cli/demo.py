@@ -65,7 +65,7 @@ async def _tour(data: DataFolder, project: Path, *, browser: bool, json: bool) -
             to.line(file.path)
             to.patch(file.patch)
         if browser:
-            to.line("\nThe work has not landed yet. Review it in the browser, press Apply, or send the agent a prompt.")
+            to.line("\nThe work has not landed yet. Review it in the browser, press Land, or send the agent a prompt.")
             await _visit(client, task.id)
         else:
             to.line((f"\n$ splashdeck apply {task.id}", "bold"))

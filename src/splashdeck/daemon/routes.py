@@ -16,7 +16,9 @@ STATIC = Path(__file__).parent.parent / "static"
 _PAGES = (
     "/",
     "/sessions/{id}",
+    "/tasks",
     "/tasks/{id}",
+    "/races/{id}",
     "/settings",
     "/settings/{section}",
     "/gallery",

@@ -77,7 +77,7 @@ class ScriptedAgent:
             old = notes.read_text(encoding="utf-8") if notes.exists() else None
             done = await self._write(notes, old, f"{old or ''}- {' '.join(prompt.split())}\n")
             await self._say(
-                "message", "It is in `NOTES.md`. Verify, then Apply, to land it." if done else "I changed nothing."
+                "message", "It is in `NOTES.md`. Press Verify, and then Land." if done else "I changed nothing."
             )
         else:
             await self._say("message", "I am a script, and know only the demo's own project.")

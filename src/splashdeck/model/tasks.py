@@ -186,3 +186,8 @@ class Explanation(Record, frozen=True):
     task: Task
     story: tuple[Step, ...]
     evidence: tuple[Evidence, ...]
+    notes: tuple[str, ...] = ()
+    """What the user may not have expected of its contract."""
+    confinement: tuple[str, ...] = ()
+    """What was enforced on its last pass and on its checks."""
+    resumable: bool = False

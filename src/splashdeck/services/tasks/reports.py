@@ -7,10 +7,12 @@ from splashdeck.api.events import Event, Patched
 from splashdeck.git.command import Git
 from splashdeck.git.snapshots import stands_for
 from splashdeck.model.checks import Verification
+from splashdeck.model.confinement import confinement
 from splashdeck.model.diffs import Changes
 from splashdeck.model.landing_rules import is_read_from_evidence
 from splashdeck.model.problems import DeckError
-from splashdeck.model.story import tell
+from splashdeck.model.story import contract_notes, tell
+from splashdeck.model.task_rules import require_resumable
 from splashdeck.model.tasks import Explanation, Task
 from splashdeck.model.transcript import Put, TurnEnd
 from splashdeck.services.changes import ends_of, files_between, glance
@@ -40,7 +42,11 @@ class Reports:
     async def explain(self, id: str, caller: CallerEnv) -> Explanation:
         task = await self.task(id, caller)
         evidence = await self._core.store.evidence(task.id)
-        return Explanation(task, tell(evidence), tuple(evidence))
+        notes, resumable = tuple(contract_notes(task.contract)), False
+        with contextlib.suppress(DeckError):
+            require_resumable(task)
+            resumable = True
+        return Explanation(task, tell(evidence), tuple(evidence), notes, confinement(task, evidence), resumable)
 
     async def changes(self, command: GetChanges, caller: CallerEnv) -> Changes:
         """Of a landed task, what it landed. Otherwise, what the folder holds now."""

@@ -1778,6 +1778,46 @@ export interface SessionView {
   patch: number;
 }
 
+/** Events of tasks, races and sessions tell when to ask again. */
+export interface GetBoard {
+  project?: string | null;
+  /** By lane, how many cards to give in place of the first few. */
+  most?: Record<string, number>;
+}
+
+export interface Runner {
+  name: string;
+  state: "applied" | "blocked" | "cancelled" | "failed" | "finished" | "gave_up" | "interrupted" | "queued" | "verifying" | "working";
+  verdict: "failed" | "passed" | "suspect" | "unverified";
+  /** Its agent waits for the user's answer. */
+  asks: boolean;
+}
+
+export interface Card {
+  /** The task's, or the race's. */
+  id: string;
+  title: string;
+  project: string;
+  created: string;
+  /** The leader first. */
+  runners: Runner[];
+  is_race: boolean;
+  /** What it is doing, or how it ended. */
+  text: string;
+  /** The command under way. */
+  check: string;
+  /** Set while its time runs. */
+  began: string | null;
+  seconds: number;
+}
+
+export interface Column {
+  lane: "landed" | "queued" | "review" | "stopped" | "working";
+  total: number;
+  /** The newest first, but for the queue, which is in its own order. */
+  cards: Card[];
+}
+
 export interface Explain {
   id: string;
 }
@@ -1867,6 +1907,11 @@ export interface Explanation {
   task: Task;
   story: Step[];
   evidence: (Agreed | Attempted | Continued | Accounted | Verification | Halted | Placed | Merged | Refusal | Landed | Undone)[];
+  /** What the user may not have expected of its contract. */
+  notes: string[];
+  /** What was enforced on its last pass and on its checks. */
+  confinement: string[];
+  resumable: boolean;
 }
 
 export interface GetTask {
@@ -2293,6 +2338,7 @@ export interface Commands {
   "sessions/turn": { params: RunTurn; result: Turn };
   "sessions/unwatch": { params: UnwatchSession; result: null };
   "sessions/watch": { params: WatchSession; result: SessionView };
+  "tasks/board": { params: GetBoard; result: Column[] };
   "tasks/create": { params: CreateTask; result: Task };
   "tasks/explain": { params: Explain; result: Explanation };
   "tasks/get": { params: GetTask; result: Task };

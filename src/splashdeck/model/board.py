@@ -1,0 +1,128 @@
+"""The board: each task in a line, a race as one, by where it stands."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Literal, get_args
+
+from splashdeck.model.base import Record
+from splashdeck.model.checks import Verdict
+from splashdeck.model.races import Race
+from splashdeck.model.sessions import Session
+from splashdeck.model.tasks import Task, TaskState
+
+Lane = Literal["working", "queued", "review", "stopped", "landed"]
+
+FIRST_CARDS = 10
+
+
+class Runner(Record, frozen=True):
+    name: str
+    state: TaskState
+    verdict: Verdict
+    asks: bool
+    """Its agent waits for the user's answer."""
+
+
+class Card(Record, frozen=True):
+    id: str
+    """The task's, or the race's."""
+    title: str
+    project: str
+    created: datetime
+    runners: tuple[Runner, ...]
+    """The leader first."""
+    is_race: bool
+    text: str
+    """What it is doing, or how it ended."""
+    check: str
+    """The command under way."""
+    began: datetime | None
+    """Set while its time runs."""
+    seconds: float
+
+
+class Column(Record, frozen=True):
+    lane: Lane
+    total: int
+    cards: tuple[Card, ...]
+    """The newest first, but for the queue, which is in its own order."""
+
+
+def lane_of(task: Task, session: Session) -> Lane:
+    if task.state == "queued":
+        return "queued"
+    if task.is_running or task.queued:
+        return "working"
+    if task.landing:
+        return "landed"
+    return "review" if task.state == "finished" and task.verdict != "failed" and not session.archived else "stopped"
+
+
+def board(
+    tasks: Sequence[Task], races: Sequence[Race], sessions: Mapping[str, Session], most: Mapping[str, int]
+) -> tuple[Column, ...]:
+    """`tasks` are the newest first. A lane with nothing in it is left out."""
+    lanes: dict[Lane, list[tuple[Race | None, list[Task]]]] = {lane: [] for lane in get_args(Lane)}
+    for race, entered in _items(tasks, races, sessions):
+        each = [lane_of(task, sessions[task.session]) for task in entered]
+        busy = "working" in each or (race and race.state == "judging")
+        lane = "landed" if each[0] == "landed" else "working" if busy else "queued" if "queued" in each else each[0]
+        lanes[lane].append((race, entered))
+    lanes["queued"].sort(key=lambda item: min((t.progress.place or 0 for t in item[1] if t.progress), default=0))
+    return tuple(
+        Column(lane, len(items), tuple(_card(*item, sessions) for item in items[: most.get(lane, FIRST_CARDS)]))
+        for lane, items in lanes.items()
+        if items
+    )
+
+
+def _items(
+    tasks: Sequence[Task], races: Sequence[Race], sessions: Mapping[str, Session]
+) -> Iterator[tuple[Race | None, list[Task]]]:
+    by_id = {task.id: task for task in tasks}
+    race_of = {entrant.task: race for race in races for entrant in race.entrants}
+    for task in tasks:
+        if race := race_of.get(task.id):
+            if task.id == race.leader:
+                yield race, [task, *(by_id[one.task] for one in race.entrants if one.task != task.id)]
+        # Work that was given other checks is that later task's.
+        elif task.landing or sessions[task.session].task == task.id:
+            yield None, [task]
+
+
+def _card(race: Race | None, tasks: list[Task], sessions: Mapping[str, Session]) -> Card:
+    first, names = tasks[0], {entrant.task: entrant.name for entrant in race.entrants} if race else {}
+    runners = tuple(
+        Runner(names.get(task.id, session.agent_name), task.state, task.verdict, session.state == "waiting")
+        for task in tasks
+        for session in (sessions[task.session],)
+    )
+    running = [task.progress for task in tasks if task.progress]
+    text = _line(first)
+    if race and race.state == "judging":
+        text = f"The evidence is equal, so {race.judge} is judging"
+    elif race and running and not first.landing:
+        text = f"{len(tasks) - len(running)} of {len(tasks)} attempts are over"
+    elif race:
+        text = f"{runners[0].name}: {text}"
+    return Card(
+        race.id if race else first.id,
+        first.title,
+        sessions[first.session].project,
+        first.created,
+        runners,
+        race is not None,
+        text,
+        running[0].check if running and not race else "",
+        min((progress.began for progress in running if progress.began), default=None),
+        max(task.spent.seconds for task in tasks),
+    )
+
+
+def _line(task: Task) -> str:
+    if now := task.queued or task.progress:
+        return now.text
+    if task.landing:
+        return f"Landed on {task.landing.branch} as {task.landing.commit[:10]}."
+    problem = task.refusal.problem if task.refusal else task.problem
+    return problem.message if problem else task.reason
