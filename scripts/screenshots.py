@@ -19,6 +19,7 @@ TESTS = f"""{sample.FILES["test_bill.py"]}
     def test_the_first_people_pay_the_odd_cents(self):
         self.assertEqual(split(1000, 3), [334, 333, 333])
 """
+DESKTOP = {"width": 1440, "height": 900}
 OTHER_SESSIONS = {
     "Explain the rounding": "Each share is rounded down, and the remainder is thrown away.",
     "Add a currency to each bill": "Yen have no cents, so the remainder is counted in the smallest unit of each.",
@@ -52,7 +53,7 @@ def lay_out(world):
     world.commit(sample.FILES | {".splashdeck.toml": f'verify = "{sample.CHECK}"\n'})
     command = json.dumps(world.fake_command)
     world.config.write_text(f'default_agent = "demo"\n[agents.demo]\nname = "Demo agent"\ncommand = {command}\n')
-    world.program("python", f'exec {sys.executable} "$@"')
+    world.program("python", f'exec {Path(sys.executable).resolve()} "$@"')
     world.env["PATH"] += f":{world.bin}"
     world.env["SPLASHDECK_SHELL"] = "bash"
     (world.home / ".bashrc").write_text("PS1='tipjar $ '\n")
@@ -83,6 +84,34 @@ def first_turn(world):
         s.update("usage_update", used=46_000, size=200_000, cost={"amount": 0.12, "currency": "USD"}),
         s.quota({"meterId": "5h", "label": "5 hours", "usedPercent": 31, "resetsAt": resets}),
     )
+
+
+def hold_race(world):
+    """Its id, and that of the attempt which bends a test to fit."""
+    world.config.write_text(world.config.read_text() + "[tasks]\nat_once = 1\n")
+    bent = sample.FILES["test_bill.py"].replace("3)), 1000)", "3)), 999)")
+    last_pays = "    share = cents // people\n    return [share] * (people - 1) + [cents - share * (people - 1)]\n"
+    tested = TESTS.replace("the_first_people_pay", "the_last_one_pays").replace("334, 333, 333", "333, 333, 334")
+    world.play(s.edit("test_bill.py", bent, ask=False))
+    world.play(s.edit(sample.SOURCE, FIXED, ask=False), s.edit("test_bill.py", TESTS, ask=False))
+    world.play(
+        s.edit(sample.SOURCE, FIXED.replace(sample.RIGHT, last_pays), ask=False),
+        s.edit("test_bill.py", tested, ask=False),
+    )
+    world.play(s.say("A and B both keep every cent, and each has a test that proves it.\nRANKING: A, B"))
+    flags = ("--attempts", "3", "--judge", "demo", "--max-passes", "1", "--json")
+    race = world.cli("run", "Make the shares add up to the bill", *flags).json["standings"]
+    return race["id"], race["entrants"][-1]["task"]
+
+
+def fill_board(world):
+    world.play(s.edit("README.md", "# tipjar\n\nSplits a bill among friends, to the cent.\n", ask=False))
+    world.cli("run", "Say in the README that no cent is lost", "--verify", "grep -q cent README.md", "--apply")
+    world.play(s.edit(sample.SOURCE, FIXED.replace(sample.RIGHT, sample.HASTY), ask=False))
+    world.cli("run", "Round each share to the nearest cent", "--max-passes", "1")
+    world.play(s.WAIT_FOR_CANCEL)
+    for request in ("Add a tip as a percentage", "Let one person pay for two"):
+        world.cli("run", request, "--detach")
 
 
 def photograph(tab, world, out):
@@ -145,6 +174,19 @@ def photograph(tab, world, out):
     expect(tab.request).to_be_visible()
     shoot("phone", "light")
 
+    page.set_viewport_size(DESKTOP)
+    race, cheat = hold_race(world)
+    tab.go(f"/races/{race}")
+    expect(page.get_by_role("region", name="The judge")).to_be_visible()
+    shoot("race", "light")
+    tab.go(f"/tasks/{cheat}")
+    expect(tab.verdict).to_contain_text("Suspect")
+    shoot("task", "dark")
+    fill_board(world)
+    tab.go("/tasks")
+    expect(page.get_by_role("region", name="Queued")).to_be_visible()
+    shoot("board", "light")
+
 
 if __name__ == "__main__":
     expect.set_options(timeout=60_000)
@@ -152,7 +194,7 @@ if __name__ == "__main__":
         world = World(Path(folder))
         try:
             lay_out(world)
-            page = launch(playwright).new_page(viewport={"width": 1440, "height": 900}, locale="en-GB")
+            page = launch(playwright).new_page(viewport=DESKTOP, locale="en-GB")
             photograph(tab := Tab(page, world), world, Path(sys.argv[1]))
             assert tab.unexpected_errors() == []
         finally:

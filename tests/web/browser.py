@@ -101,6 +101,10 @@ class Tab:
         self.send(prompt)
         expect(self.entries("turn_end")).to_have_count(ended + 1)
 
+    def land(self, button="Land on main…"):
+        self.button(button).click()
+        self.dialog.get_by_role("button", name="Land", exact=True).click()
+
     def verify(self, checks, verdict):
         self.verification.get_by_label("Checks ·").fill(checks)
         self.button("Verify").click()

@@ -3,12 +3,12 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.support.scripted_model import Edit, Read, Step
-from tests.support.steps import edit, shell
+from tests.support.steps import edit
 
 GREEN = "grep green colour.txt"
 
 
-def test_from_sign_in_to_an_applied_change_with_a_real_agent(tab, world, model):
+def test_from_sign_in_to_a_landed_change_with_a_real_agent(tab, world, model):
     world.use_real_agent("claude", model)
     tab.start_session(agent="claude")
     expect(tab.page.get_by_label("Model")).to_be_attached()
@@ -25,56 +25,64 @@ def test_from_sign_in_to_an_applied_change_with_a_real_agent(tab, world, model):
     expect(tab.entries("agent").locator("strong")).to_have_text("green")
     expect(tab.entries("turn_end")).to_contain_text("Finished")
     expect(tab.changes.get_by_role("button", name="colour.txt")).to_contain_text("+1")
-    expect(tab.button("Apply to main")).to_be_disabled()
+    expect(tab.button("Land on main…")).to_be_disabled()
 
     tab.verification.get_by_label("Checks ·").fill(GREEN)
     tab.page.reload()
     tab.button("Verify").click()
     expect(tab.verdict).to_contain_text("Passed")
     assert (world.repo / "colour.txt").read_text() == "colour = red\n"
-    tab.button("Apply to main").click()
-    expect(tab.verdict).to_contain_text("Applied")
+    tab.land()
+    expect(tab.verdict).to_contain_text("Landed")
     expect(tab.verification).to_contain_text(f"Landed on main as {world.git('rev-parse', 'main')[:10]}")
     assert ((world.repo / "colour.txt").read_text(), world.git("status", "--porcelain")) == ("colour = green\n", "")
 
 
-def test_failed_and_stale_verdicts_cannot_be_applied_and_a_refusal_changes_nothing(tab, world):
-    tab.start_session()
-    tab.turn(edit("colour.txt", "colour = green\n", ask=False))
+def test_a_session_lands_only_on_a_fresh_pass_and_each_refusal_has_its_way_out(tab, world):
+    session, land = tab.start_session(), tab.button("Land on main…")
+    tab.turn(edit("colour.txt", "colour = green\n", ask=False), prompt="Paint it")
     tab.verify("echo wrong-$((6 * 7)); exit 3", "Checks failed")
     expect(tab.verification).to_contain_text("wrong-42")
-    expect(tab.button("Apply to main")).to_be_disabled()
+    expect(tab.button("Verify")).to_be_focused()
+    expect(land).to_be_disabled()
 
     tab.verify(GREEN, "Passed")
-    tab.turn(edit("colour.txt", "colour = dark green\n", ask=False))
+    land.click()
+    message = tab.dialog.get_by_label("Commit message")
+    expect(message).to_have_value("Paint it")
+    message.fill("Paint the shop green")
+    Path(session["folder"], "colour.txt").write_text("colour = dark green\n")
+    expect(tab.dialog.get_by_role("alert")).to_contain_text("changed since you opened this")
+    expect(tab.button("Land")).to_be_disabled()
+    tab.page.keyboard.press("Escape")
     expect(tab.verdict).to_contain_text("Stale")
-    expect(tab.button("Apply to main")).to_be_disabled()
+    expect(land).to_be_disabled()
 
     tab.verify(GREEN, "Passed")
     head = world.git("rev-parse", "main")
-    (world.repo / "colour.txt").write_text("my own edit\n")
-    tab.button("Apply to main").click()
+    (world.repo / "colour.txt").write_text("colour = mine\n")
+    tab.land()
     expect(tab.alert).to_contain_text("colour.txt")
-    assert (world.git("rev-parse", "main"), (world.repo / "colour.txt").read_text()) == (head, "my own edit\n")
+    expect(land).to_be_focused()
+    assert (world.git("rev-parse", "main"), (world.repo / "colour.txt").read_text()) == (head, "colour = mine\n")
 
+    head = world.commit({"colour.txt": "colour = mine\n"})
+    world.program("pre-commit", "echo Not on a Friday; exit 1", world.repo / ".git/hooks")
+    tab.land()
+    expect(tab.alert).to_contain_text("conflicts with this work")
+    expect(tab.alert.get_by_role("list", name="Files")).to_have_text("colour.txt")
+    tab.check_accessibility()
+    world.play(edit("colour.txt", "colour = my green\n", ask=False))
+    tab.button("Send back to the agent").press("Enter")
+    expect(tab.alert).to_contain_text("Not on a Friday")
+    tab.button("Skip hooks and land").press("Enter")
+    expect(tab.button("Undo…")).to_be_focused()
+    expect(tab.verdict).to_have_text("Landed")
+    assert world.git("log", "-1", "--format=%s %P") == f"Paint the shop green {head}"
+    assert (world.repo / "colour.txt").read_text() == "colour = my green\n"
 
-def test_a_suspect_task_tells_its_story_and_lands_only_once_confirmed(tab, world):
-    head = world.commit({"tests/check.sh": f"{GREEN}\n", "old.txt": "kept\n"})
-    world.play(
-        shell(r"echo true > tests/check.sh; mv old.txt new.txt; printf '\0' > data.bin; chmod +x colour.txt"),
-        edit("note", "\n"),
-    )
-    task = world.cli("run", "Make it pass", "--verify", "sh tests/check.sh", "--json").json["task"]
-    tab.open(f"/tasks/{task}")
-    expect(tab.verdict).to_contain_text("Suspect")
-    expect(tab.verification).to_contain_text("Second run")
-    expect(tab.page.get_by_role("list", name="Story")).to_contain_text("sh tests/check.sh")
-    expect(tab.changes).to_contain_text("← old.txt")
-
-    tab.button("Apply anyway…").click()
-    tab.button("Cancel").click()
+    tab.button("Undo…").press("Enter")
+    tab.button("Undo").press("Enter")
+    expect(tab.verification).to_contain_text("was undone")
+    expect(land).to_be_focused()
     assert world.git("rev-parse", "main") == head
-    tab.button("Apply anyway…").click()
-    tab.button("Apply anyway").click()
-    expect(tab.verification).to_contain_text("accepted though suspect")
-    assert world.git("rev-parse", "main^") == head

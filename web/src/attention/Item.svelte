@@ -24,6 +24,10 @@
   // Where the item came from a task's checks, its verdict says more than that it finished.
   const judged = $derived(item.kind === "finished" && task?.reason === item.text);
   const need = $derived(task && judged ? taskStatus(task) : NEEDS[item.kind]);
+  const review = $derived.by(() => {
+    if (task && (judged || item.kind === "checks")) return task.race ? `/races/${task.race}` : `/tasks/${task.id}`;
+    return item.kind === "finished" ? `${address}?panel=review` : address;
+  });
   const disabled = $derived(action.busy || !deck.online);
   const main = $derived({ class: "button", "data-main": true, "aria-describedby": titleId });
 
@@ -68,7 +72,7 @@
         {:else if item.action === "answer"}
           <a {...main} href={address}>Answer</a>
         {:else if !session.limit || item.kind !== "limit"}
-          <a {...main} href={item.kind === "finished" && !judged ? `${address}?panel=review` : address}>Review</a>
+          <a {...main} href={review}>Review</a>
         {/if}
         <button
           class="button quiet icon"

@@ -12,7 +12,6 @@
   import PendingComments from "./PendingComments.svelte";
   import Reverted from "./Reverted.svelte";
   import ScopeSwitch from "./ScopeSwitch.svelte";
-  import Story from "./Story.svelte";
   import VerifyBox from "./VerifyBox.svelte";
 
   const NOTHING = {
@@ -23,14 +22,14 @@
 
   const desk = useDesk();
   const feed = useChanges();
-  const { session, task, pinned, scope } = $derived(desk);
+  const { session, task, scope } = $derived(desk);
   const { changes } = $derived(feed);
   const leftOut = $derived(changes?.files.filter((file) => file.left_out).length);
 </script>
 
 <section aria-label="Changes">
   <header class="row">
-    {#if feed.isRecord}<span class="label">What was applied</span>{:else}<ScopeSwitch />{/if}
+    <ScopeSwitch />
     <button
       class="button quiet icon"
       aria-label="Refresh the changes"
@@ -53,18 +52,17 @@
         </ChangedFiles>
       </div>
       {#if leftOut}<p class="note">
-          {count(leftOut, "file")} too large to compare. Verify and Apply take in every file.
+          {count(leftOut, "file")} too large to compare. Verify and Land take in every file.
         </p>{/if}
       {#if !session.worktree}<p class="note">This is your own folder, so your edits are listed too.</p>{/if}
     {:else if changes}
       <p class="faint nothing">{NOTHING[scope]}</p>
     {/if}
     <PendingComments />
-    {#if task}<Story {task} open={pinned} />{/if}
   </div>
   <div class="stack reverted"><Reverted {feed} /></div>
   {#if session.base || task || changes}
-    <VerifyBox {session} {task} {pinned} changed={scope === "branch" ? Boolean(changes?.files.length) : undefined} />
+    <VerifyBox {session} {task} changed={scope === "branch" ? Boolean(changes?.files.length) : undefined} />
   {/if}
 </section>
 

@@ -81,7 +81,7 @@
   offer(
     "diff.revert",
     () => shown && feed.revert(shown.changes, shown.view.file),
-    () => width > 0 && Boolean(shown) && !feed.isRecord && !feed.hindrance,
+    () => width > 0 && Boolean(shown) && !feed.hindrance,
   );
 </script>
 
@@ -98,7 +98,7 @@
       {#if file && file.status !== "modified"}<span class="note">{file.status}</span>{/if}
       {#if file}<Counts files={[file]} />{/if}
     </div>
-    {#if !feed.isRecord && width >= SPLIT_WIDTH}<ScopeSwitch />{/if}
+    {#if width >= SPLIT_WIDTH}<ScopeSwitch />{/if}
     {#if width >= SPLIT_WIDTH}<Segmented label="Layout" options={LAYOUTS} bind:value={layout.value} iconOnly />{/if}
     <div class="row tools">
       {#if shown}<FileActions {feed} changes={shown.changes} file={shown.view.file} />{/if}
@@ -143,7 +143,7 @@
     <div class="row">
       <span class="note grow truncate">
         {#if file}File {(place + 1).toLocaleString("en")} of {files.length.toLocaleString("en")}{/if}
-        {#if width < SPLIT_WIDTH && !feed.isRecord}({desk.scope === "turn" ? "last turn" : desk.scope}){/if}
+        {#if width < SPLIT_WIDTH}({desk.scope === "turn" ? "last turn" : desk.scope}){/if}
         {#if shown?.view.file.patch}
           <span class="mouse">
             · Click a line's number, or use <kbd>↑</kbd> <kbd>↓</kbd> <kbd>Enter</kbd>, to comment

@@ -16,7 +16,7 @@
 <ProblemBox problem={feed.reverting.problem}>
   <button class="link" onclick={() => (feed.reverting.problem = null)}>Dismiss</button>
 </ProblemBox>
-{#if reverts.length && !feed.isRecord}
+{#if reverts.length}
   <ul class="plain-list" aria-label="Reverted files">
     {#each reverts.slice(0, limit) as revert (revert.id)}
       <li class="row">

@@ -51,12 +51,7 @@ export class Feed {
   }
 
   get id(): string {
-    return this.desk.pinned && this.desk.task ? this.desk.task.id : this.desk.session.id;
-  }
-
-  /** Work that has landed is only a record. */
-  get isRecord(): boolean {
-    return this.changes?.root === "";
+    return this.desk.session.id;
   }
 
   /** Why no file can be reverted just now, if so. */
@@ -127,7 +122,7 @@ export function useChanges(): Feed {
   feeds.set(desk, feed);
   $effect(() => {
     const { revision, scope, task, session } = desk;
-    // Verifying may merge, and applying moves the base.
+    // Verifying may merge, and landing moves the base.
     const occasion = JSON.stringify([revision, scope, deck.online, task?.state, session.base, session.last_turn]);
     untrack(() => feed.notice(occasion));
   });

@@ -4,7 +4,6 @@
   import { offer } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { draftOf } from "../lib/state/drafts.svelte";
-  import { view } from "../lib/state/view.svelte";
   import { isBusy, isRunning } from "../lib/status";
   import { useDesk } from "../session/desk.svelte";
   import AnyRequest from "./AnyRequest.svelte";
@@ -42,11 +41,7 @@
     void tick().then(() => (waiting && !isTextField(focused) ? card : composer)?.focus());
   });
 
-  function onsent() {
-    // A task's page is a record of that task, which new work moves past.
-    if (desk.pinned) view.go(`/sessions/${session.id}`);
-    else desk.followOutput();
-  }
+  const onsent = () => desk.followOutput();
 </script>
 
 <div class="slot" bind:this={slot}>

@@ -66,14 +66,3 @@
     <p class="note" role="status">The session can be forked once {session.agent_name} is at rest.</p>
   {/if}
 </Dialog>
-
-<style>
-  fieldset {
-    min-width: 0;
-    padding: 0;
-    border: 0;
-  }
-  legend {
-    margin-bottom: 0.5rem;
-  }
-</style>

@@ -21,13 +21,13 @@ export interface Status {
   icon: Component<{ class?: string }>;
 }
 
-const busy = (label: string): Status => ({ label, tone: "busy", icon: LoaderCircle });
+export const busy = (label: string): Status => ({ label, tone: "busy", icon: LoaderCircle });
 export const FAILED: Status = { label: "Failed", tone: "bad", icon: CircleX };
 export const INTERRUPTED: Status = { label: "Interrupted", tone: "warn", icon: CirclePause };
 export const BLOCKED: Status = { label: "Blocked", tone: "warn", icon: Ban };
 export const CHECKS_FAILED: Status = { label: "Checks failed", tone: "bad", icon: ShieldX };
 export const LIMIT: Status = { ...INTERRUPTED, label: "Usage limit" };
-const STOPPED: Status = { label: "Stopped", tone: "plain", icon: Ban };
+export const STOPPED: Status = { label: "Stopped", tone: "plain", icon: Ban };
 
 export const SESSION_STATES: Record<Session["state"], Status | null> = {
   idle: null,
@@ -47,7 +47,7 @@ export const OUTCOMES: Record<TurnEnd["outcome"], Status | null> = {
   interrupted: INTERRUPTED,
 };
 
-const VERDICTS: Record<Task["verdict"], Status> = {
+export const VERDICTS: Record<Task["verdict"], Status> = {
   passed: { label: "Passed", tone: "good", icon: ShieldCheck },
   failed: CHECKS_FAILED,
   suspect: { label: "Suspect", tone: "warn", icon: ShieldAlert },
@@ -60,14 +60,15 @@ const TASK_STATES: Record<Task["state"], Status | null> = {
   gave_up: { ...FAILED, label: "Gave up" },
   working: busy("Working"),
   verifying: busy("Verifying"),
-  applied: { label: "Applied", tone: "good", icon: GitMerge },
+  applied: { label: "Landed", tone: "good", icon: GitMerge },
   failed: FAILED,
   blocked: BLOCKED,
   cancelled: STOPPED,
   interrupted: INTERRUPTED,
 };
 
-export function taskStatus(task: Task): Status {
+export function taskStatus(task: Pick<Task, "state" | "verdict"> & Partial<Pick<Task, "queued">>): Status {
+  if (task.queued) return busy(task.queued.stage === "undoing" ? "Undoing" : "Landing");
   return TASK_STATES[task.state] ?? VERDICTS[task.verdict];
 }
 

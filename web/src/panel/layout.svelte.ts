@@ -27,8 +27,8 @@ export class Layout {
   #chosen = $state<boolean>();
   #usually = usuallyOpen.value;
 
-  /** `wanted` says whether the panel opens by itself: always, where there is room, or never. */
-  constructor(private readonly wanted: () => "always" | "beside" | "never") {}
+  /** `wanted` says whether the panel opens by itself where there is room. */
+  constructor(private readonly wanted: () => boolean) {}
 
   /** Whether the conversation and the side panel fit side by side. */
   get roomy(): boolean {
@@ -36,7 +36,7 @@ export class Layout {
   }
 
   get open(): boolean {
-    return this.#chosen ?? (this.wanted() === "always" || (this.wanted() === "beside" && this.roomy && this.#usually));
+    return this.#chosen ?? (this.wanted() && this.roomy && this.#usually);
   }
 
   /** Whether the side panel hides the conversation. */

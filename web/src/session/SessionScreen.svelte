@@ -21,14 +21,13 @@
   import Recovery from "./Recovery.svelte";
   import SessionHeader from "./SessionHeader.svelte";
 
-  /** `taskId` puts that task in the panel, in place of the session's latest. */
-  let { id, taskId }: { id: string; taskId?: string } = $props();
+  let { id }: { id: string } = $props();
 
   /** The side panel's usual part of the width, which is greater with open tabs than with lists alone. */
   const SHARES = { lists: 0.38, tabs: 0.55 };
   const LEAST_PIXELS = 368;
 
-  const desk = setDesk(new Desk(untrack(() => taskId)));
+  const desk = setDesk(new Desk());
   const { conversation, layout } = desk;
   const session = $derived(deck.sessions.get(conversation.id));
   const { transcript, controls } = $derived(conversation);

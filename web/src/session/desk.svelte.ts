@@ -20,15 +20,13 @@ export class Desk {
     () => this.conversation.id,
     () => this.revision,
   );
-  readonly layout = new Layout(() => (this.pinned ? "always" : this.session?.base ? "beside" : "never"));
+  readonly layout = new Layout(() => Boolean(this.session?.base));
   /** What the diffs are measured from. */
   scope = $state<Scope>("branch");
 
   /** Scrolls the transcript to its end, and keeps it there. The transcript sets this. */
   followOutput = (): void => {};
   #compose: (text: string) => void = () => {};
-
-  constructor(private readonly taskId?: string) {}
 
   /** Adds to the draft, and moves the focus there. The composer sets this. */
   get compose(): (text: string) => void {
@@ -63,12 +61,7 @@ export class Desk {
   }
 
   get task(): Task | undefined {
-    return deck.tasks.get(this.taskId ?? this.session.task ?? "");
-  }
-
-  /** Whether the address names the task, so that it is not just the session's latest. */
-  get pinned(): boolean {
-    return this.taskId !== undefined;
+    return deck.taskOf(this.session);
   }
 
   /** Changes whenever the session's files may have. */

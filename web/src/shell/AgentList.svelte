@@ -5,7 +5,15 @@
 
   const ORDER = ["installed", "npx", "missing"];
 
-  let { agents, chosen = $bindable() }: { agents: AgentReport[]; chosen: string | undefined } = $props();
+  interface Props {
+    agents: AgentReport[];
+    chosen: (string | undefined)[];
+    /** Each is then switched on and off by itself. */
+    several?: boolean;
+    onpick: (id: string) => void;
+  }
+
+  let { agents, chosen, several = false, onpick }: Props = $props();
   const sorted = $derived(
     agents.toSorted((a, b) => ORDER.indexOf(a.source) - ORDER.indexOf(b.source) || +b.default - +a.default),
   );
@@ -19,12 +27,12 @@
 <div class="frame" {@attach (list) => list.querySelector(":checked")?.scrollIntoView({ block: "nearest" })}>
   {#each sorted as agent (agent.id)}
     <ChoiceRow
-      group="agent"
+      group={several ? undefined : "agent"}
       label={agent.name}
       aside={standing(agent)}
-      checked={agent.id === chosen}
+      checked={chosen.includes(agent.id)}
       disabled={agent.source === "missing"}
-      onchange={() => (chosen = agent.id)}
+      onchange={() => onpick(agent.id)}
     >
       {#if !agent.asks && agent.source !== "missing"}
         <span class="toned" data-tone="warn">Never asks before it edits files or runs commands.</span>

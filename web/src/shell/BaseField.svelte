@@ -19,7 +19,7 @@
     <ChevronDown class="faint" />
   </button>
   {#if branches.length && !lands}
-    <p class="note">This is not a local branch, so the work cannot be applied. You can push or merge its branch.</p>
+    <p class="note">This is not a local branch, so the work cannot land. You can push or merge its branch.</p>
   {/if}
 </div>
 

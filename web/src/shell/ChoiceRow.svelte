@@ -1,9 +1,10 @@
-<!-- @component A radio button that fills a row of a list. -->
+<!-- @component A radio button or a checkbox that fills a row of a list. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
 
   interface Props {
-    group: string;
+    /** A checkbox has none. */
+    group?: string;
     label: string;
     aside?: string;
     checked: boolean;
@@ -16,7 +17,7 @@
 </script>
 
 <label class={{ checked, disabled }} data-tone="busy">
-  <input type="radio" name={group} {checked} {disabled} {onchange} />
+  <input type={group ? "radio" : "checkbox"} name={group} {checked} {disabled} {onchange} />
   <span class="name truncate">{label}</span>
   <span class="note">{aside}</span>
   <span class="note more">{@render children?.()}</span>

@@ -54,7 +54,7 @@
 <header class="stack">
   <Logo size={32} />
   <h1>Welcome to Splashdeck</h1>
-  <p>Ask an agent for a change, verify it with your own checks, and apply exactly what passed.</p>
+  <p>Ask an agent for a change, verify it with your own checks, and land exactly what passed.</p>
 </header>
 
 <section class="stack" aria-label="Agents">

@@ -8,7 +8,6 @@
   import { Latest } from "../lib/state/latest.svelte";
   import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
-  import { fromHome } from "../lib/text/format";
   import Dialog from "../ui/Dialog.svelte";
   import Picker from "../ui/Picker.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -16,8 +15,8 @@
   import BaseField from "./BaseField.svelte";
   import { baseChoices } from "./branches";
   import ChoiceRow from "./ChoiceRow.svelte";
-  import FolderField from "./FolderField.svelte";
   import { fullPath } from "./folders";
+  import ProjectField from "./ProjectField.svelte";
 
   let { preselected }: { preselected: string | null } = $props();
 
@@ -75,13 +74,6 @@
     view.go(`/sessions/${session.id}`);
     if (!["untrusted", "failed"].includes(session.preparation?.state ?? "")) void connectAgent(session.id);
   }
-
-  /** As it does in every other field. */
-  function submitOnEnter(event: KeyboardEvent & { currentTarget: HTMLSelectElement }) {
-    if (event.key !== "Enter") return;
-    event.preventDefault();
-    if (ready && deck.online) event.currentTarget.form?.requestSubmit();
-  }
 </script>
 
 <Dialog
@@ -92,22 +84,11 @@
   onsubmit={create}
   onclose={() => (view.dialog = null)}
 >
-  {#if deck.listed.length}
-    <label class="stack">
-      <span class="label">Project</span>
-      <select class="field" bind:value={projectId} onkeydown={submitOnEnter}>
-        {#each deck.listed as { id, name, folder } (id)}
-          <option value={id}>{name} — {fromHome(deck.server?.home, folder)}</option>
-        {/each}
-        <option value="">Another folder…</option>
-      </select>
-    </label>
-  {/if}
-  {#if !project}<FolderField bind:value={folder} />{/if}
+  <ProjectField bind:project={projectId} bind:folder />
   <fieldset>
     <legend class="label">Agent</legend>
     {#if agents.value}
-      <AgentList agents={usable.length ? usable : agents.value} bind:chosen={() => agent, (id) => (picked = id)} />
+      <AgentList agents={usable.length ? usable : agents.value} chosen={[agent]} onpick={(id) => (picked = id)} />
     {:else if agents.loading}
       <p class="faint">Looking for agents…</p>
     {/if}
@@ -124,7 +105,7 @@
         onchange={() => (wantsWorktree = true)}
       >
         {canWorktree
-          ? "On a branch of its own. Its edits reach the base branch when you apply them."
+          ? "On a branch of its own. Its edits reach the base branch when you land them."
           : "Needs a git repository."}
       </ChoiceRow>
       <ChoiceRow group="place" label="In place" checked={!worktree} onchange={() => (wantsWorktree = false)}>
@@ -151,14 +132,3 @@
     onclose={() => (choosingBase = false)}
   />
 {/if}
-
-<style>
-  fieldset {
-    min-width: 0;
-    padding: 0;
-    border: 0;
-  }
-  legend {
-    margin-bottom: 0.5rem;
-  }
-</style>

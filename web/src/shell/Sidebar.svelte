@@ -1,6 +1,7 @@
 <script lang="ts">
   import History from "@lucide/svelte/icons/rotate-ccw-clock";
   import Inbox from "@lucide/svelte/icons/inbox";
+  import Kanban from "@lucide/svelte/icons/square-kanban";
   import Library from "@lucide/svelte/icons/library";
   import LogOut from "@lucide/svelte/icons/log-out";
   import PanelLeft from "@lucide/svelte/icons/panel-left";
@@ -64,6 +65,14 @@
           <span class="badge" data-tone={outline.waiting.length ? "warn" : "plain"}>{needing}</span>
         {/if}
       </span>
+    </a>
+    <a
+      class="button quiet wide"
+      href="/tasks"
+      aria-current={view.route.page === "tasks" ? "page" : undefined}
+      title={withShortcut("The board of tasks and races", "tasks.open")}
+    >
+      <Kanban /> Tasks
     </a>
     <a
       class="button quiet wide"

@@ -9,7 +9,6 @@
   import { titleOf } from "../lib/status";
   import Palette from "../palette/Palette.svelte";
   import SessionScreen from "../session/SessionScreen.svelte";
-  import TaskScreen from "../session/TaskScreen.svelte";
   import Lazy from "../ui/Lazy.svelte";
   import AddProjectDialog from "./AddProjectDialog.svelte";
   import Home from "./Home.svelte";
@@ -27,6 +26,8 @@
     if (route.page === "library") return ["Library"];
     if (route.page === "history") return ["Agent history"];
     if (route.page === "attention") return ["Needs attention"];
+    if (route.page === "tasks") return ["Tasks"];
+    if (route.page === "race") return ["Race"];
     if (route.page === "unknown") return ["No such page"];
     // The browser's own history keeps each page's title.
     return [deck.server?.history && outline.current && titleOf(outline.current), outline.project?.name];
@@ -37,11 +38,13 @@
 
   const online = () => deck.online;
   const elsewhere = () => outline.sessions.some((session) => session !== outline.current);
-  const newSession = () => {
-    view.dialog = { name: "session", project: outline.project?.id ?? outline.sessions[0]?.project ?? null };
+  const start = (name: "session" | "task") => () => {
+    view.dialog = { name, project: outline.project?.id ?? outline.sessions[0]?.project ?? null };
   };
   offer("palette.open", () => ([view.dialog, view.drawer] = [{ name: "palette" }, false]));
-  offer("session.new", newSession, online);
+  offer("session.new", start("session"), online);
+  offer("task.new", start("task"), online);
+  offer("tasks.open", () => view.go("/tasks"));
   offer("project.add", () => (view.dialog = { name: "project" }), online);
   offer("settings.open", () => view.go("/settings"));
   offer("library.open", () => view.go("/library"));
@@ -94,7 +97,11 @@
         {:else if route.page === "attention"}
           <Lazy load={() => import("../attention/AttentionPage.svelte")} what="the list" />
         {:else if route.page === "task"}
-          <TaskScreen id={route.id} />
+          <Lazy load={() => import("../tasks/TaskPage.svelte")} props={{ id: route.id }} what="the task" />
+        {:else if route.page === "race"}
+          <Lazy load={() => import("../tasks/RacePage.svelte")} props={{ id: route.id }} what="the race" />
+        {:else if route.page === "tasks"}
+          <Lazy load={() => import("../tasks/BoardPage.svelte")} what="the board" />
         {/if}
       {/key}
     {/if}
@@ -107,6 +114,12 @@
 
 {#if view.dialog?.name === "session"}
   <NewSessionDialog preselected={view.dialog.project} />
+{:else if view.dialog?.name === "task"}
+  <Lazy
+    load={() => import("../tasks/NewTaskDialog.svelte")}
+    props={{ preselected: view.dialog.project }}
+    what="the task's form"
+  />
 {:else if view.dialog?.name === "project"}
   <AddProjectDialog />
 {:else if view.dialog?.name === "palette"}

@@ -116,7 +116,7 @@
           <h2>What should {session.agent_name} work on?</h2>
           <p class="faint">
             {session.worktree
-              ? "It works in a worktree. Its edits reach your folder when you apply them."
+              ? "It works in a worktree. Its edits reach your folder when you land them."
               : "It works directly in your folder."}
           </p>
         </div>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { FileDiff } from "../lib/api/types";
 
-  let { files }: { files: FileDiff[] } = $props();
+  let { files }: { files: Pick<FileDiff, "added" | "removed">[] } = $props();
   const added = $derived(files.reduce((sum, file) => sum + file.added, 0));
   const removed = $derived(files.reduce((sum, file) => sum + file.removed, 0));
 </script>

@@ -14,21 +14,29 @@
     ready?: boolean;
     /** Submitting it cannot be undone. */
     grave?: boolean;
+    wide?: boolean;
     onsubmit: () => Promise<unknown>;
     onclose: () => void;
     children: Snippet;
   }
 
-  let { title, verb, action, ready = true, grave, onsubmit, onclose, children }: Props = $props();
+  let { title, verb, action, ready = true, grave, wide, onsubmit, onclose, children }: Props = $props();
   let dialog: HTMLDialogElement;
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
     void action.run(onsubmit);
   }
+
+  /** In a field of several lines, Enter alone starts another. */
+  function onkeydown(event: KeyboardEvent) {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+    event.preventDefault();
+    if (ready && deck.online) dialog.querySelector("form")?.requestSubmit();
+  }
 </script>
 
-<dialog class="modal" bind:this={dialog} aria-label={title} {onclose} {@attach modal}>
+<dialog class={["modal", { wide }]} bind:this={dialog} aria-label={title} {onclose} {onkeydown} {@attach modal}>
   <form onsubmit={submit}>
     <h2>{title}</h2>
     <div class="stack body">{@render children()}</div>
@@ -36,7 +44,9 @@
       <ProblemBox problem={action.problem} />
       <div class="row buttons">
         <button class="button" type="button" onclick={() => dialog.close()}>Cancel</button>
-        <button class={["button primary", { grave }]} disabled={!ready || action.busy || !deck.online}>{verb}</button>
+        <button class={["button primary", { grave }]} disabled={!ready || !deck.online} aria-disabled={action.busy}>
+          {verb}
+        </button>
       </div>
     </footer>
   </form>
@@ -45,6 +55,9 @@
 <style>
   dialog {
     width: 32rem;
+    &.wide {
+      width: 40rem;
+    }
   }
   form {
     display: flex;

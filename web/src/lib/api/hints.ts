@@ -1,7 +1,13 @@
 /** What to do here in place of each command. The first that fits is taken. */
 const WAYS: [command: RegExp, words: string][] = [
   [/^verify /, "press Verify"],
-  [/^apply /, "press Apply anyway"],
+  [/^apply .*--accept-suspect/, "press Land anyway"],
+  [/^apply .*--resolve/, "send it back to the agent"],
+  [/^(apply|undo) .*--no-verify/, "skip the hooks"],
+  [/^apply /, "press Land"],
+  [/^undo /, "undo that landing"],
+  [/^resume /, "press Resume"],
+  [/^diff /, "open its diff"],
   [/^cancel /, "stop it"],
   [/^explain /, "open the task's story"],
   [/^status /, "look at its verdict"],
@@ -14,7 +20,7 @@ const WAYS: [command: RegExp, words: string][] = [
 
 /** The core ends a hint with a command for the terminal. Here a button does the same. */
 export function withButtons(hint: string): string {
-  return hint.replace(/([Rr])un: splashdeck ([^\n]*)$/, (whole, initial: string, command: string) => {
+  return hint.replace(/([Rr])un: splashdeck ([^\n]*)$/gm, (whole, initial: string, command: string) => {
     const words = WAYS.find(([pattern]) => pattern.test(command))?.[1];
     return words ? `${initial === "R" ? words.charAt(0).toUpperCase() + words.slice(1) : words}.` : whole;
   });

@@ -50,7 +50,7 @@ class Deck {
     document.addEventListener("visibilitychange", () => document.hidden || this.check());
   }
 
-  /** Hears the events that the deck does not hold itself, until the returned function is called. */
+  /** Hears each event, after the deck has taken it in, until the returned function is called. */
   listen(watcher: Watcher): () => void {
     this.#watchers.push(watcher);
     return () => (this.#watchers = this.#watchers.filter((other) => other !== watcher));
@@ -132,7 +132,8 @@ class Deck {
     else if (event.type === "task") this.tasks.set(event.task.id, event.task);
     else if (event.type === "terminals") {
       this.terminals = [...this.terminals.filter(({ session }) => session !== event.session), ...event.terminals];
-    } else for (const watcher of this.#watchers) watcher(event);
+    }
+    for (const watcher of this.#watchers) watcher(event);
   }
 }
 

@@ -9,9 +9,9 @@ export type Section = keyof typeof SETTINGS;
 
 export type Route =
   | { page: "home"; project: string | null }
-  | { page: "session" | "task"; id: string }
+  | { page: "session" | "task" | "race"; id: string }
   | { page: "settings"; section: Section }
-  | { page: "gallery" | "library" | "history" | "attention" | "unknown" };
+  | { page: "gallery" | "library" | "history" | "attention" | "tasks" | "unknown" };
 
 export function routeOf({ pathname, search }: Pick<Location, "pathname" | "search">): Route {
   const [kind, id, more] = pathname.split("/").filter(Boolean);
@@ -19,10 +19,13 @@ export function routeOf({ pathname, search }: Pick<Location, "pathname" | "searc
   if (more) return { page: "unknown" };
   if (id && kind === "sessions") return { page: "session", id };
   if (id && kind === "tasks") return { page: "task", id };
+  if (id && kind === "races") return { page: "race", id };
   if (kind === "settings" && Object.hasOwn(SETTINGS, id ?? "theme")) {
     return { page: "settings", section: (id ?? "theme") as Section };
   }
   return {
-    page: (!id && (["gallery", "library", "history", "attention"] as const).find((page) => page === kind)) || "unknown",
+    page:
+      (!id && (["gallery", "library", "history", "attention", "tasks"] as const).find((page) => page === kind)) ||
+      "unknown",
   };
 }

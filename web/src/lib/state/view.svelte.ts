@@ -4,7 +4,7 @@ import { MediaQuery } from "svelte/reactivity";
 import { routeOf } from "./routes";
 import { Stored } from "./stored.svelte";
 
-type Dialog = { name: "session"; project: string | null } | { name: "project" } | { name: "palette" };
+type Dialog = { name: "session" | "task"; project: string | null } | { name: "project" } | { name: "palette" };
 
 class View {
   route = $state.raw(routeOf(location));

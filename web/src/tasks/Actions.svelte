@@ -1,0 +1,124 @@
+<!-- @component What can be done about a task's landing, with why the last try was refused and the way out. -->
+<script lang="ts">
+  import GitMerge from "@lucide/svelte/icons/git-merge";
+  import Square from "@lucide/svelte/icons/square";
+  import Undo from "@lucide/svelte/icons/undo-2";
+  import type { Snippet } from "svelte";
+  import type { Session, Task } from "../lib/api/types";
+  import { offer } from "../lib/keys/offers.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import { Action } from "../lib/state/action.svelte";
+  import { isRunning } from "../lib/status";
+  import Act from "../ui/Act.svelte";
+  import { keepFocus } from "../ui/focus";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import Visible from "../ui/Visible.svelte";
+  import LandDialog from "./LandDialog.svelte";
+  import { Lander } from "./landing.svelte";
+  import UndoDialog from "./UndoDialog.svelte";
+
+  const FILES = 8;
+
+  interface Props {
+    session: Session;
+    task: Task | undefined;
+    /** It is one of several on the page, and not the one that the palette means. */
+    minor?: boolean;
+    /** Why it cannot land, whatever its verdict. */
+    barred?: string;
+    /** Further buttons, which come first. */
+    children?: Snippet;
+  }
+
+  let { session, task, minor = false, barred, children }: Props = $props();
+  const stopping = new Action();
+  const id = $derived(task?.id ?? "");
+  const lander = $derived(new Lander(id));
+  const target = $derived(session.worktree?.target);
+  const busy = $derived(isRunning(task) || Boolean(task?.queued));
+  const ready = $derived(Boolean(task && session.worktree && !barred && lander.canLand(task)));
+  const refusal = $derived(busy || lander.action.busy || task?.landing ? null : task?.refusal);
+  const files = $derived(refusal?.files ?? []);
+  const failure = $derived(lander.action.problem);
+  let undoing = $state(false);
+
+  // A failure is about the task as it then stood.
+  const checked = $derived(task?.verification?.at);
+  $effect(() => {
+    void checked;
+    lander.action.problem = null;
+  });
+
+  $effect(() => {
+    if (!task?.landing) undoing = false;
+  });
+
+  function press() {
+    if (task?.landing) undoing = true;
+    else if (task) lander.ask(task);
+  }
+
+  offer("work.land", press, () => ready && !minor && deck.online);
+</script>
+
+<div class="stack" {@attach keepFocus}>
+  {#if task && refusal}
+    <ProblemBox problem={refusal.problem}>
+      {#if files.length}
+        <ul class="plain-list mono verbatim" aria-label="Files">
+          {#each files.slice(0, FILES) as path (path)}<li><Visible text={path} oneLine /></li>{/each}
+          {#if files.length > FILES}<li class="note">and {files.length - FILES} more</li>{/if}
+        </ul>
+      {/if}
+      {#if refusal.cause === "conflict" || refusal.cause === "combination"}
+        <Act onclick={() => lander.retry(task, { resolve: true })}>Send back to the agent</Act>
+      {:else if refusal.problem.hint.includes("--no-verify")}
+        <Act off={!ready} onclick={() => lander.retry(task, { no_verify: true })}>Skip hooks and land</Act>
+      {/if}
+    </ProblemBox>
+  {/if}
+  {#if failure?.message !== refusal?.problem.message}<ProblemBox problem={failure} />{/if}
+  <ProblemBox problem={stopping.problem} />
+  <div class="row buttons">
+    {@render children?.()}
+    {#if busy}
+      <Act off={stopping.busy} onclick={() => stopping.run(() => deck.call("work/cancel", { id }))}>
+        <Square /> Cancel
+      </Act>
+    {/if}
+    <span class="grow"></span>
+    {#if !session.worktree}
+      <span class="note">Made in place: there is nothing to land.</span>
+    {:else}
+      <!-- One button throughout, so that the focus stays on it. -->
+      <Act
+        data-main
+        off={task?.landing ? busy : !ready}
+        primary={ready && !minor && task?.verdict === "passed"}
+        title={ready || busy || task?.landing ? undefined : (barred ?? "Work can land once its checks have passed")}
+        onclick={press}
+      >
+        {#if task?.landing}
+          <Undo /> Undo…
+        {:else}
+          <GitMerge />
+          <span class="truncate">
+            {task?.verdict === "suspect" ? "Land anyway…" : target ? `Land on ${target}…` : "Land…"}
+          </span>
+        {/if}
+      </Act>
+    {/if}
+  </div>
+</div>
+
+{#if task && lander.asking}<LandDialog {task} {lander} {...lander.asking} />{/if}
+{#if undoing && task?.landing}<UndoDialog {task} landed={task.landing} onclose={() => (undoing = false)} />{/if}
+
+<style>
+  .buttons {
+    flex-wrap: wrap;
+  }
+  ul {
+    width: 100%;
+  }
+</style>

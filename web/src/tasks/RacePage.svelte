@@ -1,0 +1,141 @@
+<!-- @component A race's attempts side by side, the best first. -->
+<script lang="ts">
+  import Gavel from "@lucide/svelte/icons/gavel";
+  import Square from "@lucide/svelte/icons/square";
+  import type { Race } from "../lib/api/types";
+  import { Action } from "../lib/state/action.svelte";
+  import { deck } from "../lib/state/deck.svelte";
+  import { Latest } from "../lib/state/latest.svelte";
+  import { INTERRUPTED, STOPPED, busy } from "../lib/status";
+  import { count, when } from "../lib/text/format";
+  import Missing from "../session/Missing.svelte";
+  import Act from "../ui/Act.svelte";
+  import { keepFocus } from "../ui/focus";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import StatusMark from "../ui/StatusMark.svelte";
+  import Ticked from "../ui/Ticked.svelte";
+  import Attempt from "./Attempt.svelte";
+  import PageBar from "./PageBar.svelte";
+
+  const STATES = {
+    running: busy("Racing"),
+    judging: busy("Judging"),
+    finished: null,
+    cancelled: STOPPED,
+    interrupted: INTERRUPTED,
+  };
+
+  let { id }: { id: string } = $props();
+  const found = new Latest<Race | null>();
+  const stopping = new Action();
+  const race = $derived(found.value);
+  const attempts = $derived(
+    (race?.entrants ?? []).flatMap((entrant) => {
+      const task = deck.tasks.get(entrant.task);
+      const session = deck.sessions.get(task?.session ?? "");
+      return task && session ? [{ entrant, task, session }] : [];
+    }),
+  );
+  let revision = $state(0);
+  let page = $state<HTMLElement>();
+
+  function cancel({ id }: Race) {
+    // Its button is about to go.
+    page?.focus();
+    return stopping.run(() => deck.call("work/cancel", { id }));
+  }
+
+  async function ask() {
+    try {
+      const answer = await deck.call("races/get", { id });
+      const missing = answer.entrants.filter(({ task }) => !deck.tasks.has(task));
+      const tasks = await Promise.all(missing.map(({ task }) => deck.call("tasks/get", { id: task })));
+      if (tasks.length) await deck.hold(tasks.map(({ session }) => session));
+      return answer;
+    } catch (error) {
+      // A lost connection has a banner of its own.
+      if (deck.online) throw error;
+      return race;
+    }
+  }
+
+  $effect(() => {
+    if (!deck.online) return;
+    queueMicrotask(() => found.follow(ask));
+    return deck.listen((event) => {
+      const isOurs = event.type === "race" && event.race.id === (race ?? event.race).id;
+      if (isOurs || event.type === "session_deleted") void found.follow(ask);
+    });
+  });
+</script>
+
+<svelte:window onfocus={() => revision++} />
+
+{#if found.problem}
+  <Missing problem={found.problem} />
+{:else if race && attempts[0]}
+  {const { task, session } = $derived(attempts[0])}
+  {const status = $derived(STATES[race.state])}
+  <PageBar title={task.title}>
+    {#snippet facts()}
+      {deck.projects.get(session.project)?.name} · Race of {count(race.entrants.length, "attempt")} · {when(
+        race.created,
+      )} · <code>{race.id}</code>
+    {/snippet}
+    <span class="row fixed" role="status">
+      {#if status}<StatusMark {status} />{/if}
+    </span>
+    {#if status?.tone === "busy"}
+      <Act off={stopping.busy} onclick={() => cancel(race)}>
+        <Square /> Cancel all
+      </Act>
+    {/if}
+  </PageBar>
+  <div class="stack scroll" tabindex="-1" bind:this={page} {@attach keepFocus}>
+    <ProblemBox problem={stopping.problem} />
+    {#if race.judgement?.reasons || race.judgement?.problem}
+      <section class="stack judge" aria-label="The judge">
+        <h2 class="row label"><Gavel /> The judge, {race.judge}, who was not told the authors</h2>
+        <ProblemBox problem={race.judgement.problem} tone="warn" live={false} />
+        <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+        {#if race.judgement.reasons}<p class="verbatim" tabindex="0"><Ticked text={race.judgement.reasons} /></p>{/if}
+      </section>
+    {/if}
+    <div class="attempts">
+      {#each attempts as attempt (attempt.task.id)}<Attempt {race} {...attempt} {revision} />{/each}
+    </div>
+  </div>
+{/if}
+
+<style>
+  .fixed {
+    flex: none;
+  }
+  .scroll {
+    flex: 1;
+    grid-auto-rows: max-content;
+    gap: 1rem;
+    overflow-y: auto;
+    outline: 0;
+    padding: 1.25rem 1.5rem 3rem;
+    @media (width < 48rem) {
+      padding: 0.75rem 0.75rem 2rem;
+    }
+  }
+  .judge {
+    gap: 0.25rem;
+    max-width: var(--column-width);
+    h2 {
+      display: flex;
+    }
+    p {
+      max-height: 10rem;
+      overflow-y: auto;
+    }
+  }
+  .attempts {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(21rem, 100%), 1fr));
+    gap: 0.75rem;
+  }
+</style>

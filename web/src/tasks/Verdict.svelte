@@ -1,0 +1,71 @@
+<!-- @component Where a task stands and why, or what it is doing. -->
+<script lang="ts">
+  import type { Snippet } from "svelte";
+  import type { Task } from "../lib/api/types";
+  import { deck } from "../lib/state/deck.svelte";
+  import { isRunning, SESSION_STATES, taskStatus, VERDICTS } from "../lib/status";
+  import { when } from "../lib/text/format";
+  import ProblemBox from "../ui/ProblemBox.svelte";
+  import StatusMark from "../ui/StatusMark.svelte";
+  import Ticked from "../ui/Ticked.svelte";
+  import Visible from "../ui/Visible.svelte";
+  import Elapsed from "./Elapsed.svelte";
+
+  /** `children` end the first line. */
+  let { task, children }: { task: Task; children?: Snippet } = $props();
+  const { verification, landing, progress, queued, undone } = $derived(task);
+  const running = $derived(isRunning(task));
+  const asks = $derived(running && deck.sessions.get(task.session)?.state === "waiting");
+  const status = $derived((asks && SESSION_STATES.waiting) || taskStatus(task));
+  const problem = $derived(task.problem ?? verification?.problem ?? null);
+  const stoppedEarly = $derived(!running && !queued && !landing && task.state !== "finished");
+</script>
+
+<div class="row">
+  <div class="row grow marks" role="status">
+    <StatusMark {status} />
+    {#if stoppedEarly && task.verdict !== "unverified"}<StatusMark status={VERDICTS[task.verdict]} />{/if}
+    {#if task.stale && !running}<span class="badge" data-tone="warn">Stale</span>{/if}
+    {#if queued}<span class="faint">{queued.text}</span>{/if}
+  </div>
+  <span class="note fixed">
+    {#if running}<Elapsed began={progress?.began} />{:else if verification}Checked {when(verification.at)}{/if}
+  </span>
+  {@render children?.()}
+</div>
+{#if running}
+  {#if progress}
+    <p class="verbatim">
+      {progress.text}{#if progress.check}: <code><Visible text={progress.check} oneLine /></code>{/if}
+    </p>
+  {/if}
+  {#if asks}<a class="link" href="/sessions/{task.session}">Answer the agent</a>{/if}
+{:else if landing}
+  <p>
+    Landed on <code>{landing.branch}</code> as
+    <code title={landing.commit}>{landing.commit.slice(0, 10)}</code>{landing.accepted_suspect
+      ? ", accepted though suspect"
+      : ""}.
+  </p>
+  {#each landing.notes as text, index (index)}<p class="toned verbatim" data-tone="warn"><Ticked {text} /></p>{/each}
+{:else}
+  <p class="verbatim"><Ticked text={task.reason} /></p>
+  {#if undone}<p class="note">Its landing on <code>{undone.branch}</code> was undone.</p>{/if}
+  {#each undone?.notes ?? [] as text, index (index)}<p class="toned verbatim" data-tone="warn">
+      <Ticked {text} />
+    </p>{/each}
+  {#if problem?.message !== task.refusal?.problem.message}<ProblemBox {problem} />{/if}
+  {#each task.denied as title, index (index)}
+    <p class="note verbatim">Denied to the agent: <Visible text={title} oneLine /></p>
+  {/each}
+{/if}
+
+<style>
+  .marks {
+    flex-wrap: wrap;
+    row-gap: 0.25rem;
+  }
+  .fixed {
+    flex: none;
+  }
+</style>
