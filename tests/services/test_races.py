@@ -33,9 +33,9 @@ def test_the_judge_orders_equal_work_unsigned_the_user_picks_another_and_only_on
     world.kill_daemon()
     assert world.call("work/apply", id=race["id"])["id"] == second["task"]
     assert world.git("rev-parse", "main^{tree}") == second["tree"]
+    assert [bool(world.call("sessions/get", id=e["session"])["archived"]) for e in entrants] == [True] * 3
     again = world.cli("apply", first["task"])
     assert (again.code, f"undo {second['task']}" in again.err) == (6, True), again.err
-    wait_until(lambda: all(world.call("sessions/get", id=e["session"])["archived"] for e in entrants))
     for entrant in entrants:
         plan = world.call("archive/plan_deletion", id=entrant["session"])
         world.call("archive/delete", id=entrant["session"], plan=plan["id"])

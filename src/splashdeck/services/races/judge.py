@@ -14,7 +14,10 @@ from splashdeck.model.races import Judgement
 from splashdeck.model.sandbox import Isolation
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
+from splashdeck.services.sandbox.walls import sandbox_for
+from splashdeck.services.sandbox.workers import confine
 from splashdeck.services.surroundings import Surroundings
+from splashdeck.system.sandbox.sandbox import Sandbox
 
 SECONDS = 600
 _ANSWER_CHARS = 100_000
@@ -35,6 +38,8 @@ async def ask_judge(
     """Raises a `DeckError` if it gives no order."""
     with tempfile.TemporaryDirectory(prefix="splashdeck-judge-", ignore_cleanup_errors=True) as folder:
         launch, hearing = launch_for(choose_agent(agent, around), around, Path(folder).resolve()), _Hearing()
+        if isinstance(sandbox := await sandbox_for(isolation, around, core.data), Sandbox):
+            launch = await confine(launch, sandbox, around, core.data)
         engine, said = core.agents.engine(launch, hearing), ""
         try:
             async with asyncio.timeout(SECONDS):

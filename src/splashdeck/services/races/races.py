@@ -1,11 +1,9 @@
 """Starting a race, and seeing it to its end. Each entrant is an ordinary task."""
 
 import asyncio
-import contextlib
 from pathlib import Path
 
 from splashdeck.api.commands.races import CreateRace
-from splashdeck.api.events import Event, TaskChanged
 from splashdeck.git.diffs import file_diffs
 from splashdeck.model.base import new_id, now
 from splashdeck.model.judging import question
@@ -31,10 +29,6 @@ class Races:
         self._landing = landing
         self._table = RaceTable(core, tasks.book, saved)
         self._runs: dict[str, asyncio.Task[None]] = {}
-        self._decided = {
-            race.id for race in self.all() if any(t.landing for t in self._table.tasks_of(race.id).values())
-        }
-        core.bus.listeners.add(self._on_event)
 
     def all(self) -> tuple[Race, ...]:
         return tuple(reversed(self._table.races.values()))
@@ -176,17 +170,3 @@ class Races:
         for task in tasks:
             if record := self._sessions.records.get(task.session):
                 record.racing = False
-
-    def _on_event(self, event: Event) -> None:
-        if isinstance(event, TaskChanged) and (id := event.task.race) in self._table.races:
-            if event.task.undone and not event.task.landing and self._table.races[id].picked == event.task.id:
-                self._decided.discard(id)
-            elif event.task.landing and id not in self._decided:
-                self._decided.add(id)
-                self._core.background.start(self._clear_away(id, event.task.id))
-
-    async def _clear_away(self, id: str, winner: str) -> None:
-        """The others cannot land any more."""
-        for loser in [task for task in self._table.tasks_of(id) if task != winner]:
-            with contextlib.suppress(DeckError):
-                await self._tasks.cancel(loser)
