@@ -22,6 +22,13 @@ def rivals_of(task: Task, tasks: Iterable[Task]) -> list[Task]:
     return [other for other in tasks if task.race and other.race == task.race and other.id != task.id]
 
 
+def require_no_winner(task: Task, tasks: Iterable[Task]) -> None:
+    for rival in rivals_of(task, tasks):
+        if rival.landing:
+            hint = f"To take this one instead, first run: splashdeck undo {rival.id}"
+            raise refused(f"Task {rival.id} of the same race has landed.", hint)
+
+
 def evidence_to_land(task: Task, *, accept_suspect: bool) -> Verification:
     require_not_running(task)
     if task.verdict == "suspect" and not accept_suspect:

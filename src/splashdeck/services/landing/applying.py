@@ -108,10 +108,7 @@ class Applying:
             raise refused(f"This work has since been given other checks, as task {session.task}.", hint)
         rules.require_not_running(self._task)
         await self._tasks.contracts.of(self._task)
-        for rival in rules.rivals_of(self._task, self._tasks.book.all()):
-            if rival.landing:
-                hint = f"To take this one instead, first run: splashdeck undo {rival.id}"
-                raise refused(f"Task {rival.id} of the same race has landed.", hint)
+        rules.require_no_winner(self._task, self._tasks.book.all())
         self._require_quiet()
         workspace = await Workspace.of(self._core, session, self._job.caller)
         await self._tasks.book.observe(self._job.id, tree := await workspace.snapshot())

@@ -15,7 +15,7 @@ from splashdeck.api.commands.tasks import Verify
 from splashdeck.git.landing.commits import HOOKS_PREFIX
 from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import now
-from splashdeck.model.landing_rules import is_read_from_evidence, require_not_running, rivals_of
+from splashdeck.model.landing_rules import is_read_from_evidence, require_no_winner, require_not_running, rivals_of
 from splashdeck.model.landings import Refusal, Refused
 from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.model.sessions import Session
@@ -114,6 +114,7 @@ class Landing:
 
         async def land() -> None:
             if not self._book[task.id].landing:
+                require_no_winner(task, self._book.all())
                 await self.tidying.wake(session.id, caller)
                 await applying.run()
                 # A session that a person works in keeps its worktree.
