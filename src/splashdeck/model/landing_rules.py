@@ -50,6 +50,11 @@ def is_read_from_evidence(session: Session, task: Task, named: str) -> bool:
     return is_final and named != session.id and session.worktree is not None and task.verification is not None
 
 
+def fails_in_combination(task: Task) -> bool:
+    began = (task.contract.base, task.contract.included)
+    return task.verdict == "failed" and task.verification is not None and task.verification.base not in began
+
+
 def by_hand(verification: Verification) -> str:
     return f"To take the changes, run: {exact_diff_command(verification.base, verification.tree)} | git apply"
 

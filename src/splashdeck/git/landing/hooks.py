@@ -25,7 +25,7 @@ BEFORE = ("pre-commit", "prepare-commit-msg", "commit-msg")
 VERIFYING = ("pre-commit", "commit-msg")
 AFTER = "post-commit"
 _OUTPUTS = ("dist", "build", "out", "target", "coverage", "htmlcov", ".next", ".coverage", "__pycache__")
-_WHOLE = (*OPTIONS, "-c", "core.sparseCheckout=false")
+_WHOLE = (*OPTIONS, "-c", "core.sparseCheckout=false", "-c", "diff.autoRefreshIndex=true")
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Hooks:
 
 
 def _is_output(path: PurePath) -> bool:
-    return any(part in _OUTPUTS or part.endswith("cache") for part in path.parts)
+    return path.name in _OUTPUTS or path.name.endswith("cache")
 
 
 def _is_below(path: str, folders: set[str]) -> bool:

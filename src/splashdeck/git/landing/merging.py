@@ -16,7 +16,8 @@ from splashdeck.git.snapshots import OPTIONS, own_index
 
 _OURS, _THEIRS = "this work (to be landed)", "the branch (moved on)"
 _OWN_MARKERS = r"^(<{7,} this work \(to be landed\)|>{7,} the branch \(moved on\))"
-_MARKERS = re.compile(rb"^(?:(?:<{7,}|>{7,}|\|{7,})(?: .*)?|={7})\r?$", re.MULTILINE)
+_MARKERS = re.compile(rb"^(?=(.*\n(?:(?:<{7,}|>{7,}|\|{7,})(?: .*)?|={7}))\r?$)", re.MULTILINE)
+"""Each with the line before it, which tells the underline of a heading."""
 _WHOLE = (*OPTIONS, "-c", "core.sparseCheckout=false", "-c", "merge.verbosity=2")
 
 
@@ -61,11 +62,13 @@ async def with_markers(git: Git, base: str, tree: str, handed: Iterable[tuple[st
 
     In these any marker counts, beyond what those trees had: a project may well hold markers on purpose.
     """
-    found = {change.path for change in await tree_changes(git, base, tree, f"-G{_OWN_MARKERS}")}
-    found = {path for path in found if re.search(_OWN_MARKERS.encode(), await _text(git, tree, path), re.MULTILINE)}
+    found = set()
+    for change in await tree_changes(git, base, tree, "--text", f"-G{_OWN_MARKERS}"):
+        if re.search(_OWN_MARKERS.encode(), await _text(git, tree, os.fsdecode(change.raw_path)), re.MULTILINE):
+            found.add(change.path)
     for path, sides in handed:
-        counts = [len(_MARKERS.findall(await _text(git, one, path))) for one in (tree, *sides)]
-        if counts[0] > max(counts[1:]) and await _text(git, tree, path) != await _text(git, base, path):
+        own, *others = [_MARKERS.findall(b"\n" + await _text(git, one, path)) for one in (tree, base, *sides)]
+        if len(own) > max(map(len, others)) and set(own).difference(*others):
             found.add(path)
     return sorted(found)
 

@@ -87,7 +87,7 @@ class Applying:
                 )
             task = self._task
             if not await self._is_owed_checks(workspace, tree):
-                if task.verdict == "failed" and task.verification and (checks or self._resolves or self._was_red):
+                if task.verification and rules.fails_in_combination(task):
                     repair = repair_prompt(task.verification)
                     prompt = repair and rules.combination_prompt(self._branch, repair)
                     return self._back(prompt, rules.red_combination(task, self._branch))
@@ -121,13 +121,9 @@ class Applying:
                 hint = f"Wait for it, or run: splashdeck cancel {other.id}"
                 raise refused(f"An agent is at work on {self._branch}.", hint)
 
-    @property
-    def _was_red(self) -> bool:
-        return self._task.refusal is not None and self._task.refusal.cause == "combination"
-
     async def _markers(self, workspace: Workspace, tree: str) -> tuple[str, ...]:
-        book, folder = self._tasks.book, self._session.folder
-        ids = [task.id for task in book.all() if not task.landing and book.find(task.id)[0].folder == folder]
+        sharing = {session.id for session in self._sessions.all() if session.folder == self._session.folder}
+        ids = [task.id for task in self._tasks.book.all() if task.session in sharing and not task.landing]
         merges = [piece for id in ids for piece in await self._core.store.evidence(id) if isinstance(piece, Merged)]
         handed = [(path, (merged.work, merged.commit)) for merged in merges for path in merged.conflicts]
         return tuple(await with_markers(workspace.git, await workspace.base() or tree, tree, handed))
@@ -136,9 +132,10 @@ class Applying:
         """Files that we made ourselves have no verdict yet, or one that a later commit of the branch may mend."""
         task = self._task
         if task.verification and not task.stale:
-            return self._was_red and task.verdict == "failed" and await workspace.tip_ahead() is not None
+            return rules.fails_in_combination(task) and await workspace.tip_ahead() is not None
         evidence = await self._core.store.evidence(task.id)
-        return any(isinstance(piece, Merged | Undone) and piece.tree == tree for piece in evidence)
+        made = (p for p in evidence if isinstance(p, Undone) or (isinstance(p, Merged) and not p.conflicts))
+        return any(piece.tree == tree for piece in made)
 
     async def _is_accepted(self, workspace: Workspace) -> bool:
         """A person's word holds for the same changes to the same files, found suspect for the same reasons."""
@@ -209,7 +206,9 @@ class Applying:
             raise refused(f"{self._branch} already has exactly these files.", "There is nothing to land.")
         await job.show("committing")
         included = footing != evidence.base
-        loose = Loose(evidence.base if included else job.worktree.included, job.id)
+        # An undo gives the user's changes back to the checkout, though a revert leaves them in the work too.
+        given_back = job.worktree.included if self._task.undone else None
+        loose = Loose(evidence.base if included else given_back, job.id)
         committer = await self._outcomes.committer(job, target)
         try:
             if committer.takes_time:

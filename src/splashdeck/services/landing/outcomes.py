@@ -54,9 +54,10 @@ class Outcomes:
 
     async def conclude(self, id: str, git: Git, caller: CallerEnv) -> bool:
         """After a move that may have been cut off. Gives whether it was made."""
-        if not ((queued := self._book[id].queued) and (intent := queued.intent)):
+        if queued := self._book[id].queued:
+            await settle_all(git)
+        if not (queued and (intent := queued.intent)):
             return False
-        await settle_all(git)
         tip = await resolve(git, f"refs/heads/{intent.branch}")
         exists = await resolve(git, f"{_newest(intent)}^{{commit}}")
         if tip and exists and await has_moved(git, *await _ends(git, intent), tip):
