@@ -1,8 +1,6 @@
 import subprocess
 from pathlib import Path
 
-import pytest
-
 from tests.support import steps as s
 from tests.support.landing import checked, everything
 from tests.support.world import wait_until
@@ -26,35 +24,25 @@ def test_exactly_the_verified_tree_lands_once_as_the_users_commit(world):
     assert "+green" in world.cli("diff", task["id"]).out
 
 
-def overlap(world, task):
-    world.git("config", "merge.autoStash", "true")
-    (world.repo / "colour.txt").write_text("colour = mine\n")
-
-
-def ignored_file(world, task):
-    (world.repo / ".git/info/exclude").write_text("new.txt\n")
-    (world.repo / "new.txt").write_text("mine\n")
-
-
-@pytest.mark.parametrize(
-    ("change", "named"),
-    [
-        (overlap, "colour.txt"),
-        (ignored_file, "new.txt"),
-        (lambda world, task: world.git("switch", "-c", "other"), "Switch to main"),
-        (lambda world, task: (world.repo / ".git/MERGE_HEAD").write_text(world.git("rev-parse", "HEAD")), "A merge"),
-        (lambda world, task: world.git("commit", "--amend", "-m", "Reworded"), "no longer holds"),
-        (lambda world, task: Path(task["folder"], "colour.txt").write_text("colour = black\n"), "changed since"),
-        (lambda world, task: (world.repo / ".git/index.lock").touch(), "index.lock"),
-    ],
-)
-def test_a_refusal_names_its_cause_and_changes_nothing(world, change, named):
-    task = checked(world, s.edit("colour.txt", "colour = green\n"), s.shell("echo x > new.txt; git add new.txt"))
-    change(world, task)
-    before = everything(world)
-    result = world.cli("apply", task["id"], "--json")
-    assert (result.code, result.json["error"]["kind"], everything(world)) == (6, "refused", before)
-    assert named in result.err
+def test_a_refusal_names_its_cause_and_changes_nothing(world):
+    task = checked(world, s.edit("colour.txt", "colour = green\n"), s.edit("new.txt", "x"))
+    work, base = Path(task["folder"], "new.txt"), world.git("rev-parse", "main")
+    for change, named, mend in (
+        ("git config merge.autoStash true; echo mine >colour.txt", "colour.txt has uncommitted", "git restore ."),
+        ("echo new.txt >.gitignore; echo mine >new.txt", "new.txt is an ignored", "rm new.txt .gitignore"),
+        ("git switch -c other", "Switch to main", "git switch main"),
+        ("git rev-parse HEAD >.git/MERGE_HEAD", "A merge", "rm .git/MERGE_HEAD"),
+        ("git -c sequence.editor='sed -i 1ibreak' rebase -i --root", "A rebase", "git rebase --abort"),
+        ("git commit --amend -m Reworded", "no longer holds", f"git reset {base}"),
+        (f"printf y >{work}", "changed since", f"printf x >{work}"),
+        ("touch .git/index.lock", "index.lock", "rm .git/index.lock"),
+    ):
+        shell = {"shell": True, "cwd": world.repo, "env": world.env, "check": True}
+        subprocess.run(change, **shell)
+        before, result = everything(world), world.cli("apply", task["id"], "--json")
+        assert (result.code, result.json["error"]["kind"], everything(world)) == (6, "refused", before), change
+        assert named in result.err
+        subprocess.run(mend, **shell)
 
 
 def test_a_landing_that_was_made_but_not_recorded_is_recognised(world):
