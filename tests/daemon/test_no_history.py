@@ -35,9 +35,10 @@ def test_a_run_lands_beside_the_users_daemon_by_their_trust_and_leaves_no_word(w
 
 
 def test_a_refused_landing_names_no_command_that_could_not_find_the_run(world):
-    world.play(GREEN, s.shell(f"cd {world.repo}; echo blue >colour.txt; git commit -am Meanwhile"))
+    world.play(GREEN)
+    world.program("pre-commit", "exit 1", world.repo / ".git/hooks")
     result = world.cli("run", "Paint it", "--verify", CHECK, "--no-history", "--apply")
-    assert (result.code, "has moved on" in result.out, "run: splashdeck" in result.out) == (6, True, False)
+    assert (result.code, "pre-commit hook" in result.out, "run: splashdeck" in result.out) == (6, True, False)
 
 
 def test_an_agents_death_promises_no_conversation_to_go_back_to(world):

@@ -93,7 +93,8 @@ def test_with_no_branch_to_land_on_the_hint_carries_every_byte_over(world):
 
 
 def test_run_reports_a_landing_that_it_was_refused(world):
-    world.play(s.edit("colour.txt", "green"), s.shell(f"echo mine > {world.repo}/colour.txt"))
+    world.play(s.edit("new.txt", "green"))
+    (world.repo / "new.txt").write_text("mine")
     result = world.cli("run", "Go", "--verify", "true", "--apply", "--json")
     assert (result.code, result.json["verdict"], result.json["error"]["kind"]) == (6, "passed", "refused")
 
