@@ -144,7 +144,7 @@ def test_landed_work_is_tidied_and_deleted_without_a_trace(world):
     world.git("-c", "protocol.file.allow=always", "submodule", "add", world.root / "library", "lib")
     world.git("commit", "-m", "Add a submodule")
     world.play(GREEN, s.shell("git -C lib commit --allow-empty -m Inner"))
-    pointing = run(world, "--apply").json
+    pointing = run(world, "--apply", "--no-sandbox", "--allow", "all").json
     assert pointing["state"] == "blocked", "A pointer to a commit that only the worktree has must not land."
     plan = world.call("archive/plan_deletion", id=pointing["session"])
     assert "Unpushed commits of the submodule lib" in [loss["what"] for loss in plan["goes"]]
