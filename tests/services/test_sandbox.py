@@ -123,7 +123,7 @@ def test_an_agent_with_no_state_folder_may_log_but_is_told_of_the_setting_when_i
     script = f'set -e; date > "$0.log"; date > ~/log; date > {state}/state; exec {" ".join(world.load_command)}'
     world.program("mine", script)
     world.program("broken", "#!/no/such/interpreter\n")
-    world.configure('[agents.mine]\ncommand = ["mine"]\n[agents.broken]\ncommand = ["broken"]')
+    world.configure('[agents.mine]\ncommand = ["mine"]\n[agents.broken]\ncommand = ["broken"]', strict=True)
     result = run(world, "--agent", "mine")
     assert (result.code, "state_folders under [agents.mine]" in result.err) == (1, True)
     assert (f"{state}/state" in result.err, (world.home / "log").exists()) == (True, False)

@@ -38,7 +38,7 @@ def wait_until(condition, seconds=60):
     return value
 
 
-def _from_outside(pid, space):
+def from_outside(pid, space):
     if space in (None, str(Path("/proc/self/ns/pid").readlink())):
         return pid
     for process in Path("/proc").glob("[0-9]*"):
@@ -100,12 +100,13 @@ class World:
     def configure(self, more="", *, strict=False):
         """The agents `fake` (the default) and `load`, and then `more`.
 
-        In the sandbox, `fake` may write all over the world's folder, though not the repository, unless `strict`.
+        In the sandbox, checks and `fake` may write in the world's folder, though not the repository, unless `strict`.
         """
         commands = {"load": self.load_command, "fake": self.fake_command}
         agents = "".join(f"[agents.{id}]\ncommand = {json.dumps(command)}\n" for id, command in commands.items())
         state = f"state_folders = {json.dumps([str(self.fake if strict else self.root)])}\n"
-        self.config.write_text(f'default_agent = "fake"\n{agents}{state}{more}\n')
+        sandbox = "" if strict or "[sandbox]" in more else f"[sandbox]\nwritable = {json.dumps([str(self.root)])}\n"
+        self.config.write_text(f'default_agent = "fake"\n{sandbox}{agents}{state}{more}\n')
 
     def forbid_sandbox(self):
         """As on a machine that allows no user namespaces."""
@@ -113,6 +114,7 @@ class World:
 
     def use_real_agent(self, id, model):
         real_agents.require_offline()
+        self.config.write_text(re.sub(r"\[sandbox\]\nwritable = .*\n", "", self.config.read_text()))
         self.env |= real_agents.CONFIGURE[id](self.home, model.url)
         self.env |= {"SPLASHDECK_PATH": real_agents.SEARCH_PATH, "npm_config_offline": "true"}
         self.env["NODE_COMPILE_CACHE"] = str(real_agents.TOOLS / "compile-cache")
@@ -239,7 +241,7 @@ class World:
 
     def agent_pids(self):
         """As this process sees them. One that was in a sandbox and has gone is `GONE`."""
-        return [_from_outside(record["pid"], record.get("space")) for record in self.received("pid")]
+        return [from_outside(record["pid"], record.get("space")) for record in self.received("pid")]
 
     def show(self, session):
         """As `sessions show --json`, without the cost of starting that command."""
