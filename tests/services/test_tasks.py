@@ -16,13 +16,10 @@ from tests.support.world import from_outside, is_alive, wait_until
 def test_work_is_done_in_a_worktree_and_checked_in_another_checkout(world):
     world.commit({".gitignore": "ignored\n"})
     world.play(GREEN, s.edit("ignored", "x"))
-    result = run(world, check=f"{CHECK} && test ! -e ignored && touch made && pwd")
+    result = run(world, check=f"{CHECK} && test ! -e ignored && touch made")
     assert outcome(result) == (0, "finished", "passed")
-    folder, checkout = (
-        Path(result.json["folder"]),
-        Path(result.json["verification"]["results"][0]["output"].split()[-1]),
-    )
-    assert (folder.is_relative_to(world.repo), (folder / "made").exists(), checkout.exists()) == (False, False, False)
+    folder, checkouts = Path(result.json["folder"]), list(world.data.root.glob("checkouts/**/made"))
+    assert (folder.is_relative_to(world.repo), (folder / "made").exists(), checkouts) == (False, False, [])
     assert result.json["branch"] == f"splashdeck/make-it-green-{result.json['session']}"
     assert (world.git("status", "--porcelain"), len(world.git("worktree", "list").split("\n"))) == ("", 2)
     assert not is_alive(world.agent_pids()[0])
@@ -240,7 +237,7 @@ def test_a_secret_that_equals_a_state_a_hash_or_a_folder_breaks_nothing(world):
 
 def test_a_denial_is_shown_beside_a_pass(world):
     world.play(GREEN, s.ask(s.command("make docs")))
-    result = world.cli("run", "Go", "--verify", CHECK)
+    result = world.cli("run", "Go", "--verify", CHECK, "--allow", "edit")
     assert (result.code, "Denied to the agent: make docs\nVerdict: passed" in result.out) == (0, True)
 
 
@@ -260,6 +257,7 @@ def test_the_agent_in_a_worktree_imports_the_worktrees_code(world):
 
 
 async def test_a_browser_checks_with_the_environment_that_the_session_began_with(world):
+    world.configure('[checks]\nenv = ["VENV"]')
     world.daemon()
     world.play(GREEN)
     task = world.cli("run", "Go", "--verify", "test $VENV", "--json", env={"VENV": "on"}).json["task"]

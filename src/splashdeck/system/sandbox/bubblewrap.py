@@ -41,7 +41,13 @@ def arguments(confinement: Confinement, argv: Sequence[str], cwd: Path, env: Map
         view.show(path, "hide")
     for mount in confinement.mounts:
         view.mount(mount)
-    named = [sys.prefix, sys.base_prefix, *argv, *env.values(), *map(str, (cwd, *confinement.readable, *confinement.writable))]
+    named = [
+        sys.prefix,
+        sys.base_prefix,
+        *argv,
+        *env.values(),
+        *map(str, (cwd, *confinement.readable, *confinement.writable)),
+    ]
     programs = [Path(path) for path in (*argv[:1], *env.get("PATH", "").split(os.pathsep)) if path.startswith("/")]
     named += map(str, real((*programs, home_of(env))))
     with contextlib.suppress(OSError), Path(argv[0]).open("rb") as program:
