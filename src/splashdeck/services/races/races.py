@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 from splashdeck.api.commands.races import CreateRace
+from splashdeck.api.commands.tasks import CreateTask
 from splashdeck.git.diffs import file_diffs
 from splashdeck.model.base import new_id, now
 from splashdeck.model.judging import question
@@ -67,7 +68,7 @@ class Races:
             entrants = tuple(map(Entrant, [task.id for task in started], numbered([agent.name for agent in agents])))
             self._table.keys[id] = command.task.key
             saved = self._table.put(Race(id, now(), entrants, judge=judge.id if judge else None))
-            self._runs[id] = self._core.background.start(self._run(id, caller, apply=command.task.apply))
+            self._runs[id] = self._core.background.start(self._run(id, caller, command.task))
             await asyncio.gather(*saved)
             return self._table.races[id]
 
@@ -114,7 +115,7 @@ class Races:
         await asyncio.wait([run])
         return True
 
-    async def _run(self, id: str, caller: CallerEnv, *, apply: bool) -> None:
+    async def _run(self, id: str, caller: CallerEnv, wanted: CreateTask) -> None:
         table, entered = self._table, list(self._table.tasks_of(id).values())
         try:
             # One may be resumed, or checked again, while another still runs.
@@ -126,7 +127,7 @@ class Races:
             if (race := table.races.get(id)) and race.judge and not race.picked:
                 await self._judge(race, race.judge, caller)
             if race := table.races.get(id):
-                await self._finish(race, caller, apply=apply)
+                await self._finish(race, caller, wanted)
         finally:
             del self._runs[id]
             self._release(entered)
@@ -148,7 +149,7 @@ class Races:
             judgement = Judgement(problem=redactor.record(error.problem))
         await self._table.change(race.id, judgement=judgement)
 
-    async def _finish(self, race: Race, caller: CallerEnv, *, apply: bool) -> None:
+    async def _finish(self, race: Race, caller: CallerEnv, wanted: CreateTask) -> None:
         book, judgement = self._tasks.book, race.judgement or Judgement()
         for place, entrant in enumerate(race.entrants, 1):
             judged = f"The judge gave no order. {judgement.problem.message}" if judgement.problem else ""
@@ -161,9 +162,9 @@ class Races:
         record.racing = False
         record.note_task(None, leader)
         # It stays the leader even if its landing is refused, so that the refusal is what the user is shown.
-        lands = apply and (leader.state, leader.verdict) == ("finished", "passed")
+        lands = wanted.apply and (leader.state, leader.verdict) == ("finished", "passed")
         if lands:
-            self._landing.apply_when_passed(leader.id, caller)
+            self._landing.apply_when_passed(leader.id, caller, keep=wanted.keep)
         await self._table.change(race.id, state="finished", picked=leader.id if lands else race.picked)
 
     def _release(self, tasks: list[Task]) -> None:
