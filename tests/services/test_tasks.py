@@ -106,7 +106,8 @@ def test_a_task_stopped_in_its_checks_leaves_no_process_or_checkout_and_can_be_c
     check = f"test -e {marker} || {{ echo $$ $(readlink /proc/self/ns/pid) > {marker}; exec sleep 300; }}"
     running = world.start("run", "Go", "--verify", check)
     inner, space = wait_until(lambda: marker.exists() and marker.read_text()).split()
-    assert is_alive(pid := from_outside(int(inner), space))
+    pid = from_outside(int(inner), space)
+    assert is_alive(pid)
     [task] = [task["task"] for task in world.cli("status", "--json").json["tasks"]]
     {
         "cancel": lambda: world.cli("cancel", task),
