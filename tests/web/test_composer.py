@@ -84,7 +84,7 @@ def test_the_agents_settings_commands_and_usage_are_offered(tab, world):
         {"meterId": "past", "label": "Past", "usedPercent": 99, "resetsAt": "2001-01-15T12:00:00Z"},
     )
     tab.turn(update("available_commands_update", availableCommands=commands), usage, limits, say("Hello."))
-    expect(meters).to_have_text("Week 90%, resets Jan 15 Context 42K / 200K $0.50")
+    expect(meters).to_have_text("Week 90%, resets Jan 15, 2099 Context 42K / 200K $0.50")
     tab.prompt.fill("/re")
     expect(choices).to_contain_text(["/review", "/rewind"])
     tab.check_accessibility()

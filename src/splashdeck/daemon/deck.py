@@ -19,7 +19,7 @@ from splashdeck.services.projects import Projects
 from splashdeck.services.reverts import Reverts
 from splashdeck.services.review.publishing import Publishing
 from splashdeck.services.review.reviews import Reviews
-from splashdeck.services.rewind.checkpoints import clear_passing
+from splashdeck.services.rewind.checkpoints import checkpoints_folder, clear_passing
 from splashdeck.services.rewind.rewinds import Rewinds
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import Environments
@@ -82,6 +82,7 @@ class Deck:
         resumes = Resumes(core, sessions, tasks)
         resumes.recover()
         clear_passing(core)
+        checkpoints_folder(core).mkdir(mode=0o700, exist_ok=True)
         reports = Reports(core, book)
         return cls(
             core,
