@@ -22,7 +22,7 @@ from splashdeck.services.races.races import Races
 from splashdeck.services.reverts import Reverts
 from splashdeck.services.review.publishing import Publishing
 from splashdeck.services.review.reviews import Reviews
-from splashdeck.services.rewind.checkpoints import clear_passing
+from splashdeck.services.rewind.checkpoints import checkpoints_folder, clear_passing
 from splashdeck.services.rewind.rewinds import Rewinds
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import Environments
@@ -89,6 +89,7 @@ class Deck:
         resumes = Resumes(core, sessions, tasks)
         resumes.recover()
         clear_passing(core)
+        checkpoints_folder(core).mkdir(mode=0o700, exist_ok=True)
         storage = Storage(core, sessions, book, archive)
         landing = Landing(core, sessions, tasks, Tidying(core, sessions, archive, storage, terminals))
         await landing.recover()
