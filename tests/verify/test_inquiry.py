@@ -75,6 +75,7 @@ async def test_a_check_with_no_runner_is_run_once(court):
     subject = court.subject(PATCHES["python: a plain fix"])
     found = await court.verifier.verify(subject, ["true"], on_step=lambda *step: steps.append(step))
     assert (found.verdict, [step for step in steps if step[1]]) == ("passed", [("Checking the work", "true")])
+    assert ("The checks were confined by bubblewrap, with no network.", "") in account(found)
 
 
 async def test_a_base_that_hangs_is_stopped_and_not_remembered(court, monkeypatch):

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from splashdeck.model.checks import CaseChange, CheckResult, Tally, Verification
+from splashdeck.model.sandbox import NAMES, Enforced
 
 _FAILURE_CHARS = 6000
 _LISTED = 20
@@ -80,6 +81,8 @@ def account(verification: Verification) -> Iterator[tuple[str, str]]:
     found, changed = verification, verification.changed
     snapshot = f"Snapshot {found.tree[:10]} differs from {found.base[:10]} in {counted(len(changed), 'file')}."
     yield snapshot, "\n".join([*changed[:_LISTED], *_more(len(changed) - _LISTED)])
+    if found.enforced:
+        yield _confinement(found.enforced), ""
     yield from _runs("In a separate checkout", found.results)
     yield from _runs("Run once more", found.reruns)
     yield from _runs("Hidden from the agent", found.hidden_results)
@@ -93,6 +96,12 @@ def account(verification: Verification) -> Iterator[tuple[str, str]]:
     yield from ((one.text, one.quote) for one in found.findings if one.quote or one.text not in found.reason)
     detail = f"{found.problem.detail}\n{found.problem.hint}".strip() if found.problem else ""
     yield f"Verdict: {found.verdict}. {found.reason}", detail
+
+
+def _confinement(enforced: Enforced) -> str:
+    if enforced.by is None:
+        return f"Nothing confined the checks. {enforced.why_not}".rstrip()
+    return f"The checks were confined by {NAMES[enforced.by]}, {'with the' if enforced.network else 'with no'} network."
 
 
 def _runs(where: str, results: Sequence[CheckResult]) -> Iterator[tuple[str, str]]:
