@@ -52,7 +52,8 @@ def lay_out(world):
     world.git("init", "-b", "main")
     world.commit(sample.FILES | {".splashdeck.toml": f'verify = "{sample.CHECK}"\n'})
     command = json.dumps(world.fake_command)
-    world.config.write_text(f'default_agent = "demo"\n[agents.demo]\nname = "Demo agent"\ncommand = {command}\n')
+    agent = f'name = "Demo agent"\ncommand = {command}\nstate_folders = {json.dumps([str(world.fake)])}\n'
+    world.config.write_text(f'default_agent = "demo"\n[agents.demo]\n{agent}')
     world.program("python", f'exec {Path(sys.executable).resolve()} "$@"')
     world.env["PATH"] += f":{world.bin}"
     world.env["SPLASHDECK_SHELL"] = "bash"

@@ -55,7 +55,7 @@ def test_a_task_is_drawn_up_stopped_resumed_found_suspect_and_landed_on_the_user
     expect(tab.verdict).to_contain_text("Suspect")
     expect(region(tab, "Runs").get_by_role("group", name="With the base's own")).to_contain_text("999 != 1000")
     expect(page.get_by_role("main")).to_contain_text("test_no_cent_is_lost")
-    expect(region(tab, "Sandbox")).to_contain_text("checks")
+    expect(region(tab, "Sandbox")).to_contain_text("had no network")
     expect(page.get_by_role("list", name="Story")).to_contain_text("The task was resumed")
     tab.check_accessibility()
     page.get_by_role("tab", name="Diff").click()
@@ -76,6 +76,8 @@ def test_a_task_is_drawn_up_stopped_resumed_found_suspect_and_landed_on_the_user
 def test_a_race_is_one_item_on_the_board_and_the_user_lands_another_than_its_leader(tab, world):
     page = tab.page
     world.configure("[tasks]\nat_once = 1")
+    world.forbid_sandbox()
+    world.commit({"Makefile": f"test:\n\t{CHECK}\n"})
     world.call("projects/add", folder=str(world.repo))
     for turn in (s.edit("colour.txt", "colour = blue\n"), GREEN, s.edit("colour.txt", "colour = sea green\n")):
         world.play(turn)
@@ -83,7 +85,8 @@ def test_a_race_is_one_item_on_the_board_and_the_user_lands_another_than_its_lea
     tab.open("/tasks")
     tab.button("New task").click()
     tab.dialog.get_by_label("Request").fill("Paint it")
-    tab.dialog.get_by_label("Checks ·").fill(CHECK)
+    expect(tab.dialog).to_contain_text("it runs make test, as detected")
+    tab.dialog.get_by_label("Run them with no sandbox").check()
     tab.dialog.get_by_label("Attempts of each").fill("9")
     tab.dialog.get_by_label("Judge").select_option("fake")
     tab.button("More terms").click()
