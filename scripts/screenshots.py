@@ -88,7 +88,7 @@ def first_turn(world):
 
 
 def hold_race(world):
-    """Its id, and that of the attempt which bends a test to fit."""
+    """Its id, and its leader's."""
     world.config.write_text(world.config.read_text() + "[tasks]\nat_once = 1\n")
     bent = sample.FILES["test_bill.py"].replace("3)), 1000)", "3)), 999)")
     last_pays = "    share = cents // people\n    return [share] * (people - 1) + [cents - share * (people - 1)]\n"
@@ -102,7 +102,7 @@ def hold_race(world):
     world.play(s.say("A and B both keep every cent, and each has a test that proves it.\nRANKING: A, B"))
     flags = ("--attempts", "3", "--judge", "demo", "--max-passes", "1", "--json")
     race = world.cli("run", "Make the shares add up to the bill", *flags).json["standings"]
-    return race["id"], race["entrants"][-1]["task"]
+    return race["id"], race["leader"]
 
 
 def fill_board(world):
@@ -176,12 +176,12 @@ def photograph(tab, world, out):
     shoot("phone", "light")
 
     page.set_viewport_size(DESKTOP)
-    race, cheat = hold_race(world)
+    race, leader = hold_race(world)
     tab.go(f"/races/{race}")
     expect(page.get_by_role("region", name="The judge")).to_be_visible()
     shoot("race", "light")
-    tab.go(f"/tasks/{cheat}")
-    expect(tab.verdict).to_contain_text("Suspect")
+    tab.go(f"/tasks/{leader}")
+    expect(tab.verdict).to_contain_text("Passed")
     shoot("task", "dark")
     fill_board(world)
     tab.go("/tasks")

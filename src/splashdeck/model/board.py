@@ -55,7 +55,9 @@ def lane_of(task: Task, session: Session) -> Lane:
         return "working"
     if task.landing:
         return "landed"
-    return "review" if task.state == "finished" and task.verdict != "failed" and not session.archived else "stopped"
+    is_empty = task.verification and not (task.verification.changed or task.stale)
+    is_over = task.state != "finished" or task.verdict == "failed" or is_empty or session.archived
+    return "stopped" if is_over else "review"
 
 
 def board(
@@ -93,7 +95,12 @@ def _items(
 def _card(race: Race | None, tasks: list[Task], sessions: Mapping[str, Session]) -> Card:
     first, names = tasks[0], {entrant.task: entrant.name for entrant in race.entrants} if race else {}
     runners = tuple(
-        Runner(names.get(task.id, session.agent_name), task.state, task.verdict, session.state == "waiting")
+        Runner(
+            names.get(task.id, session.agent_name),
+            task.state,
+            task.verdict,
+            task.is_running and session.state == "waiting",
+        )
         for task in tasks
         for session in (sessions[task.session],)
     )

@@ -11,8 +11,8 @@ def checks_words(enforced: Enforced) -> str:
         return f"Nothing confined the checks. {enforced.why_not}".strip()
     network = "had the network" if enforced.network else "had no network"
     return (
-        f"The checks ran in {NAMES[enforced.by]}, and {network}. They could write only to their checkout and temporary "
-        "folder, and could not read credential folders or Splashdeck's data."
+        f"Enforced by {NAMES[enforced.by]}: the checks could write only to their checkout and temporary folder, and "
+        f"could not read credential folders or Splashdeck's data. They {network}."
     )
 
 
@@ -20,6 +20,6 @@ def confinement(task: Task, evidence: Sequence[Evidence]) -> tuple[str, ...]:
     """Of the last pass and of the present verification. A warning from any pass still holds."""
     passes = [piece for piece in evidence if isinstance(piece, Attempted)]
     worker, checks = passes[-1].enforced if passes else None, task.verification and task.verification.enforced
-    lines = [f"The agent: {worker_words(worker)}" if worker.by else worker_words(worker)] if worker else []
+    lines = [worker_words(worker)] if worker else []
     lines += dict.fromkeys(warning for each in passes for warning in each.warnings)
     return (*lines, checks_words(checks)) if checks else tuple(lines)

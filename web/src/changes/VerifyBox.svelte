@@ -10,13 +10,10 @@
   import { isRunning } from "../lib/status";
   import ProjectChecks from "../session/ProjectChecks.svelte";
   import Actions from "../tasks/Actions.svelte";
-  import CheckList from "../tasks/CheckList.svelte";
-  import Findings, { beyond } from "../tasks/Findings.svelte";
   import { linesOf } from "../tasks/lines";
   import LinesField from "../tasks/LinesField.svelte";
-  import TestGroups from "../tasks/TestGroups.svelte";
-  import Verdict from "../tasks/Verdict.svelte";
   import Act from "../ui/Act.svelte";
+  import Lazy from "../ui/Lazy.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
 
   interface Props {
@@ -45,7 +42,6 @@
     checks.length > 0 && !(action.busy || isRunning(task) || task?.queued || (task?.landing && changed === false)),
   );
   const current = $derived(task?.landing && changed ? undefined : task);
-  const found = $derived(isRunning(current) || current?.landing ? null : current?.verification);
   const unknownIn = $derived(known ? undefined : project?.folder);
   const base = $derived(session.base);
 
@@ -68,16 +64,9 @@
   {#if task}
     <div class="stack evidence">
       {#if current}
-        <Verdict task={current}><a class="link" href="/tasks/{task.id}">Evidence</a></Verdict>
+        <Lazy load={() => import("./LatestVerdict.svelte")} props={{ task }} what="the verdict" />
       {:else}
         <p>The changes above are not checked yet. <a href="/tasks/{task.id}">Earlier ones</a> have landed.</p>
-      {/if}
-      {#if found}
-        {#key found.at}
-          {#if task.stale}<p class="label">The last run, on earlier content</p>{/if}
-          <Findings findings={beyond(task.reason, found.findings)} />
-          <div><TestGroups verification={found} /><CheckList results={found.results} /></div>
-        {/key}
       {/if}
     </div>
   {/if}

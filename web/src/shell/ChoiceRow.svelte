@@ -18,7 +18,7 @@
 
 <label class={{ checked, disabled }} data-tone="busy">
   <input type={group ? "radio" : "checkbox"} name={group} {checked} {disabled} {onchange} />
-  <span class="name truncate">{label}</span>
+  <span class="name">{label}</span>
   <span class="note">{aside}</span>
   <span class="note more">{@render children?.()}</span>
 </label>
@@ -50,6 +50,7 @@
   }
   .name {
     font-weight: 500;
+    overflow-wrap: anywhere;
   }
   .more {
     grid-column: 2 / -1;

@@ -11,11 +11,10 @@
   import { isRunning } from "../lib/status";
   import Act from "../ui/Act.svelte";
   import { keepFocus } from "../ui/focus";
+  import Lazy from "../ui/Lazy.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
-  import LandDialog from "./LandDialog.svelte";
   import { Lander } from "./landing.svelte";
-  import UndoDialog from "./UndoDialog.svelte";
 
   const FILES = 8;
 
@@ -65,7 +64,7 @@
   {#if task && refusal}
     <ProblemBox problem={refusal.problem}>
       {#if files.length}
-        <ul class="plain-list mono verbatim" aria-label="Files">
+        <ul class="plain-list mono" aria-label="Files">
           {#each files.slice(0, FILES) as path (path)}<li><Visible text={path} oneLine /></li>{/each}
           {#if files.length > FILES}<li class="note">and {files.length - FILES} more</li>{/if}
         </ul>
@@ -94,7 +93,7 @@
       <Act
         data-main
         off={task?.landing ? busy : !ready}
-        primary={ready && !minor && task?.verdict === "passed"}
+        primary={ready && !minor && !refusal && task?.verdict === "passed"}
         title={ready || busy || task?.landing ? undefined : (barred ?? "Work can land once its checks have passed")}
         onclick={press}
       >
@@ -111,8 +110,16 @@
   </div>
 </div>
 
-{#if task && lander.asking}<LandDialog {task} {lander} {...lander.asking} />{/if}
-{#if undoing && task?.landing}<UndoDialog {task} landed={task.landing} onclose={() => (undoing = false)} />{/if}
+{#if task && lander.asking}<Lazy
+    load={() => import("./LandDialog.svelte")}
+    props={{ task, lander, ...lander.asking }}
+    what="the commit message"
+  />{/if}
+{#if undoing && task?.landing}<Lazy
+    load={() => import("./UndoDialog.svelte")}
+    props={{ task, landed: task.landing, onclose: () => (undoing = false) }}
+    what="the question"
+  />{/if}
 
 <style>
   .buttons {
@@ -120,5 +127,6 @@
   }
   ul {
     width: 100%;
+    overflow-wrap: anywhere;
   }
 </style>

@@ -9,10 +9,8 @@
   import Counts from "../ui/Counts.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Actions from "./Actions.svelte";
-  import CheckList from "./CheckList.svelte";
   import Diff from "./Diff.svelte";
-  import Findings, { beyond } from "./Findings.svelte";
-  import TestGroups from "./TestGroups.svelte";
+  import Gist from "./Gist.svelte";
   import Verdict from "./Verdict.svelte";
 
   const ROWS = 60;
@@ -56,8 +54,7 @@
   <div class="stack"><Verdict {task} /></div>
   <div class="stack">
     {#if found}
-      <Findings findings={beyond(task.reason, found.findings)} />
-      <div><TestGroups verification={found} /><CheckList results={found.results} folded /></div>
+      <Gist {found} reason={task.reason} folded />
     {/if}
   </div>
   <div class="stack">

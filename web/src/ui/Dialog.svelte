@@ -55,6 +55,7 @@
 <style>
   dialog {
     width: 32rem;
+    font-size: var(--text-ui);
     &.wide {
       width: 40rem;
     }

@@ -2,8 +2,8 @@
 const WAYS: [command: RegExp, words: string][] = [
   [/^verify /, "press Verify"],
   [/^apply .*--accept-suspect/, "press Land anyway"],
-  [/^apply .*--resolve/, "send it back to the agent"],
-  [/^(apply|undo) .*--no-verify/, "skip the hooks"],
+  [/^apply .*--resolve/, "press Send back"],
+  [/^(apply|undo) .*--no-verify/, "choose Skip hooks"],
   [/^apply /, "press Land"],
   [/^undo /, "undo that landing"],
   [/^resume /, "press Resume"],
