@@ -142,7 +142,7 @@ def test_a_review_links_to_its_subject_whose_lost_folder_is_reported(tab, world)
     press(tab, "Alt+ArrowDown")
     expect(row(tab, "colour.txt")).to_contain_text("modified")
     shutil.rmtree(session["folder"])
-    expect(tab.alert).to_contain_text("may go unnoticed: it is gone")
+    expect(tab.alert.filter(has_text="Changes in")).to_contain_text("may go unnoticed: it is gone")
     tab.check_accessibility()
 
 
