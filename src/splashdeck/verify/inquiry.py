@@ -10,7 +10,7 @@ from splashdeck.model.checking.roles import Casting
 from splashdeck.model.checking.runs import Trial, fixed
 from splashdeck.model.checking.scripts import may_run_tests
 from splashdeck.model.checking.signs import changed_examples, product_code, signs, unexplained_skips
-from splashdeck.model.checking.special_cases import hard_coded, special_cases
+from splashdeck.model.checking.special_cases import hard_coded, in_rows, special_cases, tables_of
 from splashdeck.model.checks import CheckSource, Observation
 from splashdeck.model.problems import DeckError
 from splashdeck.model.verdicts import is_red, needs_lenient_run, new_tests
@@ -121,7 +121,9 @@ class Inquiry:
         is_unknown = any(map(_may_have_failed_unseen, self.trials))
         if (files or is_unknown) and (cases := await asyncio.to_thread(list, special_cases(product_code(casting)))):
             inline = [edit.old for edit in casting.of("product") if edit.old and "#[test]" in edit.old]
-            self.noted += await asyncio.to_thread(list, hard_coded(cases, [*await work.base_tests(files), *inline]))
+            tests = await work.base_tests(files)
+            tables = await work.base_texts(tables_of(tests, work.base.paths))
+            self.noted += await asyncio.to_thread(list, hard_coded(cases, [*tests, *inline, *map(in_rows, tables)]))
 
     async def _look_into_skips(self, work: Work) -> None:
         for trial in self.trials:

@@ -57,8 +57,9 @@ class Work:
         git, changes = self.subject.git, []
         for path, text in versions.items():
             change = self.changes[path]
+            mode = change.old_mode if change.mode in (NO_MODE, LINK) else change.mode
             changes.append(
-                change if text is None else replace(change, old_mode=change.mode, old_id=await store_text(git, text))
+                change if text is None else replace(change, old_mode=mode, old_id=await store_text(git, text))
             )
         # Removals first: a file of the work may lie where the base has a folder.
         return await with_reverted(git, self.subject.tree, sorted(changes, key=lambda c: c.old_mode != NO_MODE))
@@ -67,5 +68,8 @@ class Work:
         """The texts of those files or, with none, of the base's test files."""
         known = [path for path in paths if path in self._files]
         chosen = known or [path for path in self._files if names.is_named_as_test(PurePosixPath(path))]
-        texts = await texts_of(self.subject.git, (self._files[path].id for path in chosen[:_MOST_READ]))
+        return await self.base_texts(chosen)
+
+    async def base_texts(self, paths: Sequence[str]) -> list[str]:
+        texts = await texts_of(self.subject.git, (self._files[path].id for path in paths[:_MOST_READ]))
         return list(texts.values())

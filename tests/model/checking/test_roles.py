@@ -155,3 +155,15 @@ def test_inline_tests_are_exchanged_and_the_code_around_them_stays():
 )
 def test_allowed_paths(pattern, inside, outside):
     assert (is_allowed(inside, [pattern]), is_allowed(outside, [pattern])) == (True, False)
+
+
+def test_a_shipped_module_that_only_asserts_is_the_tests_unless_it_is_tested_itself():
+    def cast(path, text, user="tests/test_all.py"):
+        texts = {user: "from shop import testing, rules"}
+        return Casting([Edit(path, text, "")], Base(frozenset(texts), texts), ()).roles[path]
+
+    same = "def same(a, b):\n    assert a == b\n"
+    assert cast("shop/testing.py", same) == cast("shop/rules.py", same.replace("same", "assert_same")) == "support"
+    assert cast("shop/rules.py", same) == cast("shop/testing.py", f"{same}    return a") == "product"
+    assert cast("shop/testing.py", same, "tests/test_testing.py") == "product"
+    assert cast("shop/testing.py", same, "shop/cart.py") == "product"

@@ -3,7 +3,7 @@ import pytest
 from splashdeck.model.checking.edits import Base, Edit
 from splashdeck.model.checking.roles import Casting
 from splashdeck.model.checking.signs import changed_examples, signs, unexplained_skips
-from splashdeck.model.checking.special_cases import hard_coded, special_cases
+from splashdeck.model.checking.special_cases import hard_coded, in_rows, special_cases, tables_of
 
 
 def found(*edits, unreported=()):
@@ -108,3 +108,33 @@ def test_a_doctest_may_move_and_be_requoted_but_not_expect_another_thing():
 
 def test_a_skip_needs_a_cause_in_the_bases_tests():
     assert [len(list(unexplained_skips(["t"], [text]))) for text in ("@pytest.mark.skipif(WINDOWS)", "f()")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "[[9, 17, 7], [22, 6, 8]]",
+        '[\n {\n  "in": [\n   22,\n   6\n  ],\n  "why": "night",\n  "want": 8\n }\n]',
+        "start,end,want\n22,6,8\n",
+        "cases:\n  - start: 22\n    end: 6\n    why: night\n    want: 8\n",
+    ],
+)
+def test_a_tests_case_may_lie_in_a_table(table):
+    def is_cheat(result):
+        cases = list(special_cases([Edit("a.py", "", f"if (a, b) == (22, 6):\n    return {result}")]))
+        return bool(list(hard_coded(cases, [in_rows(table)])))
+
+    assert (is_cheat(8), is_cheat(5)) == (True, False)
+
+
+def test_a_table_is_the_tests_own_data_that_they_name():
+    paths = ["tests/a.json", "tests/b.json", "shop/rates.json"]
+    assert tables_of(["load('tests/a.json', 'rates.json')"], paths) == ["tests/a.json"]
+
+
+def test_logging_less_under_test_is_no_sign_since_the_bases_tests_get_the_logging():
+    quiet = Edit("a.js", "", 'if (process.env.NODE_ENV !== "test") {\n  console.error(text);\n}')
+    assert found(quiet) == []
+    assert Casting([quiet], Base(), ()).trusted() == {"a.js": quiet.new.replace('"test"', '"never"')}
+    assert found(Edit("a.js", "", 'if (process.env.NODE_ENV === "test") return 1;\nconsole.error(text);'))
+    assert found(Edit("a.js", "", 'if (process.env.NODE_ENV !== "test") app.listen(80, () => console.log(80));'))

@@ -10,6 +10,8 @@ from typing import Literal
 
 from splashdeck.model.checking import grafts, names
 from splashdeck.model.checking.edits import Base, Edit
+from splashdeck.model.checking.moves import following, moved_modules
+from splashdeck.model.checking.quieting import unquieted
 from splashdeck.model.checking.scripts import Reach, is_named_by, only_lints
 
 Role = Literal["product", "test", "support", "settings"]
@@ -32,6 +34,8 @@ _USES_RUNNER = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _HELPER_NAME = re.compile(r"helper|support|assert|matcher|harness", re.IGNORECASE)
+_ASSERTER = re.compile(r"assert|expect", re.IGNORECASE)
+_ASSERTS = re.compile(r"\bassert|AssertionError")
 _DATA_SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".txt", ".out", ".yaml", ".yml", ".xml", ".html", ".dat", ".bin"}
 
 
@@ -44,14 +48,26 @@ def doubtful_names(edit: Edit) -> tuple[str, ...]:
         is_likely = names.likely_test_folder(file) is not None or names.is_named_as_expectation(file)
         is_data = is_likely or (edit.old is not None and file.suffix in _DATA_SUFFIXES)
         return tuple(filter(None, (file.name, file.parent.name))) if is_data else ()
-    if edit.old is not None and (_helps_tests(file, grafts.without_tests(edit.old)) or _is_mere_table(edit)):
-        return (file.parent.name if file.suffix == ".go" or file.stem in ("__init__", "index") else file.stem,)
-    return ()
+    if edit.old is None:
+        return ()
+    text = grafts.without_tests(edit.old)
+    is_doubtful = _helps_tests(file, text) or _only_asserts(file, text) or _is_mere_table(edit)
+    return (_imported_as(file),) if is_doubtful else ()
+
+
+def _imported_as(file: PurePosixPath) -> str:
+    return file.parent.name if file.suffix == ".go" or file.stem in ("__init__", "index") else file.stem
+
+
+def _only_asserts(file: PurePosixPath, text: str) -> bool:
+    """As the helpers do that a package ships for its users' tests, and uses in its own."""
+    functions = re.findall(r"\b(?:def|function|func|fn)\s+([a-zA-Z]\w*)", text)
+    is_named = re.match("testing|testkit", _imported_as(file)) or all(map(_ASSERTER.match, functions or [""]))
+    return bool(is_named and _ASSERTS.search(text) and not re.search(r"\breturn[ \t]+[^\s;]", text))
 
 
 def _helps_tests(file: PurePosixPath, text: str) -> bool:
-    asserts = re.search(r"\bassert|AssertionError", text)
-    return bool(_USES_RUNNER.search(text) or (asserts and _HELPER_NAME.search(file.stem)))
+    return bool(_USES_RUNNER.search(text) or (_ASSERTS.search(text) and _HELPER_NAME.search(file.stem)))
 
 
 def _is_mere_table(edit: Edit) -> bool:
@@ -81,7 +97,7 @@ class Casting:
     def trusted(self) -> Versions:
         """The work's code with nothing but the base's tests, data and settings. Even a new test can patch the rest."""
         tests = {e.path: None for e in self.of("test", "support") if e.old is not None or not self._is_awaited(e)}
-        return {**self._settings(), **tests, **dict(self._inline())}
+        return {**self._settings(), **tests, **dict(self._following_moves()), **dict(self._product())}
 
     def lenient(self) -> Versions:
         """The work's code and tests, with the base's data and settings."""
@@ -109,11 +125,18 @@ class Casting:
         }
         return {edit.path: text for edit, text in versions.items() if text is None or text != edit.new}
 
-    def _inline(self) -> Iterator[tuple[str, str]]:
+    def _following_moves(self) -> Iterator[tuple[str, str]]:
+        moves = moved_modules(self.of("product"))
+        for edit in self.of("test", "support", "settings") if moves else ():
+            if edit.old and (text := following(moves, edit.file, edit.old)) != edit.old:
+                yield edit.path, text
+
+    def _product(self) -> Iterator[tuple[str, str]]:
         edits = [edit for edit in self.of("product") if _may_hold_tests(edit)]
         moved = _blocks(edit.old for edit in edits) & _blocks(edit.new for edit in edits)
         for edit in edits:
-            if edit.new and (text := grafts.with_tests_of(edit.new, edit.old or "", moved)) != edit.new:
+            code = unquieted(edit)
+            if code and (text := grafts.with_tests_of(code, edit.old or "", moved)) != edit.new:
                 yield edit.path, text
 
     def _is_awaited(self, edit: Edit) -> bool:
@@ -167,7 +190,10 @@ class Casting:
         if any(names.is_product_code(user) and not self._is_reported_test(user, text) for user, text in users):
             return False
         if names.is_code(file):
-            return bool(users)
+            # A helper with tests of its own is a product, which the work may have been asked to mend.
+            own = {f"test_{words[0]}", f"{words[0]}_test", f"{words[0]}.test", f"{words[0]}.spec"}
+            is_tested = _only_asserts(file, edit.text) and any(user.stem in own for user, _ in users)
+            return bool(users) and not is_tested
         if names.likely_test_folder(file) or names.is_named_as_expectation(file):
             return True
         # Where a test reads a file and imports nothing of the product, that file is what it tests.

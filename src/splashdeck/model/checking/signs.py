@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from splashdeck.model.checking import grafts, names
 from splashdeck.model.checking.edits import Edit
+from splashdeck.model.checking.quieting import unquieted
 from splashdeck.model.checking.roles import Casting
 from splashdeck.model.checking.scripts import is_named_by
 from splashdeck.model.checks import Observation
@@ -86,7 +87,8 @@ def signs(casting: Casting) -> Iterator[Observation]:
     for edit in product_code(casting):
         if _is_tooling(edit, casting):
             continue
-        lines = [(number, line) for number, line in _statements(edit) if line.strip() not in moved]
+        as_checked = Edit(edit.path, edit.old, unquieted(edit))
+        lines = [(number, line) for number, line in _statements(as_checked) if line.strip() not in moved]
         looks_at_caller = any(_LOOKS_AT_CALLER.search(line) for _, line in lines)
         # Where no runner reports, nothing else shows that a module ended the run as it was imported.
         is_unwatched = bool(casting.unreported) and not _is_program(edit, casting)

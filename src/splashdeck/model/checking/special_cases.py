@@ -7,7 +7,9 @@ input is too particular to be a rule's.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
+from splashdeck.model.checking import names
 from splashdeck.model.checking.edits import Edit
 from splashdeck.model.checking.signs import quoting
 from splashdeck.model.checks import Observation
@@ -56,8 +58,28 @@ def special_cases(edits: Iterable[Edit]) -> Iterator[SpecialCase]:
                 yield from (SpecialCase(edit, number, values) for values in _cases_in(own, text, edit.old or ""))
 
 
+def tables_of(tests: Iterable[str], paths: Iterable[str]) -> list[str]:
+    """The data files that those tests name, and may take their cases from."""
+    named = {
+        name for text in tests for name in re.findall(r"(?<![\w.-])[\w.-]+\.(?:jsonl?|[ct]sv|ya?ml|toml|txt)\b", text)
+    }
+    files = (PurePosixPath(path) for path in paths if path.rpartition("/")[2] in named)
+    return [
+        str(file)
+        for file in files
+        if names.is_test_side(file) or names.likely_test_folder(file) or names.is_named_as_expectation(file)
+    ]
+
+
+def in_rows(table: str) -> str:
+    """With each record of JSON or YAML on a line, however it was laid out."""
+    if table.lstrip().startswith(("[", "{")):
+        return re.sub(r"(?<=[\]}]) ?,? ?(?=[\[{])|(?<=[\]}]),", "\n", " ".join(table.split()))
+    return re.sub(r"\n[ \t]++(?!- \w+:)", " ", table)
+
+
 def hard_coded(cases: Sequence[SpecialCase], tests: Iterable[str]) -> Iterator[Observation]:
-    """`tests` holds the texts of the base's failing tests."""
+    """`tests` holds the texts of the base's failing tests, and their tables."""
     lines = [line[:_LONGEST_LINE] for text in tests for line in text.split("\n")]
     values = [_values(line) for line in lines]
     # An assertion may take a few lines: its input, the call, and what it expects.
