@@ -34,6 +34,8 @@ def test_the_judge_orders_equal_work_unsigned_the_user_picks_another_and_only_on
     assert world.call("work/apply", id=race["id"])["id"] == second["task"]
     assert world.git("rev-parse", "main^{tree}") == second["tree"]
     assert [bool(world.call("sessions/get", id=e["session"])["archived"]) for e in entrants] == [True] * 3
+    board = world.cli("status").out
+    assert ("To review" in board, board.count(f"Race {race['id']}")) == (False, 3)
     again = world.cli("apply", first["task"])
     assert (again.code, f"undo {second['task']}" in again.err) == (6, True), again.err
     for entrant in entrants:

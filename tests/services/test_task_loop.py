@@ -289,3 +289,27 @@ def test_bad_terms_are_refused_before_anything_is_made(world):
     world.configure("[tasks]\nat_once = 0")
     assert "tasks.at_once has a value that it cannot take" in run(world).err
     assert world.git("branch", "--list", "splashdeck/*") == ""
+
+
+async def test_a_check_may_not_count_on_a_file_that_it_would_not_get(world):
+    world.commit({".gitignore": "build\nexam\n", "web/old.sh": CHECK})
+    for name in ("web/mine.sh", "new/test_a.py", "exam/run.sh", "build/run.sh", "report.xml", "../outside.sh"):
+        world.program(name, CHECK, world.repo)
+    (world.repo / "report.xml").write_text("<testsuite/>")
+    refused = [
+        ({"checks": ("cd web && sh mine.sh",)}, "web/mine.sh, which is not committed"),
+        ({"checks": ("pytest new/test_a.py::test_b",)}, "new/test_a.py, which is not committed"),
+        ({"checks": ("pytest new",)}, "new, which is not committed"),
+        ({"checks": (f"sh {world.repo}/build/run.sh",)}, "build/run.sh, which is not committed"),
+        ({"hidden": ("sh exam/run.sh",)}, "exam/run.sh, which is not committed"),
+        ({"hidden": ("sh ../outside.sh",)}, "cannot be hidden by that path"),
+        ({"hidden": (f"sh {world.root}/outsid.sh",)}, "does not exist"),
+    ]
+    async with world.client() as client:
+        for terms, message in refused:
+            with pytest.raises(DeckError, match=message):
+                await client.call(wanted(world, **terms))
+        world.git("add", "web/mine.sh")
+        world.play(GREEN)
+        fine = ("sh web/mine.sh", "sh web/old.sh", ": build/run.sh --junitxml=report.xml tests/test_to_write.py .")
+        assert (await finished(client, wanted(world, fine, changes="include"))).verdict == "passed"

@@ -16,7 +16,12 @@ def print_board(tasks: Sequence[Task]) -> None:
     latest = {task.session: task.id for task in reversed(tasks)}
     running = sorted((task for task in reversed(tasks) if task.is_running), key=lambda task: task.state == "queued")
     rest = [task for task in tasks if not task.is_running]
-    closed = [task for task in rest if task.state in ("applied", "cancelled") or latest[task.session] != task.id]
+    decided = {task.race for task in tasks if task.race and task.landing}
+    closed = [
+        task
+        for task in rest
+        if task.state in ("applied", "cancelled") or latest[task.session] != task.id or task.race in decided
+    ]
     closed_ids = {task.id for task in closed}
     waiting = [task for task in rest if task.id not in closed_ids]
     rows: list[list[Part]] = [
@@ -26,7 +31,7 @@ def print_board(tasks: Sequence[Task]) -> None:
     _group("Running", len(running), ["TASK", "STATE", "AGENT", "TIME", "TITLE", "NOW"], rows)
     for name, group, most in (("To review", waiting, _WAITING), ("Closed", closed, _CLOSED)):
         rows = [
-            [task.id, status(task.state), status(task.verdict), task.contract.agent, _age(task), task.title]
+            [task.id, status(task.state), status(task.verdict), task.contract.agent, _age(task), _title(task)]
             for task in group[:most]
         ]
         _group(name, len(group), ["TASK", "STATE", "VERDICT", "AGENT", "AGE", "TITLE"], rows)
@@ -38,6 +43,10 @@ def _group(name: str, total: int, headings: list[str], rows: list[list[Part]]) -
         out.line()
         out.line((name, "bold"), (more, "dim"))
         out.table(headings, rows, fit=True)
+
+
+def _title(task: Task) -> str:
+    return f"Race {task.race}: {task.title}" if task.race else task.title
 
 
 def _short(title: str) -> str:

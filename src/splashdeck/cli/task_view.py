@@ -19,7 +19,7 @@ _OUTPUT_LINES = 30
 
 
 def brief_json(task: Task) -> dict[str, object]:
-    fields = ("session", "title", "state", "verdict", "reason", "stale", "created", "progress")
+    fields = ("session", "title", "state", "verdict", "reason", "stale", "created", "progress", "race")
     return {"task": task.id, "agent": task.contract.agent, **{name: getattr(task, name) for name in fields}}
 
 

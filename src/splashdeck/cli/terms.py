@@ -83,7 +83,8 @@ def show_terms(contract: Contract, changes: Changes | None) -> None:
     if contract.left_out and not changes:
         err.line(("To begin with them, add --include-changes.", "dim"))
     if not (contract.checks or contract.hidden):
-        err.line(("With no --verify, the verdict will be unverified.", "yellow"))
+        way = "To run what was detected, name it with --verify. " if contract.withheld else ""
+        err.line((f"{way}With no --verify, the verdict will be unverified.", "yellow"))
 
 
 async def _agrees(question: str) -> bool:

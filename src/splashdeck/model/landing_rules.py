@@ -74,7 +74,8 @@ def markers_left(task: Task, files: tuple[str, ...]) -> Refused:
 
 def red_combination(task: Task, branch: str) -> Refused:
     message = f"{branch} has moved on, and together with it this work fails. {task.reason}"
-    detail = failure_text(task.verification) if task.verification else ""
+    told = failure_text(task.verification) if task.verification else ""
+    detail = "" if told == task.reason else told
     return Refused("combination", message, f"{branch} was not changed. {_to_agent(task.id)}", detail)
 
 

@@ -52,23 +52,27 @@ class Rules:
         return self.sandbox.enforced(network=self.settings.network and not self.no_network)
 
 
+def words_of(check: str, env: Mapping[str, str]) -> list[str]:
+    """As the paths that they may be: without an option's name or a test's, and with the home written out."""
+    lexer = shlex.shlex(check, posix=True, punctuation_chars=True)
+    lexer.whitespace_split = True
+    try:
+        words = list(lexer)
+    except ValueError:
+        words = check.split()
+    texts = (re.sub(r"^[\w-]+=|::.*", "", word) for word in words)
+    return [re.sub(r"^(~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(home_of(env)), text) for text in texts]
+
+
 def files_of_hidden(checks: Sequence[str], top: Path, env: Mapping[str, str]) -> list[Path]:
     """What hidden checks name outside the repository, programs aside."""
-    home, words = home_of(env), []
-    for check in checks:
-        lexer = shlex.shlex(check, posix=True, punctuation_chars=True)
-        lexer.whitespace_split = True
-        try:
-            words += list(lexer)
-        except ValueError:
-            words += check.split()
-    texts = (re.sub(r"^[\w-]+=|::.*", "", word) for word in words)
     named = real(
-        Path(text)
-        for text in (re.sub(r"^(~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(home), text) for text in texts)
-        if text.startswith("/") and not _NOT_A_TEST.fullmatch(text) and os.access(text, os.F_OK)
+        Path(word)
+        for check in checks
+        for word in words_of(check, env)
+        if word.startswith("/") and not _NOT_A_TEST.fullmatch(word) and os.access(word, os.F_OK)
     )
-    needed = real((top, home, *map(Path, env.get("PATH", "").split(os.pathsep))))
+    needed = real((top, home_of(env), *map(Path, env.get("PATH", "").split(os.pathsep))))
     return [path for path in named if top not in path.parents and not any(n.is_relative_to(path) for n in needed)]
 
 

@@ -25,6 +25,7 @@ from splashdeck.services.projects import Projects
 from splashdeck.services.sandbox.terms import settled_isolation
 from splashdeck.services.sandbox.walls import sandbox_for
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.tasks.named_files import require_named_files
 from splashdeck.services.workspace import Workspace
 from splashdeck.system.redaction import MASK
 from splashdeck.system.sandbox.sandbox import NoSandbox
@@ -84,6 +85,9 @@ class Contracts:
                 raise usage(message, "Leave out --base, or --include-changes.")
             changed, included = (), await commit_of_changes(git, base)
         chosen = await self._choose(named, project, git, included or base, command.isolation, caller)
+        if project.repository and base:
+            given = () if chosen.source == "detected" else chosen.checks
+            await require_named_files(git, Path(project.repository), included or base, given, hidden)
         consented = chosen.source == "detected" and (command.run_detected or command.policy.allow == "all")
         withheld = chosen.needs_consent and not consented
         contract = Contract(
