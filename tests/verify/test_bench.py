@@ -52,7 +52,8 @@ async def test_a_check_sees_the_candidate_and_nothing_else_of_the_work(world, se
         assert "`writable` under [sandbox]" in (await run(f"echo x > {notes}")).hint
         assert "`network = true`" in (await run(server)).hint
         assert "did not get DATABASE_URL" in (await run('test -n "$DATABASE_URL"')).hint
-        assert (await run("false")).hint == ""
+        assert "`readable` under [sandbox]" in (await run(f"sh {other}/draft")).hint
+        assert (await run(f"echo FileNotFoundError; cat {other}/absent {world.repo}/untracked")).hint == ""
         assert (await run("no-such-program")).exit_code == 127
     assert (notes.read_text(), (world.repo / "made").exists()) == ("mine", False)
     assert (list((world.data.root / "checkouts").iterdir()), len(world.git("worktree", "list").split("\n"))) == ([], 3)

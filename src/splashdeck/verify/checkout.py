@@ -73,7 +73,9 @@ class Checkout:
         self._walls = walls
         self._rules = rules
         self._network = enforced.network
-        self._lacks = Lacks(network=not enforced.network, writing=bool(enforced.by))
+        self._lacks = Lacks(
+            network=not enforced.network, writing=bool(enforced.by), is_out_of_sight=walls.keeps_from_sight
+        )
         self._env: Mapping[str, str] = {}
         self._installed: list[Path] = []
         self.root = files.root

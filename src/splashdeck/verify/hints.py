@@ -1,18 +1,23 @@
 """What a failed check may have lacked for being run apart from the user's checkout."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from splashdeck.model.preparation import PROJECT_FILE, some_of
 
 _NOT_FOUND = 127
 _NO_NETWORK = re.compile(
     r"Network is unreachable|name resolution|Name or service not known|nodename nor servname|Could not resolve host"
-    r"|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|Connection refused|dial tcp|dns error|Couldn't connect to server",
+    r"|\bENOTFOUND\b|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|Connection refused|dial tcp|dns error"
+    r"|Couldn't connect to server",
     re.IGNORECASE,
 )
-_NO_WRITE = re.compile(r"Read-only file system|EROFS|Operation not permitted", re.IGNORECASE)
+_NO_WRITE = re.compile(r"Read-only file system|\bEROFS\b|Operation not permitted", re.IGNORECASE)
+_NO_FILE = re.compile(r"No such file|cannot open|ENOENT|Cannot find module|not found", re.IGNORECASE)
+_FULL_PATH = re.compile(r"(?<![\w.:/~-])/[^\s'\"`:,()]{1,1000}")
+_MOST_PATHS = 50
 _NO_DOWNLOAD = re.compile(r"ENOTCACHED|GOPROXY=off|--offline|offline mode|[Nn]etwork (connectivity is|was) disabled")
 _NO_DEPENDENCY = re.compile(
     r"No module named|Cannot find (module|package) ['\"][^./]|Failed to resolve import \"[^./]|Failed to spawn"
@@ -40,6 +45,8 @@ class Lacks:
     """The files in which the tree differs from the base."""
     withheld: Sequence[str] = ()
     """Folders of dependencies that the agent may have edited."""
+    is_out_of_sight: Callable[[Path], bool] = lambda path: False
+    """Whether a file that it missed is there, outside the sandbox."""
 
 
 def hint_for(command: str, code: int, output: str, lacks: Lacks) -> str:
@@ -50,7 +57,10 @@ def hint_for(command: str, code: int, output: str, lacks: Lacks) -> str:
     if variables := sorted(named.intersection(lacks.variables)):
         key = "setup_env" if lacks.is_setup else "env"
         hints.append(f"It did not get {some_of(tuple(variables))}: to pass a variable, add it to `{key}` {_IN_CHECKS}.")
-    if not lacks.is_setup and (code == _NOT_FOUND or _NO_DEPENDENCY.search(output)):
+    missed = [path for line in output.splitlines() if _NO_FILE.search(line) for path in _FULL_PATH.findall(line)]
+    if unseen := next((path for path in missed[:_MOST_PATHS] if lacks.is_out_of_sight(Path(path))), None):
+        hints.append(f"The sandbox hides {unseen}: to show it, add it to `readable` under [sandbox] in config.toml.")
+    elif not lacks.is_setup and (code == _NOT_FOUND or _NO_DEPENDENCY.search(output)):
         hints.append(_about_dependencies(code, output, lacks))
     if lacks.network and _NO_NETWORK.search(output):
         hints.append(
@@ -77,5 +87,8 @@ def _about_dependencies(code: int, output: str, lacks: Lacks) -> str:
     if lacks.network and _NO_DOWNLOAD.search(output):
         return f"Checks cannot download dependencies. Install them in your own checkout, or {_USE_SETUP}"
     if code == _NOT_FOUND:
-        return "Check its name, and the PATH that Splashdeck was started with. Checks do not see your ignored files."
+        return (
+            "Check its name, and the PATH that Splashdeck was started with. Of your ignored files, checks see only"
+            " virtual environments and node_modules."
+        )
     return ""

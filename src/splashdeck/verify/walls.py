@@ -117,6 +117,15 @@ class Walls:
         self._readable.append(folder)
         return folder
 
+    def keeps_from_sight(self, path: Path) -> bool:
+        """Whether it is a file of the user's that is hidden, and that a setting may show."""
+        rules, env = self._rules, self._git.env
+        temporary = map(Path, ("/tmp", "/var/tmp", env.get("TMPDIR") or "/tmp"))
+        hiding = (*rules.confinement.hidden, *self._elsewhere, *temporary)
+        never = (self._git.folder, rules.data, *self._tests)
+        inside = [any(path.is_relative_to(folder) for folder in folders) for folders in (hiding, never)]
+        return bool(self._sandbox) and inside == [True, False] and "\0" not in str(path) and os.access(path, os.F_OK)
+
     async def lend_builds(self) -> None:
         if self._sandbox and self._sandbox.has_overlays and self._rules.exposed_since is None:
             places = await whole(seed_cargo, self.top, self._checkout.root, self._checkout.files)
