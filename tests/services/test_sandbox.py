@@ -131,6 +131,17 @@ def test_an_agent_with_no_state_folder_may_log_but_is_told_of_the_setting_when_i
     assert (result.code, f"Cannot start {world.bin}/broken" in result.err) == (3, True)
 
 
+def test_an_agent_can_log_beside_a_script_that_lies_next_to_the_data_folder_and_is_told_that_it_is_not_kept(world):
+    reach = f"test ! -e {world.data.token}; if echo >> {world.repo}/colour.txt; then exit 9; fi"
+    script = (
+        f'set -e; date > "$0.log"; {reach}; echo green > colour.txt; exec {" ".join(world.fake_command[:-1])} $TMPDIR'
+    )
+    world.configure(f'[agents.mine]\ncommand = ["{world.program("mine", script, world.root)}"]', strict=True)
+    result = run(world, "--agent", "mine")
+    assert (result.code, "thrown away" in result.err) == (0, True), result.err
+    assert not (world.root / "mine.log").exists()
+
+
 def test_the_policy_follows_settings_and_moved_state(world):
     moved, notes = world.root / "codex", world.home / "notes"
     for folder in (moved, notes, world.home / ".codex", world.home / ".ssh", world.home / ".aws"):

@@ -68,15 +68,17 @@ async def confine(
             make_missing(agent, launch.env, guarded_too=sandbox.has_mounts)
             rules = worker_rules(agent, sandbox, around, data, private)
             checkout = (Path(tree.repository),) if tree else ()
-            beside = (
-                _beside_its_script(launch, data, (root, *checkout, *rules.writable)) if sandbox.has_overlays else ()
-            )
+            ruled = (root, *checkout, *rules.writable)
+            beside = _beside_its_script(launch, data, ruled)
+            ours = (home_of(launch.env), data.root, *ruled)
+            layered = [folder for folder in beside if sandbox.has_overlays and not _holds_a_mount(folder, ours)]
             rules = dataclasses.replace(
                 rules,
                 writable=(*rules.writable, root, *git.writable),
                 readable=(*rules.readable, *readable, *checkout, *git.readable),
                 hidden=(*rules.hidden, *map(Path, tree.unseen if tree else ())),
-                mounts=(*beside, *rules.mounts, *git.mounts),
+                mounts=(*(Mount(folder, folder, overlay=True) for folder in layered), *rules.mounts, *git.mounts),
+                shadowed=tuple(folder for folder in beside if folder not in layered),
                 variables=lent,
             )
             for mount in rules.mounts:
@@ -156,16 +158,19 @@ def worker_rules(agent: Agent, sandbox: Sandbox, around: Surroundings, data: Dat
     )
 
 
-def _beside_its_script(launch: Launch, data: DataFolder, ruled: Sequence[Path]) -> list[Mount]:
+def _beside_its_script(launch: Launch, data: DataFolder, ruled: Sequence[Path]) -> list[Path]:
     """An agent that names no state folder often keeps a log next to itself. What it writes there is thrown away."""
     if launch.agent.state_folders or launch.agent.package:
         return []
     scripts = real(Path(word) for word in launch.argv if word.startswith(os.sep) and os.access(word, os.F_OK))
-    # The kernel lays no overlay over a folder that holds a mount.
-    held = real((home_of(launch.env), data.root, *(Path(part.mountpoint) for part in psutil.disk_partitions(all=True))))
     return [
-        Mount(folder, folder, overlay=True)
+        folder
         for folder in {script.parent for script in scripts if script.is_file()}
-        if not any(path.is_relative_to(folder) for path in (*held, *ruled))
-        and not any(folder.is_relative_to(path) for path in (*map(Path, _SYSTEM), *ruled, data.root))
+        if not any(folder.is_relative_to(path) for path in (*map(Path, _SYSTEM), *ruled, data.root))
     ]
+
+
+def _holds_a_mount(folder: Path, ours: Sequence[Path]) -> bool:
+    """The kernel lays no overlay over such a folder."""
+    held = real((*ours, *(Path(part.mountpoint) for part in psutil.disk_partitions(all=True))))
+    return any(path.is_relative_to(folder) for path in held)

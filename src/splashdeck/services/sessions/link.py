@@ -156,6 +156,8 @@ class Link:
                 self._launched, tree = launch, record.session.worktree
                 if tree and tree.sandboxed and not self.is_confined:
                     self._listener.changed(Noted("warning", f"The agent runs unconfined. {self.enforced.why_not}"))
+                if launch.confined and not launch.agent.state_folders:
+                    self._listener.changed(Noted("info", _keeps_nothing(launch.agent)))
                 if not installed:
                     self._listener.changed(
                         Noted("info", f"Starting {launch.agent.package} by npx, which fetches it the first time.")
@@ -241,3 +243,10 @@ class Link:
         asking = [id for id in agent.asking_modes if any(value.id == id for value in mode.values)]
         if wanted := agent.mode or (asking and mode.current not in asking and asking[0]):
             await self.set_option(engine, mode.id, wanted)
+
+
+def _keeps_nothing(agent: Agent) -> str:
+    return (
+        f"In the sandbox, what {agent.name} writes outside its worktree is refused or thrown away. To keep its logs or "
+        f"its memory, name their folders in state_folders under [agents.{agent.id}] in config.toml."
+    )

@@ -57,7 +57,7 @@ def arguments(confinement: Confinement, argv: Sequence[str], cwd: Path, env: Map
     view.layers.setdefault(Path("/dev/shm"), _Layer("own", view.own(Path("/dev/shm"))))
     copied = [Path(os.path.realpath(file.parent), file.name) for file in confinement.copied]
     home = home_of(env)
-    for folder in real((home, Path(env.get("XDG_CACHE_HOME") or home / ".cache"))):
+    for folder in real((*confinement.shadowed, home, Path(env.get("XDG_CACHE_HOME") or home / ".cache"))):
         view.shadow(folder, but=copied)
     for file in copied:
         view.copy(file)

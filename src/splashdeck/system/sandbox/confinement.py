@@ -36,6 +36,8 @@ class Confinement:
     mounts: tuple[Mount, ...] = ()
     copied: tuple[Path, ...] = ()
     """Files of which it gets a copy to change. Without mounts they are read-only."""
+    shadowed: tuple[Path, ...] = ()
+    """Folders that take new entries, which are thrown away. Without mounts they are read-only."""
     network: bool = False
     variables: Mapping[str, str] = field(default_factory=dict)
     """Set inside alone. They show on the command line, so they hold no secret."""
