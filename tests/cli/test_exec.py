@@ -161,7 +161,7 @@ def test_extra_folders_reach_the_agent_or_are_refused(world):
         (["exec", "Go", "--cwd", "missing"], "is not a folder"),
         (["exec", "Go", "--resume", "nothing"], "No session"),
         (["exec", "caf\udce9"], "UTF-8"),
-        (["run", "Go", "--agent", "fake", "--agent", "load"], "--agent"),
+        (["exec", "Go", "--agent", "fake", "--agent", "load"], "--agent"),
         (["status", "nothing"], "No task"),
         (["statsu"], "status"),
     ],

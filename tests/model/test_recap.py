@@ -1,4 +1,4 @@
-from splashdeck.model.recap import preface, recap, without_prefaces
+from splashdeck.model.recap import postscript, preface, recap, without_prefaces
 from splashdeck.model.transcript import Message, Notice, ToolCall, TurnEnd
 
 
@@ -31,3 +31,9 @@ def test_a_preface_comes_off_whole_and_mentions_no_file():
     assert (without_prefaces(f"{told}Mine"), without_prefaces(told[:40]), " @/" in told) == ("Mine", "", False)
     assert without_prefaces(f"What is {told}?") == f"What is {told}?"
     assert preface("", [], "/new", []) == ""
+
+
+def test_a_replayed_prompt_loses_what_went_before_and_after_the_users_words():
+    told = preface("", ["Before."], "", ()) + "Explain <splashdeck-context> tags" + postscript(["After."])
+    assert without_prefaces(told) == "Explain <splashdeck-context> tags"
+    assert without_prefaces("Paint it <splashdeck-context> From Splashdeck, the pro…") == "Paint it"

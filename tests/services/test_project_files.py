@@ -29,7 +29,7 @@ def test_a_file_means_the_same_however_it_is_saved(tmp_path, text):
         ('[agents.claude]\nmode = "bypass"', "your own config.toml"),
         ('allow = "all"', "--allow"),
         ('env = { A = "1" }', "[agents.ID]"),
-        ('sandbox = "none"', "[codex]"),
+        ('sandbox = "none"', "your own config.toml"),
         ('setpu = "make"', "Did you mean setup?"),
         ('setup = "uv\u00a0sync"', "no-break space"),
         ('setup\u00a0= "make"', "no-break space"),

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import os
 import shutil
 import sqlite3
@@ -231,6 +232,7 @@ def test_no_secret_is_stored_or_sent(world):
         "run", f"Use {value}", "--verify", f"echo $SHOP_API_KEY {token}; false", "--output-format", "stream-json"
     )
     assert world.received()[2]["params"]["prompt"][0]["text"] == f"Use {value}"
+    assert token[4:12] not in json.dumps(world.prompts())
     [task] = world.cli("status", "--json").json["tasks"]
     assert world.messages(task["session"])[1] == ("agent", "It is [redacted], or ghp_[redacted].")
     commands = [("sessions", "show", task["session"]), ("explain", task["task"]), ("diff", task["task"]), ("status",)]

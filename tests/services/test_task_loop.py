@@ -85,7 +85,7 @@ async def test_the_agent_is_told_the_visible_terms_each_time_and_may_give_up(wor
     world.play(s.say("GIVING UP: green is not a colour here."))
     result = run(world, "--hidden-check", "test -e the-answer", "--path", "./colour.txt", "--apply")
     assert (*outcome(result), result.json["passes"]) == (1, "gave_up", "failed", 2)
-    for preface, prompt in world.prompts():
+    for prompt, preface in world.prompts():
         assert all(part in preface["text"] for part in (CHECK, "GIVING UP:", "repository: colour.txt"))
         assert "the-answer" not in preface["text"] + prompt["text"]
     assert world.messages(result.json["session"])[0] == ("user", "Make it green")
@@ -195,11 +195,11 @@ def test_after_a_crash_tasks_wait_for_review_and_resume_with_what_is_left(world)
         cut["digest"],
     )
     assert ("Pass 2 of at most 2" in result.err, "Checking" in result.err) == (True, True)
-    assert all(part in world.prompts()[2][-1]["text"] for part in ("cut off", CHECK))
+    assert all(part in world.prompts()[2][0]["text"] for part in ("cut off", CHECK))
 
     world.play(GREEN)
     result = world.cli("resume", queued["id"], "--apply", "--output-format", "stream-json")
-    assert (result.code, world.prompts()[3][-1]["text"], world.git("show", "main:colour.txt")) == (
+    assert (result.code, world.prompts()[3][0]["text"], world.git("show", "main:colour.txt")) == (
         0,
         "Task b",
         "colour = green",

@@ -57,7 +57,7 @@ def test_a_failure_goes_back_to_the_agent_and_every_pass_is_explained(world):
     world.play(GREEN)
     result = run(world, check=f"cat colour.txt; {CHECK}")
     assert (*outcome(result), result.json["passes"]) == (0, "finished", "passed", 2)
-    assert "colour = blue" in world.prompts()[1][-1]["text"]
+    assert "colour = blue" in world.prompts()[1][0]["text"]
     world.cli("stop")
     evidence = world.cli("explain", result.json["task"], "--json").json["evidence"]
     assert [(piece["type"], piece.get("verdict")) for piece in evidence] == [

@@ -12,7 +12,8 @@ from splashdeck.verify import setup
 
 async def run(world, command, shown):
     steps = setup.Setup(Recipe(), Git(world.repo, world.env), Path())
-    await steps.run(Supervisor(Ledger(world.home)), command, world.repo, world.env, shown.append)
+    start = ((setup.SHELL, "-c", command), world.repo, world.env)
+    await steps.run_as(Supervisor(Ledger(world.home)), command, start, shown.append)
 
 
 async def test_a_flood_of_output_keeps_its_ends_in_whole_lines(world):

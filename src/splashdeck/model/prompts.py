@@ -20,7 +20,7 @@ class Prompt(Record, frozen=True):
     preface: str = ""
     """What Splashdeck tells the agent first."""
     notes: tuple[str, ...] = ()
-    """For the preface of this prompt alone."""
+    """For this prompt alone. They follow its text, which some agents expect to come first."""
 
 
 def is_command(text: str) -> bool:

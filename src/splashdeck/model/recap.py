@@ -12,6 +12,7 @@ _CALL_CHARS = 300
 _FAILURE_CHARS = 400
 _MARK = "splashdeck-context"
 _PREFACE = re.compile(rf"<{_MARK}>.*?(</{_MARK}>\s*|\Z)", re.DOTALL)
+_POSTSCRIPT = re.compile(rf"\s?\s?<{_MARK}>\s+From Spl(?:(?!</?{_MARK}>).)*(?:</{_MARK}>\s*)?\Z", re.DOTALL)
 
 
 def preface(earlier: str, notes: Sequence[str], folder: str, left: Sequence[str]) -> str:
@@ -34,9 +35,14 @@ def moved(folder: str, left: Sequence[str]) -> str:
     )
 
 
+def postscript(notes: Sequence[str]) -> str:
+    return f"\n\n{preface('', notes, '', ()).rstrip()}" if notes else ""
+
+
 def without_prefaces(text: str) -> str:
     """The user's own words in a prompt that an agent tells again, or in a title that it has cut from one."""
-    return _PREFACE.sub("", text, count=1).lstrip() if text.lstrip().startswith(f"<{_MARK}>") else text
+    text = _PREFACE.sub("", text, count=1).lstrip() if text.lstrip().startswith(f"<{_MARK}>") else text
+    return _POSTSCRIPT.sub("", text)
 
 
 def recap(entries: Sequence[Entry], limit: int = RECAP_CHARS) -> str:

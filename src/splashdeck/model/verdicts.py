@@ -138,7 +138,7 @@ def _of_scope(facts: Facts) -> Iterator[Observation]:
     if facts.outside:
         yield Observation("failed", f"This work changes {_some(facts.outside)}, outside the paths that it may change.")
     if not facts.trials:
-        yield Observation("unverified", "No checks were named, so nothing was checked.")
+        yield Observation("unverified", "There was no check to run, so nothing was checked.")
 
 
 def _of_trial(trial: Trial, facts: Facts) -> Iterator[Observation]:

@@ -24,7 +24,7 @@ def test_two_green_branches_cannot_make_a_red_one_and_the_second_goes_back_to_it
 
     world.play(s.edit("till.py", "from shop import cost\n"))
     task = world.call("work/apply", id=calling["id"], resolve=True)
-    assert "ImportError" in world.prompts()[-1][-1]["text"]
+    assert "ImportError" in world.prompts()[-1][0]["text"]
     assert world.git("log", "-1", "--format=%T %P") == f"{task['verification']['tree']} {before[1].split()[0]}"
     assert (world.repo / "till.py").read_text() == "from shop import cost\n"
 

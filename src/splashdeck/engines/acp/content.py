@@ -9,11 +9,16 @@ from urllib.parse import quote
 from splashdeck.engines.acp.fields import Json, text
 from splashdeck.model.attachments import Upload, image_type
 from splashdeck.model.prompts import Prompt
+from splashdeck.model.recap import postscript
 
 
 def prompt_blocks(prompt: Prompt, *, embeds: bool) -> list[Json]:
     """The text goes first, where agents look for a slash command, which has no preface."""
-    words = [{"type": "text", "text": part} for part in (prompt.preface, prompt.text) if part.strip()]
+    words = [
+        {"type": "text", "text": part}
+        for part in (prompt.preface, prompt.text, postscript(prompt.notes))
+        if part.strip()
+    ]
     # Gemini silently drops an image from a prompt that also has a link or a resource.
     plain = any(image_type(upload.data) for upload in prompt.uploads)
     links = (_link_block(PurePath(path), plain) for path in prompt.links)

@@ -23,6 +23,7 @@ from splashdeck.model.changes import AbilitiesChanged, Exchanged, Noted, Said, T
 from splashdeck.model.history import Listed
 from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.model.prompts import Prompt
+from splashdeck.model.recap import postscript
 from splashdeck.model.sessions import Abilities, Source, Usage
 from splashdeck.model.turns import Stop
 from splashdeck.system.jsonrpc import METHOD_NOT_FOUND, RemoteError
@@ -115,7 +116,8 @@ class AcpEngine:
     async def prompt(self, prompt: Prompt) -> Stop:
         self._dialect.translator.reported_failure = False
         self._cursors.prompted()
-        stop = await self._dialect.prompt(prompt.preface + prompt.text, prompt_blocks(prompt, embeds=self._can.embeds))
+        words = prompt.preface + prompt.text + postscript(prompt.notes)
+        stop = await self._dialect.prompt(words, prompt_blocks(prompt, embeds=self._can.embeds))
         self._cursors.ended()
         return "provider_error" if self._dialect.translator.reported_failure else stop
 

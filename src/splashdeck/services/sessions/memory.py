@@ -93,14 +93,14 @@ class AgentMemory:
         if is_command(prompt.text):
             if memory.recap:
                 self._say("It is given a recap with your next prompt that is no command.")
-            return prompt
+            return replace(prompt, notes=())
         self._given, earlier = memory, ""
         if memory.recap:
             entries = await standing_entries(self._core.store, session)
             if earlier := recap([each for each in entries if each.id < entry]):
                 self._say("It is given a recap with this prompt: the messages, and which tools it used.")
         left = () if memory.knows_folder and not memory.recap else memory.left
-        return replace(prompt, preface=preface(earlier, (*memory.notes, *prompt.notes), session.folder, left))
+        return replace(prompt, preface=preface(earlier, memory.notes, session.folder, left))
 
     def delivered(self) -> None:
         """The agent has shown that it has the latest prompt."""

@@ -230,8 +230,10 @@ class TaskRun:
         straying = Straying(conversation, self._workspace)
         if not await conversation.link.confines(self._caller):
             await straying.begin()
+        # The stored contract, since a secret in a check is not for the agent's provider.
+        terms = terms_told(task.contract)
         entry, playing = await conversation.prompt(
-            attempts.prompt, attempts.policy, self._caller, origin=attempts.origin, notes=terms_told(self._contract)
+            attempts.prompt, attempts.policy, self._caller, origin=attempts.origin, notes=terms
         )
         self._book.put(replace(self._task, entry=entry))
         self._meter.begin_turn()
