@@ -139,9 +139,16 @@ def install_agents():
     with_node("node", "postinstall.mjs", cwd=TOOLS / "agents/node_modules/opencode-ai")
 
 
-def prepare_tests(pool):
+def prepare_python():
+    prepare_product()
     pins = [ROOT / "pyproject.toml", ROOT / "constraints.txt"]
     step("test tools", pins, VENV / "bin/pytest", lambda: install("--group", "dev"))
+
+
+def prepare_tests(pool):
+    packages, python = pool.submit(prepare_system_packages), pool.submit(prepare_python)
+    if not CONDA:
+        python.result()  # Node.js may have to come from PyPI
     prepare_node()
     # After Node.js, since two runs of conda would wait for one lock.
     compilers = pool.submit(prepare_compilers)
@@ -149,8 +156,8 @@ def prepare_tests(pool):
         step, "Jest", [RUNNER_PINS], TOOLS / "runners/node_modules", lambda: install_modules(RUNNER_PINS)
     )
     step("real agents", [AGENT_PINS], TOOLS / "agents/node_modules", install_agents)
-    compilers.result()
-    jest.result()
+    for work in (packages, python, compilers, jest):
+        work.result()
 
 
 if __name__ == "__main__":
@@ -159,9 +166,6 @@ if __name__ == "__main__":
         fcntl.flock(lock, fcntl.LOCK_EX)
         if sys.argv[1:] == ["test"]:
             with ThreadPoolExecutor() as pool:
-                packages = pool.submit(prepare_system_packages)
-                prepare_product()
                 prepare_tests(pool)
-                packages.result()
         else:
             prepare_product()

@@ -58,8 +58,10 @@ def test_a_missing_filter_program_is_named_and_leaves_no_worktree(world):
     world.commit({".gitattributes": "*.bin filter=lfs\n", "model.bin": "pointer\n"})
     world.git("config", "filter.lfs.process", "git-lfs-absent filter-process")
     world.git("config", "filter.lfs.required", "true")
-    result = world.cli("run", "Go", "--verify", "true")
-    assert (result.code, "needs git-lfs-absent" in result.err) == (3, True), result.err
+    (world.repo / "model.bin").touch()  # so that `git status` needs the filter too
+    for command in (("run", "--verify", "true"), ("exec", "--worktree")):
+        result = world.cli(*command, "Go")
+        assert (result.code, "needs git-lfs-absent" in result.err) == (3, True), result.err
     assert nothing_was_made(world)
 
 

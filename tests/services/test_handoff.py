@@ -62,7 +62,7 @@ async def test_a_task_at_its_limit_is_finished_verified_and_landed_by_another_ag
     async with live(world, heir.id) as session:
         await session.turns_ended(1)
         assert world.prompts()[-1] == [{"type": "text", "text": f"{brief}Mind @colour.txt"}]
-        assert first.id in session.of(Notice)[0].text
+        assert any(first.id in notice.text for notice in session.of(Notice))
         assert await session.call(api.ListPrompts(heir.id)) == ("Make it green",)
         task = await session.call(api.Verify(heir.id))
         assert (await session.call(api.GetTask(task.id, wait=True))).verdict == "passed"

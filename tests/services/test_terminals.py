@@ -74,6 +74,7 @@ async def test_a_terminal_is_a_real_one_and_closing_it_ends_all_that_it_started(
         await seat.type(r"stty size; printf '\342\202'; sleep 0.1; printf '\254\377.'" + "\r")
         await seat.sees("17 61\r\n€\ufffd\\.")
 
+        await seat.shows(title="bash")  # the sleep above may still be the title
         await seat.type("true | sleep 300\r")
         await seat.shows(title="sleep")
         await seat.type("\x1a")

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,6 +23,7 @@ LOCATING_VARIABLES = (
     "GIT_NAMESPACE",
 )
 _VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true", "LC_ALL": "C"}
+_MISSING_TOOL = re.compile(r"([\w.+-]+)'?: (?:command )?not found|cannot run ([\w.+-]+)|git: '([\w-]+)' is not a git")
 
 
 @dataclass(frozen=True)
@@ -89,4 +91,12 @@ class Git:
 
     def error(self, args: tuple[str, ...], reply: Reply) -> DeckError:
         verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
-        return failed(f"git {verb} failed in {self.folder}.", detail=reply.errors)
+        return missing_tool(reply.errors) or failed(f"git {verb} failed in {self.folder}.", detail=reply.errors)
+
+
+def missing_tool(errors: str) -> DeckError | None:
+    """Any command that reads a file may need its filter, even `status`."""
+    if not (found := _MISSING_TOOL.search(errors)):
+        return None
+    tool = found[1] or found[2] or f"git-{found[3]}"
+    return blocked(f"This repository needs {tool}, which was not found.", f"Install {tool}, then try again.", errors)

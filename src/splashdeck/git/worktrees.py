@@ -3,20 +3,18 @@
 import asyncio
 import contextlib
 import os
-import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from splashdeck.git.command import QUIET_OPTIONS, Git
+from splashdeck.git.command import QUIET_OPTIONS, Git, missing_tool
 from splashdeck.model.problems import DeckError, blocked
 from splashdeck.system.processes import Finished, Supervisor
 
 CHECKOUT_SECONDS = 1800
 _NAMES_AT_ONCE = 1000
 _READ_TREE = ("read-tree", "--reset", "--no-recurse-submodules")
-_MISSING_TOOL = re.compile(r"([\w.+-]+)'?: (?:command )?not found|cannot run ([\w.+-]+)|git: '([\w-]+)' is not a git")
 
 
 class Uncommitted(NamedTuple):
@@ -88,10 +86,8 @@ def delete_folder(folder: Path) -> None:
 
 
 def _setup_error(errors: str) -> DeckError:
-    if found := _MISSING_TOOL.search(errors):
-        tool = found[1] or found[2] or f"git-{found[3]}"
-        return blocked(f"This repository needs {tool} to check files out.", f"Install {tool}, then try again.", errors)
-    return blocked("Setup failed: git could not make a checkout.", "Fix what git reports, then try again.", errors)
+    hint = "Fix what git reports, then try again."
+    return missing_tool(errors) or blocked("Setup failed: git could not make a checkout.", hint, errors)
 
 
 async def add_submodules(git: Git, supervisor: Supervisor, original: Path) -> None:
