@@ -22,6 +22,12 @@
 
   const leaving = new Action();
   const needing = $derived(queue.sessions.length);
+
+  const PAGES = [
+    { page: "tasks", Icon: Kanban, label: "Tasks", about: "The board of tasks and races" },
+    { page: "library", Icon: Library, label: "Library", about: "Search all sessions" },
+    { page: "history", Icon: History, label: "Agent history", about: "Conversations that the agents keep" },
+  ] as const;
 </script>
 
 <aside aria-label="Sidebar">
@@ -66,30 +72,17 @@
         {/if}
       </span>
     </a>
-    <a
-      class="button quiet wide"
-      href="/tasks"
-      aria-current={view.route.page === "tasks" ? "page" : undefined}
-      title={withShortcut("The board of tasks and races", "tasks.open")}
-    >
-      <Kanban /> Tasks
-    </a>
-    <a
-      class="button quiet wide"
-      href="/library"
-      aria-current={view.route.page === "library" ? "page" : undefined}
-      title={withShortcut("Search all sessions", "library.open")}
-    >
-      <Library /> Library
-    </a>
-    <a
-      class="button quiet wide"
-      href="/history"
-      aria-current={view.route.page === "history" ? "page" : undefined}
-      title={withShortcut("Conversations that the agents keep", "history.open")}
-    >
-      <History /> Agent history
-    </a>
+    {#each PAGES as { page, Icon, label, about } (page)}
+      <a
+        class="button quiet wide"
+        href="/{page}"
+        aria-current={view.route.page === page ? "page" : undefined}
+        title={withShortcut(about, `${page}.open`)}
+      >
+        <Icon />
+        {label}
+      </a>
+    {/each}
   </nav>
   <ProjectList />
   <ProblemBox problem={leaving.problem} />
