@@ -1,3 +1,3 @@
 """One deck for all of a programmer's coding agents."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
