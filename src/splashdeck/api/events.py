@@ -1,6 +1,7 @@
 """What the daemon tells its clients, each as the parameters of a notification named `event`."""
 
 from splashdeck.model.base import Record
+from splashdeck.model.hosts import Remote
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.races import Race
 from splashdeck.model.sessions import Controls, Frame, Project, Session
@@ -90,6 +91,23 @@ class TerminalOutput(Record, frozen=True, tag="terminal_output"):
     """Whether to answer the queries in it, as for the cursor's place. One client does, and never for old output."""
 
 
+class HostChanged(Record, frozen=True, tag="host"):
+    """Sent to those who have listed the hosts, as are the next two. It replaces all that was known of the host."""
+
+    host: Remote
+
+
+class HostRemoved(Record, frozen=True, tag="host_removed"):
+    name: str
+
+
+class HostNews(Record, frozen=True, tag="host_news"):
+    """A change in a host's projects or sessions. A session that is no longer kept at hand is told of as deleted."""
+
+    name: str
+    event: ProjectChanged | SessionChanged | SessionDeleted
+
+
 class Heartbeat(Record, frozen=True, tag="heartbeat"):
     """Sent to a client that has asked for it."""
 
@@ -108,5 +126,8 @@ Event = (
     | Logged
     | TerminalsChanged
     | TerminalOutput
+    | HostChanged
+    | HostRemoved
+    | HostNews
     | Heartbeat
 )

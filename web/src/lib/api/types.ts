@@ -2205,6 +2205,59 @@ export interface RefreshHistory {
   id: string;
 }
 
+/** Tries the link, and saves the host only if it works. */
+export interface AddHost {
+  name: string;
+  target: string;
+  /** What starts Splashdeck there, as a line for `sh`. By default it is looked for. */
+  command?: string | null;
+}
+
+export interface Project {
+  id: string;
+  name: string;
+  folder: string;
+  /** The top of the git checkout that holds the folder, if one does. */
+  repository: string | null;
+  /** The checks last used here, to offer again. */
+  checks: string[];
+  /** It is off the lists, and known only for its sessions, which are all archived. */
+  removed: boolean;
+  /** The user added it, so any host may delegate in it. One that only a session brought here is not. */
+  added: boolean;
+}
+
+export interface Remote {
+  name: string;
+  /** What ssh is given: an alias of its config, or USER@ADDRESS. */
+  target: string;
+  state: "connected" | "connecting" | "failed" | "reconnecting";
+  /** Why it is not connected. */
+  problem: Problem | null;
+  retry_at: string | null;
+  /** The home folder there. */
+  home: string;
+  projects: Project[];
+  /** Those that are pinned, at work or in need of the user, and each project's latest. They outlast a lost link. */
+  sessions: Session[];
+}
+
+/** Opens the links. They stay open, and this client is told of each change, for as long as it is connected. */
+export interface ListHosts {
+  /** Give each link that is being opened a few seconds to come up or fail. */
+  wait?: boolean;
+}
+
+/** Closes the link. The agents there keep working. */
+export interface RemoveHost {
+  name: string;
+}
+
+/** Tries the link now, unless it is up. Fails with its problem. */
+export interface ReachHost {
+  name: string;
+}
+
 export interface OfferedHead {
   commit: string;
   branch: string;
@@ -2547,20 +2600,6 @@ export interface RunPlan {
 /** Adding a folder again gives the project that it already is. */
 export interface AddProject {
   folder: string;
-}
-
-export interface Project {
-  id: string;
-  name: string;
-  folder: string;
-  /** The top of the git checkout that holds the folder, if one does. */
-  repository: string | null;
-  /** The checks last used here, to offer again. */
-  checks: string[];
-  /** It is off the lists, and known only for its sessions, which are all archived. */
-  removed: boolean;
-  /** The user added it, so any host may delegate in it. One that only a session brought here is not. */
-  added: boolean;
 }
 
 /** Empty outside git. */
@@ -4192,6 +4231,24 @@ export interface TerminalOutput {
   answer: boolean;
 }
 
+/** Sent to those who have listed the hosts, as are the next two. It replaces all that was known of the host. */
+export interface HostChanged {
+  type: "host";
+  host: Remote;
+}
+
+export interface HostRemoved {
+  type: "host_removed";
+  name: string;
+}
+
+/** A change in a host's projects or sessions. A session that is no longer kept at hand is told of as deleted. */
+export interface HostNews {
+  type: "host_news";
+  name: string;
+  event: ProjectChanged | SessionChanged | SessionDeleted;
+}
+
 /** Sent to a client that has asked for it. */
 export interface Heartbeat {
   type: "heartbeat";
@@ -4199,7 +4256,7 @@ export interface Heartbeat {
 
 export type Entry = Message | ToolCall | Plan | Permission | Question | Notice | Unknown | TurnEnd;
 export type AgentRequest = Permission | Question;
-export type DeckEvent = ProjectChanged | SessionChanged | SessionDeleted | TaskChanged | RaceChanged | PlanChanged | PlanDeleted | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | Heartbeat;
+export type DeckEvent = ProjectChanged | SessionChanged | SessionDeleted | TaskChanged | RaceChanged | PlanChanged | PlanDeleted | ControlsChanged | Patched | FilesChanged | Logged | TerminalsChanged | TerminalOutput | HostChanged | HostRemoved | HostNews | Heartbeat;
 
 export interface Commands {
   "actions/jobs": { params: ListJobs; result: JobPage };
@@ -4275,6 +4332,10 @@ export interface Commands {
   "history/list": { params: ListHistory; result: HistoryListing };
   "history/preview": { params: PreviewHistory; result: Preview };
   "history/refresh": { params: RefreshHistory; result: Synced };
+  "hosts/add": { params: AddHost; result: Remote };
+  "hosts/list": { params: ListHosts; result: Remote[] };
+  "hosts/remove": { params: RemoveHost; result: null };
+  "hosts/retry": { params: ReachHost; result: Remote };
   "items/fetch": { params: FetchHead; result: PullHead };
   "items/prepare": { params: PrepareItem; result: PreparedItem };
   "library/export": { params: ExportSession; result: Export };
