@@ -66,7 +66,7 @@ def outside_code(markdown):
 
 def test_actionlint_passes_the_documented_workflow_and_no_script_holds_an_expression(world):
     shutil.copy(ROOT / "action.yml", world.repo)
-    workflow = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/action.md").read_text(), re.S)[1]
+    workflow = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/automation/github-action.md").read_text(), re.S)[1]
     workflow = re.sub(r"uses: \S*/splashdeck@\S*", "uses: ./", workflow)
     (folder := world.repo / ".github/workflows").mkdir(parents=True)
     (folder / "good.yml").write_text(workflow)
