@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from splashdeck.installation.updating import Environment, update, upgrade_for
+from splashdeck.installation.updating import Environment, removal_for, update, upgrade_for
 from splashdeck.model.problems import DeckError
 from tests.support.real_agents import TOOLS
 
@@ -124,3 +124,38 @@ def test_the_command_refuses_this_checkout(world):
     result = world.cli("update", "--json")
     assert result.code == 2
     assert "editable" in result.json["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "replacing", "removing"),
+    [
+        ("deb", "sudo apt install ./FILE.deb", "sudo apt remove splashdeck"),
+        ("archive", "delete {}/1 and unpack", "delete {}/1, and"),
+        ("appimage", "run the new AppImage", "its unpacked copy in {}"),
+        ("pkg", "open the new .pkg", "sudo rm -r {}/1 "),
+        ("setup", "run the new installer", "in Settings"),
+    ],
+)
+def test_a_bundle_is_never_handed_to_pip_and_says_how_it_is_replaced_and_removed(tmp_path, kind, replacing, removing):
+    (prefix := tmp_path / "1/python").mkdir(parents=True)
+    (prefix / "splashdeck-bundle").write_text(f"{kind}\n")
+    where = recorded(prefix, {"url": "file:///", "dir_info": {}})
+    with pytest.raises(DeckError) as refusal:
+        upgrade_for(where, {})
+    assert replacing.format(tmp_path) in refusal.value.problem.hint
+    assert removing.format(tmp_path) in removal_for(where)
+
+
+@pytest.mark.parametrize(
+    ("installer", "note", "removing"),
+    [
+        ("uv", "uv-receipt.toml", "uv tool uninstall splashdeck"),
+        ("uv", "pipx_metadata.json", "pipx uninstall splashdeck"),
+        ("uv", "pyvenv.cfg", "uv pip uninstall --python {}/python splashdeck"),
+        ("pip", "pyvenv.cfg", "{}/python -m pip uninstall splashdeck"),
+    ],
+)
+def test_a_wheel_is_removed_by_the_tool_that_installed_it(tmp_path, installer, note, removing):
+    (prefix := tmp_path / "splashdeck").mkdir()
+    (prefix / note).touch()
+    assert removal_for(recorded(prefix, None, installer)) == removing.format(prefix)

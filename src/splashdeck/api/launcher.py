@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Mapping
 
@@ -15,6 +14,7 @@ from splashdeck.model.problems import DeckError, Problem, failed
 from splashdeck.system import instance
 from splashdeck.system.instance import Address
 from splashdeck.system.paths import DataFolder, open_private
+from splashdeck.system.program import PYTHON
 from splashdeck.system.worker_access import require_no_worker
 
 WAIT_SECONDS = 60
@@ -23,8 +23,7 @@ WAIT_SECONDS = 60
 def daemon_command(data: DataFolder, *options: str) -> list[str]:
     require_no_worker()
     run = [f"--run={data.run}"] if data.run else []
-    # -P: a module in the user's present folder must not stand in for one of ours.
-    return [sys.executable, "-P", "-m", "splashdeck.daemon", "--data-dir", str(data.root), *run, *options]
+    return [*PYTHON, "-m", "splashdeck.daemon", "--data-dir", str(data.root), *run, *options]
 
 
 def ensure_daemon(data: DataFolder, env: Mapping[str, str] | None = None) -> Address:

@@ -25,7 +25,7 @@ def uninstall(
     purge
         Also delete the data folder, with all history. It refuses where that would lose work.
     """
-    from splashdeck.installation import purging
+    from splashdeck.installation import purging, updating
     from splashdeck.installation.connecting import Hookup
     from splashdeck.installation.machine import enter, require_user
 
@@ -49,12 +49,15 @@ def uninstall(
         # A host that could not be done still needs its receipts.
         is_purged = purge and not problems
         kept = await purging.purge(machine) if is_purged else [f"History and backups, in {machine.data.root}"]
+        removal = updating.removal_for(updating.Environment.running())
         if json:
-            output.json({"hosts": hookup.outcomes, "purged": is_purged, "kept": kept})
+            output.json({"hosts": hookup.outcomes, "purged": is_purged, "kept": kept, "removal": removal})
         else:
             out.lines([("Kept: ", "dim"), one] for one in kept if is_purged or machine.data.root.is_dir())
             if (is_changed or has_data) and not problems:
                 out.line("Done. An agent that is running keeps the server until you restart it.")
+            if not (host or problems):
+                out.line(f"To remove the program too, run `splashdeck stop`, and then: {removal}")
         for problem in problems:
             err.problem(problem)
         return exits.for_problem(problems[0]) if problems else 0

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from splashdeck.model.problems import blocked
+from splashdeck.system.program import PYTHON
 
 PROJECT = "tipjar"
 REQUEST = "Splitting a bill loses cents. Fix it."
@@ -48,7 +49,7 @@ def lay_out(root: Path) -> dict[str, str]:
     """Write it all under `root`. Returns the variables that keep the demo apart from the user's own settings."""
     if not shutil.which("git"):
         raise blocked("The demo needs git, which is not on the PATH.", "Install git 2.34 or newer.")
-    command = json.dumps([sys.executable, "-P", "-m", "splashdeck.demo.agent"], ensure_ascii=False)
+    command = json.dumps([*PYTHON, "-m", "splashdeck.demo.agent"], ensure_ascii=False)
     files = {
         **{f"{PROJECT}/{name}": text for name, text in FILES.items()},
         "config.toml": f'default_agent = "demo"\n[agents.demo]\nname = "Scripted demo agent"\ncommand = {command}\n',

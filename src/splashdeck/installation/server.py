@@ -1,6 +1,5 @@
 """How a host starts `splashdeck mcp`, and what it must give it."""
 
-import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +8,7 @@ from splashdeck.model.base import Record
 from splashdeck.model.problems import usage
 from splashdeck.services.agents.catalogue import built_in
 from splashdeck.system.paths import DataFolder, config_file
+from splashdeck.system.program import lasting_command
 
 NAME = "splashdeck"
 TOOLS = ("delegate", "review", "status", "explain", "diff", "follow_up", "cancel", "apply")
@@ -51,9 +51,7 @@ def this_server(data: DataFolder, env: Mapping[str, str]) -> Server:
             f"This Splashdeck runs from a cache ({sys.prefix}), which may be emptied at any time.",
             "Install it with `uv tool install` or `pipx install`, and run setup from there.",
         )
-    # Not resolved: a virtual environment's Python is a link to one that lacks its packages.
-    script = Path(sys.executable).with_name(NAME)
-    command = (str(script),) if os.access(script, os.X_OK) else (sys.executable, "-P", "-m", NAME)
+    command = lasting_command()
     home, on_mac = Path(env["HOME"]), sys.platform == "darwin"
     folders = {
         "SPLASHDECK_DATA_DIR": (data.root, ".local/share"),

@@ -4,6 +4,7 @@ import importlib
 import importlib.metadata
 import json
 import re
+import shlex
 import shutil
 import site
 import subprocess
@@ -16,6 +17,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import splashdeck
+from splashdeck.installation.packages import removal_of, replaced_by_hand
 from splashdeck.installation.receipts import ReceiptBook
 from splashdeck.installation.server import NAME
 from splashdeck.installation.stored import active_work
@@ -23,6 +25,7 @@ from splashdeck.model.installation import Updated
 from splashdeck.model.problems import blocked, usage
 from splashdeck.system import instance
 from splashdeck.system.paths import DataFolder
+from splashdeck.system.program import Bundle
 
 _AGAIN = "Install it again from its git URL, or from a clone: uv tool install --force git+URL"
 
@@ -54,6 +57,8 @@ class Upgrade:
 
 
 def upgrade_for(where: Environment, env: Mapping[str, str]) -> Upgrade:
+    if bundle := Bundle.around(where.prefix):
+        raise replaced_by_hand(bundle)
     found = where.distribution()
     origin = json.loads(found.read_text("direct_url.json") or "{}") if found else {}
     if not found or origin.get("dir_info", {}).get("editable"):
@@ -73,6 +78,21 @@ def upgrade_for(where: Environment, env: Mapping[str, str]) -> Upgrade:
         return Upgrade(name, source, (*install, "--reinstall-package", NAME, wanted), variables)
     forced = () if "dir_info" in origin else (*install, "--force-reinstall", "--no-deps", wanted)
     return Upgrade(name, source, (*install, "--upgrade", wanted), variables, forced)
+
+
+def removal_for(where: Environment) -> str:
+    """How the user removes the program itself."""
+    if bundle := Bundle.around(where.prefix):
+        return removal_of(bundle)
+    if not (found := where.distribution()):
+        return f"delete the checkout that holds {where.packages}"
+    if (where.prefix / "uv-receipt.toml").is_file():
+        return f"uv tool uninstall {where.prefix.name}"
+    if (where.prefix / "pipx_metadata.json").is_file():
+        return f"pipx uninstall {where.prefix.name}"
+    python, installer = shlex.quote(str(where.python)), (found.read_text("INSTALLER") or "").strip()
+    commands = {"uv": f"uv pip uninstall --python {python} {NAME}", "pip": f"{python} -m pip uninstall {NAME}"}
+    return commands.get(installer, f"use {installer or 'the tool that installed it'}")
 
 
 def require_rest(data: DataFolder) -> None:

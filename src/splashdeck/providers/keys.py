@@ -5,7 +5,6 @@ import fcntl
 import os
 import re
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -16,6 +15,7 @@ from splashdeck.model.base import Record
 from splashdeck.model.problems import DeckError, blocked, usage
 from splashdeck.providers.provider import Provider
 from splashdeck.system.paths import open_private
+from splashdeck.system.program import PYTHON
 
 UNLOCK_SECONDS = 90
 MAX_KEY = 8192
@@ -103,7 +103,7 @@ def _ask(provider: Provider, verb: str, secret: str = "") -> str | None:
     request = {"verb": verb, "name": f"{provider.id} {provider.base_url}", "secret": secret}
     try:
         done = subprocess.run(
-            [sys.executable, "-E", "-P", str(Path(__file__).with_name("keyring_process.py"))],
+            [*PYTHON, "-E", str(Path(__file__).with_name("keyring_process.py"))],
             input=msgspec.json.encode(request),
             capture_output=True,
             env=provider.env,

@@ -6,7 +6,6 @@ import json
 import os
 import re
 import signal
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
@@ -22,10 +21,11 @@ from splashdeck.agent.tools.globs import matcher
 from splashdeck.agent.tools.text import Text
 from splashdeck.git.command import Git
 from splashdeck.git.listing import paths_in
+from splashdeck.system.program import PYTHON
 
 SEARCH_SECONDS = 15
 _MOST_NESTED = 50
-_SEARCHER = (sys.executable, "-E", "-P", "-m", "splashdeck.agent.tools.searcher")
+_SEARCHER = (*PYTHON, "-E", "-m", "splashdeck.agent.tools.searcher")
 _BARE = {
     name: value for name, value in os.environ.items() if name.startswith(("LANG", "LC_", "LD_LIBRARY_PATH", "HOME"))
 }

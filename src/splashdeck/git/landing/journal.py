@@ -8,7 +8,6 @@ import asyncio
 import contextlib
 import fcntl
 import os
-import sys
 import time
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
@@ -29,6 +28,7 @@ from splashdeck.model.base import Record, new_id
 from splashdeck.model.landings import Refused
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.system.instance import try_lock
+from splashdeck.system.program import PYTHON
 
 _MOVE = "splashdeck-move-"
 _WAIT_SECONDS = 30
@@ -63,7 +63,7 @@ class Journal:
     async def begun(cls, git: Git, move: Move) -> AsyncIterator["Journal"]:
         """If the daemon dies meanwhile, a small process that waits for just that settles the move at once."""
         folder = await common_folder(git) / f"{_MOVE}{new_id()}"
-        settler = (sys.executable, "-P", "-m", "splashdeck.git.landing", str(folder))
+        settler = (*PYTHON, "-m", "splashdeck.git.landing", str(folder))
         guardian = await asyncio.create_subprocess_exec(
             *("/bin/sh", "-c", 'read -r _ || exec "$@"', "sh", *settler),
             stdin=PIPE,

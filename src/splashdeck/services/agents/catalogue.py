@@ -3,7 +3,6 @@
 import difflib
 import functools
 import re
-import sys
 import tomllib
 from pathlib import Path
 
@@ -14,13 +13,14 @@ from splashdeck.model.agents import BUILTIN, Agent
 from splashdeck.model.problems import usage
 from splashdeck.model.settings import full_access
 from splashdeck.system.config import Config
+from splashdeck.system.program import PYTHON
 
 
 @functools.cache
 def built_in() -> dict[str, Agent]:
     tables = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text(encoding="utf-8"))
     # Neither the project's modules nor the PYTHONPATH meant for them may stand in for ours.
-    tables[BUILTIN]["command"] = (sys.executable, "-E", "-P", "-m", "splashdeck.agent")
+    tables[BUILTIN]["command"] = (*PYTHON, "-E", "-m", "splashdeck.agent")
     return {id: msgspec.convert({"id": id, **table}, Agent) for id, table in tables.items()}
 
 
