@@ -10,6 +10,7 @@ from websockets.sync.client import connect
 
 from splashdeck import __version__
 from splashdeck.daemon.routes import routes
+from tests.support.world import wait_until
 
 
 class Site:
@@ -32,11 +33,20 @@ class Site:
     def cookie(self):
         return self.login().headers["set-cookie"].partition(";")[0]
 
-    def call(self, method, params, host=None, **headers):
-        """The reply, or the status that refused the WebSocket. `host` is only ever a header."""
+    def key(self):
+        return self.login().text
+
+    def connect(self, host=None, keys=None, **headers):
+        """`host` is only ever a header. It offers the right key, unless given others."""
+        offered = ["splashdeck", *([self.key()] if keys is None else keys)]
         ours = socket.create_connection(("127.0.0.1", self.port))
+        address = f"ws://{host or f'127.0.0.1:{self.port}'}/api"
+        return connect(address, sock=ours, additional_headers=headers, subprotocols=offered)
+
+    def call(self, method, params, **headers):
+        """The reply, or the status that refused the WebSocket."""
         try:
-            with connect(f"ws://{host or f'127.0.0.1:{self.port}'}/api", sock=ours, additional_headers=headers) as api:
+            with self.connect(**headers) as api:
                 api.send(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
                 return json.loads(api.recv())
         except InvalidStatus as refusal:
@@ -89,13 +99,62 @@ def test_a_websocket_from_another_origin_is_refused_despite_a_valid_cookie(site)
     assert not site.admits(Cookie=cookie)
 
 
+def test_the_cookie_that_other_ports_are_sent_opens_nothing_without_the_pages_key(site):
+    cookie, key = site.cookie(), site.key()
+    for keys in ([], ["0" * 64], [cookie.partition("=")[2]]):
+        assert not site.admits(Cookie=cookie, Origin=site.origin, keys=keys)
+        assert site.request("/auth", Cookie=cookie, **{"Splashdeck-Keys": ",".join(keys)}).status == 401
+    assert not site.admits(Origin=site.origin, keys=[key])
+    assert site.admits(Cookie=cookie, Origin=site.origin, keys=["0" * 64, key])
+    for path in ("/", "/login", "/login?code=x", "/auth"):
+        answer = site.request(path, Cookie=cookie)
+        assert key not in f"{answer.headers}{answer.text}"
+
+
+def test_an_allowed_origin_is_served_exactly_and_with_a_secure_cookie(world):
+    world.configure('[daemon]\nallowed_origins = ["https://Deck.invalid/"]')
+    running = world.start("serve", "--port", "0", "--allow-origin", "https://other.invalid:8443")
+    wait_until(world.data.address.exists)
+    site = Site(world)
+    cookie = site.cookie()
+    assert "Secure" not in site.login().headers["set-cookie"]
+    for host in ("deck.invalid", "other.invalid:8443"):
+        link = urlsplit(world.cli("web", "--origin", f"https://{host}").out.strip())
+        first, second = (site.request(f"{link.path}?{link.query}", Host=host) for _ in range(2))
+        assert (link.netloc, first.headers["location"]) == (host, f"/#key={site.key()}")
+        assert ("Secure" in first.headers["set-cookie"], "set-cookie" in second.headers) == (True, False)
+        assert site.admits(host=host, Origin=f"https://{host}", Cookie=cookie)
+    assert world.call("projects/list") == []
+    assert (
+        site.request("/tasks/", Host="deck.invalid", Cookie=cookie).headers["location"] == "https://deck.invalid/tasks"
+    )
+
+    for host, origin in (
+        ("deck.invalid", "http://deck.invalid"),
+        ("deck.invalid", "https://other.invalid:8443"),
+        ("deck.invalid:8443", "https://deck.invalid:8443"),
+        ("sub.deck.invalid", "https://sub.deck.invalid"),
+        (f"127.0.0.1:{site.port}", "https://deck.invalid"),
+    ):
+        assert not site.admits(host=host, Origin=origin, Cookie=cookie)
+    refused = world.cli("web", "--origin", "https://third.invalid")
+    assert (refused.code, "allowed_origins" in refused.err, refused.out) == (2, True, "")
+    world.cli("stop")
+    world.finish(running)
+
+
+def test_an_unsafe_origin_keeps_the_daemon_from_starting(world):
+    world.config.write_text('[daemon]\nallowed_origins = ["http://deck.invalid"]\n')
+    result = world.cli("serve", "--port", "0")
+    assert (result.code, "line 2: The origin 'http://deck.invalid' is plain HTTP" in result.err) == (2, True)
+
+
 def test_no_terminal_starts_for_another_origin(world, site):
     session = world.call("sessions/create", folder=str(world.repo))["id"]
     opening = {"session": session, "size": {"columns": 80, "rows": 24}}
 
     def open_terminal(origin):
-        headers = {"Cookie": site.cookie(), "Origin": origin}
-        with connect(f"ws://127.0.0.1:{site.port}/api", additional_headers=headers) as api:
+        with site.connect(Cookie=site.cookie(), Origin=origin) as api:
             for method, params in (("hello", {"version": __version__}), ("terminals/open", opening)):
                 api.send(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
                 next(message for message in map(json.loads, api) if "id" in message)
@@ -131,13 +190,13 @@ def test_web_opens_a_link_that_signs_in_once(world, site):
 
 
 def test_a_restart_keeps_browsers_signed_in_and_a_new_token_signs_them_out(world, site):
-    cookie = site.cookie()
+    cookie, key = site.cookie(), {"Splashdeck-Keys": site.key()}
     world.cli("stop")
-    assert Site(world).request("/auth", Cookie=cookie).status == 204
+    assert Site(world).request("/auth", Cookie=cookie, **key).status == 204
     world.cli("stop")
     world.data.token.unlink()
     rotated = Site(world)
-    assert (rotated.request("/auth", Cookie=cookie).status, rotated.login(site.token).status) == (401, 401)
+    assert (rotated.request("/auth", Cookie=cookie, **key).status, rotated.login(site.token).status) == (401, 401)
     assert rotated.cookie().partition("=")[0] != cookie.partition("=")[0]
 
 

@@ -1,13 +1,13 @@
 from playwright.sync_api import expect
 
-from tests.web.browser import UNAUTHORIZED
+from tests.web.browser import UNAUTHORIZED, UNREACHABLE
 
 
 def test_a_link_signs_in_once_and_lands_on_its_project(tab, world):
     link = world.cli("web", world.repo, "--no-open").out.strip()
     tab.page.goto(link)
     expect(tab.page.get_by_role("main")).to_contain_text("shop")
-    assert "?project=" in tab.page.url
+    assert ("?project=" in tab.page.url, "#" in tab.page.url) == (True, False)
 
     other = tab.page.context.new_page()
     other.goto(tab.page.url)
@@ -38,6 +38,13 @@ def test_a_wrong_token_is_refused_and_the_right_one_leads_only_to_this_server(ta
     tab.enter_token()
     expect(tab.page.get_by_role("heading", name="Add your first project")).to_be_visible()
     assert tab.page.url == f"{world.daemon().url}/"
+
+    # The cookie alone, as a browser has it that signed in before there were keys.
+    tab.allow_errors(UNREACHABLE)
+    tab.page.evaluate("localStorage.clear()")
+    tab.go("/tasks")
+    tab.enter_token()
+    expect(tab.page.get_by_role("heading", name="No tasks yet")).to_be_visible()
 
 
 def test_the_theme_is_the_servers_until_the_user_chooses(tab, world):

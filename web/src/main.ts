@@ -6,6 +6,7 @@ import "./styles/controls.css";
 import "./styles/prose.css";
 import "./styles/code.css";
 import { mount } from "svelte";
+import { takeKey } from "./lib/api/auth";
 import { guardComposition } from "./lib/keys/composition";
 import { deck } from "./lib/state/deck.svelte";
 import { theme } from "./lib/state/theme.svelte";
@@ -14,6 +15,7 @@ import { fitAboveKeyboard } from "./shell/screen";
 import Workbench from "./shell/Workbench.svelte";
 
 const signingIn = location.pathname === "/login";
+takeKey();
 // First, so that the connection opens while the page is built.
 if (!signingIn) deck.connect();
 theme.apply();

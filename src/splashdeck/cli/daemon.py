@@ -7,6 +7,9 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands import DEFAULT_PORT
@@ -23,7 +26,13 @@ from splashdeck.system.paths import DataFolder, full_path
 
 
 def web(
-    path: Path | None = None, /, *, no_open: bool = False, no_history: NoHistory = False, json: Json = False
+    path: Path | None = None,
+    /,
+    *,
+    no_open: bool = False,
+    origin: str | None = None,
+    no_history: NoHistory = False,
+    json: Json = False,
 ) -> int:
     """Open the workbench in a browser, signed in.
 
@@ -33,14 +42,19 @@ def web(
         A folder to add as a project; by default the present one.
     no_open
         Only print the link.
+    origin
+        Print a link and its QR code for another device, which reaches the workbench at this address. Adds a project
+        only if you name one.
     """
 
     async def work(client: Client) -> None:
-        project = await client.call(AddProject(full_path(path or Path())))
-        link = await client.call(CreateLoginLink(f"/?project={project.id}"))
+        project = None if origin and not path else await client.call(AddProject(full_path(path or Path())))
+        link = await client.call(CreateLoginLink(f"/?project={project.id}" if project else "/", origin))
         if json:
-            output.json({"url": link, "project": project.id})
-        show_link(link, err if json else out, open=not no_open)
+            output.json({"url": link, "project": project and project.id})
+        if origin:
+            err.qr_code(link)
+        show_link(link, err if json else out, open=not no_open and not origin)
         if no_history:
             await _stay(client)
 
@@ -72,6 +86,7 @@ def serve(
     *paths: Path,
     port: int | None = None,
     name: str | None = None,
+    allow_origin: Annotated[list[str] | None, Parameter(negative=())] = None,
     data_dir: Path | None = None,
     no_history: NoHistory = False,
 ) -> int:
@@ -85,12 +100,15 @@ def serve(
         The port on 127.0.0.1; by default 4780. 0 takes any free one, as --no-history does by default.
     name
         What the workbench calls this server; by default the host's name.
+    allow_origin
+        The https:// address of your proxy in front of it, besides those in `[daemon] allowed_origins`. May be repeated.
     data_dir
         The data folder.
     """
     data = DataFolder(DataFolder.find(data_dir).root, new_id() if no_history else None)
     port = (0 if no_history else DEFAULT_PORT) if port is None else port
     options = [f"--port={port}", *([f"--name={name}"] if name else []), *map(full_path, paths)]
+    options += [f"--allow-origin={origin}" for origin in allow_origin or ()]
     os.execv(sys.executable, daemon_command(data, *options))
 
 

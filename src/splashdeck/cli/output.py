@@ -64,6 +64,16 @@ class Printer:
     def block(self, text: str, gutter: str = "    ", style: Style = "dim", *, last: int = 0) -> None:
         self.lines(block(text, gutter, style, last=last))
 
+    def qr_code(self, text: str) -> None:
+        """Only on a terminal with colours, since a camera needs black on white whatever its theme."""
+        if self._colour:
+            import segno
+
+            self.end_line()
+            for row in segno.make_qr(text).matrix_iter(border=2):
+                self._stream.write("".join(f"\x1b[48;5;{16 if dark else 231}m  " for dark in row) + "\x1b[0m\n")
+            self._stream.flush()
+
     def patch(self, text: str, gutter: str = "") -> None:
         styles: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan"}
         for line in text.removesuffix("\n").split("\n") if text else ():

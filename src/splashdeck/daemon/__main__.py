@@ -22,6 +22,7 @@ from splashdeck.daemon import single_run
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.log import SafeFormatter, is_worth_logging
 from splashdeck.daemon.memory import import_uvicorn
+from splashdeck.daemon.origins import allowed_origins
 from splashdeck.model import exits
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.system import instance
@@ -63,6 +64,7 @@ async def _serve(data: DataFolder, options: argparse.Namespace) -> None:
     deck = await Deck.open(data, redactor, listener.getsockname()[1])
     formatter.wordless = no_history = deck.core.store.database.path is None
     try:
+        origins = allowed_origins(deck.core.environments.config(None), options.allow_origin)
         await single_run.clear_killed_runs(deck)
         deck.watch_pulls()
         for folder in options.folders:
@@ -70,7 +72,7 @@ async def _serve(data: DataFolder, options: argparse.Namespace) -> None:
         leaves = options.on_demand and not tied
         idle = deck.core.environments.config(None).settings.daemon.idle_seconds if leaves else None
         name = options.name or socket.gethostname()
-        await Server(deck, listener, name=name, idle_seconds=idle, on_ready=ready).serve([listener])
+        await Server(deck, listener, name=name, origins=origins, idle_seconds=idle, on_ready=ready).serve([listener])
     finally:
         if no_history:
             single_run.tell_what_is_kept(deck)
@@ -83,6 +85,7 @@ def main() -> int:
     parser.add_argument("--data-dir", type=Path, required=True)
     parser.add_argument("--port", type=int)
     parser.add_argument("--name")
+    parser.add_argument("--allow-origin", action="append", default=[])
     parser.add_argument("--on-demand", action="store_true")
     parser.add_argument("--run", help="keep no history, and stand beside the data folder's own daemon")
     options = parser.parse_args()

@@ -1,6 +1,5 @@
 """The checks that every request passes before it reaches a route."""
 
-import re
 from urllib.parse import quote
 
 from starlette.requests import HTTPConnection
@@ -8,12 +7,17 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from splashdeck.daemon.signin import SignIn
+from splashdeck.model.origins import origin_at
 from splashdeck.services.submissions.desks import Desks
 from splashdeck.services.worker_tokens import WorkerTokens
 from splashdeck.system import submit_relay
 
-# Any port, since an SSH tunnel may use another. Never any other name: after DNS rebinding, Origin equals Host too.
-_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?")
+_PROTOCOL = "splashdeck"
+"""A page can set no header on a WebSocket, so it offers its keys as further protocols after this one."""
+_UNKNOWN_HOST = (
+    "Splashdeck answers only at 127.0.0.1, localhost and the origins that you allow. "
+    "Name this one in allowed_origins under [daemon], or with `splashdeck serve --allow-origin`."
+)
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -44,6 +48,8 @@ class Guard:
                 lasting = message["status"] == 200 and scope["path"].startswith("/assets/")
                 caching = (b"cache-control", _FOR_GOOD if lasting else b"no-store")
                 message["headers"] = [*message["headers"], *_HEADERS, caching]
+            elif message["type"] == "websocket.accept" and _PROTOCOL in scope["subprotocols"]:
+                message["subprotocol"] = _PROTOCOL
             await send(message)
 
         refusal = self._refusal(HTTPConnection(scope))
@@ -54,11 +60,15 @@ class Guard:
 
     def _refusal(self, request: HTTPConnection) -> Response | None:
         host, origin, path = request.headers.get("host", ""), request.headers.get("origin"), request.scope["path"]
-        if not _LOOPBACK.fullmatch(host):
-            return PlainTextResponse("Splashdeck answers only at 127.0.0.1 or localhost.", 403)
-        if origin not in (None, f"http://{host}"):
-            return PlainTextResponse("Another site cannot use Splashdeck.", 403)
+        if not (ours := origin_at(host, self._sign_in.origins)):
+            return PlainTextResponse(_UNKNOWN_HOST, 403)
+        if origin not in (None, ours):
+            advice = " A proxy must pass on the browser's Host header, with its port, and its origin must be allowed."
+            return PlainTextResponse(f"Another site cannot use Splashdeck.{advice}", 403)
         is_http = request.scope["type"] == "http"
+        if is_http and ours.startswith("https:"):
+            # For the cookie and for redirects. No forwarded header is believed.
+            request.scope["scheme"] = "https"
         if is_http and (path == "/login" or path.startswith("/assets/")):
             return None
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -71,8 +81,17 @@ class Guard:
             request.scope["desk"] = desk
             return None
         # A browser always names the origin of a WebSocket.
-        if (is_http or origin) and self._sign_in.is_cookie(request.cookies.get(self._sign_in.cookie_name, "")):
+        if (is_http or origin) and self._is_browser_signed_in(request):
             return None
         if "text/html" in request.headers.get("accept", ""):
             return RedirectResponse(f"/login?next={quote(path)}", 303)
         return PlainTextResponse("Sign in at /login.", 401)
+
+    def _is_browser_signed_in(self, request: HTTPConnection) -> bool:
+        if not self._sign_in.is_cookie(request.cookies.get(self._sign_in.cookie_name, "")):
+            return False
+        # A page or a picture is fetched with the cookie alone. Neither acts, and only the API tells a picture's id.
+        if request.scope.get("method") in ("GET", "HEAD") and request.scope["path"] != "/auth":
+            return True
+        keys = request.scope.get("subprotocols") or request.headers.get("splashdeck-keys", "").split(",")
+        return any(map(self._sign_in.is_key, keys))

@@ -41,9 +41,9 @@ async def not_found(request: Request, error: Exception) -> Response:
 
 
 def routes(sign_in: SignIn, api: Callable[[WebSocket], Awaitable[None]]) -> list[BaseRoute]:
-    def signed_in(path: str) -> Response:
-        response = RedirectResponse(path, 303)
-        response.set_cookie(sign_in.cookie_name, sign_in.cookie, COOKIE_SECONDS, httponly=True, samesite="strict")
+    def with_cookie(request: Request, response: Response, value: str, seconds: int = COOKIE_SECONDS) -> Response:
+        secure = request.scope["scheme"] == "https"
+        response.set_cookie(sign_in.cookie_name, value, seconds, secure=secure, httponly=True, samesite="strict")
         return response
 
     async def page(request: Request) -> Response:
@@ -52,8 +52,10 @@ def routes(sign_in: SignIn, api: Callable[[WebSocket], Awaitable[None]]) -> list
     async def login_page(request: Request) -> Response:
         if (code := request.query_params.get("code")) is None:
             return await page(request)
-        path = sign_in.redeem(code)
-        return signed_in(path) if path else RedirectResponse("/login?expired=1", 303)
+        if not (path := sign_in.redeem(code)):
+            return RedirectResponse("/login?expired=1", 303)
+        # A browser sends a fragment to no server. The page takes it out of the address.
+        return with_cookie(request, RedirectResponse(f"{path}#key={sign_in.key}", 303), sign_in.cookie)
 
     async def login(request: Request) -> Response:
         body = b""
@@ -61,13 +63,11 @@ def routes(sign_in: SignIn, api: Callable[[WebSocket], Awaitable[None]]) -> list
             if len(body := body + chunk) > _FORM_BYTES:
                 return PlainTextResponse("That is too long to be the token.", 413)
         if sign_in.is_token(parse_qs(body.decode(errors="replace")).get("token", [""])[0]):
-            return signed_in("/")
+            return with_cookie(request, PlainTextResponse(sign_in.key), sign_in.cookie)
         return PlainTextResponse("That is not this server's token.", 401)
 
     async def logout(request: Request) -> Response:
-        response = Response(status_code=204)
-        response.delete_cookie(sign_in.cookie_name, httponly=True, samesite="strict")
-        return response
+        return with_cookie(request, Response(status_code=204), "", 0)
 
     async def auth(request: Request) -> Response:
         """Lets the page tell being signed out from being offline, which a failed WebSocket does not."""

@@ -48,6 +48,7 @@ class Server(uvicorn.Server):
         listener: socket.socket,
         *,
         name: str,
+        origins: frozenset[str],
         idle_seconds: float | None,
         on_ready: Callable[[Address], None],
     ) -> None:
@@ -59,8 +60,8 @@ class Server(uvicorn.Server):
         self._trimmer = Trimmer()
         self._clients = 0
         self._leave = asyncio.Event()
-        sign_in = SignIn(deck.core.data)
-        deck.core.redactor.learn({"TOKEN": sign_in.token, "COOKIE_SECRET": sign_in.cookie})
+        sign_in = SignIn(deck.core.data, origins)
+        deck.core.redactor.learn({"TOKEN": sign_in.token, "COOKIE_SECRET": sign_in.cookie, "PAGE_KEY": sign_in.key})
         self._host = Host(name, self._address.url, sign_in, new_id())
         self._handlers = Handlers(deck)
         app = Starlette(

@@ -1,4 +1,4 @@
-"""Who may use the daemon: the token, the cookie that stands for it, and one-time codes."""
+"""Who may use the daemon: the token, the cookie and the key that together stand for it, and one-time codes."""
 
 import hashlib
 import hmac
@@ -15,7 +15,9 @@ COOKIE_SECONDS = 30 * 24 * 3600
 
 
 class SignIn:
-    def __init__(self, data: DataFolder) -> None:
+    def __init__(self, data: DataFolder, origins: frozenset[str] = frozenset()) -> None:
+        self.origins = origins
+        """Where a browser may sign in, besides loopback."""
         with os.fdopen(open_private(data.token, os.O_RDONLY), "rb") as file:
             token = file.read(1024).strip()
         if not token:
@@ -24,10 +26,12 @@ class SignIn:
         if not re.fullmatch(rb"[!-~]{32,512}", token):
             raise usage(f"{data.token} does not hold a token of 32 characters or more.", "Remove it to get a new one.")
         self.token = token.decode()
-        # Browsers share cookies among all ports of a host, so each server's has a name of its own. Both parts
+        # Browsers share cookies among all ports of a host, so each server's has a name of its own. All parts
         # derive from the token: a restart keeps browsers signed in, and a new token signs them all out.
         self.cookie_name = f"splashdeck_{self._derive('name')[:12]}"
         self.cookie = self._derive("cookie")
+        self.key = self._derive("key")
+        """Kept in the page's storage, which no other port can read, so the cookie alone runs nothing."""
         self._codes: dict[str, tuple[float, str]] = {}
 
     def is_token(self, given: str) -> bool:
@@ -35,6 +39,9 @@ class SignIn:
 
     def is_cookie(self, given: str) -> bool:
         return hmac.compare_digest(given.encode(), self.cookie.encode())
+
+    def is_key(self, given: str) -> bool:
+        return hmac.compare_digest(given.strip().encode(), self.key.encode())
 
     def new_code(self, path: str) -> str:
         """A code that signs one browser in, and leads to `path`."""

@@ -21,6 +21,7 @@ class History(Record, frozen=True):
 
 class DaemonSettings(Record, frozen=True):
     idle_seconds: Annotated[float, Meta(gt=0)] = 300
+    allowed_origins: tuple[str, ...] = ()
 
 
 class TaskSettings(Record, frozen=True):

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { destination, signIn } from "../lib/api/auth";
+  import { signIn } from "../lib/api/auth";
   import { failed } from "../lib/api/problems";
   import { Action } from "../lib/state/action.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -7,20 +7,18 @@
   import Ticked from "../ui/Ticked.svelte";
 
   const query = new URLSearchParams(location.search);
+  const web = location.protocol === "https:" ? `splashdeck web --origin ${location.origin}` : "splashdeck web";
   const action = new Action();
   let token = $state("");
 
   if (query.has("expired")) {
-    const hint = "Run `splashdeck web` for a new one, or use the token.";
+    const hint = `Run \`${web}\` for a new one, or use the token.`;
     action.problem = failed("That sign-in link has expired or was already used.", hint).problem;
   }
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    void action.run(async () => {
-      await signIn(token);
-      location.replace(destination(query.get("next"), location.origin));
-    });
+    void action.run(() => signIn(token, query.get("next")));
   }
 </script>
 
@@ -46,7 +44,7 @@
     </form>
     <p class="faint">
       <Ticked
-        text="The token is in the file `server.token` in the server's data folder. On that machine, `splashdeck web` signs you in without it."
+        text="The token is in the file `server.token` in the server's data folder. On that machine, `{web}` signs you in without it."
       />
     </p>
   </Splash>

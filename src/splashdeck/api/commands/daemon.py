@@ -57,6 +57,8 @@ class CreateLoginLink(Command[str], frozen=True):
 
     method = "daemon/login_link"
     path: str = "/"
+    origin: str | None = None
+    """Where that browser reaches the daemon, if not at its own address: an allowed origin, or a tunnel on loopback."""
 
 
 class Diagnose(Command[Diagnosis], frozen=True):

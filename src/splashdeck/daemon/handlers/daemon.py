@@ -13,6 +13,7 @@ from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
 from splashdeck.model.agents import Diagnosis
 from splashdeck.model.delegations import Start
+from splashdeck.model.origins import exact_origin
 from splashdeck.model.problems import DeckError, usage, version_mismatch
 from splashdeck.model.settings import Theme
 from splashdeck.services.doctor import diagnose
@@ -55,7 +56,13 @@ async def keep_beating(deck: Deck, command: api.KeepBeating, caller: Caller) -> 
 
 @handles
 async def login_link(deck: Deck, command: api.CreateLoginLink, caller: Caller) -> str:
-    return f"{caller.host.url}/login?code={caller.host.sign_in.new_code(command.path)}"
+    sign_in, origin = caller.host.sign_in, exact_origin(command.origin or caller.host.url)
+    if origin.startswith("https:") and origin not in sign_in.origins:
+        raise usage(
+            f"The daemon does not allow {origin}. It allows {', '.join(sorted(sign_in.origins)) or 'only loopback'}.",
+            "Add it to allowed_origins under [daemon] in config.toml, then run `splashdeck stop` and start it again.",
+        )
+    return f"{origin}/login?code={sign_in.new_code(command.path)}"
 
 
 @handles

@@ -4,18 +4,45 @@ import { failed } from "./problems";
 /** Storage keys that begin with this hold the user's words, and go at sign-out. The others are preferences. */
 const PRIVATE = "splashdeck.private.";
 
+const KEYS = `${PRIVATE}keys`;
+/** One address may lead to several servers in turn, as a tunnel does. */
+const MOST_KEYS = 8;
+
+let justGiven: string[] = [];
 let otherTabs: BroadcastChannel | undefined;
 
 export type Access = "signed_in" | "signed_out" | "unreachable";
 
+/** The API needs a key as well as the cookie, which browsers also send to every other port of this host. */
+export function keys(): string[] {
+  const stored = localStorage.getItem(KEYS)?.match(/[0-9a-f]{64}/g) ?? [];
+  return [...new Set([...justGiven, ...stored])].slice(0, MOST_KEYS);
+}
+
+/** Moves the key that a sign-in has put in the address into storage. */
+export function takeKey(): void {
+  const key = /^#key=([0-9a-f]{64})$/.exec(location.hash)?.[1];
+  if (!key) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  justGiven = [key];
+  try {
+    localStorage.setItem(KEYS, keys().join());
+  } catch {
+    // The store is full, so the sign-in lasts as long as this page.
+  }
+}
+
+const headers = () => ({ "splashdeck-keys": keys().join() });
+
 export async function checkAccess(signal: AbortSignal): Promise<Access> {
-  const response = await fetch("/auth", { cache: "no-store", signal }).catch(() => null);
+  const response = await fetch("/auth", { cache: "no-store", headers: headers(), signal }).catch(() => null);
   if (response?.status === 401) return "signed_out";
   return response?.ok ? "signed_in" : "unreachable";
 }
 
-export async function signIn(token: string): Promise<void> {
-  await post("/login", { token: token.trim() });
+export async function signIn(token: string, next: string | null): Promise<void> {
+  const key = await post("/login", { token: token.trim() });
+  location.replace(Object.assign(new URL(destination(next, location.origin)), { hash: `key=${key}` }));
 }
 
 export async function signOut(): Promise<void> {
@@ -43,17 +70,16 @@ function forget(): void {
   }
 }
 
-async function post(path: string, fields: Record<string, string>): Promise<void> {
-  const request = { method: "POST", body: new URLSearchParams(fields), redirect: "manual" } as const;
+async function post(path: string, fields: Record<string, string>): Promise<string> {
+  const request = { method: "POST", body: new URLSearchParams(fields), headers: headers() };
   const response = await fetch(path, request).catch(() => {
     throw failed("Splashdeck cannot be reached.", "Start it with `splashdeck web`, or check your tunnel.");
   });
   if (response.status === 401) {
     throw failed("That is not this server's token.", "Copy the whole content of `server.token` and try again.");
   }
-  if (!response.ok && response.type !== "opaqueredirect") {
-    throw failed(`The server answered with status ${response.status}.`, await response.text());
-  }
+  if (!response.ok) throw failed(`The server answered with status ${response.status}.`, await response.text());
+  return response.text();
 }
 
 /** Where to go after signing in: `next` if it is a path on this server, and home otherwise. */

@@ -1,5 +1,5 @@
 // JSON-RPC over the WebSocket. It reconnects by itself, and never sends a command twice.
-import { checkAccess } from "./auth";
+import { checkAccess, keys } from "./auth";
 import { DeckError, failed, problemOf } from "./problems";
 import {
   MAX_REQUEST_BYTES,
@@ -98,7 +98,7 @@ export class Client {
   }
 
   #open(attempt: AbortSignal): void {
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api`);
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api`, ["splashdeck", ...keys()]);
     let parts = "";
     socket.onopen = () => void this.#greet(socket);
     socket.onclose = () => this.#lost();

@@ -778,6 +778,8 @@ export interface KeepBeating {
 /** An address that signs a browser in, once, and then shows `path`. */
 export interface CreateLoginLink {
   path?: string;
+  /** Where that browser reaches the daemon, if not at its own address: an allowed origin, or a tunnel on loopback. */
+  origin?: string | null;
 }
 
 /** Lands work that has passed, and no other. */
