@@ -6,9 +6,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from splashdeck.model.problems import DeckError
 from splashdeck.model.transcript import Message, TurnEnd
-from splashdeck.store import database
 from splashdeck.store.database import Database
 from tests.support import steps as s
 from tests.support.commands import api
@@ -56,16 +54,3 @@ def test_a_truncated_database_is_kept_and_named(world, keep):
     result = world.cli("sessions", "list")
     assert (result.code, f"{world.data.database} is damaged" in result.err) == (1, True), result.err
     assert world.data.database.read_bytes() == damaged
-
-
-async def test_a_migration_is_applied_whole_or_not_at_all_and_a_newer_file_is_refused(tmp_path, monkeypatch):
-    path, released = tmp_path / "a.db", database.MIGRATIONS
-    await Database(path).close()
-    monkeypatch.setattr(database, "MIGRATIONS", (*released, "CREATE TABLE extra (a); NONSENSE"))
-    with pytest.raises(DeckError):
-        Database(path)
-    monkeypatch.setattr(database, "MIGRATIONS", (*released, "CREATE TABLE extra (a)"))
-    await Database(path).close()
-    monkeypatch.undo()
-    with pytest.raises(DeckError, match="newer Splashdeck"):
-        Database(path)

@@ -1,6 +1,7 @@
 """Each `written_by_*.sql` is a dump of a database that the release itself made.
 
 A `.files.jsonl` beside it lists the rest of that data folder, and the repository, with `/srv/world` for their place.
+From 0.3.0 on, `sampling.py` writes both.
 """
 
 import base64
@@ -14,12 +15,24 @@ from pathlib import Path
 
 import pytest
 
+from splashdeck import __version__
+from splashdeck.agent.memory.store import memory_file
+from splashdeck.store.upgrading import backup_of
+from tests.store import sampling
 from tests.support import steps as s
+from tests.support.hub.pulls import Hosted
+from tests.support.scripted_model import Step
 from tests.support.world import wait_until
+
+THIS_RELEASE = f"{__version__.rpartition('.')[0]}.0"
+SAMPLED = sorted({"0.3.0", "0.4.0", THIS_RELEASE})
 
 
 def written_by(world, name):
-    return Path(__file__).with_name(f"written_by_{name}").read_text().replace("/srv/world", str(world.root))
+    text = (sampling.HERE / f"written_by_{name}").read_text()
+    for stand_in, folder in sampling.places(world).items():
+        text = text.replace(stand_in, folder)
+    return text
 
 
 def lay_out_database(world, version):
@@ -33,15 +46,10 @@ def lay_out_files(world, version):
     for file in map(json.loads, written_by(world, f"{version}.files.jsonl").splitlines()):
         path, mode = world.root / file["path"], int(file["mode"], 8)
         if stat.S_ISDIR(mode):
-            path.mkdir(parents=True)
+            path.mkdir(parents=True, exist_ok=True)
         else:
             path.write_bytes(file["text"].encode() if "text" in file else base64.b64decode(file["base64"]))
         path.chmod(stat.S_IMODE(mode))
-
-
-def stored(world, query):
-    with contextlib.closing(sqlite3.connect(world.data.database)) as db:
-        return [(key, json.loads(body)) for key, body in db.execute(query)]
 
 
 def without_additions(now, then):
@@ -76,27 +84,40 @@ def test_what_the_first_release_stored_opens_whole(world):
     assert [each["type"] for each in explained["evidence"]] == ["contract", "attempt", "verification", "landing"]
 
 
-def test_every_record_of_the_second_release_is_given_with_all_its_fields(world, second_release):
-    sessions, tasks = (stored(world, f"SELECT id, body FROM {table}") for table in ("sessions", "tasks"))
-    controls = stored(world, "SELECT id, controls FROM sessions")
-    entries = stored(world, "SELECT session, body FROM entries")
-    evidence = stored(world, "SELECT task, body FROM evidence ORDER BY number")
-    [(_, race)] = stored(world, "SELECT key, body FROM races")
-    kinds = {"message", "tool", "plan", "permission", "question", "notice", "unknown", "turn_end"}
-    assert ({entry["type"] for _, entry in entries}, len(sessions), len(tasks)) == (kinds, 10, 3)
-    assert {each["type"] for _, each in evidence} >= {"contract", "attempt", "verification", "landing"}
+def compare_records(world, version):
+    """Gives how many there were."""
+    with contextlib.closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(written_by(world, f"{version}.sql"))
+        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
 
-    with world.calling() as call:
-        pairs = [
-            *((call("sessions/get", id=id), then) for id, then in sessions),
-            *((call("sessions/watch", id=id)["controls"], then) for id, then in controls),
-            *((call("sessions/entry", id=id, entry=then["id"]), then) for id, then in entries),
-            *((call("tasks/get", id=id), then) for id, then in tasks),
-            *((call("tasks/explain", id=id)["evidence"], [e for of, e in evidence if of == id]) for id, _ in tasks),
-            (call("races/get", id=race["id"]), race),
-        ]
+        def stored(table, columns="id, body"):
+            rows = db.execute(f"SELECT {columns} FROM {table} ORDER BY rowid") if table in tables else ()
+            return [(key, json.loads(body)) for key, body in rows]
+
+        evidence = stored("evidence", "task, body")
+        of_task = {id: [each for of, each in evidence if of == id] for id, _ in stored("tasks")}
+        with world.calling() as call:
+            pairs = [
+                *((call("sessions/get", id=id), then) for id, then in stored("sessions")),
+                *((call("sessions/watch", id=id)["controls"], then) for id, then in stored("sessions", "id, controls")),
+                *((call("sessions/entry", id=id, entry=e["id"]), e) for id, e in stored("entries", "session, body")),
+                *((call("tasks/get", id=id), then) for id, then in stored("tasks")),
+                *((call("tasks/explain", id=id)["evidence"], then) for id, then in of_task.items()),
+                *((call("races/get", id=then["id"]), then) for _, then in stored("races", "key, body")),
+                *((call("plans/get", id=id), then) for id, then in stored("plans")),
+                # The state that is given is its task's, once it has one.
+                *(
+                    (call("delegations/get", id=id)["delegation"], then | {"state": "finished"})
+                    for id, then in stored("delegations")
+                ),
+            ]
     for now, then in pairs:
         assert without_additions(now, then) == then
+    return len(pairs)
+
+
+def test_every_record_of_the_second_release_is_given_with_all_its_fields(world, second_release):
+    assert compare_records(world, "0.2.0") == 93
 
 
 def test_work_from_the_second_release_can_be_found_continued_undone_and_landed(world, second_release):
@@ -149,3 +170,51 @@ def test_work_from_the_second_release_can_be_found_continued_undone_and_landed(w
         [race] = call("races/list")
         assert call("work/apply", id=race["id"])["state"] == "applied"
         assert world.git("show", "main:colour.txt") == "colour = teal"
+
+
+@pytest.mark.parametrize("version", SAMPLED)
+def test_all_that_a_later_release_stored_opens_whole_and_its_work_goes_on(world, hub, model, version):
+    sampling.configure(world, model)
+    Hosted(hub, world)
+    lay_out_database(world, version)
+    lay_out_files(world, version)
+    # A project's notes are named after its place.
+    [notes] = (world.data.root / "memory").glob("*.db")
+    notes.rename(memory_file(world.data.root, world.repo))
+    assert compare_records(world, version) >= 90
+    assert backup_of(world.data.database).exists() == (version != THIS_RELEASE)
+
+    with world.calling() as call:
+        named = {session["title"].split()[0]: session for session in call("sessions/list")}
+        assert [note["text"] for note in call("memory/get", folder=str(world.repo))["observations"]] == [
+            "The shop sells paint."
+        ]
+        assert [grant["subject"] for grant in call("sandbox/grants")] == ["make test"]
+        assert [each["qualification"]["passed"] for each in call("workers/list", only=["fake", "other"])] == [True] * 2
+        opening = call("github/open")
+        assert (opening["view"]["tab"], [saved["name"] for saved in opening["saved"]]) == ("pulls", ["Mine"])
+        assert "acme/other" in [link["repository"] for link in opening["links"]]
+
+        call("sessions/turn", id=named["Built"]["id"], text=f"And now? {model.add([Step('The same.')])}")
+        assert "Heliotrope would be better." in json.dumps(model.requests[-1].body)
+        folder = Path(call("archive/restore", id=named["Archived"]["id"])["folder"])
+        assert (folder / "draft.txt").read_text() == "not committed\n"
+        undo = call("rewind/preview", id=named["Rewound"]["id"], undo=True)
+        call(
+            "rewind/apply",
+            id=named["Rewound"]["id"],
+            entry=undo["point"]["entry"],
+            undo=True,
+            files=undo["files"]["id"],
+        )
+        assert Path(named["Rewound"]["folder"], "count.txt").read_text() == "one\n"
+
+        [half] = [plan for plan in call("plans/list") if plan["terms"]]
+        world.play(s.edit("note.txt", "Green\n"))
+        call("plans/resume", id=half["id"])
+        assert call("plans/get", id=half["id"], wait=True)["state"] == "finished"
+        call("work/apply", id=half["id"])
+        assert (world.git("show", "main:colour.txt"), world.git("show", "main:note.txt")) == ("colour = green", "Green")
+
+    assert world.cli("uninstall", "--yes").code == 0
+    assert json.loads((world.home / ".claude.json").read_text()) == {"theme": "dark"}

@@ -11,9 +11,9 @@ from typing import TypeVar
 
 import psutil
 
-from splashdeck.model.problems import DeckError, failed, usage
+from splashdeck.model.problems import DeckError, failed
 from splashdeck.store import index
-from splashdeck.store.migrations import MIGRATIONS
+from splashdeck.store.upgrading import upgrade
 from splashdeck.system.paths import open_private
 
 T = TypeVar("T")
@@ -45,7 +45,7 @@ class Database:
             self._db.execute("PRAGMA secure_delete = ON")
             if path is None:
                 self._db.execute("PRAGMA temp_store = MEMORY")
-            self._migrate()
+            upgrade(self._db, path)
             # WAL needs shared memory, which a network file system cannot promise.
             wanted = "DELETE" if path and is_on_network(path) else "WAL"
             self.journal_mode: str = self._db.execute(f"PRAGMA journal_mode = {wanted}").fetchone()[0]
@@ -54,14 +54,6 @@ class Database:
         self._closing = False
         self._tending = True
         self._thread.submit(self._tend)
-
-    def _migrate(self) -> None:
-        version = self._db.execute("PRAGMA user_version").fetchone()[0]
-        if version > len(MIGRATIONS):
-            raise usage(f"{self.path} was written by a newer Splashdeck.", "Update Splashdeck. The file is unchanged.")
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            with self._db:
-                self._db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number};")
 
     async def read(self, query: Callable[[sqlite3.Connection], T]) -> T:
         return await asyncio.wrap_future(self._thread.submit(self._guarded, query))

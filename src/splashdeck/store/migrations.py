@@ -107,4 +107,8 @@ MIGRATIONS = (
         PRIMARY KEY (login, shelf, key)
     ) WITHOUT ROWID;
     """,
+    """
+    CREATE TABLE release (major INTEGER NOT NULL, minor INTEGER NOT NULL);
+    INSERT INTO release VALUES (0, 0);
+    """,
 )

@@ -1,8 +1,10 @@
 """Taking a session out of the database, so that none of it can be read from the file afterwards."""
 
+import asyncio
 import sqlite3
 
 from splashdeck.store.database import Database
+from splashdeck.store.upgrading import drop_backup_with
 
 _TASKS = "SELECT id FROM tasks WHERE json_extract(body, '$.session') = ?"
 _STATEMENTS = (
@@ -36,3 +38,5 @@ async def remove_session(database: Database, session: str) -> None:
 
     await database.write(remove)
     await database.erased()
+    if database.path:
+        await asyncio.to_thread(drop_backup_with, session, database.path)

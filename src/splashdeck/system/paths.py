@@ -15,6 +15,7 @@ OWN_NAMES = (
     *("edits", "evals", "grants", "memory", "setup", "worktrees"),
     *("daemon.json", "daemon.lock", "daemon.log", "server.token", "trusted.json"),
     *("splashdeck.db", "splashdeck.db-journal", "splashdeck.db-shm", "splashdeck.db-wal"),
+    *("splashdeck.db.backup", "splashdeck.db.partial"),
 )
 """All that Splashdeck puts at the top of a data folder. A purge refuses to go on where it finds anything else."""
 
