@@ -36,7 +36,7 @@ def ensure_daemon(data: DataFolder, env: Mapping[str, str] | None = None) -> Add
             raise failed("The daemon of this run has stopped.", f"See {data.log}")
         if instance.is_claimed(data):
             time.sleep(0.05)
-        else:
+        elif not _start_service(data):
             _start(data, env)
     return address
 
@@ -59,6 +59,10 @@ def single_run(data: DataFolder, env: Mapping[str, str] | None = None) -> Iterat
 def stop_daemon(data: DataFolder) -> Address | None:
     """By signal, so that it works on a daemon of any version. Returns the one that was stopped."""
     require_no_worker()
+    from splashdeck.api.service import stop_service
+
+    first = instance.running(data)
+    stop_service(data)
     deadline, stopped = time.monotonic() + WAIT_SECONDS, None
     while instance.is_claimed(data):
         address = instance.running(data)
@@ -70,7 +74,13 @@ def stop_daemon(data: DataFolder) -> Address | None:
         if time.monotonic() > deadline:
             raise failed("The daemon did not stop.", f"Run: kill -9 {stopped.pid}" if stopped else f"See {data.log}")
         time.sleep(0.02)
-    return stopped
+    return stopped or first
+
+
+def _start_service(data: DataFolder) -> bool:
+    from splashdeck.api.service import start_service
+
+    return start_service(data)
 
 
 def _start(data: DataFolder, env: Mapping[str, str] | None) -> None:

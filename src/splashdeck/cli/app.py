@@ -42,8 +42,12 @@ _COMMANDS = {
         "configure": "policy:configure",
     },
     "Editors and measuring": {"acp": "acp:acp", "eval": "evaluation:eval_"},
-    "This installation": {"update": "update:update", "uninstall": "uninstall:uninstall"},
-    "Daemon": {"serve": "daemon:serve", "stop": "daemon:stop"},
+    "This installation": {
+        "update": "update:update",
+        "uninstall": "uninstall:uninstall",
+        "completions": "completions:completions",
+    },
+    "Daemon": {"serve": "daemon:serve", "stop": "daemon:stop", "service": "service:app"},
     "Scripts": {"schema": "stream:schema"},
 }
 

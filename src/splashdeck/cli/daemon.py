@@ -89,6 +89,7 @@ def serve(
     allow_origin: Annotated[list[str] | None, Parameter(negative=())] = None,
     data_dir: Path | None = None,
     no_history: NoHistory = False,
+    service: Annotated[str | None, Parameter(show=False)] = None,
 ) -> int:
     """Run the daemon in the foreground, on loopback, until it is stopped.
 
@@ -106,14 +107,18 @@ def serve(
         The data folder.
     """
     data = DataFolder(DataFolder.find(data_dir).root, new_id() if no_history else None)
-    port = (0 if no_history else DEFAULT_PORT) if port is None else port
-    options = [f"--port={port}", *([f"--name={name}"] if name else []), *map(full_path, paths)]
+    if port is None and not service:
+        port = 0 if no_history else DEFAULT_PORT
+    given = {"port": port, "name": name, "service": service}
+    options = [*(f"--{flag}={value}" for flag, value in given.items() if value is not None), *map(full_path, paths)]
     options += [f"--allow-origin={origin}" for origin in allow_origin or ()]
     os.execv(sys.executable, daemon_command(data, *options))
 
 
 def stop(*, data_dir: Path | None = None, json: Json = False) -> int:
     """Stop the daemon, with its agents and checks. Their work so far is kept.
+
+    A service stays installed, and starts again with the next command that needs the daemon.
 
     Parameters
     ----------

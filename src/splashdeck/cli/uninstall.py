@@ -18,16 +18,19 @@ def uninstall(
     data_dir: DataDir = None,
     json: Json = False,
 ) -> int:
-    """Take out of your agents' settings what `setup` put there. What you have edited stays, and so does history.
+    """Take out of your agents' settings what `setup` put there, and remove the service.
+
+    What you have edited stays, and so does history.
 
     Parameters
     ----------
     purge
         Also delete the data folder, with all history. It refuses where that would lose work.
     """
-    from splashdeck.installation import purging, updating
+    from splashdeck.installation import purging, service, updating
     from splashdeck.installation.connecting import Hookup
     from splashdeck.installation.machine import enter, require_user
+    from splashdeck.system.service import installed_for
 
     async def work() -> int:
         require_user("uninstall")
@@ -36,20 +39,27 @@ def uninstall(
         machine, say = enter(home, data_dir), err if json else out
         if purge:
             await purging.require_purgeable(machine)
+        if manager := None if host else installed_for(machine.data):
+            await service.require_removable(manager)
         hookup = Hookup(machine, host, None)
         print_changes(hookup.outcomes, say, "Nothing of setup's is there.")
         if not hookup.outcomes:
             say.line(f"No agent was set up with the data folder {machine.data.root}.")
+        if manager:
+            say.line(("Remove ", "red"), f"the service {manager.name}.")
         if has_data := purge and machine.data.root.is_dir():
             say.line(("Delete ", "red"), f"{machine.data.root}, with all sessions, evidence, worktrees and backups.")
-        if ((is_changed := hookup.has_changes) or has_data) and not yes:
+        if ((is_changed := hookup.has_changes or bool(manager)) or has_data) and not yes:
             await confirm("Go ahead?", "Nothing was removed")
+        left = (await service.uninstall(machine.data)).authorship if manager else None
         hookup.apply()
         problems = [outcome.problem for outcome in hookup.outcomes if outcome.problem]
         # A host that could not be done still needs its receipts.
         is_purged = purge and not problems
         kept = await purging.purge(machine) if is_purged else [f"History and backups, in {machine.data.root}"]
         removal = updating.removal_for(updating.Environment.running())
+        if manager and left == "edited":
+            kept.append(f"{manager.file}, which you have edited")
         if json:
             output.json({"hosts": hookup.outcomes, "purged": is_purged, "kept": kept, "removal": removal})
         else:

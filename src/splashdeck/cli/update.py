@@ -1,5 +1,6 @@
 """`splashdeck update`."""
 
+import asyncio
 import os
 import shlex
 
@@ -12,7 +13,7 @@ from splashdeck.system.paths import DataFolder
 
 def update(*, json: Json = False) -> int:
     """Upgrade Splashdeck from the git URL or the path that it was installed from. Your data is kept."""
-    from splashdeck.installation import updating
+    from splashdeck.installation import service, updating
     from splashdeck.installation.machine import require_user
 
     try:
@@ -21,7 +22,13 @@ def update(*, json: Json = False) -> int:
         upgrade = updating.upgrade_for(where, os.environ)
         updating.require_rest(data)
         err.line((f"$ {shlex.join(upgrade.command)}", "dim"))
-        updated = updating.update(where, upgrade, data, os.environ)
+        paused = asyncio.run(service.pause(data))
+        try:
+            updated = updating.update(where, upgrade, data, os.environ)
+        finally:
+            if paused:
+                paused.start()
+                err.line("The service was started again.")
     except DeckError as error:
         return output.report(error.problem, {} if json else None)
     if updated.status:

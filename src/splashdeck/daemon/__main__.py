@@ -18,7 +18,7 @@ from pathlib import Path
 
 import msgspec
 
-from splashdeck.daemon import single_run
+from splashdeck.daemon import service, single_run
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.log import SafeFormatter, is_worth_logging
 from splashdeck.daemon.memory import import_uvicorn
@@ -87,6 +87,7 @@ def main() -> int:
     parser.add_argument("--name")
     parser.add_argument("--allow-origin", action="append", default=[])
     parser.add_argument("--on-demand", action="store_true")
+    parser.add_argument("--service", help="the manager that has started it")
     parser.add_argument("--run", help="keep no history, and stand beside the data folder's own daemon")
     options = parser.parse_args()
     data = DataFolder(options.data_dir, options.run)
@@ -94,13 +95,15 @@ def main() -> int:
     os.chdir("/")
     try:
         data.prepare()
-        if not instance.claim(data):
+        if options.service:
+            service.take_over(data)
+        elif not instance.claim(data):
             if options.on_demand:
                 return 0
             raise usage(
                 f"A daemon already runs for {data.root}.", "Run `splashdeck stop` first, or give another --data-dir."
             )
-        if options.on_demand and not data.run and data.log.stat().st_size > LOG_BYTES:
+        if (options.on_demand or options.service) and not data.run and data.log.stat().st_size > LOG_BYTES:
             os.truncate(data.log, 0)
         asyncio.run(_serve(data, options))
     except DeckError as error:
@@ -108,7 +111,8 @@ def main() -> int:
             os.write(1, msgspec.json.encode(error.problem))
         else:
             print(plain(f"error: {error.problem.message}\n{error.problem.hint}"), file=sys.stderr)
-        return exits.for_problem(error.problem)
+        # launchd tells only 0 from the rest, and would meet the same fault every ten seconds.
+        return 0 if options.service == "launchd" else exits.for_problem(error.problem)
     finally:
         if data.run:
             shutil.rmtree(data.own, ignore_errors=True)

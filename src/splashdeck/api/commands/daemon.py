@@ -61,5 +61,11 @@ class CreateLoginLink(Command[str], frozen=True):
     """Where that browser reaches the daemon, if not at its own address: an allowed origin, or a tunnel on loopback."""
 
 
+class IsAtWork(Command[bool], frozen=True):
+    """Whether a stop would cut anything short."""
+
+    method = "daemon/is_at_work"
+
+
 class Diagnose(Command[Diagnosis], frozen=True):
     method = "daemon/diagnose"

@@ -66,6 +66,11 @@ async def login_link(deck: Deck, command: api.CreateLoginLink, caller: Caller) -
 
 
 @handles
+async def is_at_work(deck: Deck, command: api.IsAtWork, caller: Caller) -> bool:
+    return deck.is_busy
+
+
+@handles
 async def doctor(deck: Deck, command: api.Diagnose, caller: Caller) -> Diagnosis:
     deck.core.environments.ask_shells_again()
     around = await deck.core.environments.of(caller.env)
