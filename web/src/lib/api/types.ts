@@ -775,6 +775,9 @@ export interface KeepBeating {
   seconds: number;
 }
 
+/** Whether a stop would cut anything short. */
+export type IsAtWork = NoParams;
+
 /** An address that signs a browser in, once, and then shows `path`. */
 export interface CreateLoginLink {
   path?: string;
@@ -4286,6 +4289,7 @@ export interface Commands {
   "comments/send": { params: SendComments; result: number | null };
   "daemon/diagnose": { params: Diagnose; result: Diagnosis };
   "daemon/heartbeat": { params: KeepBeating; result: null };
+  "daemon/is_at_work": { params: IsAtWork; result: boolean };
   "daemon/login_link": { params: CreateLoginLink; result: string };
   "delegations/apply": { params: ApplyDelegation; result: Delegated };
   "delegations/cancel": { params: CancelDelegation; result: Delegated };
