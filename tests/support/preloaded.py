@@ -100,7 +100,7 @@ def _start_server():
 
 def _preload(package):
     for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-        if module.name not in _LEFT_OUT:
+        if module.name not in _LEFT_OUT and ".win_" not in module.name:
             imported = importlib.import_module(module.name)
             if module.ispkg:
                 _preload(imported)

@@ -8,6 +8,9 @@ import os
 import signal
 import sys
 
+from splashdeck.system.pipes import streams_of
+from splashdeck.system.signals import on_signals
+
 _PR_SET_DUMPABLE = 4
 
 
@@ -52,21 +55,12 @@ async def _serve(*, keeps: bool, unsafe: bool) -> None:
     from splashdeck.agent.server import Server
 
     # Nothing that a library prints, and no program that is started, may reach the protocol's streams.
-    source, sink = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb", 0)
+    source, sink = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(1 << 20)
-    await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), source)
-    transport, protocol = await loop.connect_write_pipe(
-        lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), sink
-    )
-    serving = asyncio.create_task(
-        Server(
-            reader, asyncio.StreamWriter(transport, protocol, None, loop), dict(os.environ), keeps=keeps, unsafe=unsafe
-        ).serve()
-    )
-    for number in (signal.SIGTERM, signal.SIGINT):
-        loop.add_signal_handler(number, serving.cancel)
+    reader, writer = await streams_of(source, sink, 1 << 20)
+    serving = asyncio.create_task(Server(reader, writer, dict(os.environ), keeps=keeps, unsafe=unsafe).serve())
+    on_signals(serving.cancel, signal.SIGTERM, signal.SIGINT)
     with contextlib.suppress(asyncio.CancelledError):
         await serving
     os._exit(0)  # all is saved, and an import may still be running in a thread

@@ -1,7 +1,6 @@
 """Conversations on disk: one private file each, with a line for each entry, redacted."""
 
 import contextlib
-import fcntl
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 
 from splashdeck.agent.entries import Answered, Called, Entry, Heading, Text, Thought, Told
 from splashdeck.model.problems import DeckError, failed, usage
+from splashdeck.system.locks import try_lock
 from splashdeck.system.paths import open_private, write_private
 from splashdeck.system.redaction import Redactor
 
@@ -76,10 +76,8 @@ class Journals:
             self._path(id).stat()
             file = os.fdopen(open_private(self._path(id), os.O_RDWR), "r+b")
         with file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise failed("This conversation is at work in another process.", "Wait for it, or fork it.") from None
+            if not try_lock(file.fileno()):
+                raise failed("This conversation is at work in another process.", "Wait for it, or fork it.")
             content = file.read()
             if not content.endswith(b"\n"):
                 file.truncate(content.rfind(b"\n") + 1)

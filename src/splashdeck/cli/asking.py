@@ -3,8 +3,6 @@
 import asyncio
 import contextlib
 import os
-import sys
-import termios
 from typing import Any
 
 from splashdeck.api.client import Client
@@ -16,6 +14,7 @@ from splashdeck.cli.output import err, out
 from splashdeck.model.permissions import choose
 from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.model.transcript import Choice, Permission, Question, Request
+from splashdeck.system.console import discard_typed, read_line
 from splashdeck.system.display import exact, one_line
 
 
@@ -45,8 +44,7 @@ class Asker:
 
     async def _ask(self, request: Request) -> None:
         async with self._turn:
-            # Keys pressed before the question was shown are no answer to it.
-            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+            discard_typed()
             out.end_line()
             with contextlib.suppress(DeckError):
                 await self._client.call(await self._answer(request))
@@ -93,16 +91,6 @@ async def confirm(question: str, nothing: str) -> None:
 async def ask_line(prompt: str) -> str | None:
     """None at the end of input."""
     err.write((prompt, "bold"))
-    line = await _read_line()
+    line = await read_line()
     err.mid_line = not line
     return line.strip() if line else None
-
-
-async def _read_line() -> str:
-    loop, ready = asyncio.get_running_loop(), asyncio.Event()
-    loop.add_reader(sys.stdin, ready.set)
-    try:
-        await ready.wait()
-    finally:
-        loop.remove_reader(sys.stdin)
-    return os.read(sys.stdin.fileno(), 4096).decode(errors="replace")

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 import tempfile
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from splashdeck.model.lines import status
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError
 from splashdeck.system.paths import DataFolder
+from splashdeck.system.signals import LEAVING, on_signals
 
 
 def demo(*, no_open: bool = False, json: Json = False) -> int:
@@ -79,8 +79,7 @@ async def _tour(data: DataFolder, project: Path, *, browser: bool, json: bool) -
 
 async def _visit(client: Client, task: str) -> None:
     leave = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(number, leave.set)
+    on_signals(leave.set, *LEAVING)
     show_link(await client.call(CreateLoginLink(f"/tasks/{task}")), out, open=True)
     out.line("Press Ctrl+C to end the demo and remove its files.")
     await leave.wait()

@@ -28,6 +28,7 @@ from splashdeck.model.stages import Hand
 from splashdeck.model.tasks import AskedLimits
 from splashdeck.model.verdict_words import counted
 from splashdeck.system.paths import full_path
+from splashdeck.system.signals import off_signals, on_signals
 
 _UNSOUND = 4
 
@@ -170,11 +171,9 @@ class _Run:
 
 @contextlib.contextmanager
 def _cancelled_by_signal(work: asyncio.Task[None]) -> Iterator[None]:
-    loop, signals = asyncio.get_running_loop(), (signal.SIGINT, signal.SIGTERM)
-    for number in signals:
-        loop.add_signal_handler(number, work.cancel)
+    signals = (signal.SIGINT, signal.SIGTERM)
+    on_signals(work.cancel, *signals)
     try:
         yield
     finally:
-        for number in signals:
-            loop.remove_signal_handler(number)
+        off_signals(*signals)

@@ -1,8 +1,6 @@
 """Puts the questions of the provider guide on a plain terminal."""
 
 import os
-import sys
-import termios
 from collections.abc import Awaitable, Sequence
 from typing import TypeVar
 
@@ -12,6 +10,7 @@ from splashdeck.api.provider_guide import Left, Row
 from splashdeck.cli.asking import ask_line
 from splashdeck.cli.output import err
 from splashdeck.model.problems import Problem
+from splashdeck.system.console import unechoed
 from splashdeck.system.desktop import has_browser, open_aside
 from splashdeck.system.display import one_line
 
@@ -45,14 +44,8 @@ class Prompts:
         _head(title, note, problem)
         if not secret:
             return await _ask(f"[{one_line(value)}] > " if value else "> ") or value
-        usual = termios.tcgetattr(sys.stdin)
-        quiet = [*usual[:3], usual[3] & ~termios.ECHO | termios.ECHONL, *usual[4:]]
-        termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, quiet)
-        try:
+        with unechoed():
             return await _ask("(not shown) > ")
-        finally:
-            # Flushing drops the further lines of a paste, which the shell would otherwise run.
-            termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, usual)
 
     async def wait(self, title: str, work: Awaitable[T], note: str = "") -> T:
         _head(title, note, None) if note else err.line((one_line(title), "dim"))

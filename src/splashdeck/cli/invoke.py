@@ -19,6 +19,7 @@ from splashdeck.model.permissions import Allow, Policy
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.system.background import Background
 from splashdeck.system.paths import DataFolder
+from splashdeck.system.signals import off_signals, on_signals
 
 Json = Annotated[bool, Parameter(help="Print one JSON value; progress goes to standard error.")]
 Id = Annotated[str, Parameter(help="A task's or a session's id, or the start of one.")]
@@ -80,13 +81,11 @@ def policy_for(allow: Allow | None, default: Allow, *, attended: bool = True) ->
 @contextlib.contextmanager
 def cancel_on_interrupt(client: Client, id: str) -> Iterator[None]:
     """The first Ctrl+C stops the work, and a second leaves at once."""
-    loop = asyncio.get_running_loop()
     cancels = Background()
     signals = (signal.SIGINT, signal.SIGTERM)
 
     def restore() -> None:
-        for number in signals:
-            loop.remove_signal_handler(number)
+        off_signals(*signals)
 
     async def cancel() -> None:
         with contextlib.suppress(DeckError):
@@ -97,8 +96,7 @@ def cancel_on_interrupt(client: Client, id: str) -> Iterator[None]:
         output.err.line(("Stopping…", "dim"))
         cancels.start(cancel())
 
-    for number in signals:
-        loop.add_signal_handler(number, interrupted)
+    on_signals(interrupted, *signals)
     try:
         yield
     finally:

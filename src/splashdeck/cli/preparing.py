@@ -3,8 +3,6 @@
 import asyncio
 import contextlib
 import os
-import sys
-import termios
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -21,6 +19,7 @@ from splashdeck.cli.output import err
 from splashdeck.model.extensions import ProjectExtensions
 from splashdeck.model.preparation import PROJECT_FILE, ProjectFile
 from splashdeck.model.problems import DeckError, Problem
+from splashdeck.system.console import discard_typed
 from splashdeck.system.display import one_line
 
 Trust = Annotated[bool, Parameter(help=f"Trust the project's {PROJECT_FILE} and extensions as they stand.")]
@@ -68,8 +67,7 @@ def is_attended() -> bool:
 
 
 async def _agrees(question: str = TRUST) -> bool:
-    # Keys pressed before the question was shown are no answer to it.
-    termios.tcflush(sys.stdin, termios.TCIFLUSH)
+    discard_typed()
     answer = await ask_line(f"{question} [y/N] ")
     return (answer or "").lower() in ("y", "yes")
 

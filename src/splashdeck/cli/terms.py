@@ -1,8 +1,6 @@
 """A task's terms on the command line: their flags, the questions that a terminal asks, and what came of them."""
 
 import os
-import sys
-import termios
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
@@ -19,6 +17,7 @@ from splashdeck.model.lines import Line
 from splashdeck.model.problems import usage
 from splashdeck.model.story import contract_notes
 from splashdeck.model.tasks import Contract
+from splashdeck.system.console import discard_typed
 from splashdeck.system.display import one_line
 
 Changes = Literal["include", "exclude"]
@@ -80,8 +79,7 @@ def show_terms(contract: Contract, changes: Changes | None) -> None:
 
 async def agrees(told: Sequence[Line], question: str) -> bool:
     err.lines(told)
-    # Keys pressed before the question was shown are no answer to it.
-    termios.tcflush(sys.stdin, termios.TCIFLUSH)
+    discard_typed()
     while (answer := (await ask_line(f"{question} [y/N] ") or "n").lower()) not in ("y", "yes", "n", "no"):
         err.line("Answer y or n.")
     return answer.startswith("y")

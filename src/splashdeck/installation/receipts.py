@@ -1,7 +1,6 @@
 """What setup has put where, so that only that is ever replaced or removed. It is saved before each change."""
 
 import contextlib
-import fcntl
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +12,7 @@ from splashdeck.installation.files import Content, read_file
 from splashdeck.installation.pieces import Piece
 from splashdeck.model.base import Record, new_id, now
 from splashdeck.model.problems import blocked, failed, usage
-from splashdeck.system.instance import try_lock
+from splashdeck.system.locks import try_lock
 from splashdeck.system.paths import DataFolder, open_private, write_private
 
 FOLDER = "setup"
@@ -70,7 +69,7 @@ class ReceiptBook:
         self._data.prepare()
         descriptor = open_private(self._data.subfolder(FOLDER) / "lock", os.O_RDWR)
         try:
-            if not try_lock(descriptor, fcntl.LOCK_EX):
+            if not try_lock(descriptor):
                 raise blocked("Another setup or uninstall is at work.", "Run this again when it has ended.")
             yield
         finally:

@@ -1,7 +1,6 @@
 """Finds a provider's key, in the environment or the keyring, and keeps a sign-in fresh. It blocks."""
 
 import contextlib
-import fcntl
 import os
 import re
 import subprocess
@@ -14,6 +13,7 @@ import msgspec
 from splashdeck.model.base import Record
 from splashdeck.model.problems import DeckError, blocked, usage
 from splashdeck.providers.provider import Provider
+from splashdeck.system.locks import lock
 from splashdeck.system.paths import open_private
 from splashdeck.system.program import PYTHON
 
@@ -138,6 +138,6 @@ def _alone(env: Mapping[str, str]) -> Iterator[None]:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise usage(f"Cannot make {folder}: {error.strerror}.", "Check its permissions.") from None
-    with os.fdopen(open_private(folder / "keyring.lock", os.O_WRONLY), "wb") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with os.fdopen(open_private(folder / "keyring.lock", os.O_WRONLY), "wb") as file:
+        lock(file.fileno())
         yield

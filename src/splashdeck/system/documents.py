@@ -11,6 +11,7 @@ from typing import Any
 
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.system.config import copying_hint
+from splashdeck.system.files import NOT_WAITING
 from splashdeck.system.front_matter import front_matter
 
 MAX_ENTRIES = 5000
@@ -83,7 +84,7 @@ def read_bytes(path: Path, max_bytes: int) -> bytes | None:
         if not stat.S_ISREG(path.stat().st_mode):
             raise usage(f"{path} is not an ordinary file, so it was not read.")
         # It may have become a pipe since.
-        with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+        with os.fdopen(os.open(path, os.O_RDONLY | NOT_WAITING), "rb") as file:
             data = file.read(max_bytes + 1)
     except (FileNotFoundError, NotADirectoryError):
         return None

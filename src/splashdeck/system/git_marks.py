@@ -1,10 +1,12 @@
 """A folder's `.git`. An empty one is no repository: it keeps the place, so that a sandboxed command cannot make one."""
 
 import contextlib
-import fcntl
 import os
 from collections.abc import Iterator
 from pathlib import Path
+
+from splashdeck.system.files import open_plain
+from splashdeck.system.locks import lock, try_lock
 
 
 def has_repository(folder: Path) -> bool:
@@ -29,19 +31,18 @@ def keeping_place(folder: Path) -> Iterator[None]:
             return
         with contextlib.ExitStack() as stack:
             try:
-                stack.callback(os.close, lock := os.open(mark, os.O_DIRECTORY | os.O_NOFOLLOW))
-                fcntl.flock(lock, fcntl.LOCK_SH)
-                if not os.path.samestat(os.fstat(lock), mark.stat()):
+                stack.callback(os.close, held := open_plain(mark))
+                lock(held, shared=True)
+                if not os.path.samestat(os.fstat(held), mark.stat()):
                     continue
             except FileNotFoundError:  # another has just left
                 continue
-            stack.callback(_remove_if_last, mark, lock)
+            stack.callback(_remove_if_last, mark, held)
             yield
             return
 
 
-def _remove_if_last(mark: Path, lock: int) -> None:
+def _remove_if_last(mark: Path, held: int) -> None:
     with contextlib.suppress(OSError):
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        if os.path.samestat(os.fstat(lock), mark.stat()):
+        if try_lock(held) and os.path.samestat(os.fstat(held), mark.stat()):
             mark.rmdir()

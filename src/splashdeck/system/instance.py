@@ -1,12 +1,12 @@
 """One daemon per data folder. An OS lock proves that it is alive; a process id alone proves nothing."""
 
-import fcntl
 import os
 import time
 
 import msgspec
 
 from splashdeck.model.base import Record
+from splashdeck.system.locks import try_lock
 from splashdeck.system.paths import DataFolder, open_private, write_private
 
 
@@ -22,19 +22,11 @@ class Address(Record, frozen=True):
         return f"http://127.0.0.1:{self.port}"
 
 
-def try_lock(descriptor: int, kind: int) -> bool:
-    try:
-        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
-
-
 def claim(data: DataFolder) -> bool:
     """Take the lock for the life of this process. False if another daemon holds it."""
     descriptor = open_private(data.lock, os.O_RDWR)
     # A client that is only looking holds it shared, and for an instant.
-    while not try_lock(descriptor, fcntl.LOCK_EX):
+    while not try_lock(descriptor):
         if is_claimed(data):
             os.close(descriptor)
             return False
@@ -48,7 +40,7 @@ def is_claimed(data: DataFolder) -> bool:
         return False
     descriptor = open_private(data.lock, os.O_RDWR)
     try:
-        return not try_lock(descriptor, fcntl.LOCK_SH)
+        return not try_lock(descriptor, shared=True)
     finally:
         os.close(descriptor)
 

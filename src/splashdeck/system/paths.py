@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.model.problems import usage
+from splashdeck.system.files import has_link_at, make_private, open_for_owner, replace_file
 
 _OF_ONE_DAEMON = ("children", "checkouts", "exams", "loans", "probe", "sandboxes")
 """Folders that a daemon clears as it starts, and so can share with no other."""
@@ -102,7 +103,7 @@ class DataFolder:
     def prepare(self) -> None:
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.root.chmod(0o700)
+            make_private(self.root)
             self.own.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             hint = "Set SPLASHDECK_DATA_DIR to a folder of your own."
@@ -112,13 +113,11 @@ class DataFolder:
 def open_private(path: Path, flags: int) -> int:
     """Open or create a file that only its owner can read. A link in its place is refused."""
     try:
-        descriptor = os.open(path, flags | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+        return open_for_owner(path, flags)
     except OSError as error:
-        if path.is_symlink():
+        if has_link_at(path):
             raise usage(f"{path} is a symbolic link.", "Remove it; Splashdeck makes the file itself.") from None
         raise usage(f"Cannot open {path}: {error.strerror}.", "Check its owner, and the free disk space.") from None
-    os.fchmod(descriptor, 0o600)
-    return descriptor
 
 
 def write_private(path: Path, data: bytes) -> None:
@@ -126,7 +125,7 @@ def write_private(path: Path, data: bytes) -> None:
     partial = path.with_name(f"{path.name}.new")
     with os.fdopen(open_private(partial, os.O_WRONLY | os.O_TRUNC), "wb") as file:
         file.write(data)
-    partial.replace(path)
+    replace_file(partial, path)
 
 
 def existing_folder(text: str) -> Path:

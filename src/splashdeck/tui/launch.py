@@ -1,6 +1,5 @@
 """Runs the interface on this terminal."""
 
-import asyncio
 import contextlib
 import gc
 import os
@@ -12,6 +11,7 @@ from splashdeck.api.launcher import single_run
 from splashdeck.model.problems import DeckError
 from splashdeck.system.display import plain
 from splashdeck.system.paths import DataFolder
+from splashdeck.system.signals import HANG_UP, on_signals
 from splashdeck.tui import keyboard
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.link import Link
@@ -60,9 +60,8 @@ def _leave_on_signals(app: DeckApp) -> None:
     async def hang_up() -> None:
         # With the terminal gone there is nothing to restore, and nowhere to write.
         await app.tidy()
-        signal.signal(signal.SIGHUP, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGHUP)
+        signal.signal(HANG_UP, signal.SIG_DFL)
+        signal.raise_signal(HANG_UP)
 
-    loop = asyncio.get_running_loop()
-    loop.add_signal_handler(signal.SIGTERM, lambda: app.attempt(app.leave(128 + signal.SIGTERM)))
-    loop.add_signal_handler(signal.SIGHUP, lambda: app.attempt(hang_up()))
+    on_signals(lambda: app.attempt(app.leave(128 + signal.SIGTERM)), signal.SIGTERM)
+    on_signals(lambda: app.attempt(hang_up()), HANG_UP)

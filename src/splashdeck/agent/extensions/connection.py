@@ -25,6 +25,7 @@ from splashdeck.model.attachments import image_type
 from splashdeck.model.extensions import Server
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.system.display import without_colours
+from splashdeck.system.pipes import listening
 
 START_SECONDS, CALL_SECONDS = 60, 600
 _MOST_TOOLS = 500
@@ -112,29 +113,23 @@ class Connection:
     @contextlib.asynccontextmanager
     async def _program(self) -> Any:
         """Its standard error goes to no log. The end of it is kept, to explain a failure."""
-        server, loop, (source, sink) = self._server, asyncio.get_running_loop(), os.pipe()
+        server, (source, sink) = self._server, os.pipe()
         env = {**self._env, **server.env}
         start = StdioServerParameters(command=server.command, args=list(server.args), env=env, cwd=self._context.folder)
 
-        def read() -> None:
-            if chunk := os.read(source, 1 << 16):
+        def heard(chunk: bytes) -> None:
+            if chunk:
                 self._errors += chunk
                 if len(self._errors) > _KEPT_BYTES:
                     # Whole lines only: half of a secret would get past the redactor.
                     self._errors = self._errors[-_KEPT_BYTES:].partition(b"\n")[2]
             else:
-                loop.remove_reader(source)
                 self._look_again.set()
 
-        loop.add_reader(source, read)
-        try:
-            with os.fdopen(sink, "w") as errors:
-                async with stdio_client(start, errors) as streams:
-                    errors.close()
-                    yield streams
-        finally:
-            loop.remove_reader(source)
-            os.close(source)
+        with listening(source, heard), os.fdopen(sink, "w", encoding="utf-8") as errors:
+            async with stdio_client(start, errors) as streams:
+                errors.close()
+                yield streams
 
     async def _answered(self, response: httpx2.Response) -> None:
         if response.request.method == "POST":

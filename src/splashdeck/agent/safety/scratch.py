@@ -2,14 +2,16 @@
 
 import asyncio
 import contextlib
-import fcntl
 import os
 import tempfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
 
+from splashdeck.system.files import is_link, is_own, temporary_folder
+from splashdeck.system.locks import try_lock_folder
 from splashdeck.system.sandbox.confinement import discard
+from splashdeck.system.spellings import is_full
 
 _PREFIX = "splashdeck-agent-"
 _YOUNG_SECONDS = 60
@@ -20,16 +22,15 @@ class Scratch:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         given = env.get("TMPDIR", "")
-        self._parent = Path(os.path.realpath(given if given.startswith("/") and Path(given).is_dir() else "/tmp"))
+        self._parent = Path(os.path.realpath(given if is_full(given) and Path(given).is_dir() else temporary_folder()))
         self.root: Path | None = None
-        self._lock = -1
+        self._lock: int | None = None
 
     def folder(self, name: str) -> Path:
         if self.root is None or not self.root.is_dir():  # the system may clear away what is old
             self.root = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=self._parent))
-            self._lock = os.open(self.root, os.O_DIRECTORY)
             with contextlib.suppress(OSError):
-                fcntl.flock(self._lock, fcntl.LOCK_EX)
+                self._lock = try_lock_folder(self.root)
         (folder := self.root / name).mkdir(mode=0o700, exist_ok=True)
         return folder
 
@@ -43,14 +44,16 @@ class Scratch:
         if root := self.root:
             self.root = None
             await asyncio.to_thread(discard, root)
-            os.close(self._lock)
+            if self._lock is not None:
+                os.close(self._lock)
+                self._lock = None
 
     def sweep(self) -> None:
         for other in self._parent.glob(f"{_PREFIX}*"):
-            with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
-                stack.callback(os.close, folder := os.open(other, os.O_DIRECTORY | os.O_NOFOLLOW))
-                status = os.fstat(folder)
-                is_ours = status.st_uid == os.getuid() and (other / "output").is_dir()
-                if is_ours and status.st_mtime < time.time() - _YOUNG_SECONDS:
-                    fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            with contextlib.suppress(OSError):
+                status = other.lstat()
+                is_ours = is_own(status) and not is_link(status) and (other / "output").is_dir()
+                is_old = status.st_mtime < time.time() - _YOUNG_SECONDS
+                if is_ours and is_old and (held := try_lock_folder(other)) is not None:
                     discard(other)
+                    os.close(held)

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from splashdeck.system.no_links import parent_of
+from splashdeck.system.files import copy_access, is_link
+from splashdeck.system.no_links import Folder, parent_of
 
 MAX_BYTES = 10 << 20
 
@@ -25,13 +26,8 @@ def load(path: Path) -> bytes:
 
 def entries(path: Path) -> list[str]:
     """A folder's, with a slash after those that are folders."""
-    with parent_of(path) as parent:
-        folder = os.open(path.name or ".", os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
-    try:
-        with os.scandir(folder) as found:
-            return sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in found)
-    finally:
-        os.close(folder)
+    with parent_of(path) as parent, parent.scan(path.name) as found:
+        return sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in found)
 
 
 def store(path: Path, old: bytes | None, new: bytes) -> None:
@@ -40,10 +36,10 @@ def store(path: Path, old: bytes | None, new: bytes) -> None:
         if old is not None and _now(folder, path.name) != old:
             raise Changed
         original = None if old is None else stack.enter_context(_opened(folder, path.name))
-        if original and not os.access(path.name, os.W_OK, dir_fd=folder):
+        if original and not folder.may_write(path.name):
             raise OSError(errno.EACCES, "it is read-only")
         partial = f".splashdeck-{os.urandom(5).hex()}.tmp"
-        made = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if original else 0o666, dir_fd=folder)
+        made = folder.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if original else 0o666)
         try:
             with os.fdopen(made, "wb") as file:
                 file.write(new)
@@ -53,17 +49,18 @@ def store(path: Path, old: bytes | None, new: bytes) -> None:
                 os.fsync(made)
             if _now(folder, path.name) != old:
                 raise Changed
-            os.replace(partial, path.name, src_dir_fd=folder, dst_dir_fd=folder)
+            stack.close()  # Windows replaces no open file
+            folder.replace(partial, path.name)
         except BaseException:
-            os.unlink(partial, dir_fd=folder)
+            folder.unlink(partial)
             raise
 
 
 @contextlib.contextmanager
-def _opened(folder: int, name: str) -> Iterator[BinaryIO]:
+def _opened(folder: Folder, name: str) -> Iterator[BinaryIO]:
     # Merely opening a device can act on it, and opening a pipe wakes its writer.
-    _require_plain(os.stat(name or ".", dir_fd=folder, follow_symlinks=False))
-    with os.fdopen(os.open(name, os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY, dir_fd=folder), "rb") as file:
+    _require_plain(folder.stat(name))
+    with os.fdopen(folder.open(name), "rb") as file:
         _require_plain(os.fstat(file.fileno()))
         yield file
 
@@ -71,7 +68,7 @@ def _opened(folder: int, name: str) -> Iterator[BinaryIO]:
 def _require_plain(status: os.stat_result) -> None:
     if stat.S_ISDIR(status.st_mode):
         raise OSError(errno.EISDIR, "it is a folder")
-    if stat.S_ISLNK(status.st_mode):
+    if is_link(status):
         raise OSError(errno.ELOOP, "it is a link that loops, or has just been put there")
     if not stat.S_ISREG(status.st_mode):
         raise OSError(errno.EINVAL, "it is a pipe, a socket or a device")
@@ -79,7 +76,7 @@ def _require_plain(status: os.stat_result) -> None:
         raise OSError(errno.EFBIG, f"it is larger than {MAX_BYTES >> 20} MiB. Use bash on it, as with sed -n or grep")
 
 
-def _now(folder: int, name: str) -> bytes | None:
+def _now(folder: Folder, name: str) -> bytes | None:
     try:
         with _opened(folder, name) as file:
             return file.read(MAX_BYTES + 1)
@@ -88,12 +85,7 @@ def _now(folder: int, name: str) -> bytes | None:
 
 
 def _copy_marks(source: int, target: int) -> None:
-    status = os.fstat(source)
-    for owner in (status.st_uid, -1):  # only root can give a file away, but a member can keep its group
-        with contextlib.suppress(OSError):
-            os.fchown(target, owner, status.st_gid)
-            break
-    os.fchmod(target, stat.S_IMODE(status.st_mode))
+    copy_access(os.fstat(source), target)
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
             for name in os.listxattr(source):

@@ -5,7 +5,6 @@ import contextlib
 import json
 import os
 import re
-import signal
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
@@ -22,6 +21,7 @@ from splashdeck.agent.tools.text import Text
 from splashdeck.git.command import Git
 from splashdeck.git.listing import paths_in
 from splashdeck.system.program import PYTHON
+from splashdeck.system.signals import OUT_OF_TIME
 
 SEARCH_SECONDS = 15
 _MOST_NESTED = 50
@@ -188,7 +188,7 @@ async def _search(orders: Mapping[str, object], most: int) -> tuple[list[str], b
                 searcher.kill()
         await searcher.stdout.read()
         await searcher.wait()
-    if code not in (0, -signal.SIGALRM):
+    if code not in (0, OUT_OF_TIME):
         raise ToolError(f"The search broke off with status {code}. Simplify the pattern, or narrow path.")
     return hits, bool(code)
 

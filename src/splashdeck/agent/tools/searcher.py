@@ -3,13 +3,13 @@
 import contextlib
 import json
 import re
-import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from splashdeck.agent.tools import disk
 from splashdeck.agent.tools.text import Text
+from splashdeck.system.signals import end_after
 
 _LINE_CHARS = 400
 
@@ -31,8 +31,7 @@ def _hits(name: str, view: str, pattern: re.Pattern[str], around: int) -> Iterat
 
 def main() -> None:
     orders = json.load(sys.stdin.buffer)
-    signal.alarm(orders["seconds"])  # which ends it even if the agent has gone
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    end_after(orders["seconds"])  # even if the agent has gone
     pattern = re.compile(orders["pattern"], re.IGNORECASE if orders["ignore_case"] else 0)
     for name, path in orders["files"]:
         with contextlib.suppress(OSError):

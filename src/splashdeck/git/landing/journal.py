@@ -6,7 +6,6 @@ Before it, nothing has changed. After it, whoever finds the journal can finish.
 
 import asyncio
 import contextlib
-import fcntl
 import os
 import time
 from collections.abc import AsyncIterator, Sequence
@@ -27,7 +26,8 @@ from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import Record, new_id
 from splashdeck.model.landings import Refused
 from splashdeck.model.problems import DeckError, failed
-from splashdeck.system.instance import try_lock
+from splashdeck.system.files import replace_file, sync_folder
+from splashdeck.system.locks import try_lock_folder
 from splashdeck.system.program import PYTHON
 
 _MOVE = "splashdeck-move-"
@@ -76,7 +76,7 @@ class Journal:
         try:
             folder.mkdir()
             async with _holding(folder) as descriptor:
-                _write(folder / "journal.json", msgspec.json.encode(move), descriptor)
+                _write(folder / "journal.json", msgspec.json.encode(move))
                 yield cls(git, folder, move, descriptor)
         finally:
             await guardian.communicate(b"" if folder.exists() else b"\n")
@@ -154,7 +154,7 @@ class Journal:
         copy_index(self._index, copy := self._folder / new_id())
         await checkout.restage(self._git.setting(GIT_INDEX_FILE=str(copy)), seen.index, steps, commit)
         if copy.exists():
-            copy.replace(self._index)
+            replace_file(copy, self._index)
         return left
 
     async def _require_as_seen(self, seen: Seen) -> None:
@@ -210,21 +210,21 @@ async def settle(git: Git, folder: Path) -> None:
 
 @contextlib.asynccontextmanager
 async def _holding(folder: Path) -> AsyncIterator[int]:
-    descriptor, until = os.open(folder, os.O_RDONLY), asyncio.get_running_loop().time() + _WAIT_SECONDS
+    until = asyncio.get_running_loop().time() + _WAIT_SECONDS
+    while (descriptor := try_lock_folder(folder)) is None:
+        if asyncio.get_running_loop().time() > until:
+            raise failed(f"Another process is still moving a branch, as {folder} tells.", "Try again later.")
+        await asyncio.sleep(0.05)
     try:
-        while not try_lock(descriptor, fcntl.LOCK_EX):
-            if asyncio.get_running_loop().time() > until:
-                raise failed(f"Another process is still moving a branch, as {folder} tells.", "Try again later.")
-            await asyncio.sleep(0.05)
         yield descriptor
     finally:
         os.close(descriptor)
 
 
-def _write(file: Path, data: bytes, folder: int) -> None:
+def _write(file: Path, data: bytes) -> None:
     """It is on the disk before anything that it describes is done."""
     with (partial := file.with_suffix(".new")).open("wb", buffering=0) as opened:
         opened.write(data)
         os.fsync(opened.fileno())
-    partial.replace(file)
-    os.fsync(folder)
+    replace_file(partial, file)
+    sync_folder(file.parent)

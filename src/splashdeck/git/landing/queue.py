@@ -2,14 +2,14 @@
 
 import asyncio
 import contextlib
-import fcntl
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from pathlib import Path
 
 from splashdeck.git.command import Git
 from splashdeck.git.layout import common_folder
-from splashdeck.system.instance import try_lock
+from splashdeck.system.files import open_plain
+from splashdeck.system.locks import lock, lock_folder, try_lock
 
 _TICKET = "splashdeck-ticket-"
 _POLL_SECONDS = 0.1
@@ -22,7 +22,8 @@ async def turn(git: Git, waiting: Callable[[int], Awaitable[object]]) -> AsyncIt
     with contextlib.ExitStack() as held:
         with _tickets(folder) as tickets:
             number = max(tickets, default=0) + 1
-            fcntl.flock(held.enter_context((ticket := folder / f"{_TICKET}{number}").open("xb")), fcntl.LOCK_EX)
+            lock(descriptor := open_plain(ticket := folder / f"{_TICKET}{number}", os.O_RDWR | os.O_CREAT | os.O_EXCL))
+            held.callback(os.close, descriptor)
             held.callback(ticket.unlink, missing_ok=True)
         told = 0
         while ahead := sum(other < number for other in tickets):
@@ -37,17 +38,16 @@ async def turn(git: Git, waiting: Callable[[int], Awaitable[object]]) -> AsyncIt
 @contextlib.contextmanager
 def _tickets(folder: Path) -> Iterator[list[int]]:
     """Those that are held. Nobody else draws or drops one meanwhile, which is only ever for an instant."""
-    descriptor = os.open(folder, os.O_RDONLY)
+    descriptor = lock_folder(folder)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield [int(ticket.name.removeprefix(_TICKET)) for ticket in folder.glob(f"{_TICKET}*") if _is_held(ticket)]
     finally:
         os.close(descriptor)
 
 
 def _is_held(ticket: Path) -> bool:
-    with contextlib.suppress(FileNotFoundError), ticket.open("rb") as file:
-        if not try_lock(file.fileno(), fcntl.LOCK_SH):
+    with contextlib.suppress(FileNotFoundError), os.fdopen(open_plain(ticket), "rb") as file:
+        if not try_lock(file.fileno(), shared=True):
             return True
         ticket.unlink()
     return False

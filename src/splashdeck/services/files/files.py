@@ -16,7 +16,7 @@ from splashdeck.git.listing import paths_in
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.sessions import Session
 from splashdeck.services.core import Core
-from splashdeck.services.files.confinement import confined, opened, roots_of, shown
+from splashdeck.services.files.confinement import confined, opened, roots_of, scanned, shown
 from splashdeck.services.files.finding import ranked
 from splashdeck.services.files.ignoring import ignored_among
 from splashdeck.services.files.reading import LISTED_ENTRIES, content_of, entries_of, image_address, order_of
@@ -41,8 +41,8 @@ class Files:
         session = self._active(id)
 
         def scan() -> tuple[Path, list[tuple[str, bool, bool]]]:
-            with opened(session, self._core.data, path, folder=True) as descriptor:
-                return confined(session, self._core.data, path), entries_of(descriptor)
+            with scanned(session, self._core.data, path) as entries:
+                return confined(session, self._core.data, path), entries_of(entries)
 
         def describe(name: str, is_folder: bool, link: bool) -> FolderEntry:
             is_folder = is_folder or (link and stat.S_ISDIR(self._mode(session, str(folder / name))))

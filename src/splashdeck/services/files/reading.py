@@ -4,6 +4,7 @@ import base64
 import itertools
 import os
 import re
+from collections.abc import Iterable
 
 from splashdeck.api.commands.files import FileContent
 from splashdeck.model.attachments import MAX_ATTACHMENT_BYTES, image_type
@@ -40,14 +41,13 @@ def image_address(descriptor: int, path: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
-def entries_of(descriptor: int) -> list[tuple[str, bool, bool]]:
+def entries_of(entries: Iterable[os.DirEntry[str]]) -> list[tuple[str, bool, bool]]:
     """Each name, whether it is a folder and whether it is a link. One more than is listed shows that there are more."""
-    with os.scandir(descriptor) as entries:
-        found = [
-            (entry.name, entry.is_dir(follow_symlinks=False), entry.is_symlink())
-            for entry in itertools.islice(entries, _SORTED_ENTRIES)
-            if entry.name != ".git"
-        ]
+    found = [
+        (entry.name, entry.is_dir(follow_symlinks=False), entry.is_symlink())
+        for entry in itertools.islice(entries, _SORTED_ENTRIES)
+        if entry.name != ".git"
+    ]
     return sorted(found, key=lambda entry: order_of(*entry[:2]))[: LISTED_ENTRIES + 1]
 
 

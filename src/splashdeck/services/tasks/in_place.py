@@ -1,6 +1,5 @@
 """A task in the user's own folder: keeping other tasks out, and telling the user's changes from the agent's."""
 
-import fcntl
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -20,6 +19,7 @@ from splashdeck.services.core import Core
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import Workspace
+from splashdeck.system.locks import try_lock_folder
 from splashdeck.system.sandbox.credentials import home_of
 
 _USERS_WORK = "What the user had written, and not committed\n"
@@ -75,13 +75,10 @@ class Tenancy:
     """One run's hold on a checkout. The lock is the system's, so it binds other daemons too, and ends with this one."""
 
     def __init__(self, root: str, sessions: Iterable[Session]) -> None:
-        self._lock: int | None = os.open(root, os.O_RDONLY)
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self.end()
+        self._lock = try_lock_folder(Path(root))
+        if self._lock is None:
             hint = f"Wait for it, or {_OR_WORKTREE} To see it, run: splashdeck status"
-            raise blocked(f"Another task is working in place in {root}.", hint) from None
+            raise blocked(f"Another task is working in place in {root}.", hint)
         for other in sessions:
             if (other.is_busy or other.lent) and not other.worktree and Path(other.folder).is_relative_to(root):
                 self.end()

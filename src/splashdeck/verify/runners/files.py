@@ -4,6 +4,8 @@ import os
 import stat
 from pathlib import Path
 
+from splashdeck.system.files import open_plain
+
 MAX_BYTES = 64 * 1024 * 1024
 """Of all journals together, and of all XML files."""
 MAX_FILES = 10_000
@@ -12,7 +14,7 @@ MAX_FILES = 10_000
 def read_start(path: Path, limit: int) -> bytes:
     """At most `limit` bytes, and nothing of a link, a FIFO or a device."""
     try:
-        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        descriptor = open_plain(path)
     except OSError:
         return b""
     try:
