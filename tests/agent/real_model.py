@@ -1,4 +1,4 @@
-"""Against a real `llama-server`. Its name keeps it out of the suite: docs/builtin/reference.md says how to run it."""
+"""Against a real `llama-server`. Its name keeps it out of the suite: docs/builtin.md says how to run it."""
 
 import json
 import os
