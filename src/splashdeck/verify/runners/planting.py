@@ -20,9 +20,11 @@ _OUR_PYTHON = Path(sys.executable).resolve()
 def plant(scratch: Path, env: Mapping[str, str]) -> dict[str, str]:
     """The variables that lead to them. They are copied, since a sandbox may hide our own files."""
     journals, library, shims, modules = (scratch / name for name in (JOURNALS, "python", "bin", "node_modules"))
-    shutil.copytree(_PROBES, library / "_splashdeck", ignore=shutil.ignore_patterns("__pycache__"))
-    for folder in (journals, shims, modules):
-        folder.mkdir()
+    for folder in (journals, shims, modules, library / "_splashdeck"):
+        folder.mkdir(parents=True)
+    # Without their modes, since we may be installed read-only.
+    for probe in filter(Path.is_file, _PROBES.iterdir()):
+        shutil.copyfile(probe, library / "_splashdeck" / probe.name)
     # Coverage tools leave out Python code that has no real file name, and whatever lies in node_modules.
     start = (_PROBES / "start.py").read_text()
     (library / "sitecustomize.py").write_text(f"exec(compile({start!a}, '<sitecustomize>', 'exec'))\n")
