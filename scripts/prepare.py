@@ -28,7 +28,9 @@ GITHUB_SCHEMAS = {
 }
 NODE = (22, 19)
 BROWSERS = {"test": ("chromium-headless-shell", "chromium"), "full": ("chromium",)}
-SYSTEM_PACKAGES = {"bwrap": "bubblewrap"} | {name: name for name in ("tmux", "fish", "gh", "make", "openssl")}
+SYSTEM_PACKAGES = {"bwrap": "bubblewrap", "ssh": "openssh-client"} | {
+    name: name for name in ("tmux", "fish", "gh", "make", "openssl")
+}
 CONDA = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
 
 
@@ -136,6 +138,11 @@ def prepare_from_conda():
     prepare_actionlint()
     if CONDA and not (TOOLS / "gh/bin/gh").exists():
         conda(TOOLS / "gh", GH)
+    # Not the system's package, which would start a service.
+    if not (shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin") or (TOOLS / "openssh/bin/sshd").exists()):
+        if not CONDA:
+            sys.exit("The tests need sshd, which need not run. Install it, or micromamba, then try again.")
+        conda(TOOLS / "openssh", "openssh")
     prepare_compilers()
 
 

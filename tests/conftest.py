@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support import preloaded
+from tests.support.far import far_from
 from tests.support.hub.server import serving
 from tests.support.scripted_model import ScriptedModel
 from tests.support.world import World
@@ -39,6 +40,13 @@ def hub(world):
     """GitHub, for the world's `gh`."""
     with serving(world.home, world.env) as hub:
         yield hub
+
+
+@pytest.fixture
+def far(world):
+    """A second world, which `world` reaches with `ssh box`."""
+    with far_from(world) as far:
+        yield far
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus
+from websockets.frames import CloseCode
 
 from splashdeck import __version__
 from splashdeck.api.commands import MAX_REQUEST_BYTES, PROBLEM_CODE, Command, result_type
@@ -17,6 +18,7 @@ from splashdeck.api.commands.daemon import Hello, Server
 from splashdeck.api.events import Event
 from splashdeck.api.launcher import ensure_daemon
 from splashdeck.model.delegations import Start
+from splashdeck.model.hosts import require_host_name
 from splashdeck.model.problems import DeckError, Problem, blocked, failed, usage, version_mismatch
 from splashdeck.system.jsonrpc import Closed, Peer, RemoteError
 from splashdeck.system.paths import DataFolder, with_full_paths
@@ -31,7 +33,9 @@ _NOT_UNICODE = re.compile("[\ud800-\udfff]")
 class Client:
     server: Server
 
-    def __init__(self, socket: ClientConnection) -> None:
+    def __init__(self, socket: ClientConnection, remote: str | None = None) -> None:
+        self.remote = remote
+        """The name of the other machine, if its daemon is there."""
         self._socket = socket
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._peer = Peer(self._send, on_notification=self._on_notification)
@@ -45,14 +49,26 @@ class Client:
             if error.code == PROBLEM_CODE:
                 raise DeckError(msgspec.convert(error.data, Problem)) from None
             raise failed(f"The daemon could not handle {command.method}: {error.message}.", "See daemon.log.") from None
+        except msgspec.ValidationError as error:
+            raise failed(f"The daemon's answer to {command.method} makes no sense.", detail=str(error)) from None
         except UnicodeEncodeError:
             raise usage("The input is not valid UTF-8.", "Check its encoding, and the terminal's.") from None
         except Closed:
             # What a listener raised, such as a broken pipe, ended the reader.
             if self._pumps[0].done() and not self._pumps[0].cancelled():
                 self._pumps[0].result()
+            if self.remote:
+                raise self._lost() from None
             raise failed("The daemon went away.", "What it had saved is kept. Run: splashdeck sessions list") from None
         return result
+
+    def _lost(self) -> DeckError:
+        if self._socket.close_code == CloseCode.MESSAGE_TOO_BIG:
+            return failed(f"{self.remote} sent more than a link carries at once.", "Run the command on that machine.")
+        hint = (
+            f"Its agents keep working, and nothing was sent twice. Run: splashdeck --host {self.remote} sessions list"
+        )
+        return failed(f"The link to {self.remote} dropped, or its daemon went away.", hint)
 
     @property
     def is_closed(self) -> bool:
@@ -97,15 +113,27 @@ class Client:
 
 @contextlib.asynccontextmanager
 async def open_client(
-    data: DataFolder, env: Mapping[str, str] = os.environ, *, host: Start | None = None
+    data: DataFolder,
+    env: Mapping[str, str] = os.environ,
+    *,
+    host: Start | None = None,
+    remote: str | None = None,
+    insist: bool = True,
 ) -> AsyncIterator[Client]:
     """Connect to the data folder's daemon, starting it if need be. `env` goes to the agents that this client starts.
 
     A `host` is narrowed to delegating, in the repository where it was started.
     Inside a task's worker, it connects to the daemon that runs that task, with the worker's scoped token.
+    With `remote`, it goes through this daemon to that of the other machine, which is not sent `env`. A link that
+    is down is tried at once, unless `insist` is off.
     """
     access = Access.given_in(env)
-    client = Client(await (_open_as_worker(access) if access else _open_socket(data)))
+    if remote is not None:
+        require_host_name(remote)
+        if access:
+            raise blocked("A task's worker cannot reach a host.", "That is for the user.")
+    path = "/api" if remote is None else f"/hosts/{remote}/api{'?insist' * insist}"
+    client = Client(await (_open_as_worker(access) if access else open_socket(data, path)), remote)
     try:
         sendable = {name: value for name, value in env.items() if not _NOT_UNICODE.search(name + value)}
         hello = Hello(__version__, with_full_paths(sendable), "delegation" if host else None, host)
@@ -115,13 +143,13 @@ async def open_client(
         await client.close()
 
 
-async def _open_socket(data: DataFolder) -> ClientConnection:
+async def open_socket(data: DataFolder, path: str = "/api") -> ClientConnection:
     for _ in range(_TRIES):
         address = ensure_daemon(data)
         if address.version != __version__:
             raise version_mismatch(address.version, __version__)
         try:
-            return await _connect(address.port, data.token.read_text(encoding="ascii").strip())
+            return await _connect(address.port, data.token.read_text(encoding="ascii").strip(), path)
         except (InvalidStatus, FileNotFoundError, ValueError):
             hint = "Run `splashdeck stop`; the next start takes up the change."
             raise usage(f"{data.token} has changed since the daemon started.", hint) from None
@@ -139,9 +167,9 @@ async def _open_as_worker(access: Access) -> ClientConnection:
         raise blocked("The daemon that started this worker does not take its token, or is gone.", hint) from None
 
 
-async def _connect(port: int, token: str) -> ClientConnection:
+async def _connect(port: int, token: str, path: str = "/api") -> ClientConnection:
     return await connect(
-        f"ws://127.0.0.1:{port}/api",
+        f"ws://127.0.0.1:{port}{path}",
         additional_headers={"Authorization": f"Bearer {token}"},
         proxy=None,
         compression=None,

@@ -10,6 +10,7 @@ from splashdeck.api.commands import Command
 from splashdeck.api.commands import providers as api
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.providers import WIRE_KINDS, ModelCheck, ProviderReport, SignInStep, SignInWay
+from splashdeck.system.far import require_here
 
 T = TypeVar("T")
 Way = Literal["again", "model", "typed", "key", "address", "anyway", "provider"]
@@ -137,6 +138,8 @@ class Guide:
         return provider
 
     async def _sign_in(self, provider: ProviderReport, way: SignInWay) -> ProviderReport:
+        if way == "browser":
+            require_here("Signing in with a browser", "It comes back to a port of the daemon. Sign in with a code.")
         face, title = self._face, f"Sign in to {provider.name}"
         try:
             step = await face.wait("Starting the sign-in…", face.call(api.BeginSignIn(provider.id, way)))

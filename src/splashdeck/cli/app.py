@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Group, Parameter, UnknownCommandError, 
 from splashdeck import __version__
 from splashdeck.cli import output
 from splashdeck.model.problems import DeckError, Problem
+from splashdeck.system.far import far, require_here
 
 _COMMANDS = {
     "Start here": {"demo": "demo:demo", "web": "daemon:web", "agents": "agents:agents", "doctor": "agents:doctor"},
@@ -48,6 +49,7 @@ _COMMANDS = {
         "completions": "completions:completions",
     },
     "Daemon": {"serve": "daemon:serve", "stop": "daemon:stop", "service": "service:app"},
+    "Other machines": {"hosts": "hosts:app"},
     "Scripts": {"schema": "stream:schema"},
 }
 
@@ -61,7 +63,7 @@ def build(arguments: list[str]) -> App:
     wanted = arguments[0] if arguments else ""
     app = App(
         name="splashdeck",
-        help="One deck for all your coding agents. Each command takes --help.",
+        help="One deck for all your coding agents. Each command takes --help, and most take --host NAME.",
         version=f"splashdeck {__version__}",
         default_parameter=Parameter(negative=(), json_list=False, show_default=False),
         result_action="return_value",
@@ -83,8 +85,20 @@ def build(arguments: list[str]) -> App:
     return app
 
 
+def _turn_to_host(arguments: list[str]) -> list[str]:
+    if not any(word.startswith("--host") for word in arguments):
+        return arguments
+    from splashdeck.cli.host_flag import FOR_A_HOST, without_host
+
+    far.name, rest = without_host(arguments)
+    if rest and rest[0] not in FOR_A_HOST and any(rest[0] in commands for commands in _COMMANDS.values()):
+        require_here(f"`{rest[0]}`", f"To do it on {far.name}, sign in there with ssh, and run it without --host.")
+    return rest
+
+
 def run(arguments: list[str]) -> int:
     try:
+        arguments = _turn_to_host(arguments)
         app = build(arguments)
         # Modules last, so later collections, and the one at exit, need not walk them.
         gc.freeze()

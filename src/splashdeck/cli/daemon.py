@@ -8,10 +8,11 @@ import threading
 import webbrowser
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 from cyclopts import Parameter
 
-from splashdeck.api.client import Client
+from splashdeck.api.client import Client, open_client
 from splashdeck.api.commands import DEFAULT_PORT
 from splashdeck.api.commands.daemon import CreateLoginLink
 from splashdeck.api.commands.projects import AddProject
@@ -22,6 +23,7 @@ from splashdeck.cli.output import err, out
 from splashdeck.model.base import new_id
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.system.desktop import has_browser
+from splashdeck.system.far import daemons_path, far
 from splashdeck.system.paths import DataFolder, full_path
 
 
@@ -48,8 +50,14 @@ def web(
     """
 
     async def work(client: Client) -> None:
-        project = None if origin and not path else await client.call(AddProject(full_path(path or Path())))
-        link = await client.call(CreateLoginLink(f"/?project={project.id}" if project else "/", origin))
+        adds = path or not (origin or far.name)
+        project = await client.call(AddProject(daemons_path(path or Path()))) if adds else None
+        page = f"/?project={quote(project.id, safe='')}" if project else "/"
+        if far.name:
+            async with open_client(DataFolder.find()) as near:
+                link = await near.call(CreateLoginLink(f"/hosts/{far.name}{page}", origin))
+        else:
+            link = await client.call(CreateLoginLink(page, origin))
         if json:
             output.json({"url": link, "project": project and project.id})
         if origin:

@@ -37,7 +37,7 @@ from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.turns import Turn
-from splashdeck.system.paths import full_path
+from splashdeck.system.far import daemons_path, resolved
 
 NO_TURN = {"session": None, "state": "failed", "text": ""}
 
@@ -92,7 +92,11 @@ def exec_(
         return output.report(no_prompt().problem, result_json(format, NO_TURN))
 
     async def work(client: Client) -> int:
-        text, images, folders = read_prompt(prompt, file), read_images(image), tuple(map(full_path, add_dir))
+        text, images, folders = (
+            read_prompt(prompt, file),
+            read_images(image),
+            tuple(daemons_path(each, "--add-dir") for each in add_dir),
+        )
         if fresh and resume is None:
             raise usage("--fresh means nothing without --resume.", "Leave it out: a new session is always fresh.")
         if unsafe and mode:
@@ -100,7 +104,7 @@ def exec_(
         if no_history and resume is not None:
             raise usage("--no-history cannot go on with a saved session.", "Leave out --resume, or --no-history.")
         if resume is None:
-            folder = full_path(cwd or Path())
+            folder = daemons_path(cwd or Path(), "--cwd")
             if worktree or trust:
                 await settle_trust(client, folder, trust=trust)
             await settle_extensions(client, folder, [agent], trust=trust)
@@ -138,10 +142,10 @@ async def _resumed(
     homes = {session.folder, *(p.folder for p in await client.call(ListProjects()) if p.id == session.project)}
     differing = {
         "--agent": agent is not None and agent.lower() != session.agent,
-        "--cwd": cwd is not None and str(cwd.resolve()) not in homes,
+        "--cwd": cwd is not None and resolved(cwd, "--cwd") not in homes,
         "--worktree": worktree and session.worktree is None,
         "--base": base is not None and base != (session.worktree and session.worktree.target),
-        "--add-dir": any(str(folder.resolve()) not in session.extra_folders for folder in folders),
+        "--add-dir": any(resolved(folder, "--add-dir") not in session.extra_folders for folder in folders),
     }
     for flag in (flag for flag, differs in differing.items() if differs):
         raise usage(

@@ -19,7 +19,7 @@ from splashdeck.model.extensions import Extension, ExtensionKind
 from splashdeck.model.lines import Part
 from splashdeck.model.problems import blocked
 from splashdeck.system.display import one_line
-from splashdeck.system.paths import full_path
+from splashdeck.system.far import daemons_path
 
 app = App(name="extensions", help="List an agent's MCP servers, skills, hooks, specialists and plugins.")
 
@@ -38,7 +38,7 @@ _LISTS: dict[str, tuple[str, tuple[ExtensionKind, ...]]] = {
 def _lister(what: str, kinds: tuple[ExtensionKind, ...]) -> Callable[..., int]:
     def command(*, agent: Agent = "builtin", cwd: Folder = Path(), json: Json = False) -> int:
         async def work(client: Client) -> None:
-            every = await client.call(ListExtensions(agent, folder=full_path(cwd)))
+            every = await client.call(ListExtensions(agent, folder=daemons_path(cwd, "--cwd")))
             found = tuple(one for kind in kinds for one in every.found if one.kind == kind)
             if json:
                 output.json(replace(every, kinds=tuple(kind for kind in kinds if kind in every.kinds), found=found))
@@ -72,7 +72,7 @@ def trust(
     """Show what the project adds to the built-in agent, and trust it as it stands."""
 
     async def work(client: Client) -> None:
-        own = await settle_extensions(client, full_path(cwd), ("builtin",), trust=yes)
+        own = await settle_extensions(client, daemons_path(cwd, "--cwd"), ("builtin",), trust=yes)
         if own and not own.trusted:
             if not is_attended():
                 err.lines(trust_lines(own))

@@ -11,7 +11,7 @@ from splashdeck.cli.asking import ask_line
 from splashdeck.cli.output import err
 from splashdeck.model.problems import Problem
 from splashdeck.system.console import unechoed
-from splashdeck.system.desktop import has_browser, open_aside
+from splashdeck.system.desktop import open_aside, opens_links
 from splashdeck.system.display import one_line
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class Prompts:
         return await work
 
     def open(self, url: str) -> None:
-        if has_browser(os.environ):
+        if opens_links(os.environ):
             open_aside(url, os.environ)
 
 

@@ -25,7 +25,8 @@ from splashdeck.model.lines import Part
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.sessions import Session, title_from
 from splashdeck.system.display import one_line
-from splashdeck.system.paths import existing_folder, full_path
+from splashdeck.system.far import daemons_path, far
+from splashdeck.system.paths import existing_folder
 
 Agent = Annotated[str, Parameter(help="An id that `splashdeck agents` lists.")]
 Known = Annotated[str, Parameter(help="The agent's own id for the conversation, whole.")]
@@ -53,7 +54,7 @@ def history(
         return listing
 
     async def work(client: Client) -> int:
-        where = str(existing_folder(full_path(folder))) if folder else None
+        where = _resolved(folder) if folder else None
         reports = await client.call(ListAgents(only=(agent,) if agent else ()))
         asked = [report for report in reports if agent or (report.source == "installed" and not report.problem)]
         results = await asyncio.gather(*(load(client, report.id, where) for report in asked))
@@ -108,7 +109,7 @@ def preview(agent: Agent, id: Known, /, *, folder: Where = None, json: Json = Fa
     """Print a conversation that an agent keeps. Nothing is saved, and no prompt is sent."""
 
     async def work(client: Client) -> None:
-        seen = await client.call(api.PreviewHistory(agent, id, full_path(folder) if folder else None))
+        seen = await client.call(api.PreviewHistory(agent, id, daemons_path(folder, "--folder") if folder else None))
         session = seen.session
         entries = await all_entries(
             client, session.id, (await client.call(GetPage(session.id, seen.entries + 1))).entries
@@ -131,7 +132,7 @@ def import_(agent: Agent, id: Known, /, *, folder: Where = None, json: Json = Fa
     """Add a local copy of a conversation that an agent keeps, or update the one that there is."""
 
     async def work(client: Client) -> None:
-        seen = await client.call(api.PreviewHistory(agent, id, full_path(folder) if folder else None))
+        seen = await client.call(api.PreviewHistory(agent, id, daemons_path(folder, "--folder") if folder else None))
         synced = await client.call(api.KeepPreview(seen.session.id))
         _report(synced, json=json)
         if not json:
@@ -232,3 +233,8 @@ def delete_history(
             out.line(f"Deleted at {session.agent_name}. The local transcript stays, read-only.")
 
     return invoke(work, {} if json else None)
+
+
+def _resolved(folder: Path) -> str:
+    path = daemons_path(folder, "--folder")
+    return path if far.name else str(existing_folder(path))

@@ -18,6 +18,7 @@ from splashdeck.cli import output
 from splashdeck.model.permissions import Allow, Policy
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.system.background import Background
+from splashdeck.system.far import far, require_here
 from splashdeck.system.paths import DataFolder
 from splashdeck.system.signals import off_signals, on_signals
 
@@ -45,10 +46,13 @@ def invoke(
     """Run a command with a client. `as_json` is as for `output.report`."""
 
     async def connected(data: DataFolder) -> int:
-        async with open_client(data) as client:
+        async with open_client(data, remote=far.name) as client:
+            far.home = client.server.home
             return await work(client) or 0
 
     try:
+        if no_history:
+            require_here("--no-history", "Leave one of the two out.")
         found = DataFolder.find()
         with single_run(found) if no_history else contextlib.nullcontext(found) as data:
             return asyncio.run(connected(data))

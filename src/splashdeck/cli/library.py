@@ -19,7 +19,8 @@ from splashdeck.model.library import ExportFormat, Filter, Hit, StatusFilter
 from splashdeck.model.lines import Part
 from splashdeck.model.problems import usage
 from splashdeck.model.sessions import Session
-from splashdeck.system.display import one_line
+from splashdeck.system.display import one_line, plain
+from splashdeck.system.far import far, file_name, resolved
 from splashdeck.system.paths import full_path
 
 SessionId = Annotated[str, Parameter(help="A session's id, or the start of one.")]
@@ -30,7 +31,7 @@ Limit = Annotated[int | None, Parameter(help="Stop after so many hits.", validat
 
 def project_named(typed: str) -> str:
     is_path = os.sep in typed or typed in (".", "..", "~")
-    return os.path.realpath(full_path(Path(typed))) if is_path else typed
+    return resolved(Path(typed)) if is_path else typed
 
 
 def filter_of(project: str | None, agent: str | None, status: StatusFilter | None) -> Filter:
@@ -104,13 +105,16 @@ def export(
 
     async def work(client: Client) -> None:
         made = await client.call(ExportSession(id, "json" if json else format))
+        name = made.name
+        if far.name:
+            name = f"{file_name(Path(name).stem)}.{'json' if json or format == 'json' else 'md'}"
         if to is None:
-            sys.stdout.buffer.write(made.text.encode())
+            sys.stdout.buffer.write((plain(made.text) if far.name and sys.stdout.isatty() else made.text).encode())
             sys.stdout.buffer.flush()
         elif json:
-            output.json({"file": _save(to, made.name, made.text)})
+            output.json({"file": _save(to, name, made.text)})
         else:
-            out.line(f"Saved {_save(to, made.name, made.text)}")
+            out.line(f"Saved {_save(to, name, made.text)}")
 
     return invoke(work, {} if json else None)
 

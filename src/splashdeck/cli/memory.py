@@ -13,7 +13,7 @@ from splashdeck.cli.invoke import Json, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.model.problems import usage
 from splashdeck.system.display import one_line
-from splashdeck.system.paths import full_path
+from splashdeck.system.far import daemons_path
 
 app = App(name="memory", help="Show, edit and clear the built-in agent's notes on a project.")
 
@@ -30,7 +30,7 @@ def list_(
     """List the notes, the newest first."""
 
     async def work(client: Client) -> None:
-        memory = await client.call(GetMemory(full_path(cwd), search))
+        memory = await client.call(GetMemory(daemons_path(cwd, "--cwd"), search))
         if json:
             output.json(memory)
             return
@@ -71,9 +71,9 @@ def clear(*, cwd: Folder = Path(), json: Json = False) -> int:
 
 def _save(text: str, note: int | None, folder: Path, *, json: bool) -> int:
     async def work(client: Client) -> None:
-        saved = await client.call(SaveObservation(full_path(folder), text, note))
+        saved = await client.call(SaveObservation(daemons_path(folder, "--cwd"), text, note))
         output.json(saved) if json else out.line(f"Saved as note {saved.id}: {one_line(saved.text)}")
-        if not (await client.call(GetMemory(full_path(folder)))).enabled:
+        if not (await client.call(GetMemory(daemons_path(folder, "--cwd")))).enabled:
             err.line((_OFF, "yellow"))
 
     return invoke(work, {} if json else None)
@@ -83,7 +83,7 @@ def _forget(notes: tuple[int, ...] | None, folder: Path, *, json: bool) -> int:
     async def work(client: Client) -> None:
         if notes == ():
             raise usage("Name the notes to remove.", "To remove all, run: splashdeck memory clear")
-        await client.call(ForgetObservations(full_path(folder), notes))
+        await client.call(ForgetObservations(daemons_path(folder, "--cwd"), notes))
         output.json({"removed": notes or "all"}) if json else out.line("Removed." if notes else "The memory is empty.")
 
     return invoke(work, {} if json else None)

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
 import msgspec
+from msgspec.structs import replace
 
 from splashdeck.model import exits
 from splashdeck.model.lines import Line, Part, Style, block, problem_lines
 from splashdeck.model.problems import Problem
 from splashdeck.system.display import escape_json, one_line, plain
+from splashdeck.system.far import with_host
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 
@@ -55,7 +57,7 @@ class Printer:
 
     def line(self, *parts: Part) -> None:
         self.end_line()
-        self.write(*parts, "\n")
+        self.write(*((with_host(text, sure=False), style) for text, style in map(_split, parts)), "\n")
 
     def lines(self, lines: Iterable[Line]) -> None:
         for line in lines:
@@ -95,7 +97,7 @@ class Printer:
             self.line(*padded, (_clipped(last[0], room), last[1]) if room else last)
 
     def problem(self, problem: Problem, label: Part = ("error: ", "red")) -> None:
-        self.lines(problem_lines(problem, label))
+        self.lines(problem_lines(replace(problem, hint=with_host(problem.hint, sure=True)), label))
 
 
 class LiveLine:

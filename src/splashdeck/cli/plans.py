@@ -24,7 +24,7 @@ from splashdeck.model.plan_review_lines import plan_title, standing
 from splashdeck.model.plan_rules import numbered
 from splashdeck.model.problems import DeckError, failed, usage
 from splashdeck.system.desktop import editing, editor_of
-from splashdeck.system.display import escape_json
+from splashdeck.system.display import escape_json, plain
 
 app = App(help="Review, change and approve plans. `run --spec` drafts one.")
 
@@ -68,7 +68,7 @@ def export(id: PlanId, /, *, revision: Number = None, json: Json = False) -> int
     """Print a plan as the JSON that `run --plan` reads."""
 
     async def work(client: Client) -> None:
-        sys.stdout.buffer.write(escape_json(await client.call(api.ExportPlan(id, revision))).encode())
+        sys.stdout.buffer.write(plain(escape_json(await client.call(api.ExportPlan(id, revision)))).encode())
 
     return invoke(work, {} if json else None)
 

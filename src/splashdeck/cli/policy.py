@@ -13,7 +13,7 @@ from splashdeck.cli.output import err, out
 from splashdeck.model.lines import Part
 from splashdeck.model.policy import InForce, Setting, Value, shown
 from splashdeck.model.problems import DeckError, usage
-from splashdeck.system.paths import full_path
+from splashdeck.system.far import daemons_path, far
 
 Repo = Annotated[Path | None, Parameter(help="The project's folder; by default the present one.")]
 
@@ -22,7 +22,12 @@ def policy(*, repo: Repo = None, json: Json = False) -> int:
     """Show the routing settings and ceilings in force here, and where each comes from."""
 
     async def work(client: Client) -> None:
-        _print(await client.call(GetPolicy(full_path(repo or Path()))), json=json)
+        _print(
+            await client.call(
+                GetPolicy() if far.name and not repo else GetPolicy(daemons_path(repo or Path(), "--repo"))
+            ),
+            json=json,
+        )
 
     return invoke(work, {} if json else None)
 
@@ -103,7 +108,7 @@ def configure(
             raise usage(f"{both[0]} is both set and unset.", "Leave one out.")
         await client.call(Configure(changes | dict.fromkeys(unset)))
         try:
-            found = await client.call(GetPolicy(full_path(Path())))
+            found = await client.call(GetPolicy() if far.name else GetPolicy(daemons_path(Path())))
         except DeckError as error:
             err.problem(error.problem, ("warning: ", "yellow"))
             found = await client.call(GetPolicy())

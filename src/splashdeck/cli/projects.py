@@ -12,7 +12,7 @@ from splashdeck.cli.invoke import Json, invoke
 from splashdeck.cli.library import project_named
 from splashdeck.cli.output import out
 from splashdeck.system.display import one_line
-from splashdeck.system.paths import full_path
+from splashdeck.system.far import daemons_path
 
 app = App(name="projects", help="List, add and remove the folders that agents work in.")
 
@@ -38,7 +38,7 @@ def add(path: Annotated[Path, Parameter(help="Its folder.")] = Path(), /, *, jso
     """Add a folder, by default the present one."""
 
     async def work(client: Client) -> None:
-        project = await client.call(AddProject(full_path(path)))
+        project = await client.call(AddProject(daemons_path(path)))
         if json:
             output.json(project)
         else:

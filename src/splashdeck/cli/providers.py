@@ -18,7 +18,7 @@ from splashdeck.cli.output import err, out
 from splashdeck.model.problems import DeckError, blocked, usage
 from splashdeck.model.providers import SET_UP, ModelCheck, ModelReport, ProviderReport, SignInWay, outcome_of
 from splashdeck.model.settings import OAuthSettings, ProviderKind
-from splashdeck.system.desktop import has_browser
+from splashdeck.system.desktop import opens_links
 from splashdeck.system.display import one_line
 
 T = TypeVar("T")
@@ -132,7 +132,7 @@ def login(name: Name, /, *, browser: bool = False, code: bool = False, json: Jso
         report = await _report(client, name)
         way: SignInWay | None = "code" if code else "browser" if browser else None
         if not (way or report.takes_key or _is_attended()):
-            way = report.sign_in[0 if has_browser(os.environ) else -1]
+            way = report.sign_in[0 if opens_links(os.environ) else -1]
         if way == "code" and report.takes_key and report.sign_in and not _is_attended():
             raise usage("The code must be pasted, and there is no terminal to ask in.", "Use --browser, or give a key.")
         if way or _is_attended():

@@ -51,7 +51,7 @@ from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import usage
 from splashdeck.model.sandbox import Isolation
 from splashdeck.model.tasks import AskedLimits
-from splashdeck.system.paths import full_path
+from splashdeck.system.far import daemons_path
 
 
 def run(
@@ -148,7 +148,7 @@ def run(
         agents = entrants_of(agent, attempts, judge)
         wanted = CreateTask(
             key=new_id() + new_id(),
-            folder=full_path(repo or Path()),
+            folder=daemons_path(repo or Path(), "--repo"),
             request="" if prompt is None and file is None else read_prompt(prompt, file),
             checks=verify,
             agent=agents[0],

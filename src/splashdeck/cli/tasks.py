@@ -9,6 +9,7 @@ from splashdeck.api.commands.plans import GetPlan
 from splashdeck.api.commands.tasks import Cancel, Explain, GetTask, ListTasks
 from splashdeck.cli import output
 from splashdeck.cli.board import print_board, print_handles
+from splashdeck.cli.hosts import host_json, other_hosts, print_hosts
 from splashdeck.cli.invoke import Id, Json, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.cli.plan_view import plan_json, print_nodes, print_way_on
@@ -20,6 +21,7 @@ from splashdeck.model.lines import status as coloured
 from splashdeck.model.problems import DeckError
 from splashdeck.model.task_lines import pass_lines, story_lines
 from splashdeck.system.display import plain
+from splashdeck.system.far import with_host
 
 
 def status(id: Id | None = None, /, *, json: Json = False) -> int:
@@ -44,15 +46,21 @@ def status(id: Id | None = None, /, *, json: Json = False) -> int:
         handles = [one.delegation for one in await client.call(ListDelegations(most=sys.maxsize, taskless=True))]
         if json:
             daemon = {name: getattr(server, name) for name in ("pid", "url", "name", "version", "data_dir")}
-            return output.json({"daemon": daemon, "tasks": list(map(brief_json, tasks)), "delegations": handles})
+            own = {"daemon": daemon, "tasks": list(map(brief_json, tasks)), "delegations": handles}
+            return output.json({**own, "hosts": list(map(host_json, await other_hosts(client)))})
         out.line(
-            f"Splashdeck {server.version} is at {server.url} ",
+            f"Splashdeck {server.version} is {f'on {client.remote}' if client.remote else f'at {server.url}'} ",
             (f"(pid {server.pid}, data in {server.data_dir})", "dim"),
         )
-        if not (tasks or handles):
-            return out.line('No tasks yet. Start one: splashdeck run "PROMPT" --verify "CMD"')
-        print_board(tasks)
-        return print_handles(handles)
+        if tasks or handles:
+            print_board(tasks)
+            print_handles(handles)
+        else:
+            out.line(with_host('No tasks yet. Start one: splashdeck run "PROMPT" --verify "CMD"', sure=True))
+        if hosts := await other_hosts(client):
+            out.line()
+            print_hosts(hosts)
+        return None
 
     return invoke(work, {} if json else None)
 

@@ -2,9 +2,11 @@
 
 import asyncio
 import functools
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from splashdeck.api.events import Event
 from splashdeck.services.agents.agents import Agents
 from splashdeck.services.archive.archive import Archive
 from splashdeck.services.archive.copies import clear_copies, throw_away
@@ -62,6 +64,7 @@ if TYPE_CHECKING:
     from splashdeck.services.github.links import Links
     from splashdeck.services.github.triage import Triage
     from splashdeck.services.pulls.pulls import Pulls
+    from splashdeck.services.remotes.remotes import Remotes
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,8 @@ class Deck:
     workers: Workers
     router: Router
     delegations: Delegations
+    host_watchers: set[Callable[[Event], None]] = field(default_factory=set)
+    """The clients that have listed the hosts. One may do so before there is any."""
 
     @classmethod
     async def open(cls, data: DataFolder, redactor: Redactor, port: int = 0) -> "Deck":
@@ -202,6 +207,13 @@ class Deck:
 
         return Pulls(self.core, self.sessions, self.tasks, self.github)
 
+    @functools.cached_property
+    def remotes(self) -> "Remotes":
+        """Its links keep no daemon from leaving."""
+        from splashdeck.services.remotes.remotes import Remotes
+
+        return Remotes(self.core, self.host_watchers)
+
     def watch_pulls(self) -> "Pulls | None":
         return self.pulls if any(record.session.is_watched for record in self.sessions.records.values()) else None
 
@@ -221,6 +233,8 @@ class Deck:
         self.resumes.close()
         if "pulls" in vars(self):
             self.pulls.tracking.close()
+        if "remotes" in vars(self):
+            self.remotes.close()
         self.github.close()
         self.loans.close()
         self.plans.close()

@@ -5,10 +5,11 @@ import contextlib
 import os
 import signal
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket
 
 from splashdeck import __version__
@@ -64,8 +65,9 @@ class Server(uvicorn.Server):
         deck.core.redactor.learn({"TOKEN": sign_in.token, "COOKIE_SECRET": sign_in.cookie, "PAGE_KEY": sign_in.key})
         self._host = Host(name, self._address.url, sign_in, new_id())
         self._handlers = Handlers(deck)
+        relay = WebSocketRoute("/hosts/{name}/api", self._serve_host)
         app = Starlette(
-            routes=[*routes(sign_in, self._serve_api), attachment_route(deck), submit_route()],
+            routes=[*routes(sign_in, self._serve_api), attachment_route(deck), relay, submit_route()],
             exception_handlers={404: not_found},
         )
         config = uvicorn.Config(
@@ -104,9 +106,17 @@ class Server(uvicorn.Server):
         await self._handlers.close()
 
     async def _serve_api(self, socket: WebSocket) -> None:
+        await self._as_client(Connection(socket, self._host, self._deck, self._handlers.handle).serve())
+
+    async def _serve_host(self, socket: WebSocket) -> None:
+        from splashdeck.daemon.relay import Relay
+
+        await self._as_client(Relay(socket, self._deck).serve())
+
+    async def _as_client(self, serving: Awaitable[None]) -> None:
         self._clients += 1
         try:
-            await Connection(socket, self._host, self._deck, self._handlers.handle).serve()
+            await serving
         finally:
             self._clients -= 1
             self._restart_idle_timer()

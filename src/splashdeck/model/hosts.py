@@ -1,10 +1,11 @@
 """Other machines that run Splashdeck, as the daemon here knows them. Users call them hosts."""
 
+import re
 from datetime import datetime
 from typing import Literal
 
 from splashdeck.model.base import Record
-from splashdeck.model.problems import Problem
+from splashdeck.model.problems import Problem, usage
 from splashdeck.model.sessions import Project, Session
 
 LinkState = Literal["connecting", "connected", "reconnecting", "failed"]
@@ -24,3 +25,18 @@ class Remote(Record, frozen=True):
     projects: tuple[Project, ...] = ()
     sessions: tuple[Session, ...] = ()
     """Those that are pinned, at work or in need of the user, and each project's latest. They outlast a lost link."""
+
+
+def require_host_name(name: str) -> None:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,31}", name):
+        hint = "Use up to 32 lower-case letters, digits, - and _, beginning with a letter or a digit."
+        raise usage(f"{name[:40]!r} cannot be the name of a host.", hint)
+
+
+def summary_of(host: Remote) -> str:
+    if host.state != "connected":
+        return host.problem.message if host.problem else ""
+    working = sum(session.is_busy and session.state != "waiting" for session in host.sessions)
+    needy = sum(session.attention is not None for session in host.sessions)
+    facts = [f"{working} working"] * bool(working) + [f"{needy} need{'s' * (needy == 1)} you"] * bool(needy)
+    return ", ".join(facts) or "idle"

@@ -150,6 +150,12 @@ class MemorySettings(Record, frozen=True):
     enabled: bool = False
 
 
+class HostSettings(Record, frozen=True):
+    target: str = ""
+    command: str | None = None
+    """What starts Splashdeck there, as a line for `sh`."""
+
+
 class Settings(Record, frozen=True):
     theme: Theme = "system"
     default_agent: str | None = None
@@ -168,6 +174,7 @@ class Settings(Record, frozen=True):
     extensions: ExtensionSettings = ExtensionSettings()
     memory: MemorySettings = MemorySettings()
     providers: dict[str, ProviderSettings] = {}  # noqa: RUF012
+    hosts: dict[str, HostSettings] = {}  # noqa: RUF012
 
 
 def full_access(key: str) -> str:

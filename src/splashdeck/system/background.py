@@ -24,3 +24,15 @@ class Background:
         if task:
             self.tasks.add(task)
             task.add_done_callback(self.tasks.discard)
+
+
+async def until_one_ends(*works: Coroutine[Any, Any, object]) -> None:
+    """Raises what that one raised, once the others have been cancelled and have ended."""
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    next(task for task in tasks if task in done).result()

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from collections.abc import Mapping
 
+from splashdeck.system.far import far
+
 
 def editor_of(env: Mapping[str, str]) -> str:
     return env.get("VISUAL") or env.get("EDITOR") or "vi"
@@ -17,6 +19,11 @@ def editing(editor: str, path: str) -> list[str]:
 def has_browser(env: Mapping[str, str]) -> bool:
     """With no display, `webbrowser` would take the terminal over with a text browser."""
     return sys.platform != "linux" or any(map(env.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+
+
+def opens_links(env: Mapping[str, str]) -> bool:
+    """For a link that the daemon gave. A host's is only shown: it may name a program or a port of this machine."""
+    return far.name is None and has_browser(env)
 
 
 def open_aside(link: str, env: Mapping[str, str]) -> subprocess.Popen[bytes]:

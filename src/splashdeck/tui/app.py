@@ -16,6 +16,7 @@ from splashdeck.api.commands.archive import DiscardUnused
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Session
 from splashdeck.system.display import one_line
+from splashdeck.tui.elsewhere import Elsewhere, Place
 from splashdeck.tui.folders import Folders
 from splashdeck.tui.hinting import hint_here
 from splashdeck.tui.keys import KEYS
@@ -59,6 +60,9 @@ class DeckApp(App[None], inherit_bindings=False):
         self.link = link
         self.messages = Messages()
         self.mirror = Mirror(link, folder)
+        self.elsewhere = Elsewhere(link, self.mirror.tell, self._announce_elsewhere)
+        self.next_place: Place | None = None
+        """On another machine, where a new application goes on once this one has left."""
         self.folders = Folders(link)
         self.folder = folder
         self.drafts: dict[str, str] = {}
@@ -86,6 +90,7 @@ class DeckApp(App[None], inherit_bindings=False):
         self.link.on_fault = self._survive
         self.mirror.on_need.append(self._announce)
         self.run_worker(self._or_fail(self.link.keep()))
+        self.attempt(self.elsewhere.keep())
         self.run_worker(self._or_fail(self._first_screen()))
 
     async def _or_fail(self, work: Awaitable[None]) -> None:
@@ -127,6 +132,10 @@ class DeckApp(App[None], inherit_bindings=False):
             await self.tidy()
             self.farewell, self.failure = farewell(self), GONE if self.link.problem is GONE else None
             self.exit(return_code=code)
+
+    async def move(self, place: Place) -> None:
+        self.next_place = place
+        await self.leave()
 
     def _survive(self, error: Exception) -> None:
         if len(self.faults) < _MOST_FAULTS:
@@ -215,7 +224,11 @@ class DeckApp(App[None], inherit_bindings=False):
     async def attend(self, id: str) -> None:
         """Open a session that was picked from a list. That of a whole plan stands for the plan."""
         session = self.mirror.sessions.get(id)
-        if session and session.task in self.mirror.plans and session.state != "waiting":
+        if not session and "/" in id:
+            from splashdeck.tui.browse.hosts import go_to
+
+            await go_to(self, id)
+        elif session and session.task in self.mirror.plans and session.state != "waiting":
             self.attempt(COMMANDS["plans"].run(self, session.task or ""))
         else:
             await self.open_session(id)
@@ -262,6 +275,12 @@ class DeckApp(App[None], inherit_bindings=False):
             self.bell()
         if self.open and not is_open and session.attention:
             self.say(f"{NEEDS[session.attention.kind].label}: {one_line(title_of(session))}\nCtrl+N goes there.")
+
+    def _announce_elsewhere(self, machine: str, session: Session) -> None:
+        self.bell()
+        if session.attention:
+            what = f"{NEEDS[session.attention.kind].label} on {machine}: {one_line(title_of(session))}"
+            self.say(f"{what}\n{'/attention lists it' if self.mirror.in_need() else 'Ctrl+N goes there'}.")
 
     # Keys
 

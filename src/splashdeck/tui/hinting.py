@@ -2,6 +2,8 @@
 
 import re
 
+from splashdeck.system.far import with_host
+
 _RUN = r"\b[Rr]un:? splashdeck "
 _TASK_KEYS = {
     "apply {} --resolve": "b",
@@ -45,7 +47,7 @@ def hint_here(hint: str, task: str = "", keys: str = "") -> str:
         hint = _reworded(hint, command, way)
     for phrase, words in _PHRASES.items():
         hint = re.sub(phrase, words, hint)
-    return hint
+    return with_host(hint, sure=True)
 
 
 def _reworded(hint: str, command: str, way: str) -> str:

@@ -10,10 +10,12 @@ import traceback
 from splashdeck.api.launcher import single_run
 from splashdeck.model.problems import DeckError
 from splashdeck.system.display import plain
+from splashdeck.system.far import far
 from splashdeck.system.paths import DataFolder
 from splashdeck.system.signals import HANG_UP, on_signals
 from splashdeck.tui import keyboard
 from splashdeck.tui.app import DeckApp
+from splashdeck.tui.elsewhere import Place
 from splashdeck.tui.link import Link
 
 _STARTING_SECONDS = 1
@@ -24,15 +26,22 @@ def launch(
 ) -> int:
     """Raises what kept it from starting, once the terminal is the shell's again."""
     keyboard.install()
+    place: Place | None = Place(far.name, folder, resume)
+    drafts: dict[str, str] = {}
     with contextlib.ExitStack() as run:
-        link = Link(data, os.environ, (lambda: run.enter_context(single_run(data))) if no_history else None)
-        app = DeckApp(link, folder, agent, resume=resume, worktree=worktree)
-        app.call_later(_leave_on_signals, app)
-        app.call_later(app.set_timer, _STARTING_SECONDS, _collect_again)
-        try:
-            app.run()
-        finally:
-            _last_words(app)
+        own_run = (lambda: run.enter_context(single_run(data))) if no_history else None
+        while place:
+            far.name = place.host
+            link = Link(data, os.environ, own_run, place.host)
+            app = DeckApp(link, place.folder, agent, resume=place.session, worktree=worktree)
+            app.drafts = drafts
+            app.call_later(_leave_on_signals, app)
+            app.call_later(app.set_timer, _STARTING_SECONDS, _collect_again)
+            try:
+                app.run()
+            finally:
+                _last_words(app)
+            place, agent, worktree = app.next_place, None, False
     if app.failure:
         raise DeckError(app.failure)
     return app.return_code or 0
@@ -46,7 +55,7 @@ def _last_words(app: DeckApp) -> None:
         print(plain("".join(traceback.format_exception(fault))), file=sys.stderr)
     if app.faults:
         print("That is a bug in Splashdeck. Please report it.\n", file=sys.stderr)
-    if words := (unsent(app) + app.farewell).rstrip():
+    if not app.next_place and (words := (unsent(app) + app.farewell).rstrip()):
         print(plain(words), flush=True)
 
 

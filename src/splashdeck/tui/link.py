@@ -32,11 +32,17 @@ class Link:
     server: Server
 
     def __init__(
-        self, data: DataFolder, env: Mapping[str, str], own_run: Callable[[], DataFolder] | None = None
+        self,
+        data: DataFolder,
+        env: Mapping[str, str],
+        own_run: Callable[[], DataFolder] | None = None,
+        remote: str | None = None,
     ) -> None:
         """`own_run` starts a daemon for this run alone. It may block."""
         self.data = data
         self.env = env
+        self.remote = remote
+        """The host whose daemon it reaches, through that of `data`."""
         self.listeners: list[Callable[[Event], None]] = []
         """They outlast a connection."""
         self.on_connect: list[Callable[[], Awaitable[None]]] = []
@@ -73,15 +79,22 @@ class Link:
                 if self.problem is CONNECTING:
                     raise
                 problem = error.problem
-            self._changed(problem)
+            if problem != self.problem:
+                self._changed(problem)
             if problem is GONE:
                 return
             await self._wait(restart=problem is DIED)
 
+    @property
+    def home(self) -> str:
+        """The user's, where the daemon is."""
+        return self.server.home if self.remote and self.problem is not CONNECTING else self.env.get("HOME", "")
+
     async def _hold(self) -> None:
         await asyncio.to_thread(ensure_daemon, self.data, self.env)
         try:
-            async with open_client(self.data, self.env) as client:
+            insist = self.problem is CONNECTING or self._asked.is_set()
+            async with open_client(self.data, self.env, remote=self.remote, insist=insist) as client:
                 self._client, self.server, client.listeners = client, client.server, [self._hear]
                 for catch_up in tuple(self.on_connect):
                     await catch_up()
@@ -105,6 +118,8 @@ class Link:
         # One that leaves in order takes its address away first.
         if not self.data.address.exists():
             return STOPPED
+        if self.remote and instance.running(self.data):
+            return Problem("failed", f"The link to {self.remote} dropped.", "Its agents keep working. Reconnecting…")
         self._deaths = [*(at for at in self._deaths if at > time.monotonic() - 60), time.monotonic()]
         if len(self._deaths) > _RESTARTS_A_MINUTE:
             return Problem("failed", "The daemon keeps stopping.", f"See {self.data.log}. Ctrl+R starts it again.")

@@ -76,7 +76,7 @@ class Mirror:
         )
         self.sessions = {session.id: session for session in shelf.sessions}
         self.tasks = {task.id: task for task in shelf.tasks}
-        self._tell()
+        self.tell()
 
     def _on_event(self, event: Event) -> None:
         match event:
@@ -99,8 +99,8 @@ class Mirror:
                 self.projects[project.id] = project
             case _:
                 return
-        self._tell()
+        self.tell()
 
-    def _tell(self) -> None:
+    def tell(self) -> None:
         for listener in tuple(self.listeners):
             listener()

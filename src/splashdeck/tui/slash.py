@@ -27,6 +27,7 @@ _SESSIONS = (
     Slash("resume", "browse.sessions:resume", "Open an earlier session of this project", "[WORDS]", anywhere=True),
     Slash("sessions", "browse.sessions:switch", "Switch among running sessions", anywhere=True),
     Slash("attention", "browse.attention:attention", "List what needs you", anywhere=True),
+    Slash("hosts", "browse.hosts:hosts", "Go to another machine", "[NAME]", anywhere=True),
     Slash("search", "browse.sessions:search", "Search all sessions", "[WORDS]", anywhere=True),
     Slash("engine", "browse.starting:engine", "Go back to the choice of agents"),
     Slash("model", "browse.options:model", "List or switch the model and its effort", "[NAME]"),

@@ -2,6 +2,7 @@
 
 import asyncio
 from typing import get_args
+from urllib.parse import quote
 
 from rich.text import Text
 
@@ -10,6 +11,7 @@ from splashdeck.api.commands.library import Rename
 from splashdeck.model.problems import usage
 from splashdeck.model.settings import Theme
 from splashdeck.system.desktop import has_browser, open_aside
+from splashdeck.system.far import with_host
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.field import Field
 from splashdeck.tui.dialogs.pager import Pager
@@ -22,8 +24,9 @@ _OPENING_SECONDS = 2
 async def history(app: DeckApp, argument: str) -> None:
     session, server = app.here.watched.session, app.link.server
     if server.history:
-        facts = {"Stored in": str(app.link.data.database), "Session": session.id}
-        facts["As a file"] = f"splashdeck sessions export {session.id}"
+        store = f"{server.data_dir} on {app.link.remote}" if app.link.remote else str(app.link.data.database)
+        facts = {"Stored in": store, "Session": session.id}
+        facts["As a file"] = with_host(f"splashdeck sessions export {session.id}", sure=True)
     elif server.single_run:
         facts = {"Not stored": "With --no-history it is held in memory, and ends when you quit."}
     else:
@@ -44,7 +47,8 @@ async def rename(app: DeckApp, argument: str) -> None:
 
 async def web(app: DeckApp, argument: str) -> None:
     id = app.open.watched.id if app.open else ""
-    link = await app.call(CreateLoginLink(f"/sessions/{id}" if id else "/"))
+    page = (f"/hosts/{app.link.remote}" if app.link.remote else "") + (f"/sessions/{quote(id, safe='')}" if id else "/")
+    link = await app.elsewhere.near.call(CreateLoginLink(page))
     app.begun.discard(id)
     if has_browser(app.link.env):
         opener = open_aside(link, app.link.env)

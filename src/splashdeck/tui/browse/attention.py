@@ -6,6 +6,7 @@ from textual.binding import BindingType
 
 from splashdeck.api.commands.attention import Dismiss
 from splashdeck.tui.app import DeckApp
+from splashdeck.tui.browse.hosts import call_on, key_of, rows_elsewhere
 from splashdeck.tui.browse.rows import session_rows
 from splashdeck.tui.browse.sessions import LivePicker
 from splashdeck.tui.browse.starting import project_folder
@@ -24,7 +25,9 @@ class Queue(LivePicker):
     def rows(self) -> list[Row[str]]:
         deck, sessions = self.deck, self.deck.mirror.in_need()
         rows = session_rows(deck.mirror, sessions, project_folder(deck), self.room)
-        for session, (text, _) in zip(sessions, rows, strict=True):
+        others = deck.elsewhere.in_need()
+        rows += rows_elsewhere(others, self.room)
+        for session, (text, _) in zip([*sessions, *(session for _, session in others)], rows, strict=True):
             text.append("\n  ").append(line(session.attention.text if session.attention else "", "dim"))
         return [*rows] or [line(_NOTHING, "dim")]
 
@@ -32,16 +35,21 @@ class Queue(LivePicker):
         self._send_away(self.choices.current or "")
 
     def action_dismiss_finished(self) -> None:
-        self._send_away(*(s.id for s in self.deck.mirror.in_need() if s.attention and s.attention.kind == "finished"))
+        keyed = [(s.id, s) for s in self.deck.mirror.in_need()]
+        keyed += [(key_of(machine, s), s) for machine, s in self.deck.elsewhere.in_need()]
+        self._send_away(*(key for key, s in keyed if s.attention and s.attention.kind == "finished"))
 
     def _send_away(self, *ids: str) -> None:
         for session in map(self.deck.mirror.sessions.get, ids):
             if session and session.attention:
                 self.deck.attempt(self.deck.call(Dismiss(session.id, session.attention.since)))
+        for machine, other in self.deck.elsewhere.in_need():
+            if key_of(machine, other) in ids and other.attention:
+                self.deck.attempt(call_on(self.deck, machine, Dismiss(other.id, other.attention.since)))
 
 
 async def attention(app: DeckApp, argument: str) -> None:
-    if not app.mirror.in_need():
+    if not (app.mirror.in_need() or app.elsewhere.in_need()):
         app.say(_NOTHING)
     elif id := await app.ask(Queue(app)):
         await app.attend(id)
@@ -55,5 +63,7 @@ async def next_in_need(app: DeckApp) -> None:
     waiting = [session for session in others if session.attention and session.attention.entry is not None]
     if others:
         await app.attend((waiting or others)[0].id)
+    elif elsewhere := app.elsewhere.in_need():
+        await app.attend(key_of(*elsewhere[0]))
     else:
         app.say("No other session needs you." if queue else _NOTHING)

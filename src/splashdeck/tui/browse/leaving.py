@@ -1,5 +1,6 @@
 """/quit, and what is said on the way out."""
 
+from splashdeck.system.far import with_host
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.picker import Picker
 from splashdeck.tui.text import line, styled
@@ -25,11 +26,12 @@ def farewell(app: DeckApp) -> str:
         return ""
     if running := _running(app):
         still = counted(running, "session is still running", "sessions are still running")
-        lines.append(f"{still}. `splashdeck` comes back; `splashdeck stop` ends all work.")
+        ways = "`splashdeck` comes back; `splashdeck stop` ends all work."
+        lines.append(f"{still} on {app.link.remote}." if app.link.remote else f"{still}. {ways}")
     if needy := len(app.mirror.in_need()):
         lines.append(f"{counted(needy, 'session needs', 'sessions need')} you.")
     if app.link.server.history and (last := app.mirror.sessions.get(app.last_open)) and last.title:
-        lines.append(f"To go on where you were: splashdeck --resume {last.id}")
+        lines.append(with_host(f"To go on where you were: splashdeck --resume {last.id}", sure=True))
     return "\n".join(lines).rstrip()
 
 

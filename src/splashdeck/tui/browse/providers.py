@@ -15,7 +15,7 @@ from splashdeck.api.commands import Command
 from splashdeck.api.provider_guide import Guide, Left, Row
 from splashdeck.model.problems import Problem
 from splashdeck.model.providers import outcome_of
-from splashdeck.system.desktop import has_browser, open_aside
+from splashdeck.system.desktop import open_aside, opens_links
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.browse.rows import columns
 from splashdeck.tui.dialogs.field import Field
@@ -134,5 +134,5 @@ class _Dialogs:
             running.cancel()
 
     def open(self, url: str) -> None:
-        if has_browser(self._app.link.env):
+        if opens_links(self._app.link.env):
             open_aside(url, self._app.link.env)

@@ -8,6 +8,7 @@ from splashdeck.api.commands.sessions import ListSessions
 from splashdeck.model.library import Filter, Hit
 from splashdeck.system.display import plain
 from splashdeck.tui.app import DeckApp
+from splashdeck.tui.browse.hosts import go_to, rows_elsewhere
 from splashdeck.tui.browse.rows import columns, session_rows
 from splashdeck.tui.browse.starting import project_folder
 from splashdeck.tui.dialogs.choices import Row
@@ -65,7 +66,10 @@ class Switcher(LivePicker):
         )
         self._order |= {session.id: None for session in live if session.id != here}
         sessions = (mirror.sessions[id] for id in self._order if id in mirror.sessions)
-        return [*session_rows(mirror, sessions, project_folder(self.deck), self.room)]
+        machines = self.deck.elsewhere.machines()
+        others = [(m, s) for m in machines for s in m.sessions if s.connected or s.attention or s.is_busy]
+        own = session_rows(mirror, sessions, project_folder(self.deck), self.room)
+        return [*own, *rows_elsewhere(others, self.room)]
 
 
 async def switch(app: DeckApp, argument: str) -> None:
@@ -73,7 +77,7 @@ async def switch(app: DeckApp, argument: str) -> None:
     if not switcher.choices.values:
         app.say(f"No {'other ' * bool(app.open)}session is running. /resume lists the earlier ones.")
     elif id := await app.ask(switcher):
-        await app.open_session(id)
+        await (app.open_session(id) if id in app.mirror.sessions else go_to(app, id))
 
 
 async def resume(app: DeckApp, argument: str) -> None:

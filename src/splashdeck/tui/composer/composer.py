@@ -211,7 +211,9 @@ class Composer(Widget):
         self._draw()
 
     def _images_in(self, text: str) -> list[Image]:
-        return images_in(text, self._watched.session.folder, self._deck.link.env.get("HOME") or str(Path.home()))
+        # Images are read here, where nothing lies below a host's folder.
+        folder = os.devnull if self._deck.link.remote else self._watched.session.folder
+        return images_in(text, folder, self._deck.link.env.get("HOME") or str(Path.home()))
 
     def _on_field_focus(self, focused: bool) -> None:
         self._mark.set_class(focused, "-focused")

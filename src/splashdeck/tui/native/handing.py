@@ -8,6 +8,7 @@ from splashdeck.api.commands.loans import LendSession, ReturnSession
 from splashdeck.api.commands.sessions import CreateSession
 from splashdeck.model.loans import Holder
 from splashdeck.model.problems import DeckError
+from splashdeck.system.far import require_here
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.browse.starting import project_folder
 from splashdeck.tui.native.lending import run_on_terminal
@@ -15,6 +16,8 @@ from splashdeck.tui.native.lending import run_on_terminal
 
 async def hand_over(app: DeckApp, argument: str) -> None:
     """With the session on screen. If another agent is named, with a new session, which is on screen afterwards."""
+    # The daemon gives the program to run.
+    require_here("An agent's own interface", "Sign in there with ssh, and run splashdeck there.")
     agent = argument.strip().lower()
     if agent and not (app.open and app.open.watched.session.agent == agent):
         id = (await app.call(CreateSession(project_folder(app), agent))).id

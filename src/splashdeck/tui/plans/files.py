@@ -9,7 +9,8 @@ from splashdeck.model.plans import WorkPlan
 from splashdeck.model.problems import failed, usage
 from splashdeck.system.desktop import editing, editor_of
 from splashdeck.system.documents import read_bytes, users_text
-from splashdeck.system.paths import write_private
+from splashdeck.system.far import file_name
+from splashdeck.system.paths import full_path, write_private
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.field import Field
 from splashdeck.tui.native.lending import ending, run_on_terminal
@@ -23,7 +24,7 @@ def read_plan(deck: DeckApp, folder: str, name: str) -> str:
 
 
 async def save(deck: DeckApp, plan: WorkPlan, number: int) -> None:
-    name = await deck.ask(Field(f"Save revision {number} as", f"plan-{plan.id}.json"))
+    name = await deck.ask(Field(f"Save revision {number} as", f"plan-{file_name(plan.id)}.json"))
     if not (name and name.strip()):
         return
     path, text = _path(deck, plan.folder, name.strip()), await deck.call(ExportPlan(plan.id, number))
@@ -38,7 +39,7 @@ async def save(deck: DeckApp, plan: WorkPlan, number: int) -> None:
 
 def kept_edit(deck: DeckApp, plan: WorkPlan) -> Path | None:
     """One that is not stored yet. Its name ends with the revision that it began from."""
-    return next(_edits(deck).glob(f"{plan.id}-*.json"), None)
+    return next(_edits(deck).glob(f"{file_name(plan.id)}-*.json"), None)
 
 
 async def edit(deck: DeckApp, plan: WorkPlan) -> None:
@@ -46,7 +47,7 @@ async def edit(deck: DeckApp, plan: WorkPlan) -> None:
     number, editor = len(plan.revisions), editor_of(deck.link.env)
     given = await deck.call(ExportPlan(plan.id, number))
     if not (path := kept_edit(deck, plan)):
-        path = _edits(deck) / f"{plan.id}-{number}.json"
+        path = _edits(deck) / f"{file_name(plan.id)}-{number}.json"
         path.parent.mkdir(mode=0o700, exist_ok=True)
         write_private(path, given.encode())
     status = await run_on_terminal(deck, editing(editor, str(path)), env=deck.link.env)
@@ -85,4 +86,6 @@ def _edits(deck: DeckApp) -> Path:
 
 
 def _path(deck: DeckApp, folder: str, name: str) -> Path:
+    """Files are on this machine, where a host's folder means nothing."""
+    folder = full_path(Path()) if deck.link.remote else folder
     return Path(deck.link.env.get("HOME", "~"), name[2:]) if name.startswith("~/") else Path(folder, name)

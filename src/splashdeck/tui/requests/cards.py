@@ -11,7 +11,7 @@ from textual.widget import Widget
 from splashdeck.api.commands.prompts import AnswerQuestion
 from splashdeck.api.commands.tasks import Cancel
 from splashdeck.model.transcript import Permission, Question, Request
-from splashdeck.system.desktop import has_browser, open_aside
+from splashdeck.system.desktop import open_aside, opens_links
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.composer.composer import Composer
 from splashdeck.tui.composer.field import TextField
@@ -83,7 +83,7 @@ class QuestionCard(Card):
         offers = [Offer("d", Text("Decline"), self._reply(given=False))]
         if url := self._url:
             offers[:0] = [
-                *([Offer("o", Text("Open it"), self._visit)] if has_browser(self.deck.link.env) else []),
+                *([Offer("o", Text("Open it"), self._visit)] if opens_links(self.deck.link.env) else []),
                 Offer("y", Text("Copy it"), lambda: self._copy(url)),
                 Offer("a", Text("I will open it myself"), self._reply(given=True)),
             ]

@@ -12,7 +12,7 @@ from splashdeck.model.places import Checkout
 from splashdeck.model.problems import DeckError
 from splashdeck.model.transcript import Append, Put, ToolCall
 from splashdeck.tui.app import DeckApp
-from splashdeck.tui.session.status import facts_of, fitted, of_others
+from splashdeck.tui.session.status import Fact, facts_of, fitted, of_others
 from splashdeck.tui.text import line
 from splashdeck.tui.watched import Aspect, Watched
 from splashdeck.tui.words import status_of, title_of
@@ -111,4 +111,7 @@ class StatusLine(Widget):
         working = sum(mirror.is_at_work(other) and not other.attention for other in others)
         status = status_of(session, mirror.task_of(session))
         own = facts_of(session, status, self._watched.controls, self._checkout)
-        return fitted(own, of_others(working, sum(bool(other.attention) for other in others)), self.size.width)
+        if host := self._deck.link.remote:
+            own.insert(1, Fact(0, f"on {host}", host, "cyan"))
+        in_need = sum(bool(other.attention) for other in others) + len(self._deck.elsewhere.in_need())
+        return fitted(own, of_others(working, in_need), self.size.width)

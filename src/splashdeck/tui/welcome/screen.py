@@ -23,6 +23,7 @@ from splashdeck.tui.keys import hints
 from splashdeck.tui.link import CONNECTING
 from splashdeck.tui.messages import MessageBar
 from splashdeck.tui.mirror import RECENT
+from splashdeck.tui.slash import COMMANDS
 from splashdeck.tui.text import line, of_problem, styled
 from splashdeck.tui.welcome.agents import agent_rows, foremost
 from splashdeck.tui.words import at_home
@@ -120,7 +121,7 @@ class WelcomeScreen(Screen[None]):
         if deck.open or not self.is_attached:
             return
         problem, checkout = deck.link.problem, self._checkout
-        facts = [at_home(deck.folder, deck.link.env.get("HOME", ""))]
+        facts = [f"{deck.link.remote}:" * bool(deck.link.remote) + at_home(deck.folder, deck.link.home)]
         if checkout:
             facts += [checkout.branch, f"{checkout.changed} changed" if checkout.changed else ""]
         if problem is not CONNECTING and not deck.link.server.history:
@@ -157,6 +158,12 @@ class WelcomeScreen(Screen[None]):
             if command:
                 label = f"More ({len(needy) - _NEEDS_SHOWN})…" if command == "attention" else "All sessions…"
                 rows.append((line(label, "dim"), Target("command", command)))
+        if machines := self._deck.elsewhere.machines():
+            from splashdeck.tui.browse.hosts import machine_rows, rows_elsewhere
+
+            waiting = rows_elsewhere(self._deck.elsewhere.in_need()[:_NEEDS_SHOWN], width)
+            rows += [Text(), line("Other machines", "bold"), *((text, Target("session", key)) for text, key in waiting)]
+            rows += [(text, Target("command", f"hosts {m.name}")) for text, m in machine_rows(machines, width)]
         return rows
 
     def on_choices_moved(self) -> None:
@@ -216,8 +223,9 @@ class WelcomeScreen(Screen[None]):
                         await deck.attend(id)
                     case Target(_, "agents"):
                         await new(deck, "")
-                    case Target(_, name):
-                        deck.action_slash(name)
+                    case Target(_, typed):
+                        name, _, argument = typed.partition(" ")
+                        deck.attempt(COMMANDS[name].run(deck, argument))
             finally:
                 self._is_acting = False
 

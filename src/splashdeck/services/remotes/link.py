@@ -1,0 +1,132 @@
+"""The link to one host, which is made again when it drops, and what is known of that host."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from splashdeck.api.bridging import MOST_KEPT, RECORD_BYTES, Change, News, Overview, Stopped, Trouble
+from splashdeck.api.events import Event, HostChanged, HostNews, ProjectChanged, SessionChanged
+from splashdeck.model.base import now
+from splashdeck.model.hosts import Remote, require_host_name
+from splashdeck.model.problems import DeckError
+from splashdeck.model.sessions import Project, Session
+from splashdeck.model.settings import HostSettings
+from splashdeck.services.remotes.dialling import Call
+from splashdeck.services.remotes.failures import Failures
+from splashdeck.system.channels import Channel, Junk
+from splashdeck.system.jsonrpc import Closed
+from splashdeck.system.processes import Child
+
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 60
+
+
+class Link:
+    def __init__(
+        self,
+        name: str,
+        settings: HostSettings,
+        dial: Callable[[HostSettings], Awaitable[Child]],
+        tell: Callable[["Link", Event], None],
+    ) -> None:
+        self.name, self.settings = name, settings
+        self._dial, self._tell = dial, tell
+        self._failures = Failures(name, settings.target)
+        self._state = Remote(name, settings.target)
+        self._projects: dict[str, Project] = {}
+        self._sessions: dict[str, Session] = {}
+        self._call: Call | None = None
+        self._may_start = True
+        self._asked = asyncio.Event()
+        self.settled = asyncio.Event()
+        """Clear while a try is under way."""
+        self.keeping = asyncio.create_task(self._keep())
+
+    @property
+    def remote(self) -> Remote:
+        return replace(self._state, projects=tuple(self._projects.values()), sessions=tuple(self._sessions.values()))
+
+    async def reach(self, *, insist: bool) -> None:
+        """Wait for a try that is under way. With `insist`, make one now if there is none."""
+        if insist and self._state.state != "connected" and not self.keeping.done():
+            self._may_start = True
+            self.settled.clear()
+            self._asked.set()
+        await self.settled.wait()
+        if self._state.state != "connected":
+            raise DeckError(self._state.problem or self._failures.lost("").problem)
+
+    async def open(self, *, insist: bool) -> Channel:
+        """A connection to the API there."""
+        await self.reach(insist=insist)
+        assert self._call
+        try:
+            return self._call.channels.open()
+        except Closed:
+            raise self._failures.lost("") from None
+
+    async def _keep(self) -> None:
+        pause = FIRST_PAUSE_SECONDS
+        try:
+            while True:
+                began, self._call = time.monotonic(), Call(self._failures, self._hear)
+                try:
+                    require_host_name(self.name)
+                    await self._call.hold(lambda: self._dial(self.settings), start=self._may_start)
+                except DeckError as error:
+                    problem = error.problem
+                if self._state.state == "connected" and time.monotonic() - began > LONGEST_PAUSE_SECONDS:
+                    pause = FIRST_PAUSE_SECONDS
+                # Trying a refused key again and again would get this machine banned there.
+                may_pass = problem.kind == "failed"
+                at = now() + timedelta(seconds=pause) if may_pass else None
+                self._settle(
+                    replace(self._state, state="reconnecting" if at else "failed", problem=problem, retry_at=at)
+                )
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._asked.wait(), pause if may_pass else None)
+                self.settled.clear()
+                pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
+        finally:
+            self._state = replace(self._state, state="failed")
+            self.settled.set()
+
+    def _settle(self, state: Remote) -> None:
+        self._state = state
+        self._asked.clear()
+        self.settled.set()
+        self._tell(self, HostChanged(self.remote))
+
+    def _hear(self, news: News, size: int) -> None:
+        match news:
+            case Stopped():
+                # Starting it again would undo `splashdeck stop` there, and get in the way of an update.
+                self._may_start = False
+                raise self._failures.stopped()
+            case Trouble(problem):
+                raise self._failures.there(problem)
+            case Overview(home, projects, sessions):
+                if max(len(projects), len(sessions)) > MOST_KEPT:
+                    raise Junk(f"more than {MOST_KEPT} projects or sessions")
+                self._projects, self._sessions = {p.id: p for p in projects}, {s.id: s for s in sessions}
+                self._may_start = True
+                self._settle(Remote(self.name, self.settings.target, "connected", home=home))
+            case _:
+                if size > RECORD_BYTES:
+                    raise Junk(f"a project or a session of {size:,} bytes")
+                self._apply(news)
+                self._tell(self, HostNews(self.name, news))
+
+    def _apply(self, change: Change) -> None:
+        if isinstance(change, ProjectChanged):
+            self._projects[change.project.id] = change.project
+        elif isinstance(change, SessionChanged):
+            self._sessions[change.session.id] = change.session
+        else:
+            self._sessions.pop(change.session, None)
+        if max(len(self._projects), len(self._sessions)) > MOST_KEPT:
+            self._projects, self._sessions = {}, {}
+            raise Junk(f"more than {MOST_KEPT} projects or sessions")
