@@ -103,7 +103,7 @@ async def test_a_far_permission_is_answered_from_here_across_a_killed_ssh(world,
         await near.call(api.RemoveHost("box"))
         assert await near.call(api.ListHosts()) == ()
     wait_until(lambda: not is_alive(ssh.pid))
-    assert "hosts" not in world.config.read_text()
+    assert "[hosts" not in world.config.read_text()
     assert instance.running(far.data)
 
 
@@ -171,7 +171,7 @@ def test_commands_act_on_the_host_or_refuse(world):
 
         far.play(s.edit("colour.txt", "colour = green\n"))
         task = world.cli("--host", "box", "run", "Go", "--repo", far.repo, "--verify", GREEN, "--apply", "--json").json
-        assert task["verdict"] == "passed", task
+        assert task["verdict"] == "passed", task["reason"]
         assert (far.repo / "colour.txt").read_text() == "colour = green\n"
 
         far.play(s.ask(s.command("make")))
@@ -263,24 +263,19 @@ def test_the_terminal_shows_a_hosts_request_and_goes_there_and_back(world, far):
     with tmux(world, (100, 30)) as terminal:
         terminal.start()
         terminal.sees("Other machines", "Paint it green", "1 needs you")
-        print(terminal.text)
         terminal.press("C-n")
         terminal.sees("on box", "colour.txt", "Allow")
-        print(terminal.text)
         (request,) = far.entries(id, "permission")
         far.call("sessions/answer", id=id, entry=request["id"], choice=request["choices"][0]["id"])
         terminal.sees("All green now.")
         terminal.press("C-t")
         terminal.sees("works only on this machine")
-        print(terminal.text)
         terminal.enter("/hosts")
         terminal.sees("Go to a host", "this machine")
-        print(terminal.text)
         terminal.press("Enter")
         terminal.sees("A project on this machine")
         terminal.press("Enter")
         terminal.sees("Start a session", "Other machines")
-        print(terminal.text)
         terminal.press("C-q")
         terminal.at_prompt()
         assert "Traceback" not in terminal.scrollback

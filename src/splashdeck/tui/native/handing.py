@@ -17,7 +17,7 @@ from splashdeck.tui.native.lending import run_on_terminal
 async def hand_over(app: DeckApp, argument: str) -> None:
     """With the session on screen. If another agent is named, with a new session, which is on screen afterwards."""
     # The daemon gives the program to run.
-    require_here("An agent's own interface", "Sign in there with ssh, and run splashdeck there.")
+    require_here("An agent's own interface", "Sign in there with ssh, and open the session there.")
     agent = argument.strip().lower()
     if agent and not (app.open and app.open.watched.session.agent == agent):
         id = (await app.call(CreateSession(project_folder(app), agent))).id
