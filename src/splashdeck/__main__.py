@@ -26,6 +26,10 @@ def _run(arguments: list[str]) -> int:
         return 0
     # While modules load, collections take time and find next to nothing. Each way on turns them on again.
     gc.disable()
+    if sys.platform == "win32":
+        from splashdeck.system.console import prepare_streams
+
+        prepare_streams()
     if (plain := plain_opening(arguments)) is not None:
         # Without the parser too: it would be an eighth of the time to the first screen.
         from pathlib import Path

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from splashdeck.system.files import remove_tree
 from splashdeck.system.sandbox import seatbelt
-from splashdeck.system.sandbox.confinement import Confinement, discard
+from splashdeck.system.sandbox.confinement import Confinement
 from splashdeck.system.sandbox.credentials import credential_paths
 from splashdeck.system.sandbox.sandbox import Sandbox, find_sandbox
 
@@ -35,7 +36,7 @@ def root():
     """Not pytest's folder, which only its owner may enter."""
     folder = Path(tempfile.mkdtemp()).resolve()
     yield folder
-    discard(folder)
+    remove_tree(folder)
 
 
 @pytest.fixture
@@ -80,7 +81,7 @@ def test_a_program_changes_only_what_it_is_given_and_sees_no_secret(root, sandbo
     assert (done.returncode, done.stdout.split()) == (7, ["registry=http://mirror.test/", "CapEff:", "0" * 16, "2"]), (
         done.stderr
     )
-    discard(root / "private")
+    remove_tree(root / "private")
     assert contents(root) == before | {"data/work/made": ""}
 
 

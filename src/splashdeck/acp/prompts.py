@@ -8,6 +8,7 @@ from splashdeck.model.attachments import Upload, image_type
 from splashdeck.model.problems import usage
 from splashdeck.model.prompts import Prompt
 from splashdeck.system.acp_shapes import Json, decoded, place_of
+from splashdeck.system.spellings import slashed, why_unfit
 
 
 def prompt_of(blocks: Iterable[Json], folder: Path) -> Prompt:
@@ -41,10 +42,10 @@ def prompt_of(blocks: Iterable[Json], folder: Path) -> Prompt:
 def _named(uri: str, folder: Path) -> tuple[str, bool]:
     """A file of the project goes by its path in that, since the worker has its own copy and must not use the user's."""
     place = place_of(uri)
-    if uri.startswith("file:") and "\0" not in place:
+    if uri.startswith("file:") and "\0" not in place and not why_unfit(place, [folder]):
         for path in (Path(place), Path(place).resolve()):
             if path.is_relative_to(folder):
-                return str(path.relative_to(folder)), True
+                return slashed(path.relative_to(folder)), True
     return place, False
 
 

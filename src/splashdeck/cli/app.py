@@ -11,6 +11,7 @@ from splashdeck import __version__
 from splashdeck.cli import output
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.system.far import far, require_here
+from splashdeck.system.spellings import SEPARATORS
 
 _COMMANDS = {
     "Start here": {"demo": "demo:demo", "web": "daemon:web", "agents": "agents:agents", "doctor": "agents:doctor"},
@@ -56,7 +57,12 @@ _COMMANDS = {
 
 def _is_for_terminal(word: str) -> bool:
     """Any other first word is taken for a mistyped command."""
-    return not word or word.startswith(("-", ".", "~")) or os.sep in word or os.path.lexists(word)
+    return (
+        not word
+        or word.startswith(("-", ".", "~"))
+        or any(sign in word for sign in SEPARATORS)
+        or os.path.lexists(word)
+    )
 
 
 def build(arguments: list[str]) -> App:

@@ -22,6 +22,7 @@ from splashdeck.model.sessions import Session
 from splashdeck.system.display import one_line, plain
 from splashdeck.system.far import far, file_name, resolved
 from splashdeck.system.paths import full_path
+from splashdeck.system.spellings import SEPARATORS
 
 SessionId = Annotated[str, Parameter(help="A session's id, or the start of one.")]
 ProjectName = Annotated[str | None, Parameter(help="Only this project: its name, or a path such as `.`.")]
@@ -30,7 +31,7 @@ Limit = Annotated[int | None, Parameter(help="Stop after so many hits.", validat
 
 
 def project_named(typed: str) -> str:
-    is_path = os.sep in typed or typed in (".", "..", "~")
+    is_path = any(sign in typed for sign in SEPARATORS) or typed in (".", "..", "~")
     return resolved(Path(typed)) if is_path else typed
 
 

@@ -2,6 +2,8 @@
 
 import gc
 
+from splashdeck.system.files import remove_tree
+
 if __name__ == "__main__":
     # While modules load, collections take time and find next to nothing. `_serve` turns them on again.
     gc.disable()
@@ -11,7 +13,6 @@ import asyncio
 import contextlib
 import logging
 import os
-import shutil
 import socket
 import sys
 from pathlib import Path
@@ -115,7 +116,7 @@ def main() -> int:
         return 0 if options.service == "launchd" else exits.for_problem(error.problem)
     finally:
         if data.run:
-            shutil.rmtree(data.own, ignore_errors=True)
+            remove_tree(data.own)
     return 0
 
 

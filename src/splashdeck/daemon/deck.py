@@ -52,11 +52,11 @@ from splashdeck.store.plans import saved_plans
 from splashdeck.store.races import saved_races
 from splashdeck.store.store import Store
 from splashdeck.system.background import Background
+from splashdeck.system.files import remove_tree
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.paths import DataFolder
 from splashdeck.system.processes import Supervisor
 from splashdeck.system.redaction import Redactor
-from splashdeck.system.sandbox.confinement import discard
 
 if TYPE_CHECKING:
     from splashdeck.services.design.designs import Designs
@@ -105,7 +105,7 @@ class Deck:
         ledger = Ledger(data.subfolder("children"))
         ledger.reap_all()
         for private in list(data.subfolder("sandboxes").iterdir()):
-            discard(private)
+            remove_tree(private)
         supervisor = Supervisor(ledger)
         environments = Environments(supervisor, redactor)
         store = Store(Database(data.database if environments.config(None).settings.history.enabled else None))

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import os
-import shutil
 import signal
 import sys
 from pathlib import Path
@@ -12,6 +11,7 @@ from splashdeck.daemon.deck import Deck
 from splashdeck.services.throwaway import clear_exams
 from splashdeck.system import instance
 from splashdeck.system.display import exact
+from splashdeck.system.files import remove_tree
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.paths import DataFolder
 from splashdeck.verify.bench import Bench
@@ -46,4 +46,4 @@ async def clear_killed_runs(deck: Deck) -> None:
                 Ledger(run.subfolder("children")).reap_all()
                 await Bench(core.supervisor, run.subfolder("checkouts")).tidy(core.environments.own)
                 clear_exams(run)
-                shutil.rmtree(run.own, ignore_errors=True)
+                remove_tree(run.own)

@@ -10,6 +10,7 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import shown_path
 from splashdeck.model.problems import blocked
+from splashdeck.system.files import has_link_at, set_mode
 from splashdeck.system.git_marks import has_repository
 from splashdeck.system.threads import whole
 
@@ -53,7 +54,7 @@ def _obstacle(top: Path, checkout: Path, name: str) -> str | None:
     if target.name == ".gitignore":
         return "it would change what git ignores"
     for folder in (checkout / parent for parent in Path(name).parents[:-1]):
-        if folder.is_symlink() or folder.is_file() or has_repository(folder):
+        if has_link_at(folder) or folder.is_file() or has_repository(folder):
             return "its folder is a link, a file or a submodule here"
     return "a file of that name is here already" if os.path.lexists(target) else None
 
@@ -88,7 +89,7 @@ def _copy(source: Path, target: Path) -> None:
         try:
             with os.fdopen(descriptor, "wb") as writer:
                 shutil.copyfileobj(reader, writer)
-                os.fchmod(descriptor, stat.S_IMODE(os.fstat(reader.fileno()).st_mode) & 0o777)
+                set_mode(descriptor, stat.S_IMODE(os.fstat(reader.fileno()).st_mode) & 0o777)
         except OSError:
             target.unlink()
             raise

@@ -17,8 +17,10 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import SUBMODULE, shown_path, tree_changes
 from splashdeck.git.layout import git_folders
-from splashdeck.git.worktrees import add_worktree, delete_folder, remove_worktree, write_files
+from splashdeck.git.worktrees import add_worktree, remove_worktree, write_files
+from splashdeck.system.files import changed_ns, has_link_at, remove_tree
 from splashdeck.system.processes import Supervisor
+from splashdeck.system.spellings import git_bytes
 from splashdeck.system.threads import whole
 
 _CHECKOUT, _OWNER, _STAGING = "checkout", "repository", "staging"
@@ -155,13 +157,13 @@ class Disposable:
     def _put_back(self, names: set[str]) -> list[str]:
         staging, differing = self.area / _STAGING, []
         # Links go last: where case is ignored, one may take the place of a folder.
-        for name in sorted(names, key=lambda name: (staging / name).is_symlink()):
+        for name in sorted(names, key=lambda name: has_link_at(staging / name)):
             if not _is_same(staging / name, self.root / name):
                 differing.append(name)
             remove(self.root / name)
             with contextlib.suppress(FileNotFoundError):
                 (staging / name).rename(self.root / name)
-        delete_folder(staging)
+        remove_tree(staging)
         self._stamp(names)
         return differing
 
@@ -181,15 +183,15 @@ async def discard(area: Path, git: Git) -> None:
     """Remove a `Disposable`, also one that a killed daemon left. Only the environment of `git` matters."""
     with contextlib.suppress(OSError):
         await remove_worktree(git.at(os.fsdecode((area / _OWNER).read_bytes())), area / _CHECKOUT)
-    await whole(delete_folder, area)
+    await whole(remove_tree, area)
 
 
 def remove(path: Path) -> None:
     """Whatever it is, following no link."""
-    if path.is_symlink() or not path.is_dir():
+    if has_link_at(path) or not path.is_dir():
         path.unlink(missing_ok=True)
     else:
-        delete_folder(path)
+        remove_tree(path)
 
 
 async def _listing(git: Git) -> tuple[list[str], list[str]]:
@@ -207,7 +209,7 @@ def _stamp_of(path: str) -> _Stamp | None:
         facts = os.lstat(path)
     except OSError:
         return None
-    return facts.st_ctime_ns, facts.st_mtime_ns, facts.st_ino, facts.st_size, facts.st_mode
+    return changed_ns(path, facts), facts.st_mtime_ns, facts.st_ino, facts.st_size, facts.st_mode
 
 
 def _is_same(wanted: Path, found: Path) -> bool:
@@ -226,10 +228,10 @@ def _write_repository(folder: Path, part: _Part, refs: bytes, objects: Path, ign
     for name in ("objects/info", "refs", "info"):
         (folder / name).mkdir(parents=True)
     long_ids = "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n" if len(part.head) == 64 else ""
-    (folder / "config").write_text(f"[core]\nbare = false\n{long_ids}")
-    (folder / "HEAD").write_text(f"{part.head}\n")
+    (folder / "config").write_bytes(f"[core]\nbare = false\n{long_ids}".encode())
+    (folder / "HEAD").write_bytes(f"{part.head}\n".encode())
     (folder / "packed-refs").write_bytes(refs)
-    (folder / "objects/info/alternates").write_bytes(bytes(objects) + b"\n")
+    (folder / "objects/info/alternates").write_bytes(git_bytes(objects) + b"\n")
     copied = {name: part.common / name for name in ("shallow", "info/exclude")}
     for name, source in (copied | {index.name: index for index in part.own.glob("*index*")}).items():
         if source.is_file():

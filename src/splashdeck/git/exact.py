@@ -21,7 +21,9 @@ from splashdeck.git.snapshots import OPTIONS, Glance, check_out, facts_of
 from splashdeck.git.stand_ins import LARGEST_TRACKED, MIB
 from splashdeck.model.base import Record, new_id
 from splashdeck.model.problems import failed
+from splashdeck.system.files import changed_ns, is_executable, write_link
 from splashdeck.system.paths import write_private
+from splashdeck.system.spellings import git_bytes
 
 ALL_KEPT = 32 * MIB
 """Of the converted files of one snapshot."""
@@ -73,7 +75,7 @@ async def exact_of(glance: Glance, top: Path, began: int, earlier: Exact | None,
         listing = await _entries_of(git, touched)
     else:
         forms, listing = {}, await _convertible(git, everything=bool(earlier and _has_conversions(earlier)))
-    inside = bytes(folder.relative_to(top)) + b"/" if folder != top else b""
+    inside = git_bytes(folder.relative_to(top)) + b"/" if folder != top else b""
     entries = {path: entry for path, entry in listing.items() if path.startswith(inside)}
     changed = [path for path in (*glance.found.edited, *glance.found.untracked) if path not in glance.large]
 
@@ -178,15 +180,15 @@ def _read_forms(
         mode, blob, _ = entries[path].decode().split()
         if mode == SUBMODULE or not stat.S_ISREG(facts.st_mode):
             continue
-        form = _form(bytes(top) + b"/" + path, facts, blob, room, kept)
+        form = _form(file := bytes(top) + b"/" + path, facts, mode, blob, room, kept)
         room -= facts.st_size if form.source == "kept" else 0
-        recent += [path] if facts.st_ctime_ns >= settled else []
+        recent += [path] if changed_ns(file, facts) >= settled else []
         if form != Form(mode, "blob", blob):
             forms[path] = form
     return recent
 
 
-def _form(file: bytes, facts: os.stat_result, blob: str, room: int, kept: Path | None) -> Form:
+def _form(file: bytes, facts: os.stat_result, mode: str, blob: str, room: int, kept: Path | None) -> Form:
     data = None
     source: Source = "checkout"
     if facts.st_size <= LARGEST_TRACKED:
@@ -205,11 +207,11 @@ def _form(file: bytes, facts: os.stat_result, blob: str, room: int, kept: Path |
             kept.mkdir(parents=True, exist_ok=True)
             (partial := kept / new_id()).write_bytes(data)
             partial.replace(kept / id)
-    return Form(_mode(facts), source, id, _private(facts))
+    return Form(_mode(facts, mode), source, id, _private(facts))
 
 
-def _mode(facts: os.stat_result) -> str:
-    return EXECUTABLE if facts.st_mode & stat.S_IXUSR else PLAIN
+def _mode(facts: os.stat_result, in_git: str = PLAIN) -> str:
+    return EXECUTABLE if is_executable(facts, in_git=in_git == EXECUTABLE) else PLAIN
 
 
 def _private(facts: os.stat_result) -> int:
@@ -246,7 +248,7 @@ def _write_kept(into: Path, forms: Mapping[bytes, Form], kept: Path) -> None:
 def _write(file: Path, form: Form, data: bytes) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     if form.mode == LINK:
-        file.symlink_to(os.fsdecode(data))
+        write_link(file, data)
         return
     descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o777 if form.mode == EXECUTABLE else 0o666)
     with os.fdopen(descriptor, "wb") as opened:

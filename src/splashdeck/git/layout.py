@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from splashdeck.git.command import LOCATING_VARIABLES, Git
+from splashdeck.system.files import changed_ns
 
 _REMEMBERED = 64
 _SECOND = 1_000_000_000
@@ -91,8 +92,8 @@ def _stamp(git: Git, layout: Layout) -> Stamp | None:
             stamp.append(error.errno)
             continue
         # A folder's times change with all work in it. A clock of whole seconds could hide a file's second change.
-        changed = None if stat.S_ISDIR(facts.st_mode) else (facts.st_ctime_ns, facts.st_size)
-        if changed and not facts.st_ctime_ns % _SECOND:
+        changed = None if stat.S_ISDIR(facts.st_mode) else (changed_ns(path, facts), facts.st_size)
+        if changed and not changed[0] % _SECOND:
             return None
         stamp.append((facts.st_dev, facts.st_ino, facts.st_mode, facts.st_uid, changed))
     return tuple(stamp)

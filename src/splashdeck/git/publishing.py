@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import tempfile
 from collections.abc import Sequence
 
 from splashdeck.git.command import Git
@@ -12,6 +11,7 @@ from splashdeck.git.snapshots import copy_of_index
 from splashdeck.model.problems import failed
 from splashdeck.model.review import LocalBranch
 from splashdeck.system.display import without_colours
+from splashdeck.system.files import passing_file
 from splashdeck.system.processes import Finished, Supervisor
 
 SECONDS = 600
@@ -46,10 +46,9 @@ async def commit_changes(
         # On top of another commit, this index would undo that one.
         if await resolve(git, "HEAD") not in (head, None):
             raise failed("Nothing was committed: the branch has just moved.", "Look, then try again.")
-        with tempfile.NamedTemporaryFile(prefix="splashdeck-message-", buffering=0) as words:
-            words.write(message.encode())
+        with passing_file(message.encode()) as words:
             # With another clean-up setting, a line that begins with # would be dropped.
-            options = ("--cleanup=whitespace", f"--file={words.name}")
+            options = ("--cleanup=whitespace", f"--file={words}")
             done = await _run(author, supervisor, "commit", *options)
     if done.code:
         hint = "Fix what git or its hook reports, then try again."

@@ -11,6 +11,8 @@ from pathlib import Path
 from splashdeck.git.branches import checkouts_on, is_being_rewritten
 from splashdeck.git.command import Git
 from splashdeck.git.repository import current_branch, resolve
+from splashdeck.system.files import replace_file
+from splashdeck.system.spellings import git_bytes
 
 _REBASED_BRANCH = ("rebase-merge/head-name", "rebase-apply/head-name")
 _OBJECT_ID = re.compile(rb"\b(?:[0-9a-f]{64}|[0-9a-f]{40})\b")
@@ -53,8 +55,11 @@ def submodule_stores(registration: Path) -> list[Path]:
 
 
 def connect(root: Path, registration: Path) -> None:
-    (registration / "gitdir").write_bytes(bytes(root / ".git") + b"\n")
-    (root / ".git").write_bytes(b"gitdir: " + bytes(registration) + b"\n")
+    (registration / "gitdir").write_bytes(git_bytes(root / ".git") + b"\n")
+    # Git hides this file on Windows, where a hidden file can be opened but not made anew.
+    with os.fdopen(os.open(root / ".git", os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
+        file.write(b"gitdir: " + git_bytes(registration) + b"\n")
+        file.truncate()
 
 
 async def needed_objects(git: Git, more: Iterable[str] = ()) -> dict[str, str]:
@@ -97,7 +102,7 @@ async def hold_branch(git: Git, branch: str) -> None:
         if file.exists():
             partial = file.with_suffix(".new")
             partial.write_bytes(os.fsencode(f"refs/heads/{branch}\n"))
-            partial.replace(file)
+            replace_file(partial, file)
             return
     await git.raw("symbolic-ref", "HEAD", f"refs/heads/{branch}")
 

@@ -17,6 +17,7 @@ from splashdeck.git.layout import index_file, top_folder
 from splashdeck.git.stand_ins import large_files, size_stood_for, stand_in
 from splashdeck.git.survey import Survey, survey
 from splashdeck.model.problems import failed
+from splashdeck.system.spellings import slashed
 
 _TRIES = 8
 _SETTINGS = (
@@ -182,7 +183,7 @@ async def _add_all(scratch: Git, never: Path) -> None:
     """Git gives up at a file that shrinks or goes while it is read, and at a nested repository with no commit."""
     left_out = []
     if never.is_relative_to(scratch.folder) and await scratch.ask("check-ignore", "--quiet", str(never)) is None:
-        left_out.append(str(never.relative_to(scratch.folder)))
+        left_out.append(slashed(never.relative_to(scratch.folder)))
     command = (*OPTIONS, "add", "--all", "--sparse", "--", ".")
     for attempt in range(_TRIES):
         reply = await scratch.attempt(*command, *(f":(exclude,literal){path}" for path in left_out))

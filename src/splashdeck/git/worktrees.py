@@ -1,8 +1,6 @@
 """Linked checkouts: made whole, with their submodules, or not at all."""
 
 import asyncio
-import contextlib
-import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import NamedTuple
 from splashdeck.git.command import PAUSES, QUIET_OPTIONS, Git, met_half_a_worktree, missing_tool
 from splashdeck.git.strangers import is_for_stranger
 from splashdeck.model.problems import DeckError, blocked
+from splashdeck.system.files import remove_tree
 from splashdeck.system.processes import Finished, Supervisor
 
 CHECKOUT_SECONDS = 1800
@@ -68,7 +67,7 @@ async def take_back(git: Git, folder: Path, branch: str) -> None:
 
 async def remove_worktree(git: Git, folder: Path) -> None:
     """Discard a checkout whose content is held elsewhere. Never for one that an agent has worked in."""
-    await asyncio.to_thread(delete_folder, folder)
+    await asyncio.to_thread(remove_tree, folder)
     # This forgets that one entry, where `prune` would also forget the user's own on an unmounted disk.
     await git.attempt("worktree", "remove", "--force", "--force", str(folder))
 
@@ -79,20 +78,6 @@ async def write_files(git: Git, supervisor: Supervisor, names: Sequence[str]) ->
         finished = await _kept(git, supervisor, "checkout-index", "--force", "--", *names[start:][:_NAMES_AT_ONCE])
         if finished.code:
             raise _setup_error(finished.output)
-
-
-def delete_folder(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.is_symlink() or not folder.is_dir():
-        return
-    # Build tools leave read-only folders behind.
-    with contextlib.suppress(OSError):
-        folder.chmod(0o700)
-    for parent, names, _ in os.walk(folder):
-        for path in (Path(parent, name) for name in names):
-            if not path.is_symlink() and not os.access(path, os.R_OK | os.W_OK | os.X_OK):
-                path.chmod(0o700)
-    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _setup_error(errors: str) -> DeckError:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.model.problems import failed, usage
+from splashdeck.system import files
 
 MAX_BYTES = 64 * 1024**2
 _LOCK_SECONDS = 15
@@ -89,11 +90,11 @@ def _swap(path: Path, data: bytes) -> bool:
             file.write(data)
             file.flush()
             if path.exists():
-                status = path.stat()
-                os.fchown(descriptor, status.st_uid, status.st_gid)
-                os.fchmod(descriptor, stat.S_IMODE(status.st_mode))
+                files.copy_access(status := path.stat(), descriptor)
+                if ((made := os.fstat(descriptor)).st_uid, made.st_gid) != (status.st_uid, status.st_gid):
+                    return False
             os.fsync(descriptor)
-        Path(name).replace(path)
+        files.replace_file(Path(name), path)
     except OSError as error:
         if error.errno in (errno.EBUSY, errno.EPERM) and path.exists():
             return False

@@ -4,7 +4,6 @@ import contextlib
 import tempfile
 from pathlib import Path
 
-from splashdeck.git.worktrees import delete_folder
 from splashdeck.installation.machine import Machine
 from splashdeck.installation.receipts import ReceiptBook
 from splashdeck.installation.stored import active_work, daemons_of_runs, read_stored
@@ -12,6 +11,7 @@ from splashdeck.installation.workspaces import drop_pins, git_in, workspaces
 from splashdeck.model.problems import failed, refused
 from splashdeck.services.loans import is_alive
 from splashdeck.system import instance
+from splashdeck.system.files import has_link_at, remove_tree
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.paths import OWN_NAMES, config_file
 from splashdeck.system.processes import Supervisor
@@ -74,7 +74,7 @@ async def purge(machine: Machine) -> list[str]:
     ]
     for path in sorted(filter(_is_ours, data.root.iterdir()), key=lambda path: (path.is_file(), path == data.lock)):
         with contextlib.suppress(OSError):
-            delete_folder(path) if path.is_dir() else path.unlink()
+            remove_tree(path) if path.is_dir() else path.unlink()
         if path.exists():
             raise failed(f"Some of {path} could not be deleted.", "Check who owns its files, then run this again.")
     with contextlib.suppress(OSError):
@@ -83,7 +83,7 @@ async def purge(machine: Machine) -> list[str]:
 
 
 def _is_ours(path: Path) -> bool:
-    return not path.is_symlink() and path.name.removesuffix(".new") in (*OWN_NAMES, ".DS_Store")
+    return not has_link_at(path) and path.name.removesuffix(".new") in (*OWN_NAMES, ".DS_Store")
 
 
 def _strangers(machine: Machine) -> list[str]:
@@ -92,5 +92,5 @@ def _strangers(machine: Machine) -> list[str]:
     was_used = data.lock.exists() or (ReceiptBook(data).folder / "lock").exists()
     found = [path for path in data.root.glob("*") if not (was_used and _is_ours(path)) and path.resolve() != config]
     for parent in ("worktrees", "archives"):
-        found += [path for path in (data.root / parent).glob("*") if path.is_symlink() or not path.is_dir()]
+        found += [path for path in (data.root / parent).glob("*") if has_link_at(path) or not path.is_dir()]
     return sorted(str(path.relative_to(data.root)) for path in found if path.name != ".DS_Store")

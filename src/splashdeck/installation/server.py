@@ -7,7 +7,7 @@ from pathlib import Path
 from splashdeck.model.base import Record
 from splashdeck.model.problems import usage
 from splashdeck.services.agents.catalogue import built_in
-from splashdeck.system.paths import DataFolder, config_file
+from splashdeck.system.paths import USUAL_PLACE, DataFolder, config_file
 from splashdeck.system.program import lasting_command
 
 NAME = "splashdeck"
@@ -52,7 +52,6 @@ def this_server(data: DataFolder, env: Mapping[str, str]) -> Server:
             "Install it with `uv tool install` or `pipx install`, and run setup from there.",
         )
     command = lasting_command()
-    home, on_mac = Path(env["HOME"]), sys.platform == "darwin"
     folders = {
         "SPLASHDECK_DATA_DIR": (data.root, ".local/share"),
         "SPLASHDECK_CONFIG_DIR": (config_file(env).parent.expanduser().resolve(), ".config"),
@@ -60,6 +59,6 @@ def this_server(data: DataFolder, env: Mapping[str, str]) -> Server:
     unusual = {
         name: str(folder)
         for name, (folder, usual) in folders.items()
-        if folder != (home / ("Library/Application Support" if on_mac else usual) / NAME).resolve()
+        if folder != Path(env["HOME"], USUAL_PLACE or usual, NAME).resolve()
     }
     return Server((*command, "mcp"), unusual)

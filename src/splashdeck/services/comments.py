@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import posixpath
 import re
 from collections.abc import Sequence
 
@@ -13,6 +14,7 @@ from splashdeck.services.changes import glance
 from splashdeck.services.file_views import text_lines
 from splashdeck.services.workspace import Workspace
 from splashdeck.system.redaction import MASK
+from splashdeck.system.spellings import slashed
 
 
 async def places_of(workspace: Workspace, comments: Sequence[Comment]) -> tuple[int | None, ...]:
@@ -31,7 +33,7 @@ async def review_message(workspace: Workspace, comments: Sequence[Comment], note
     """Its paths are from the folder that the agent works in."""
     if not comments or not all(comment.text.strip() for comment in comments):
         raise usage("There is no comment to send, or one is empty.", "Write it or delete it.")
-    moved = [replace(c, path=os.path.relpath(f"/{c.path}", f"/{workspace.subfolder}")) for c in comments]
+    moved = [replace(c, path=posixpath.relpath(f"/{c.path}", f"/{slashed(workspace.subfolder)}")) for c in comments]
     return message_of(list(zip(moved, await places_of(workspace, comments), strict=True)), note)
 
 

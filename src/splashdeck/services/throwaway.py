@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.git.worktrees import delete_folder
+from splashdeck.system.files import remove_tree
 from splashdeck.system.paths import DataFolder
 
 FIRST_COMMIT = ("commit", "--allow-empty", "-m", "Begin")
@@ -26,8 +26,8 @@ def clear(data: DataFolder, repository: Path, *by_session: Path) -> None:
     """With its worktrees. Git registers one under its folder's name, which is its session's id."""
     for session in (registration.name for registration in repository.glob(".git/worktrees/*")):
         for parent in (data.root / "worktrees", data.handed(session).parent, *by_session):
-            delete_folder(parent / session)
-    delete_folder(repository)
+            remove_tree(parent / session)
+    remove_tree(repository)
 
 
 def clear_exams(data: DataFolder) -> None:

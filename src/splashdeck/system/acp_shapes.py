@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import msgspec
 
 from splashdeck import __version__
 from splashdeck.model.problems import usage
 from splashdeck.model.transcript import Choice, PlanItem
+from splashdeck.system.spellings import path_of_url
 
 Json = dict[str, Any]
 
@@ -59,7 +60,7 @@ def plan_entries(items: Iterable[PlanItem]) -> list[Json]:
 def place_of(uri: str) -> str:
     """The path or the name in the address of a prompt's resource."""
     if uri.startswith("file:"):
-        return unquote(urlsplit(uri).path)
+        return path_of_url(uri)
     return unquote(uri.removeprefix("attachment:")) if uri.startswith("attachment:") else uri
 
 

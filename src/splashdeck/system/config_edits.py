@@ -13,6 +13,7 @@ from tomlkit.items import Array
 
 from splashdeck.model.problems import usage
 from splashdeck.system.config import MAX_BYTES
+from splashdeck.system.files import replace_file
 
 editing = threading.Lock()
 """Held from reading the file to writing it."""
@@ -68,6 +69,6 @@ def _replace(path: Path, data: bytes) -> None:
             os.fsync(descriptor)
         if path.exists():
             shutil.copymode(path, name)
-        Path(name).replace(path)
+        replace_file(Path(name), path)
     finally:
         Path(name).unlink(missing_ok=True)

@@ -63,9 +63,6 @@ if sys.platform == "win32":
 else:
     import termios
 
-    def prepare_streams() -> None:
-        """They follow the locale."""
-
     def discard_typed() -> None:
         """Keys pressed before a question was shown are no answer to it."""
         termios.tcflush(sys.stdin, termios.TCIFLUSH)

@@ -6,6 +6,7 @@ import shutil
 import stat
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 if sys.platform == "win32":
@@ -14,14 +15,29 @@ if sys.platform == "win32":
     from splashdeck.system import win_files
 
     NOT_WAITING = os.O_BINARY
+    TEMPORARY_VARIABLES = ("TMPDIR", "TEMP", "TMP")
     _PAUSES = (0.005, 0.02, 0.05, 0.1, 0.3, 0.5, 1)
 
     def is_link(status: os.stat_result) -> bool:
         return bool(status.st_reparse_tag & win_files.NAMES_ANOTHER)
 
+    def is_linked(entry: os.DirEntry[str]) -> bool:
+        return is_link(entry.stat(follow_symlinks=False))
+
     def is_own(status: os.stat_result) -> bool:
         """Windows' status names no owner. There, temporary folders are each user's own."""
         return True
+
+    def changed_ns(path: Path | str | bytes, status: os.stat_result) -> int:
+        """Python's `st_ctime` is the time of creation here. NTFS keeps the other too; FAT gives none."""
+        with contextlib.suppress(OSError):
+            if (changed := win_files.changed_ns(Path(os.fsdecode(path)))) > 0:
+                return changed
+        return status.st_mtime_ns
+
+    def is_executable(status: os.stat_result, *, in_git: bool) -> bool:
+        """There is no such bit: Python makes one up from the name's ending."""
+        return in_git
 
     def open_plain(path: Path, flags: int = os.O_RDONLY) -> int:
         return win_files.open_file(path, flags)
@@ -34,6 +50,9 @@ if sys.platform == "win32":
 
     def copy_access(status: os.stat_result, descriptor: int) -> None:
         """A new file has its folder's access list, and there is no mode."""
+
+    def set_mode(descriptor: int, mode: int) -> None:
+        """There is none."""
 
     def temporary_folder() -> str:
         import tempfile
@@ -61,14 +80,18 @@ if sys.platform == "win32":
             undo.pop_all()
 
     def link_to(link: Path, target: Path) -> None:
-        """Few users may make symbolic links. All may make junctions, and second names for files."""
+        """Few users may make symbolic links. So a folder gets a junction, and a file is copied."""
         if (target := link.parent / target).is_dir():
             _winapi.CreateJunction(str(target.resolve()), str(link))
-            return
+        elif target.exists():
+            shutil.copy2(target, link)
+
+    def write_link(link: Path, target: bytes) -> None:
+        """As git does: where no link may be made, a file that holds its text."""
         try:
-            link.hardlink_to(target)
-        except OSError:  # it is on another disk
-            shutil.copy2(target, link, follow_symlinks=True)
+            link.symlink_to(os.fsdecode(target))
+        except OSError:
+            link.write_bytes(target)
 
     def _free(entry: os.DirEntry[str]) -> None:
         """Git's objects are read-only, and Windows removes no such file."""
@@ -76,6 +99,7 @@ if sys.platform == "win32":
             Path(entry).chmod(stat.S_IWRITE)
 
 else:
+    TEMPORARY_VARIABLES = ("TMPDIR",)
     NOT_WAITING = os.O_NONBLOCK | os.O_NOCTTY
     """For opening what may turn out to be a pipe or a terminal."""
 
@@ -83,8 +107,18 @@ else:
         """By its `lstat`. On Windows a junction is one too, though Python calls it a folder."""
         return stat.S_ISLNK(status.st_mode)
 
+    def is_linked(entry: os.DirEntry[str]) -> bool:
+        return entry.is_symlink()
+
     def is_own(status: os.stat_result) -> bool:
         return status.st_uid == os.getuid()
+
+    def changed_ns(path: Path | str | bytes, status: os.stat_result) -> int:
+        """When anything of it last changed. Unlike the time of writing, tools do not set this back."""
+        return status.st_ctime_ns
+
+    def is_executable(status: os.stat_result, *, in_git: bool) -> bool:
+        return bool(status.st_mode & stat.S_IXUSR)
 
     def open_plain(path: Path, flags: int = os.O_RDONLY) -> int:
         """A link in its place is refused, and a pipe is not waited for."""
@@ -99,12 +133,15 @@ else:
         folder.chmod(0o700)
 
     def copy_access(status: os.stat_result, descriptor: int) -> None:
-        """Gives a new file the owner and the mode of the one that it will replace."""
+        """Gives a new file the mode of the one that it will replace, and its owner as far as that is allowed."""
         for owner in (status.st_uid, -1):  # only root can give a file away, but a member can keep its group
             with contextlib.suppress(OSError):
                 os.fchown(descriptor, owner, status.st_gid)
                 break
         os.fchmod(descriptor, stat.S_IMODE(status.st_mode))
+
+    def set_mode(descriptor: int, mode: int) -> None:
+        os.fchmod(descriptor, mode)
 
     def temporary_folder() -> str:
         """Where no TMPDIR is given."""
@@ -124,6 +161,9 @@ else:
     def link_to(link: Path, target: Path) -> None:
         link.symlink_to(target)
 
+    def write_link(link: Path, target: bytes) -> None:
+        link.symlink_to(os.fsdecode(target))
+
     def _free(entry: os.DirEntry[str]) -> None:
         """Build tools and overlays leave folders that even their owner cannot empty as they are."""
         if entry.is_dir(follow_symlinks=False):
@@ -135,6 +175,16 @@ def has_link_at(path: Path) -> bool:
         return is_link(path.lstat())
     except OSError:
         return False
+
+
+@contextlib.contextmanager
+def passing_file(data: bytes) -> Iterator[Path]:
+    """For another program to read. On Windows none could open a NamedTemporaryFile."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="splashdeck-", ignore_cleanup_errors=True) as folder:
+        (file := Path(folder, "text")).write_bytes(data)
+        yield file
 
 
 def remove_tree(folder: Path) -> None:
@@ -149,7 +199,7 @@ def remove_tree(folder: Path) -> None:
         with contextlib.suppress(OSError), os.scandir(left.pop()) as entries:
             for entry in entries:
                 with contextlib.suppress(OSError):
-                    if not is_link(entry.stat(follow_symlinks=False)):
+                    if not is_linked(entry):
                         _free(entry)
                         left += [entry.path] * entry.is_dir(follow_symlinks=False)
     shutil.rmtree(folder, ignore_errors=True)

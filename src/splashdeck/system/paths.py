@@ -1,6 +1,7 @@
 """Where Splashdeck keeps things, and how it keeps them private."""
 
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,8 @@ OWN_NAMES = (
     *("splashdeck.db.backup", "splashdeck.db.partial"),
 )
 """All that Splashdeck puts at the top of a data folder. A purge refuses to go on where it finds anything else."""
+USUAL_PLACE = {"darwin": "Library/Application Support", "win32": "AppData/Local"}.get(sys.platform)
+"""Where in the home both the data and the settings go. Linux has a place for each."""
 
 
 def full_path(path: Path) -> str:

@@ -11,7 +11,6 @@ _DEVICE = re.compile(r"(?i)(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[1-9¹²³
 _DATA_VOLUME = re.compile(r"^/system/volumes/data(?=/)")
 """On macOS all of the user's files are here too, by no link that could be resolved."""
 SEPARATORS = tuple({"/", os.sep})
-PROGRAMS_OF_A_VENV = "Scripts" if sys.platform == "win32" else "bin"
 
 
 def why_unfit(given: str, folders: Iterable[PurePath]) -> str | None:
@@ -44,6 +43,10 @@ def is_full(text: str) -> bool:
 def slashed(path: PurePath | str) -> str:
     """As git, the API and the pages write a path within a folder."""
     return str(path).replace(os.sep, "/")
+
+
+def git_bytes(path: PurePath | str) -> bytes:
+    return os.fsencode(slashed(path))
 
 
 def below(path: str, folder: PurePath | str) -> str:

@@ -21,7 +21,8 @@ _WRITE_DAC = 0x40000
 _SHARE_ALL, _SHARE_BUT_DELETE = 7, 3
 _CREATE_NEW, _OPEN_EXISTING, _OPEN_ALWAYS = 1, 3, 4
 _FOLDERS_TOO, _NOT_FOLLOWING = 0x2000000, 0x200000
-_REPARSE_POINT, _TAG_INFO = 0x400, 9
+_REPARSE_POINT, _BASIC_INFO, _TAG_INFO = 0x400, 0, 9
+_TICKS_TO_1970 = 116_444_736 * 10**9
 NAMES_ANOTHER = 0x20000000
 """In the tag of a link or a junction. Other reparse points, such as OneDrive's, are files in their own right."""
 _AT_ONCE, _EXCLUSIVE, _LOCK_VIOLATION = 1, 2, 33
@@ -88,6 +89,13 @@ def make_private(folder: Path) -> None:
         if _tag_of(handle):
             raise _a_link(folder)
         _restrict(handle, folder, _owner_only(folder=True))
+
+
+def changed_ns(path: Path) -> int:
+    with _closing(_create(path, _ATTRIBUTES, _SHARE_ALL, _OPEN_EXISTING)) as handle:
+        times = (ctypes.c_int64 * 5)()
+        _checked(_kernel.GetFileInformationByHandleEx(HANDLE(handle), _BASIC_INFO, times, ctypes.sizeof(times)))
+    return int(times[3] - _TICKS_TO_1970) * 100
 
 
 def lock_byte(descriptor: int, offset: int, *, shared: bool, wait: bool) -> bool:

@@ -8,10 +8,10 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.disposable import Disposable, discard
 from splashdeck.git.repository import commit_tree
-from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import new_id
 from splashdeck.model.problems import blocked
 from splashdeck.model.sandbox import Enforced
+from splashdeck.system.files import remove_tree
 from splashdeck.system.processes import Supervisor
 from splashdeck.system.threads import whole
 from splashdeck.verify.checkout import Checkout, Ran, Subject
@@ -91,12 +91,12 @@ class Bench:
                 raise blocked(what, "Check its permissions, and the free disk space.") from None
             finally:
                 for folder in (scratch, short_folder(files.area)):
-                    await whole(delete_folder, folder)
+                    await whole(remove_tree, folder)
 
     async def tidy(self, env: Mapping[str, str]) -> None:
         """Remove the checkouts that a killed daemon left, and nothing else: a user may have chosen any data folder."""
         for area in list(self._checkouts.glob(f"{_AREA}*")):
-            await whole(delete_folder, short_folder(area))
+            await whole(remove_tree, short_folder(area))
             await discard(area, Git(area, env))
 
     @contextlib.asynccontextmanager

@@ -23,7 +23,7 @@ def seed_cargo(top: Path, root: Path, files: Iterable[str]) -> list[Path]:
         if os.path.lexists(target.parent) or not all((top / place).is_dir() for place in places):
             continue
         try:
-            crates = tomllib.loads((top / folder / _LOCK).read_text()).get("package", [])
+            crates = tomllib.loads((top / folder / _LOCK).read_text(encoding="utf-8")).get("package", [])
             own = {crate["name"] for crate in crates if "source" not in crate}
             downloaded = {crate["name"] for crate in crates} - own
             for entry in (built / ".fingerprint").iterdir():

@@ -10,13 +10,13 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import TreeChange, tree_changes
 from splashdeck.git.disposable import Disposable
-from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import new_id
 from splashdeck.model.checks import CheckResult
 from splashdeck.model.problems import blocked
 from splashdeck.model.reports import Report
 from splashdeck.model.sandbox import Enforced
 from splashdeck.system.display import without_colours
+from splashdeck.system.files import remove_tree
 from splashdeck.system.import_path import import_root
 from splashdeck.system.ports import free_port, with_port
 from splashdeck.system.processes import Finished, Supervisor
@@ -127,7 +127,7 @@ class Checkout:
             done = await self._finish(check, start, subject.until)
             report = await watch.report(subject.git, self._tree, [walls.top])
         finally:
-            await whole(delete_folder, scratch)
+            await whole(remove_tree, scratch)
         rewrote, output = await self._files.undo_rewrites(), without_colours(done.output)
         hint = hint_for(check, done.code, output, self._lacks)
         result = CheckResult(check, done.code, round(done.seconds, 2), output, rewrote, done.timed_out, hint=hint)
@@ -146,7 +146,7 @@ class Checkout:
             done = await self._finish(command, start, min(until, self._subject.until))
             said = await whole(lambda: read_start(report, MAX_BYTES) or read_start(printed, MAX_BYTES))
         finally:
-            await whole(delete_folder, scratch)
+            await whole(remove_tree, scratch)
         rewrote, output = await self._files.undo_rewrites(), without_colours(done.output)
         result = CheckResult(command, done.code, round(done.seconds, 2), output, rewrote, done.timed_out)
         return result, said.decode(errors="replace")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from splashdeck.git.command import Git
+from splashdeck.system import venvs
 
 _MAX_BYTES = 1024 * 1024
 _MAX_PARTS = 8
@@ -114,7 +115,11 @@ def _python(folder: _Folder) -> str | None:
     if not (tests or configured):
         return None
     path = folder.git.env.get("PATH", "")
-    own = (folder.git.folder / above.path / name / "bin" for above in folder.upwards() for name in (".venv", "venv"))
+    own = (
+        folder.git.folder / above.path / name / venvs.PROGRAMS
+        for above in folder.upwards()
+        for name in (".venv", "venv")
+    )
     venv = next((str(place) for place in own if place.is_dir()), None)
     for manager, lock in (("poetry", "poetry.lock"), ("pipenv", "Pipfile.lock")):
         if not venv and folder.has(lock) and shutil.which(manager, path=path):

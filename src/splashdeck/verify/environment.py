@@ -24,6 +24,9 @@ _TOOLCHAINS = """
     RBENV_* RUBY* GEM_HOME GEM_PATH BUNDLE_PATH BUNDLE_GEMFILE BUNDLE_APP_CONFIG PERL5LIB MIX_* OPAM* R_LIBS* JULIA_*
     CC CXX CPP FC AR LD CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH *_INCLUDE_PATH *LIBRARY_PATH PKG_CONFIG_* CMAKE_*
     SDKROOT DEVELOPER_DIR MACOSX_DEPLOYMENT_TARGET
+    SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT USERNAME USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA
+    PROGRAMDATA PROGRAMFILES* PROGRAMW6432 COMMONPROGRAM* PROCESSOR_* NUMBER_OF_PROCESSORS PSMODULEPATH MSYSTEM
+    VCINSTALLDIR VCTOOLS* VSINSTALLDIR VSCMD_* WINDOWSSDK* LIBPATH
     SSL_CERT_* *_CA_BUNDLE GIT_SSL_CAINFO
 """
 _DOWNLOADS = """
@@ -56,7 +59,7 @@ def relocated(env: Mapping[str, str], old: Path, new: Path | None) -> dict[str, 
     """With each path below `old` now below `new`, or else left out."""
     found = dict(env)
     for name, value in env.items():
-        if str(old) in value and name != "HOME":
+        if str(old) in value and name not in ("HOME", "USERPROFILE"):
             parts = []
             for part in value.split(os.pathsep):
                 if not Path(part).is_relative_to(old):

@@ -73,7 +73,9 @@ class Imports:
             elif former[name].name == "__init__.py" or "site-packages" not in origin.parts:
                 self._blanks.mkdir(exist_ok=True)
                 error = f"No module named {name!r}: this work removes it, and the copy at {origin} does not count."
-                (self._blanks / f"{name}.py").write_text(f"raise ModuleNotFoundError({error!a}, name={name!a})\n")
+                (self._blanks / f"{name}.py").write_text(
+                    f"raise ModuleNotFoundError({error!a}, name={name!a})\n", encoding="ascii"
+                )
                 roots.append(self._blanks)
         if not roots:
             return dict(env)

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.git.command import Git
+from splashdeck.system import venvs
+from splashdeck.system.files import changed_ns
+from splashdeck.system.spellings import slashed
 from splashdeck.system.threads import whole
 from splashdeck.verify.environment import leading, relocated
 from splashdeck.verify.links import TOOL_CACHES, is_of_links, link_modules, thin_environment
@@ -64,7 +67,7 @@ def _found(top: Path, folders: set[str], tracked: set[str], env: Mapping[str, st
         if os.access(f"{top}/{folder}/{mark}", os.R_OK)
     }
     places |= {path.relative_to(top) for path in active_environments(env) if top in path.parents}
-    outermost = (place for place in places if places.isdisjoint(place.parents) and str(place) not in tracked)
+    outermost = (place for place in places if places.isdisjoint(place.parents) and slashed(place) not in tracked)
     return [Loan(place, (top / place).resolve()) for place in sorted(outermost)]
 
 
@@ -86,13 +89,13 @@ def _changes_since(folder: Path, moment: float) -> tuple[bool, bool]:
         folders[:] = [name for name in folders if name not in TOOL_CACHES]
         for name in (*files, *folders):
             try:
-                facts = os.lstat(f"{parent}/{name}")
+                facts = os.lstat(file := f"{parent}/{name}")
             except OSError:
                 return True, compiled
             # Installers share files between projects by hard links, and each new link counts as a change.
-            written = facts.st_ctime if facts.st_nlink == 1 else facts.st_mtime
+            written = changed_ns(file, facts) / 1e9 if facts.st_nlink == 1 else facts.st_mtime
             if written > moment and not stat.S_ISDIR(facts.st_mode) and name != ".lock":
-                if not parent.endswith("/__pycache__"):
+                if not parent.endswith(f"{os.sep}__pycache__"):
                     return True, compiled
                 compiled = True
     return False, compiled
@@ -113,7 +116,7 @@ def with_programs(env: Mapping[str, str], places: Sequence[Path], top: Path, fol
     # Conda activates its base environment in every shell, so that one is nobody's choice.
     is_chosen = "VIRTUAL_ENV" in env or ("CONDA_PREFIX" in env and env.get("CONDA_DEFAULT_ENV") != "base")
     if environment and not is_chosen:
-        found = leading(found, "PATH", [environment / "bin"]) | {"VIRTUAL_ENV": str(environment)}
+        found = leading(found, "PATH", [environment / venvs.PROGRAMS]) | {"VIRTUAL_ENV": str(environment)}
     return found
 
 

@@ -4,15 +4,19 @@ Each is a real folder, so an installer that runs there replaces links and leaves
 """
 
 import os
-import re
 import shlex
 import shutil
 from pathlib import Path
 
+from splashdeck.system import venvs
+from splashdeck.system.files import has_link_at, link_to
+from splashdeck.system.spellings import slashed
+
 TOOL_CACHES = frozenset((".cache", ".tmp", ".vite", ".vite-temp", ".vitest", ".astro"))
 _IGNORE_ALL = "# Splashdeck lends these from your own checkout.\n*\n"
+_LONG_PATH = "\\\\?\\"
+"""How the target of a junction begins."""
 _PATH_FILES = ("*.pth", "*.egg-link", "__editable__*.py", "_editable_*.py")
-_PYTHON_SCRIPT = re.compile(rb"#!(.*\n'''exec')?.*python")
 
 
 def link_modules(source: Path, seen: Path, target: Path, top: Path, original: Path) -> None:
@@ -26,17 +30,19 @@ def _link_entries(source: Path, seen: Path, target: Path, top: Path, original: P
         name = entry.name
         if name in TOOL_CACHES or name == ".gitignore":
             continue
-        if entry.is_symlink():
+        if has_link_at(entry):
             # A workspace's link, which stays relative and so leads to the new checkout's own package.
-            goal = Path(os.path.normpath(original / entry.readlink()))
-            (target / name).symlink_to(os.path.relpath(goal, original) if goal.is_relative_to(top) else entry.resolve())
+            goal = Path(os.path.normpath(original / str(entry.readlink()).removeprefix(_LONG_PATH)))
+            link_to(
+                target / name, Path(os.path.relpath(goal, original)) if goal.is_relative_to(top) else entry.resolve()
+            )
         elif entry.is_file():
             shutil.copy(entry, target / name)
         elif name == ".bin" or name.startswith("@"):
             (target / name).mkdir()
             _link_entries(entry, seen / name, target / name, top, original / name)
         else:
-            (target / name).symlink_to(seen / name)
+            link_to(target / name, seen / name)
 
 
 def thin_environment(source: Path, target: Path, top: Path, root: Path) -> None:
@@ -44,38 +50,32 @@ def thin_environment(source: Path, target: Path, top: Path, root: Path) -> None:
     _make_ignored(target)
     if not (source / "pyvenv.cfg").is_file():
         # Conda's. Its programs cannot be moved, so the import path has to do.
-        (target / "bin").symlink_to(source / "bin")
+        link_to(target / venvs.PROGRAMS, source / venvs.PROGRAMS)
         return
     shutil.copyfile(source / "pyvenv.cfg", target / "pyvenv.cfg")
-    in_top = re.compile(re.escape(bytes(top)) + rb"(?=[/'\"\r\n]|$)")
-    for packages in source.glob("lib/*/site-packages"):
+    for packages in source.glob(venvs.PACKAGES):
         (own := target / packages.relative_to(source)).mkdir(parents=True)
         # Python reads these in order of name, and reads none in a folder that one of them adds.
         (own / "00-lent.pth").write_bytes(bytes(packages) + b"\n")
         for file in (file for pattern in _PATH_FILES for file in packages.glob(pattern) if file.is_file()):
-            (own / file.name).write_bytes(in_top.sub(lambda _: bytes(root), file.read_bytes()))
-    (programs := target / "bin").mkdir()
-    for program in source.glob("bin/*"):
-        if _is_python_script(program):
-            run = shlex.join(map(str, (programs / "python", program)))
-            (programs / program.name).write_bytes(os.fsencode(f'#!/bin/sh\nexec {run} "$@"\n'))
-            (programs / program.name).chmod(0o755)
+            (own / file.name).write_bytes(venvs.moved(file.read_bytes(), top, root))
+    (programs := target / venvs.PROGRAMS).mkdir()
+    for program in (source / venvs.PROGRAMS).glob("*"):
+        if name := venvs.script_name(program):
+            run = shlex.join(map(slashed, (programs / venvs.PYTHON_NAME, program)))
+            (programs / name).write_bytes(os.fsencode(f'#!/bin/sh\nexec {run} "$@"\n'))
+            (programs / name).chmod(0o755)
         elif "activate" not in program.name.lower():
-            (programs / program.name).symlink_to(program)
-    activation = f'export VIRTUAL_ENV={shlex.quote(str(target))}\nexport PATH="$VIRTUAL_ENV/bin:$PATH"\n'
+            link_to(programs / program.name, program)
+    # The shell's own spelling of the folder has no drive, whose colon would split the PATH.
+    own_programs = f'$(cd "$VIRTUAL_ENV" && pwd)/{venvs.PROGRAMS}'
+    activation = f'export VIRTUAL_ENV={shlex.quote(str(target))}\nexport PATH="{own_programs}:$PATH"\n'
     (programs / "activate").write_bytes(os.fsencode(activation))
-
-
-def _is_python_script(program: Path) -> bool:
-    if not program.is_file():
-        return False
-    with program.open("rb") as file:
-        return _PYTHON_SCRIPT.match(file.read(4096)) is not None
 
 
 def _make_ignored(folder: Path) -> None:
     folder.mkdir(parents=True)
-    (folder / ".gitignore").write_text(_IGNORE_ALL)
+    (folder / ".gitignore").write_bytes(_IGNORE_ALL.encode())
 
 
 def is_of_links(folder: Path) -> bool:

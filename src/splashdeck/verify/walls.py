@@ -12,9 +12,11 @@ from splashdeck.git.disposable import Disposable, remove
 from splashdeck.model.problems import blocked
 from splashdeck.model.sandbox import Enforced
 from splashdeck.model.settings import CheckSettings
+from splashdeck.system.files import TEMPORARY_VARIABLES, has_link_at
 from splashdeck.system.sandbox.confinement import Confinement, Mount, real
 from splashdeck.system.sandbox.credentials import credential_paths, home_of
 from splashdeck.system.sandbox.sandbox import NoSandbox, Sandbox, find_sandbox
+from splashdeck.system.spellings import is_full
 from splashdeck.system.threads import whole
 from splashdeck.verify.builds import seed_cargo
 from splashdeck.verify.lending import Loan, active_environments
@@ -70,7 +72,7 @@ def files_of_hidden(checks: Sequence[str], top: Path, env: Mapping[str, str]) ->
         Path(word)
         for check in checks
         for word in words_of(check, env)
-        if word.startswith("/") and not _NOT_A_TEST.fullmatch(word) and os.access(word, os.F_OK)
+        if is_full(word) and not _NOT_A_TEST.fullmatch(word) and os.access(word, os.F_OK)
     )
     needed = real((top, home_of(env), *map(Path, env.get("PATH", "").split(os.pathsep))))
     return [path for path in named if top not in path.parents and not any(n.is_relative_to(path) for n in needed)]
@@ -156,7 +158,7 @@ class Walls:
         private = self.private
         if not self._sandbox:
             (temporary := private / "tmp").mkdir(parents=True, exist_ok=True)
-            return argv, self.top / below, {**env, "TMPDIR": str(temporary)}
+            return argv, self.top / below, {**env, **dict.fromkeys(TEMPORARY_VARIABLES, str(temporary))}
         env = {**env, "TMPDIR": self._git.env.get("TMPDIR") or "/tmp"}
         if _CLEANS.search(argv[-1]):
             self._builds = []  # a mount cannot be removed
@@ -186,7 +188,7 @@ def short_folder(area: Path) -> Path:
 def _make_folder(root: Path, place: Path) -> None:
     """With no link on the way, which an earlier program may have left."""
     for folder in (root / step for step in (*reversed(place.parents), place)):
-        if folder.is_symlink() or not folder.is_dir():
+        if has_link_at(folder) or not folder.is_dir():
             remove(folder)
             folder.mkdir()
 

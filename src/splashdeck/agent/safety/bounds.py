@@ -22,8 +22,10 @@ from splashdeck.system.paths import DataFolder, config_file
 from splashdeck.system.sandbox.confinement import real
 from splashdeck.system.sandbox.credentials import home_of
 from splashdeck.system.sandbox.walls import common_walls, state_places
+from splashdeck.system.spellings import below, folded, is_full, why_unfit
 
-_KERNEL = ("/proc", "/dev", "/run")
+_KERNEL = ("/proc", "/dev", "/run", "/.vol", "/.nofollow", "/.resolve")
+"""By the last three, macOS opens any file under another name."""
 _PACKAGE = Path(splashdeck.__file__).parent
 
 Place = Literal["inside", "outside", "hidden"]
@@ -63,11 +65,13 @@ class Bounds:
             raise ToolError("The path is empty, or holds a NUL character.")
         if given == "~" or given.startswith("~/"):
             given = f"{home_of(self._context.env)}{given[1:]}"
+        if why := why_unfit(given, self.roots):
+            raise ToolError(f"{given} cannot be used as a path: {why}.")
         return Path(os.path.realpath(self.roots[0] / given))
 
     def shown(self, path: Path) -> str:
         text, top = str(path), str(self.roots[0])
-        return "." if text == top else text.removeprefix(f"{top}/")
+        return "." if text == top else below(text, top)
 
     def place(self, path: Path) -> Place:
         """The deepest rule holds, and of two for one path the one that hides."""
@@ -75,8 +79,7 @@ class Bounds:
             return "inside"
         inside, shown, hidden = self._rules
         for up in map(str, (path, *path.parents)):
-            # In any case of letters, since some disks make no difference.
-            if up.casefold() in hidden:
+            if folded(up) in hidden:
                 return "hidden"
             if up in inside or up in shown:
                 return "inside" if up in inside or _under(path, self.roots) else "outside"
@@ -84,9 +87,9 @@ class Bounds:
 
     def sieve(self, base: Path) -> Callable[[str], bool]:
         """Whether a path from `base` is not hidden. Quicker than `place`, for many."""
-        lead = f"{str(base).casefold().rstrip('/')}/"
-        below = tuple(path.removeprefix(lead) for path in self._rules[2] if path.startswith(lead))
-        return lambda name: not name.casefold().startswith(below) or self.place(base / name) != "hidden"
+        lead = f"{folded(base).rstrip('/')}/"
+        deeper = tuple(path.removeprefix(lead) for path in self._rules[2] if path.startswith(lead))
+        return lambda name: not folded(name).startswith(deeper) or self.place(base / name) != "hidden"
 
     def require_readable(self, path: Path) -> None:
         if self.place(path) == "hidden":
@@ -103,7 +106,7 @@ class Bounds:
                 "The user can add one with --add-dir."
             )
         root = max((root for root in self.roots if path.is_relative_to(root)), key=lambda root: len(root.parts))
-        spelled = f"/{root.name}/{path.relative_to(root)}/".casefold()
+        spelled = folded(f"/{root.name}/{path.relative_to(root)}/")
         linked = real(root / name for root in self.roots for name in STEERING)
         is_bare_mark = path.parent == root and path.name.upper() == BARE_MARK and not has_repository(root)
         if is_bare_mark or any(f"/{name}/" in spelled for name in STEERING) or _under(path, (*linked, *self.programs)):
@@ -117,7 +120,7 @@ class Bounds:
         writable = real((*self.roots, *map(Path, self.walls.writable)))
 
         def kept(path: str) -> str:
-            folders = (folder for folder in path.split(os.pathsep) if folder.startswith("/"))
+            folders = (folder for folder in path.split(os.pathsep) if is_full(folder))
             return os.pathsep.join(each for each in folders if not _under(real([Path(each)])[0], writable))
 
         found = {name: kept(env.get(name, "")) for name in ("PATH", "SPLASHDECK_PATH")}
@@ -128,7 +131,7 @@ class Bounds:
         walls = self.walls
         inside = (*self.roots, *real([Path(walls.attachments)] if walls.attachments else []))
         shown = real((*map(Path, (*walls.readable, *walls.writable, "/run/media")), *self.checkouts))
-        hidden = {str(path).casefold() for path in (*self.hidden, *_KERNEL)}
+        hidden = {folded(path) for path in (*map(str, self.hidden), *_KERNEL)}
         return set(map(str, inside)), set(map(str, shown)), hidden
 
 

@@ -23,6 +23,7 @@ from splashdeck.model.sessions import OptionValue
 from splashdeck.model.tools import TOOLS, TurnTerms, is_enabled, require_known
 from splashdeck.model.transcript import Choice
 from splashdeck.system.paths import DataFolder
+from splashdeck.system.sandbox.confinement import HAS_A_SANDBOX
 
 _MODES = (
     OptionValue("read-only", "Read-only", "Reads, and runs commands that can change nothing"),
@@ -36,6 +37,7 @@ _SANDBOX = (
     "for commands alone, and {}."
 )
 _LIFTING = "A command that needs more (an install, {}) can set network or elevated, which the user must then allow."
+_NO_SANDBOX = "There is no sandbox here, so the user must allow each command. Use the other tools where they will do."
 _LABEL_CHARS = 60
 
 
@@ -94,6 +96,9 @@ class Gate:
         """For the system prompt."""
         if self.is_unsafe:
             return "There is no sandbox, and nothing is asked: take care."
+        if not (HAS_A_SANDBOX and self.bounds.walls.enabled) and not self._context.handed.confined:
+            lead = "The mode is read-only: look and explain, and change nothing. " * (self.mode_now == "read-only")
+            return lead + _NO_SANDBOX
         if self.mode_now == "read-only":
             return f"The mode is read-only: look and explain, and change nothing. {_SANDBOX.format('nowhere else')}"
         if self._context.handed.confined:

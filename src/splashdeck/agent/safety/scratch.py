@@ -8,9 +8,8 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from splashdeck.system.files import is_link, is_own, temporary_folder
+from splashdeck.system.files import is_link, is_own, remove_tree, temporary_folder
 from splashdeck.system.locks import try_lock_folder
-from splashdeck.system.sandbox.confinement import discard
 from splashdeck.system.spellings import is_full
 
 _PREFIX = "splashdeck-agent-"
@@ -43,7 +42,7 @@ class Scratch:
     async def close(self) -> None:
         if root := self.root:
             self.root = None
-            await asyncio.to_thread(discard, root)
+            await asyncio.to_thread(remove_tree, root)
             if self._lock is not None:
                 os.close(self._lock)
                 self._lock = None
@@ -55,5 +54,5 @@ class Scratch:
                 is_ours = is_own(status) and not is_link(status) and (other / "output").is_dir()
                 is_old = status.st_mtime < time.time() - _YOUNG_SECONDS
                 if is_ours and is_old and (held := try_lock_folder(other)) is not None:
-                    discard(other)
+                    remove_tree(other)
                     os.close(held)

@@ -67,10 +67,11 @@ class Shell:
 
     async def why_unconfined(self) -> str | None:
         """None if commands can be confined. It is settled once, so that no command runs under less than was said."""
-        from splashdeck.system.sandbox.inner import landlock_version
         from splashdeck.system.sandbox.sandbox import NoSandbox, find_sandbox
 
         if self._context.handed.confined:
+            from splashdeck.system.sandbox.inner import landlock_version
+
             return None if landlock_version() else "Only the worker's sandbox holds here, which has the network."
         if self._found is None:
             scratch = self._bounds.scratch
@@ -89,10 +90,10 @@ class Shell:
         program = shutil.which("bash", path=self._bounds.trusted(context.env)["PATH"]) or "/bin/sh"
         argv: Sequence[str] = (program, "-c", command)
         env = {**context.env, **_UNATTENDED}
+        env = env if leave.unconfined else self._without_secrets(env)
         unheld: dict[Path, Path | None] = {}
         with contextlib.ExitStack() as places:
             if is_confined := not leave.unconfined and await self.why_unconfined() is None:
-                env = self._without_secrets(env)
                 try:
                     async with self._opening:
                         loopback = None if leave.network else await self._loopback(leave, env, opens=is_job)

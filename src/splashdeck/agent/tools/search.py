@@ -22,12 +22,15 @@ from splashdeck.git.command import Git
 from splashdeck.git.listing import paths_in
 from splashdeck.system.program import PYTHON
 from splashdeck.system.signals import OUT_OF_TIME
+from splashdeck.system.spellings import is_full
 
 SEARCH_SECONDS = 15
 _MOST_NESTED = 50
 _SEARCHER = (*PYTHON, "-E", "-m", "splashdeck.agent.tools.searcher")
 _BARE = {
-    name: value for name, value in os.environ.items() if name.startswith(("LANG", "LC_", "LD_LIBRARY_PATH", "HOME"))
+    name: value
+    for name, value in os.environ.items()
+    if name.startswith(("LANG", "LC_", "LD_LIBRARY_PATH", "HOME", "SYSTEMROOT"))
 }
 _IGNORED = "Ignored files are left out, unless path names their folder."
 
@@ -111,7 +114,7 @@ class Search:
 
     async def _glob(self, given: Glob) -> Action:
         # A pattern may begin with the folder, which then must pass the gate as any other.
-        leads_away = given.pattern.startswith(("/", "~/", "../"))
+        leads_away = given.pattern.startswith(("/", "~/", "../")) or is_full(given.pattern)
         folder = re.match(r"([^*?\[{/]*/)*" if leads_away else "", given.pattern)
         lead = folder[0] if folder else ""
         base = self._gate.bounds.resolve(f"{given.path}/{lead}" if lead[:1] == "." else lead or given.path)

@@ -116,7 +116,7 @@ def _comment(gh: str, home: Path) -> str:
     command = [gh, "api", "--method", "POST", "--silent", "--input", "-", path]
     try:
         done = subprocess.run(
-            command, cwd=home, env=env, input=body, capture_output=True, text=True, timeout=_COMMENT_SECONDS
+            command, cwd=home, env=env, input=body, capture_output=True, encoding="utf-8", timeout=_COMMENT_SECONDS
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)

@@ -29,6 +29,8 @@ from splashdeck.git.landing.entries import (
 )
 from splashdeck.git.layout import own_folder
 from splashdeck.git.snapshots import OPTIONS, own_index
+from splashdeck.system.files import has_link_at, replace_file
+from splashdeck.system.spellings import git_bytes
 
 PARTIAL = ".splashdeck-partial"
 
@@ -148,7 +150,7 @@ def swap(seen: Seen, steps: Sequence[Step], staged: Path) -> list[bytes]:
         elif _in_the_way(seen.top, path, after.file, set()):
             left.append(path)
         else:
-            for folder, _, _ in os.walk(place, topdown=False) if not place.is_symlink() else ():
+            for folder, _, _ in os.walk(place, topdown=False) if not has_link_at(place) else ():
                 Path(folder).rmdir()
             place.parent.mkdir(parents=True, exist_ok=True)
             _rename(staged / os.fsdecode(path), place)
@@ -183,7 +185,7 @@ def _stamp(top: Path, path: bytes) -> Stamp:
         facts = (top / os.fsdecode(path)).lstat()
     except (FileNotFoundError, NotADirectoryError):
         return None
-    if stat.S_ISDIR(facts.st_mode) or any((top / os.fsdecode(parent)).is_symlink() for parent in parents_of(path)):
+    if stat.S_ISDIR(facts.st_mode) or any(has_link_at(top / os.fsdecode(parent)) for parent in parents_of(path)):
         return None
     return facts.st_ino, facts.st_mode, facts.st_size, facts.st_mtime_ns
 
@@ -191,21 +193,21 @@ def _stamp(top: Path, path: bytes) -> Stamp:
 def _in_the_way(top: Path, path: bytes, entry: Entry, leaving: set[bytes]) -> list[bytes]:
     """A file where a folder must be, or the files of a folder where a file must be."""
     for parent in parents_of(path):
-        if (place := top / os.fsdecode(parent)).is_symlink() or not place.is_dir():
+        if has_link_at(place := top / os.fsdecode(parent)) or not place.is_dir():
             return [parent] if os.path.lexists(place) and parent not in leaving else []
-    if (place := top / os.fsdecode(path)).is_symlink() or not place.is_dir() or is_submodule(entry):
+    if has_link_at(place := top / os.fsdecode(path)) or not place.is_dir() or is_submodule(entry):
         return []
-    inside = (bytes(file.relative_to(top)) for file in place.rglob("*") if file.is_symlink() or not file.is_dir())
+    inside = (git_bytes(file.relative_to(top)) for file in place.rglob("*") if has_link_at(file) or not file.is_dir())
     return [file for file in inside if file not in leaving]
 
 
 def _rename(source: Path, place: Path) -> None:
     try:
-        source.replace(place)
+        replace_file(source, place)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
         # A linked checkout may be on another disk than its repository.
         (partial := place.with_name(PARTIAL)).unlink(missing_ok=True)
         shutil.copy2(source, partial, follow_symlinks=False)
-        partial.replace(place)
+        replace_file(partial, place)

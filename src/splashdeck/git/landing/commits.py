@@ -3,7 +3,6 @@
 import asyncio
 import re
 import shutil
-import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from splashdeck.model.landings import Refused
 from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError
 from splashdeck.model.settings import LandingSettings
+from splashdeck.system.files import passing_file
 from splashdeck.system.processes import Supervisor
 
 HOOKS_PREFIX = "hooks-"
@@ -105,9 +105,8 @@ class Committer:
     async def _sign(self, git: Git, tree: str, parent: str, message: str) -> str:
         """Under a keeper, since the signing program may wait for someone who is not there."""
         git, program = await with_identity(git), shutil.which("git", path=git.env.get("PATH")) or "git"
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="splashdeck-message-") as file:
-            print(message, end="", file=file, flush=True)
-            argv = (program, *QUIET_OPTIONS, "commit-tree", "--gpg-sign", "-p", parent, "-F", file.name, tree)
+        with passing_file(message.encode()) as file:
+            argv = (program, *QUIET_OPTIONS, "commit-tree", "--gpg-sign", "-p", parent, "-F", str(file), tree)
             until = asyncio.get_running_loop().time() + self.signing_seconds
             finished = await self.hooks.supervisor.run(argv, git.folder, git.variables, until=until)
         if not finished.code and (found := re.search(rf"^[0-9a-f]{{{len(tree)}}}$", finished.output, re.MULTILINE)):

@@ -66,7 +66,7 @@ def scripts_in(text: str) -> set[str]:
 
 
 def _inside(top: Path, path: Path) -> str | None:
-    parts = PurePath(os.path.relpath(path, top)).parts
+    parts = PurePath(os.path.relpath(path, top)).parts if path.drive in ("", top.drive) else ()
     return "/".join(parts) if parts and parts[0] not in ("..", ".git") else None
 
 

@@ -14,10 +14,11 @@ from splashdeck.git.landing.entries import entries_of, listed, parents_of
 from splashdeck.git.landing.hook_files import HookFiles
 from splashdeck.git.layout import common_folder, own_folder
 from splashdeck.git.snapshots import OPTIONS
-from splashdeck.git.worktrees import add_submodules, delete_folder
+from splashdeck.git.worktrees import add_submodules
 from splashdeck.model.landings import Refused
 from splashdeck.model.preparation import some_of
 from splashdeck.system.display import without_colours
+from splashdeck.system.files import has_link_at, link_to, remove_tree
 from splashdeck.system.import_path import importing_from
 from splashdeck.system.processes import Supervisor, describe_exit
 
@@ -65,7 +66,7 @@ class Hooks:
         # Within the repository, since settings can depend on where that is.
         own, git = common / "splashdeck-hooks", self.git.at(folder)
         try:
-            await asyncio.to_thread(delete_folder, own)
+            await asyncio.to_thread(remove_tree, own)
             own.mkdir(parents=True)
             folder.mkdir(parents=True)
             (own / "commondir").write_bytes(bytes(common) + b"\n")
@@ -76,8 +77,8 @@ class Hooks:
             await self._furnish(git, ref, tree)
             yield git
         finally:
-            delete_folder(own)
-            await asyncio.to_thread(delete_folder, folder)
+            remove_tree(own)
+            await asyncio.to_thread(remove_tree, folder)
 
     async def message_file(self, git: Git) -> Path:
         """Confined hooks get a folder for it, since the git folder says which settings git obeys outside."""
@@ -140,22 +141,22 @@ def _is_below(path: str, folders: set[str]) -> bool:
 
 def _outermost(paths: Iterable[str]) -> set[str]:
     every = set(paths)
-    return {path for path in every if not _is_below(str(PurePath(path).parent), every)}
+    return {path for path in every if not _is_below(PurePath(path).parent.as_posix(), every)}
 
 
 def _borrow(top: Path, folder: Path, linked: Iterable[str], copied: Iterable[str]) -> None:
     for path in linked:
         source, place = top / path, _cleared(folder, path)
-        if source.is_dir() and not source.is_symlink():
+        if source.is_dir() and not has_link_at(source):
             # A rule such as `node_modules/` would not ignore a link.
             place.mkdir()
             for child in source.iterdir():
                 if child.name == ".gitignore" and child.is_file():
                     shutil.copy(child, place)  # git follows no link to one
                 else:
-                    (place / child.name).symlink_to(child)
+                    link_to(place / child.name, child)
         else:
-            place.symlink_to(source)
+            link_to(place, source)
     for path in copied:
         if (top / path).is_file():
             shutil.copy(top / path, _cleared(folder, path))
@@ -166,8 +167,8 @@ def _borrow(top: Path, folder: Path, linked: Iterable[str], copied: Iterable[str
 def _cleared(folder: Path, path: str) -> Path:
     """A place with nothing in it. No link of the work's is followed to get there."""
     for place in (*(folder / parent for parent in reversed(PurePath(path).parents[:-1])), folder / path):
-        if place.is_symlink() or place.is_file():
+        if has_link_at(place) or place.is_file():
             place.unlink()
-    delete_folder(place)
+    remove_tree(place)
     place.parent.mkdir(parents=True, exist_ok=True)
     return place

@@ -22,11 +22,10 @@ from splashdeck.git.landing.locks import clear_ref_locks, lock_index, unlock_ind
 from splashdeck.git.layout import common_folder
 from splashdeck.git.repository import is_ancestor, resolve
 from splashdeck.git.snapshots import copy_index
-from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import Record, new_id
 from splashdeck.model.landings import Refused
 from splashdeck.model.problems import DeckError, failed
-from splashdeck.system.files import replace_file, sync_folder
+from splashdeck.system.files import remove_tree, replace_file, sync_folder
 from splashdeck.system.locks import try_lock_folder
 from splashdeck.system.program import PYTHON
 
@@ -178,7 +177,7 @@ class Journal:
     def _end(self) -> None:
         unlock_index(self._index, self._mark)
         (self._folder / "journal.json").unlink()
-        delete_folder(self._folder)
+        remove_tree(self._folder)
 
 
 async def has_moved(git: Git, old: str, new: str, tip: str) -> bool:
@@ -201,7 +200,7 @@ async def settle(git: Git, folder: Path) -> None:
         async with _holding(folder) as descriptor:
             if not (journal := folder / "journal.json").exists():
                 if time.time() - folder.stat().st_mtime > _WAIT_SECONDS:  # or else it is only just beginning
-                    delete_folder(folder)
+                    remove_tree(folder)
                 return
             move = msgspec.json.decode(journal.read_bytes(), type=Move)
             if Path(os.fsdecode(move.git_folder)).is_dir() and Path(os.fsdecode(move.folder)).is_dir():

@@ -11,6 +11,7 @@ from splashdeck.git.layout import own_folder
 from splashdeck.git.repository import commit_tree, current_branch, is_ancestor, pin, resolve
 from splashdeck.git.snapshots import OPTIONS, copy_of_index
 from splashdeck.model.problems import failed, refused
+from splashdeck.system.files import replace_file
 
 
 async def rest_on(worktree: Git, own_branch: str, commit: str) -> str:
@@ -30,7 +31,7 @@ async def rest_on(worktree: Git, own_branch: str, commit: str) -> str:
     async with copy_of_index(worktree) as scratch:
         await scratch.raw(*OPTIONS, "reset", "--quiet", "--mixed", commit, "--")
         shutil.copy2(scratch.env["GIT_INDEX_FILE"], partial := index.with_name("index.splashdeck"))
-        partial.replace(index)
+        replace_file(partial, index)
     return f"refs/heads/{own_branch}" if is_own else "HEAD"
 
 

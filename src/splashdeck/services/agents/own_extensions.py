@@ -21,6 +21,7 @@ from splashdeck.services.surroundings import CallerEnv, Surroundings
 from splashdeck.system.mcp_servers import ready
 from splashdeck.system.redaction import MASK
 from splashdeck.system.secret_shapes import is_secret_variable
+from splashdeck.system.spellings import below
 from splashdeck.system.trust import TrustRecord
 
 _ASKS = {
@@ -106,4 +107,4 @@ def _as_asked(piece: Piece, root: Path, *, masked: bool) -> str:
 
 
 def _short(path: str, root: Path) -> str:
-    return path.replace(f"{root}/", "./", 1) if path.startswith(f"{root}/") else path
+    return path if (name := below(path, root)) == path else f"./{name}"

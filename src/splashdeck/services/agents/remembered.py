@@ -14,6 +14,7 @@ from splashdeck.model.base import Record, now
 from splashdeck.services.agents.catalogue import catalogue
 from splashdeck.services.core import Core
 from splashdeck.services.surroundings import Surroundings
+from splashdeck.system.files import changed_ns
 from splashdeck.system.paths import write_private
 
 KEPT = timedelta(hours=12)
@@ -49,5 +50,5 @@ async def checked(core: Core, around: Surroundings, id: str, *, again: bool) -> 
 def _identity(agent: Agent, found: AgentReport) -> str:
     """It changes with the agent's settings, and when its program is updated."""
     program = Path(found.command[0])
-    changed = program.stat().st_ctime_ns if program.exists() else 0
+    changed = changed_ns(program, program.stat()) if program.exists() else 0
     return hashlib.sha256(ascii((__version__, agent, found.command, changed)).encode()).hexdigest()

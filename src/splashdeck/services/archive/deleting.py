@@ -9,7 +9,6 @@ from splashdeck.git.branches import checkouts_on, is_being_rewritten
 from splashdeck.git.command import Git
 from splashdeck.git.registrations import drop_refs
 from splashdeck.git.repository import is_ancestor, resolve
-from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.archive import Archived, Deletion, Loss
 from splashdeck.model.base import now
 from splashdeck.model.history_rules import conversations_of
@@ -23,6 +22,7 @@ from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.store.removal import remove_session, stored_size
+from splashdeck.system.files import remove_tree
 
 
 class Deleting:
@@ -75,7 +75,7 @@ class Deleting:
         with contextlib.suppress(DeckError):
             await drop_refs(git, *(f"refs/splashdeck/{task}" for task in (*tasks, f"included/{session.id}")))
         await Checkpoints(self._core, session.id).discard(git)
-        await asyncio.to_thread(delete_folder, self._reverts(session))
+        await asyncio.to_thread(remove_tree, self._reverts(session))
         await (await self._sessions.open(session.id)).transcript.rest()
         self._tasks.forget(session.id)
         self._sessions.forget(session.id)

@@ -17,11 +17,11 @@ from splashdeck.git.command import Git
 from splashdeck.git.layout import common_folder
 from splashdeck.git.registrations import through
 from splashdeck.git.repository import resolve
-from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import Record
 from splashdeck.model.problems import DeckError, blocked
 from splashdeck.services.archive import committed
 from splashdeck.services.archive.caches import caches_in
+from splashdeck.system.files import has_link_at, remove_tree, replace_file, sync_folder
 
 _HELD = "splashdeck-held.json"
 """In a registration that is put aside, so that it can come back even if the user has emptied the data folder."""
@@ -60,7 +60,7 @@ class Shelf:
     async def put_away(self, base: str | None) -> None:
         if self._manifest.exists() or (await self.manifest()).held:
             return
-        if self.root.is_symlink():
+        if has_link_at(self.root):
             raise blocked(f"{self.root} has been replaced by a link.", "Put the folder itself back there first.")
         common = await self._common()
         found = await asyncio.to_thread(registrations.registrations_within, common, self.root)
@@ -126,12 +126,12 @@ class Shelf:
     async def discard(self) -> None:
         """Delete the worktree and its archive for good. The repository may be gone."""
         for folder in (self.root, self.folder):
-            await asyncio.to_thread(delete_folder, folder)
+            await asyncio.to_thread(remove_tree, folder)
             if folder.exists():
                 raise blocked(f"Some of {folder} could not be deleted.", "Check who owns its files, then try again.")
         with contextlib.suppress(DeckError):
             for folder in (*await self.registered(), self.aside(await self._common())):
-                await asyncio.to_thread(delete_folder, folder)
+                await asyncio.to_thread(remove_tree, folder)
             await registrations.drop_refs(self.git, self.refs)
 
     @property
@@ -167,7 +167,7 @@ class Shelf:
 
     def _shrink(self, manifest: Manifest, blobs: dict[bytes, str]) -> None:
         for cache in manifest.caches:
-            delete_folder(self.files / os.fsdecode(cache))
+            remove_tree(self.files / os.fsdecode(cache))
         files = committed.find(self.files, blobs)
         self._save(replace(manifest, left_to_git=tuple(files)))
         committed.remove(self.files, files)
@@ -178,9 +178,5 @@ class Shelf:
             file.write(msgspec.json.encode(manifest))
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(self._manifest)
-        folder = os.open(self.folder, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        replace_file(partial, self._manifest)
+        sync_folder(self.folder)

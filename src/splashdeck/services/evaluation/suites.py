@@ -9,6 +9,7 @@ from splashdeck.model.base import Record
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.task_rules import checked_commands
 from splashdeck.system.config import TomlFile
+from splashdeck.system.files import has_link_at
 from splashdeck.system.paths import existing_folder
 
 SHIPPED = Path(__file__).with_name("starter-suite")
@@ -51,7 +52,7 @@ class SuiteTask:
             if len(found) > MAX_FILES or (size := size + path.lstat().st_size) > MAX_BYTES:
                 message = f"{top} holds more than {MAX_FILES:,} files, or {MAX_BYTES >> 30} GiB."
                 raise usage(message, "Leave out installed dependencies and build output.")
-            if part != "repo" and path.is_symlink() and not path.resolve().is_relative_to(self.folder.resolve()):
+            if part != "repo" and has_link_at(path) and not path.resolve().is_relative_to(self.folder.resolve()):
                 raise usage(f"{path} links to a place that cannot be hidden.", "Put the file itself there.")
         return found
 
@@ -112,7 +113,7 @@ def _walk(folder: Path) -> Iterator[Path]:
     except OSError as error:
         raise _unreadable(error) from None
     for path in paths:
-        if path.is_symlink() or (path.is_file() and os.access(path, os.R_OK)):
+        if has_link_at(path) or (path.is_file() and os.access(path, os.R_OK)):
             yield path
         elif path.is_dir():
             yield from _walk(path)

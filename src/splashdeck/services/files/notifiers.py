@@ -36,11 +36,12 @@ class Inotify:
     _CAME_OR_WENT = 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800  # IN_MOVE, IN_CREATE, IN_DELETE, and those of itself
     _OPTIONS = 0x1000000 | 0x2000000 | 0x4000000  # IN_ONLYDIR, IN_DONT_FOLLOW, IN_EXCL_UNLINK
     _OVERFLOW = 0x4000
+    _FLAGS = 0x800 | 0x80000  # IN_NONBLOCK, IN_CLOEXEC
 
     def __init__(self, heard: Heard) -> None:
         self._heard = heard
         self._libc = ctypes.CDLL(None, use_errno=True)
-        self._descriptor = _checked(self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC))
+        self._descriptor = _checked(self._libc.inotify_init1(self._FLAGS))
         self._folders: dict[int, Path] = {}
         self._numbers: dict[Path, int] = {}
         asyncio.get_running_loop().add_reader(self._descriptor, self._read)
@@ -74,7 +75,7 @@ class Inotify:
 
 
 class WholeTrees:
-    """For macOS, where a whole tree costs no more to watch than one folder."""
+    """For macOS and Windows, where a whole tree costs no more to watch than one folder."""
 
     _RETRY_SECONDS = 5
 
@@ -98,8 +99,10 @@ class WholeTrees:
         try:
             async for changes in awatch(*trees, watch_filter=None, step=100, debounce=500, stop_event=self._stop):
                 for change, name in changes:
-                    if (path := Path(name)).parent in self._folders:
-                        heard(path, change != Change.modified)
+                    path, came_or_went = Path(name), change != Change.modified
+                    # Windows calls a folder modified too, whenever one of its entries is.
+                    if path.parent in self._folders and (came_or_went or path not in self._folders):
+                        heard(path, came_or_went)
         except (OSError, RuntimeError):
             await asyncio.sleep(self._RETRY_SECONDS)
             heard(None, True)

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from splashdeck.api.commands.files import FileContent
 from splashdeck.model.attachments import MAX_ATTACHMENT_BYTES, image_type
 from splashdeck.model.problems import usage
+from splashdeck.system.files import is_linked
 from splashdeck.system.redaction import Redactor, Stream
 
 TEXT_BYTES = 2 * 1024 * 1024
@@ -44,7 +45,7 @@ def image_address(descriptor: int, path: str) -> str:
 def entries_of(entries: Iterable[os.DirEntry[str]]) -> list[tuple[str, bool, bool]]:
     """Each name, whether it is a folder and whether it is a link. One more than is listed shows that there are more."""
     found = [
-        (entry.name, entry.is_dir(follow_symlinks=False), entry.is_symlink())
+        (entry.name, entry.is_dir(follow_symlinks=False) and not is_linked(entry), is_linked(entry))
         for entry in itertools.islice(entries, _SORTED_ENTRIES)
         if entry.name != ".git"
     ]

@@ -13,6 +13,8 @@ from splashdeck.git.repository import top_of
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.services.files.ignoring import ignored_among
 from splashdeck.services.files.notifiers import Notifier, notifier_for
+from splashdeck.system.files import has_link_at, is_linked
+from splashdeck.system.spellings import slashed
 
 MOST_FOLDERS = 20_000
 _MOST_PATHS = 100
@@ -79,7 +81,7 @@ class Watcher:
         self._git_files, self._git_refs = set(), []
         with contextlib.suppress(DeckError):
             if top := await top_of(git):
-                place = [] if top == self._root else [os.path.relpath(self._root, top)]
+                place = [] if top == self._root else [slashed(os.path.relpath(self._root, top))]
                 self._by_git = not await ignored_among(git.at(top), place)
                 # A worktree has its own HEAD and index, and shares the branches.
                 own, shared = await git_folders(git)
@@ -149,7 +151,7 @@ class Watcher:
                 notifier.add(folder)
                 self._folders.add(folder)
                 with os.scandir(folder) as entries:
-                    inside += [Path(entry) for entry in entries if entry.is_dir(follow_symlinks=False)]
+                    inside += [Path(entry) for entry in entries if not is_linked(entry) and entry.is_dir()]
             except (FileNotFoundError, NotADirectoryError, PermissionError):
                 continue
             except OSError as error:
@@ -159,15 +161,15 @@ class Watcher:
 
     def _drop(self, notifier: Notifier, moved: set[Path]) -> list[Path]:
         """Let go of whatever was at these paths. Returns the folders that are there now."""
-        if gone := tuple(f"{path}/" for path in moved & self._folders):
-            for folder in [folder for folder in self._folders if f"{folder}/".startswith(gone)]:
+        if gone := tuple(f"{path}{os.sep}" for path in moved & self._folders):
+            for folder in [folder for folder in self._folders if f"{folder}{os.sep}".startswith(gone)]:
                 notifier.drop(folder)
                 self._folders.remove(folder)
-        return [path for path in moved if os.path.isdir(path) and not path.is_symlink()]  # noqa: PTH112 - never raises
+        return [path for path in moved if os.path.isdir(path) and not has_link_at(path)]  # noqa: PTH112 - never raises
 
     async def _unignored(self, git: Git, paths: Iterable[Path]) -> list[Path]:
         prefix, refs = os.path.join(self._root, ""), tuple(map(str, self._git_refs))  # noqa: PTH118 - ends in one /
-        names = {path: "" if str(path).startswith(refs) else str(path).removeprefix(prefix) for path in paths}
+        names = {path: "" if str(path).startswith(refs) else slashed(str(path).removeprefix(prefix)) for path in paths}
         asked = list(filter(None, names.values()))
         ignored = await ignored_among(git, asked) if self._by_git else set(filter(is_heap, asked))
         return [path for path, name in names.items() if name not in ignored]

@@ -14,7 +14,7 @@ from splashdeck.services.sandbox.own_git import git_rules
 from splashdeck.services.sandbox.terms import require_confinement
 from splashdeck.services.sandbox.walls import sandbox_for, walls
 from splashdeck.services.surroundings import agent_sign
-from splashdeck.system.sandbox.confinement import discard
+from splashdeck.system.files import remove_tree
 from splashdeck.system.sandbox.sandbox import NoSandbox
 from splashdeck.system.threads import whole
 
@@ -47,6 +47,6 @@ async def confinement_for(core: Core, job: Job) -> Confine | None:
             )
             yield await whole(sandbox.wrap, confinement, argv, git.folder, env)
         finally:
-            await whole(discard, private)
+            await whole(remove_tree, private)
 
     return confine

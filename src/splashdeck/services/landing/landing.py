@@ -13,7 +13,6 @@ from splashdeck.api.commands import Command, changes, forks, handoff, prompts, r
 from splashdeck.api.commands.landing import Apply, Undo
 from splashdeck.api.commands.tasks import Verify
 from splashdeck.git.landing.commits import HOOKS_PREFIX
-from splashdeck.git.worktrees import delete_folder
 from splashdeck.model.base import now
 from splashdeck.model.landing_rules import is_read_from_evidence, require_no_winner, require_not_running, rivals_of
 from splashdeck.model.landings import Refusal, Refused
@@ -32,6 +31,7 @@ from splashdeck.services.surroundings import CallerEnv, require_person
 from splashdeck.services.tasks.runs import require_own_work
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.workspace import git_for, require_active
+from splashdeck.system.files import remove_tree
 
 _MESSAGE_CHARS = 100_000
 _IN_THE_WORKTREE = (
@@ -203,7 +203,7 @@ class Landing:
     async def recover(self) -> None:
         """Conclude what a daemon left in the queue when it died."""
         for folder in self._core.data.subfolder("checkouts").glob(f"{HOOKS_PREFIX}*"):
-            await asyncio.to_thread(delete_folder, folder)
+            await asyncio.to_thread(remove_tree, folder)
         for task in self._book.all():
             if task.queued:
                 try:

@@ -8,7 +8,6 @@ import asyncio
 import contextlib
 import hashlib
 import os
-import shutil
 import time
 import zlib
 from dataclasses import dataclass
@@ -30,6 +29,7 @@ from splashdeck.model.sessions import Session
 from splashdeck.model.story import count
 from splashdeck.services.core import Core
 from splashdeck.services.workspace import Workspace
+from splashdeck.system.files import remove_tree
 from splashdeck.system.paths import write_private
 
 PINS = "checkpoints"
@@ -77,7 +77,7 @@ def checkpoints_folder(core: Core) -> Path:
 
 
 def clear_passing(core: Core) -> None:
-    shutil.rmtree(core.data.own / _PASSING, ignore_errors=True)
+    remove_tree(core.data.own / _PASSING)
 
 
 def bounds_of(session: Session, workspace: Workspace) -> Path:
@@ -154,7 +154,7 @@ class Checkpoints:
         """Their trees go when git next collects garbage."""
         with contextlib.suppress(DeckError):
             await drop_refs(git, f"refs/splashdeck/{PINS}/{self._session}")
-        await asyncio.to_thread(shutil.rmtree, self.folder, ignore_errors=True)
+        await asyncio.to_thread(remove_tree, self.folder)
 
     async def _latest(self) -> Exact | None:
         taken = [point for point in (await self.all()).values() if point.tree]

@@ -30,6 +30,7 @@ from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.swaps.swap import Swap
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.workspace import Workspace, require_active
+from splashdeck.system.spellings import git_bytes
 
 
 @dataclasses.dataclass(frozen=True)
@@ -153,7 +154,7 @@ class Outlook:
 
 
 def names_of(paths: list[Path]) -> list[str]:
-    return [shown_path(bytes(path)) for path in paths]
+    return [shown_path(git_bytes(path)) for path in paths]
 
 
 def _digest(*facts: object) -> str:

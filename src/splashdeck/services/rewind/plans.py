@@ -20,7 +20,9 @@ from splashdeck.services.rewind.checkpoints import Look
 from splashdeck.services.swaps.records import KEPT_DAYS
 from splashdeck.services.swaps.swap import Swap
 from splashdeck.services.swaps.trees import LARGEST_KEPT, all_at, folders_of, inherit_permissions, keepable_size
+from splashdeck.system.files import changed_ns
 from splashdeck.system.git_marks import has_repository
+from splashdeck.system.spellings import git_bytes
 
 ALL_KEPT = 1024 * MIB
 """Of what one rewind replaces or removes. Past this much, the largest files are left alone."""
@@ -48,7 +50,7 @@ class Plan:
     def state(self) -> str:
         """Differs as soon as anything is written at one of the paths."""
         facts = [
-            (path, [(f.st_mode, f.st_size, f.st_mtime_ns, f.st_ctime_ns) for _, f in all_at(self.top / path)])
+            (path, [(f.st_mode, f.st_size, f.st_mtime_ns, changed_ns(file, f)) for file, f in all_at(self.top / path)])
             for path in self.paths
         ]
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
@@ -60,7 +62,7 @@ async def plan_rewind(git: Git, bounds: Path, swap: Swap, then: Look, now: Look,
 
     async def stage(paths: Collection[Path], into: Path) -> None:
         files = {path: file for path in paths if (file := wanted[path])}
-        await write_files(git, then.tree, {bytes(path): file for path, file in files.items()}, kept, into)
+        await write_files(git, then.tree, {git_bytes(path): file for path, file in files.items()}, kept, into)
         usual = [path for path, file in files.items() if not file.form.private]
         await asyncio.to_thread(_inherit, git.folder, usual, into)
 
@@ -202,7 +204,7 @@ async def _ignored_by(
         await write_files(git, then.tree, rules, kept, Path(folder))
         there = git.at(folder).setting(GIT_DIR=store, GIT_WORK_TREE=folder, GIT_LITERAL_PATHSPECS="0")
         command = ("check-ignore", "--no-index", "-z", "--stdin")
-        reply = await there.attempt(*command, stdin=b"".join(b"./" + bytes(path) + b"\0" for path in paths))
+        reply = await there.attempt(*command, stdin=b"".join(b"./" + git_bytes(path) + b"\0" for path in paths))
     if reply.code > 1:
         raise git.error(command, reply)
     return set(map(_path, reply.output.split(b"\0")[:-1]))

@@ -16,7 +16,9 @@ from splashdeck.model.rewinds import FilesPart, LeftAlone
 from splashdeck.services.file_views import clipped
 from splashdeck.services.rewind.plans import Plan
 from splashdeck.services.swaps.trees import all_at
+from splashdeck.system.files import is_executable
 from splashdeck.system.redaction import Redactor
+from splashdeck.system.spellings import git_bytes
 
 LISTED = 1000
 COMPARED = 100
@@ -31,7 +33,7 @@ async def described(plan: Plan, redactor: Redactor) -> FilesPart:
         shown = await asyncio.to_thread(lambda: clipped(Changes("", "", _changes(plan, Path(folder))), redactor).files)
     changes = (*shown[:COMPARED], *(replace(change, left_out=False, clipped=True) for change in shown[COMPARED:]))
     left = sorted(plan.left_alone.items(), key=lambda item: (len(item[0].parts), item[0]))
-    named = tuple(LeftAlone(redactor.text(shown_path(bytes(path))), why) for path, why in left[:_NAMED])
+    named = tuple(LeftAlone(redactor.text(shown_path(git_bytes(path))), why) for path, why in left[:_NAMED])
     return FilesPart(count=len(plan.paths), changes=changes, left_alone=named, more_left_alone=len(left[_NAMED:]))
 
 
@@ -40,7 +42,7 @@ def _changes(plan: Plan, staged: Path) -> tuple[FileDiff, ...]:
     for number, path in enumerate(plan.paths[:LISTED]):
         sides = (None if path in plan.added else plan.top / path, None if path in plan.removed else staged / path)
         status: FileStatus = "deleted" if path in plan.removed else "added" if path in plan.added else "modified"
-        change = FileDiff(shown_path(bytes(path)), status, "", left_out=True)
+        change = FileDiff(shown_path(git_bytes(path)), status, "", left_out=True)
         if number < COMPARED:
             found = [next(all_at(side), None) if side else None for side in sides]
             size = sum(side[1].st_size for side in found if side)
@@ -54,7 +56,7 @@ def _changes(plan: Plan, staged: Path) -> tuple[FileDiff, ...]:
 def _read(file: Path, facts: os.stat_result) -> tuple[str | None, bytes]:
     if stat.S_ISLNK(facts.st_mode):
         return LINK, bytes(file.readlink())
-    return EXECUTABLE if facts.st_mode & stat.S_IXUSR else PLAIN, file.read_bytes()
+    return EXECUTABLE if is_executable(facts, in_git=False) else PLAIN, file.read_bytes()
 
 
 def _compared(change: FileDiff, old: tuple[str | None, bytes], new: tuple[str | None, bytes]) -> FileDiff:

@@ -92,7 +92,7 @@ async def git_rules_in_place(git: Git, private: Path | None, base: str | None) -
     if private and base:
         made, branch = private / "git", await git.ask("symbolic-ref", "--quiet", "HEAD")
         (head := made / (branch or "HEAD")).parent.mkdir(parents=True, exist_ok=True)
-        head.write_text(f"{base}\n")
+        head.write_bytes(f"{base}\n".encode())
         await git.setting(GIT_INDEX_FILE=str(made / "index")).raw(*OPTIONS, "read-tree", "--reset", base)
     hooks = Path(await git.text("rev-parse", "--path-format=absolute", "--git-path", "hooks"))
     guarded = [git.folder / os.fsdecode(path) / ".git" for path in await nested_repositories(git)]

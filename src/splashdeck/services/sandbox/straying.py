@@ -12,6 +12,7 @@ from splashdeck.model.problems import DeckError
 from splashdeck.model.transcript import ToolKind
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.workspace import Workspace
+from splashdeck.system.files import changed_ns
 
 _Marks = dict[bytes, object]
 
@@ -78,5 +79,5 @@ class Straying:
         for entry in status.split(b"\0")[:-1]:
             marks[name := entry[3:]] = entry[:2]
             with contextlib.suppress(OSError):
-                marks[name] = entry[:2], (git.folder / os.fsdecode(name)).lstat().st_ctime_ns
+                marks[name] = entry[:2], changed_ns(file := git.folder / os.fsdecode(name), file.lstat())
         return marks

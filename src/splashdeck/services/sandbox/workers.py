@@ -23,8 +23,9 @@ from splashdeck.services.sandbox.agent_state import copy_folder, make_missing, s
 from splashdeck.services.sandbox.own_git import GitRules, git_rules, git_rules_in_place
 from splashdeck.services.sandbox.walls import sandbox_for, walls
 from splashdeck.services.surroundings import Surroundings
+from splashdeck.system.files import remove_tree
 from splashdeck.system.paths import DataFolder
-from splashdeck.system.sandbox.confinement import Confinement, Mount, discard, real
+from splashdeck.system.sandbox.confinement import Confinement, Mount, real
 from splashdeck.system.sandbox.credentials import home_of
 from splashdeck.system.sandbox.sandbox import NoSandbox, Sandbox
 from splashdeck.system.sandbox.unheld import put_back
@@ -121,7 +122,7 @@ async def confine(
 
         argv, before = await whole(wrap)
     except BaseException as error:
-        discard(private)
+        remove_tree(private)
         if isinstance(error, OSError):
             hint = "Check the free space in the data folder."
             raise blocked(f"Cannot prepare the sandbox: {error.strerror}.", hint) from None
@@ -129,7 +130,7 @@ async def confine(
 
     def clear() -> None:
         put_back(before)
-        asyncio.get_running_loop().run_in_executor(None, discard, private)
+        asyncio.get_running_loop().run_in_executor(None, remove_tree, private)
 
     hint = (
         f"It ran in a sandbox. If it must write somewhere, add that to state_folders under [agents.{agent.id}] in "
@@ -173,7 +174,7 @@ async def for_setup(
     try:
         yield functools.partial(sandbox.wrap, rules)
     finally:
-        await whole(discard, private)
+        await whole(remove_tree, private)
 
 
 def worker_rules(agent: Agent, sandbox: Sandbox, around: Surroundings, data: DataFolder, private: Path) -> Confinement:

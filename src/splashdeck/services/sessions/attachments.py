@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import hashlib
-import shutil
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
@@ -21,6 +20,7 @@ from splashdeck.services.core import Core
 from splashdeck.services.files.confinement import confined
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.store.store import Written
+from splashdeck.system.files import remove_tree
 from splashdeck.system.paths import write_private
 
 INLINE_BYTES = 256 * 1024
@@ -82,7 +82,7 @@ class Attachments:
 
     def take_back(self) -> None:
         """The files that were handed over last as long as the agent's process."""
-        shutil.rmtree(self._handed, ignore_errors=True)
+        remove_tree(self._handed)
 
     def _redacted(self, data: bytes) -> bytes:
         if image_type(data):

@@ -1,6 +1,5 @@
 """What is stored of a swap, and for how long. It blocks."""
 
-import shutil
 import time
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import msgspec
 
 from splashdeck.model.base import Record
 from splashdeck.model.diffs import Revert
+from splashdeck.system.files import remove_tree
 
 KEPT_DAYS = 30
 RECORD = "revert.json"
@@ -38,7 +38,7 @@ def swaps_in(folder: Path) -> tuple[Revert, ...]:
 def clear_expired(root: Path) -> None:
     for folder in root.glob("*/*"):
         if time.time() - folder.lstat().st_mtime > KEPT_DAYS * 86_400:
-            shutil.rmtree(folder, ignore_errors=True)
+            remove_tree(folder)
 
 
 def read_record(folder: Path) -> SwapRecord | None:

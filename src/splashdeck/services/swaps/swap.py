@@ -6,7 +6,6 @@ Everything here waits for the disk, and belongs in a thread.
 import contextlib
 import hashlib
 import os
-import shutil
 import stat
 from collections.abc import Container, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -30,6 +29,7 @@ from splashdeck.services.swaps.trees import (
     remove,
     shown,
 )
+from splashdeck.system.files import remove_tree, replace_file
 from splashdeck.system.paths import write_private
 
 _FORBIDDEN = ("..", ".git", "/")
@@ -116,11 +116,11 @@ class Swap:
             copy(self.kept / path, into / path)
 
     def discard(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+        remove_tree(self._folder)
 
     def tidy(self) -> None:
         """Once it is recorded, the copies stay, even if it failed half way."""
-        shutil.rmtree(self.incoming if (self._folder / RECORD).exists() else self._folder, ignore_errors=True)
+        remove_tree(self.incoming if (self._folder / RECORD).exists() else self._folder)
 
     def undo(self) -> None:
         record = read_record(self._folder)
@@ -192,7 +192,7 @@ class Swap:
                 copy(source / place, partial)
                 if is_folder(target) or is_folder(partial):
                     remove(target)
-                partial.replace(target)
+                replace_file(partial, target)
             except BaseException:
                 remove(partial)
                 raise

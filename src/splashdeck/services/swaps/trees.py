@@ -11,6 +11,8 @@ from pathlib import Path
 from splashdeck.git.diffs import shown_path
 from splashdeck.git.stand_ins import MIB
 from splashdeck.model.problems import refused
+from splashdeck.system.files import is_link
+from splashdeck.system.spellings import git_bytes
 
 LARGEST_KEPT = 256 * MIB
 
@@ -20,13 +22,13 @@ def folders_of(paths: Iterable[Path]) -> set[Path]:
 
 
 def shown(path: Path) -> str:
-    return shown_path(bytes(path))
+    return shown_path(git_bytes(path))
 
 
 def kind_at(path: Path | str) -> int:
     """0 where there is nothing."""
     try:
-        return stat.S_IFMT(os.lstat(path).st_mode)
+        return stat.S_IFLNK if is_link(facts := os.lstat(path)) else stat.S_IFMT(facts.st_mode)
     except OSError as error:
         if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
             raise

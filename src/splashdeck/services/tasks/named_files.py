@@ -10,6 +10,7 @@ from splashdeck.git.command import Git
 from splashdeck.git.repository import resolve
 from splashdeck.model.checking.names import is_code, is_installed, is_named_as_test
 from splashdeck.model.problems import usage
+from splashdeck.system.spellings import is_full
 from splashdeck.verify.walls import words_of
 
 
@@ -18,22 +19,22 @@ async def require_named_files(git: Git, top: Path, base: str, checks: Sequence[s
     named = [(check in hidden, *one) for check in (*checks, *hidden) for one in _paths(check, git)]
     times = Counter(path for _, _, path in named)
     for is_hidden, word, path in named:
-        is_full = word.startswith("/")
+        is_whole = is_full(word)
         if path.is_relative_to(top):
             is_made = times[path] > 1 and not is_named_as_test(PurePosixPath(path))
             place = PurePosixPath(path.relative_to(top))
             if is_made or is_installed(place) or not _holds_code(path):
                 continue
-            if await _is_uncommitted(git.at(top), base, place, ignored_too=is_hidden or is_full):
+            if await _is_uncommitted(git.at(top), base, place, ignored_too=is_hidden or is_whole):
                 raise usage(
                     f"A check names {place}, which is not committed, so it would not get your version.",
                     "Commit it, or `git add` it and give --include-changes, or move it out of the repository."
                     if not is_hidden
                     else "Move it out of the repository, where it can be hidden, and name it by its full path.",
                 )
-        elif is_hidden and not is_full and _holds_code(path):
+        elif is_hidden and not is_whole and _holds_code(path):
             raise usage(f"A hidden check names {word}, which cannot be hidden by that path.", f"Name it as {path}.")
-        elif is_hidden and is_full and times[path] == 1 and _is_mistyped(path):
+        elif is_hidden and is_whole and times[path] == 1 and _is_mistyped(path):
             raise usage(f"A hidden check names {path}, which does not exist.", "Check the path.")
 
 

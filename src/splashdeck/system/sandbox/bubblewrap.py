@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from splashdeck.system.files import set_mode
 from splashdeck.system.sandbox.confinement import Confinement, Mount, real
 from splashdeck.system.sandbox.credentials import home_of, without_secrets
 
@@ -172,7 +173,7 @@ def _copy(source: Path, target: Path) -> bool:
             return False
         # Never over what is there: an earlier program in this sandbox may have left a link.
         with contextlib.suppress(FileExistsError), target.open("xb") as file:
-            os.fchmod(file.fileno(), status.st_mode & 0o777)
+            set_mode(file.fileno(), status.st_mode & 0o777)
             file.write(source.read_bytes())
     except OSError:
         return False

@@ -1,6 +1,7 @@
 """Tool caches that a confined program can write, while the user's own stay as they are."""
 
 import contextlib
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -26,7 +27,7 @@ def with_caches(
         (cache,) = real([Path(env.get(variable) or env.get(variable.upper()) or usual)])
         if any(cache.is_relative_to(path) for path in ruled):
             continue
-        if overlays and cache.is_dir() and not cache.is_mount():
+        if overlays and cache.is_dir() and not os.path.ismount(cache):
             mounts.append(Mount(cache, cache, overlay=True))
         elif confinement.network or variable not in _READ_IN_PLACE or not cache.is_dir() or _is_used(own / variable):
             if variable in _ONLY_IF_PRESENT and not cache.is_dir():
@@ -52,7 +53,7 @@ def _caches(env: Mapping[str, str]) -> dict[str, Path]:
         "UV_CACHE_DIR": cache / "uv",
         "PIP_CACHE_DIR": cache / "pip",
         "GOCACHE": cache / "go-build",
-        "GOMODCACHE": Path(env.get("GOPATH", "").partition(":")[0] or home / "go", "pkg/mod"),
+        "GOMODCACHE": Path(env.get("GOPATH", "").partition(os.pathsep)[0] or home / "go", "pkg/mod"),
         "CARGO_HOME": home / ".cargo",
     }
 

@@ -1,11 +1,13 @@
 """What a confined program may do."""
 
-import contextlib
 import os
-import shutil
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+
+HAS_A_SANDBOX = sys.platform != "win32"
+"""Whether this kind of system can have one at all."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Confinement:
     """
 
     private: Path
-    """Holds its temporary files and tool caches, which programs given the same folder share. `discard` it after."""
+    """Holds its temporary files and tool caches, which programs given the same folder share. Remove it after."""
     writable: tuple[Path, ...] = ()
     readable: tuple[Path, ...] = ()
     """Read-only, though it lies in something writable or hidden."""
@@ -46,14 +48,3 @@ class Confinement:
 def real(paths: Iterable[Path]) -> list[Path]:
     """The kernel judges a path by where its links lead."""
     return list(dict.fromkeys(Path(os.path.realpath(path)) for path in paths))
-
-
-def discard(private: Path) -> None:
-    """Overlays and Go's module cache leave folders that even their owner cannot empty as they are."""
-    shutil.rmtree(private, ignore_errors=True)
-    for parent, folders, _ in os.walk(private):
-        for folder in (Path(parent, name) for name in folders):
-            with contextlib.suppress(OSError):
-                if not folder.is_symlink():
-                    folder.chmod(0o700)
-    shutil.rmtree(private, ignore_errors=True)

@@ -14,6 +14,9 @@ _AT_HOME = """
     .nuget/NuGet/NuGet.Config .huggingface/token .bash_history .zsh_history
     .mozilla .thunderbird .var/app snap/firefox snap/chromium .colima .lima .orbstack/run .rd/docker.sock
     Library/Keychains Library/Cookies Library/Safari Library/Mail Library/Messages Library/Containers
+    _netrc AppData/Roaming/gcloud AppData/Roaming/gnupg AppData/Roaming/Mozilla AppData/Roaming/Microsoft/Protect
+    AppData/Roaming/Microsoft/Credentials AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine
+    AppData/Local/Microsoft/Credentials AppData/Local/Microsoft/Edge AppData/Local/Google/Chrome
 """
 _CONFIG = """
     gh hub glab-cli gcloud doctl hcloud rclone op sops heroku netlify .wrangler configstore github-copilot
@@ -64,13 +67,14 @@ def credential_paths(env: Mapping[str, str]) -> tuple[Path, ...]:
     home = home_of(env)
     paths = [home / name for name in _AT_HOME.split()]
     paths += [home / "Library/Application Support" / name for name in _APPLICATION_SUPPORT]
+    paths.append(home / "AppData/Roaming/GitHub CLI")
     for variable, usual, names in _XDG:
         paths += [folder / name for folder in (home / usual, Path(env.get(variable, ""))) for name in names.split()]
     paths += [Path(env.get("CARGO_HOME", ""), name) for name in ("credentials", "credentials.toml")]
     paths += [Path(path) for name in _MOVED_BY.split() for path in env.get(name, "").split(os.pathsep)]
     paths.append(Path(env.get("DOCKER_HOST", "").removeprefix("unix://")))
     # A variable may be set to /dev/null, or to a folder that holds far more than a login.
-    too_wide = {home, *home.parents, Path("/tmp"), Path(os.devnull)}
+    too_wide = {home, *home.parents, Path("/tmp"), Path("/private/tmp"), Path(os.devnull)}
     return tuple(dict.fromkeys(path for path in paths if path.is_absolute() and path not in too_wide))
 
 

@@ -9,7 +9,6 @@ With `hold` it only makes a network, and waits. With `join` a command gets that 
 
 import contextlib
 import ctypes
-import fcntl
 import json
 import os
 import signal
@@ -27,7 +26,7 @@ _SET_FLAGS, _UP = 0x8914, 1
 _SOCKET_CALLS = {"x86_64": (0xC000003E, 41), "aarch64": (0xC00000B7, 198)}
 _IO_URING_SETUP, _X32 = 425, 0x40000000
 
-_libc = ctypes.CDLL(None, use_errno=True)
+_libc = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
 
 
 def _call(function: str, *arguments: int | bytes | None) -> int:
@@ -57,6 +56,8 @@ def _all_but(denied: list[str], folder: str = "/") -> list[str]:
 
 
 def _keep_from_files(unreadable: list[str], unwritable: list[str]) -> None:
+    if sys.platform != "linux":
+        raise NotImplementedError
     version = landlock_version()
     writing = _WRITE_FILE | _MAKE_AND_REMOVE | _REFER * (version >= 2) | _TRUNCATE * (version >= 3)
     handled = struct.pack("QQQ", _READ_FILE | writing, 0, _SIGNALS_AND_ABSTRACT_SOCKETS * (version >= 6))
@@ -72,6 +73,10 @@ def _keep_from_files(unreadable: list[str], unwritable: list[str]) -> None:
 
 
 def _enter_namespaces(kinds: int) -> bool:
+    if sys.platform != "linux":
+        raise NotImplementedError
+    import fcntl
+
     user, group = os.getuid(), os.getgid()
     try:
         _call("unshare", kinds)
@@ -120,6 +125,8 @@ def _cover(unreadable: list[str], unwritable: list[str]) -> bool:
 
 def _refuse_sockets() -> None:
     """All but Unix ones. io_uring could make them too, and so could the calls of another architecture."""
+    if sys.platform != "linux":
+        raise NotImplementedError
     architecture, socket_call = _SOCKET_CALLS[os.uname().machine]
     load, equals, at_least, give = 0x20, 0x15, 0x35, 0x06
     steps = [
@@ -152,6 +159,8 @@ def _narrow(unreadable: list[str], unwritable: list[str], guarded: list[str], *,
 
 
 def main() -> None:
+    if sys.platform != "linux":
+        raise NotImplementedError
     rules = json.loads(sys.argv[1])
     if rules.get("hold"):
         _hold()

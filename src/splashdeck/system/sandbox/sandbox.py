@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Literal
 
 from splashdeck.model.sandbox import Enforced
+from splashdeck.system.files import remove_tree
 from splashdeck.system.sandbox import bubblewrap, seatbelt
 from splashdeck.system.sandbox.caches import with_caches
-from splashdeck.system.sandbox.confinement import Confinement, Mount, discard
+from splashdeck.system.sandbox.confinement import HAS_A_SANDBOX, Confinement, Mount
 from splashdeck.system.sandbox.credentials import SOCKET_VARIABLES
 
 SANDBOX_VARIABLE = "SPLASHDECK_SANDBOX"
@@ -58,7 +59,8 @@ class Sandbox:
             (temporary := confinement.private / "tmp").mkdir(exist_ok=True)
             rules = seatbelt.arguments(replace(confinement, writable=(*confinement.writable, temporary)))
             unset = [word for name in SOCKET_VARIABLES for word in ("-u", name)]
-            settings = [f"{name}={value}" for name, value in {**variables, "TMPDIR": temporary}.items()]
+            places = {"TMPDIR": temporary, "TMPPREFIX": temporary / "zsh"}  # zsh ignores the first
+            settings = [f"{name}={value}" for name, value in {**variables, **places}.items()]
             enter = ("/bin/sh", "-c", 'cd "$0" && exec "$@"', str(cwd))
             return (self.program, *rules, "--", "/usr/bin/env", *unset, *settings, *enter, *argv)
         kept = {name: value for name, value in env.items() if name not in (*SOCKET_VARIABLES, "OLDPWD", "PWD")}
@@ -73,6 +75,8 @@ _working: dict[tuple[str, Path], Sandbox] = {}
 
 async def find_sandbox(env: Mapping[str, str], scratch: Path) -> Sandbox | NoSandbox:
     """Tried in `scratch`, where private folders will lie. Only success is remembered, so a repair needs no restart."""
+    if not HAS_A_SANDBOX:
+        return NoSandbox("Splashdeck has no sandbox for Windows.", "To have one, run Splashdeck inside WSL 2.")
     by: Literal["bubblewrap", "seatbelt"] = "seatbelt" if sys.platform == "darwin" else "bubblewrap"
     folders = os.pathsep.join((env.get("SPLASHDECK_PATH", ""), env.get("PATH", os.defpath))).split(os.pathsep)
     path = os.pathsep.join(folder for folder in folders if folder.startswith("/"))
@@ -96,7 +100,7 @@ def _probe(sandbox: Sandbox, scratch: Path) -> Sandbox | NoSandbox:
         if not (fault := _fault(sandbox, plain, folder, "true")):
             return sandbox
     finally:
-        discard(folder)
+        remove_tree(folder)
     if sandbox.by == "seatbelt":
         return NoSandbox(f"Seatbelt does not work here ({fault}).", "Start Splashdeck outside any other sandbox.")
     if any(sign in fault.lower() for sign in ("namespace", "uid map", "not permitted", "permission denied")):

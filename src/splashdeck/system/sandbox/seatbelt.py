@@ -1,4 +1,8 @@
-"""A confinement as a profile for macOS's `sandbox-exec`. Of the rules that match, the last one holds."""
+"""A confinement as a profile for macOS's `sandbox-exec`.
+
+Of the rules that match, the last one holds. But one for a single operation, such as `file-read-data`, outranks any
+for its family, `file-read*`. The fcntl commands 80 and 110 would change a file through a descriptor for reading.
+"""
 
 from splashdeck.system.sandbox.confinement import Confinement, real
 
@@ -10,6 +14,9 @@ _BASE = """\
 (allow process-info* (target same-sandbox))
 (allow sysctl-read)
 (deny sysctl-read (sysctl-name-prefix "kern.procargs"))
+(allow sysctl-write (sysctl-name "kern.grade_cputype") (sysctl-name "kern.tcsm_enable"))
+(deny system-fcntl (fcntl-command 80 110))
+(allow user-preference-read)
 (allow ipc-posix-sem ipc-posix-shm)
 (allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))
 (allow mach-lookup
@@ -20,12 +27,17 @@ _BASE = """\
   (global-name "com.apple.logd")
   (global-name "com.apple.bsd.dirhelper")
   (global-name "com.apple.FSEvents")
+  (global-name "com.apple.cfprefsd.daemon")
+  (global-name "com.apple.cfprefsd.agent")
+  (local-name "com.apple.cfprefsd.agent")
   (global-name "com.apple.PowerManagement.control"))
 (allow file-read*)
 (allow pseudo-tty)
 (allow file-write-data file-ioctl
   (literal "/dev/null") (literal "/dev/zero") (literal "/dev/ptmx") (literal "/dev/dtracehelper") (subpath "/dev/fd"))
-(allow file-write* file-ioctl (require-all (regex #"^/dev/ttys[0-9]+") (extension "com.apple.sandbox.pty")))
+(deny file-read-data (regex #"^/dev/ttys[0-9]+"))
+(allow file-read-data file-write* file-ioctl
+  (require-all (regex #"^/dev/ttys[0-9]+") (extension "com.apple.sandbox.pty")))
 (allow file-ioctl (regex #"^/dev/ttys[0-9]+"))
 (allow system-socket (socket-domain AF_UNIX))"""
 _NETWORK = """\

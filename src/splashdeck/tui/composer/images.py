@@ -5,10 +5,10 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
 
 from splashdeck.model.attachments import MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS, image_type
 from splashdeck.model.problems import usage
+from splashdeck.system.spellings import is_full, path_of_url, why_unfit
 
 LEAVE_OUT = "Ctrl+P leaves the images out."
 
@@ -69,12 +69,14 @@ def read_image(image: Image) -> bytes:
 def _names(text: str) -> Iterator[list[str]]:
     """For each name, the ways to read it, the longest first."""
     for match in _PATH.finditer(text):
-        if match["single"]:
+        if match.lastgroup and Path(written := match[match.lastgroup]).drive:
+            yield [written]  # its backslashes escape nothing
+        elif match["single"]:
             yield [match["single"].replace("'\\''", "'")]
         elif match["double"]:
             yield [re.sub(r'\\([$`"\\])', r"\1", match["double"])]
         elif (bare := match["bare"]) and bare.startswith("file://"):
-            yield [unquote(urlsplit(f"file:///{bare[7:].partition('/')[2]}").path)]
+            yield [path_of_url(f"file:///{bare[7:].partition('/')[2]}")]
         elif bare and "://" not in bare:
             # A file manager copies a path with its spaces unescaped.
             before = text[max(match.start() - 300, 0) : match.start()].rpartition("\n")[2]
@@ -84,6 +86,9 @@ def _names(text: str) -> Iterator[list[str]]:
 
 def _look(name: str, folder: str, home: str) -> Image:
     path, explicit = Path(home, name[2:]) if name.startswith("~/") else Path(folder, name), name.startswith(_EXPLICIT)
+    explicit = explicit or is_full(name)
+    if why_unfit(name, [Path(folder)]):
+        return Image(path, explicit, None)
     try:
         status = path.stat()
     except (OSError, ValueError):

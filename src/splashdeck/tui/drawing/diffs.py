@@ -8,6 +8,7 @@ from rich.text import Text
 
 from splashdeck.model.diffs import FileDiff
 from splashdeck.system import display
+from splashdeck.system.spellings import below
 from splashdeck.tui.drawing.patches import Line, facts_of, paired, read_patch
 from splashdeck.tui.drawing.rows import Rows, joined
 from splashdeck.tui.drawing.wrapping import TAB, breaks, cells, wrapped
@@ -23,7 +24,7 @@ _LEAST_SHARED = 0.35
 def diff_heading(diff: FileDiff, folder: str = "", *, exact: bool = False) -> Text:
     """The path, what became of the file, and the counts. It is not wrapped."""
     show = display.exact if exact else display.plain
-    paths = (path.removeprefix(f"{folder}/") if folder else path for path in (diff.old_path, diff.path) if path)
+    paths = (below(path, folder) if folder else path for path in (diff.old_path, diff.path) if path)
     name = show(" → ".join(dict.fromkeys(paths))).replace("\n", "␊")
     status = {"added": "  new", "deleted": "  deleted"}.get(diff.status, "")
     return Text.assemble((name, "bold"), (status, "dim"), counts(diff.added, diff.removed))

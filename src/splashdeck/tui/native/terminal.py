@@ -61,16 +61,16 @@ async def pause(text: str) -> None:
 
         _write(f"\r\n{text}\r\n")
         await asyncio.to_thread(msvcrt.getwch)
-        return
-    loop, pressed = asyncio.get_running_loop(), asyncio.Event()
-    with _same_settings():
-        tty.setraw(_IN)
-        _write(f"\r\n{text}\r\n")
-        loop.add_reader(_IN, pressed.set)
-        try:
-            await pressed.wait()
-        finally:
-            loop.remove_reader(_IN)
+    else:
+        loop, pressed = asyncio.get_running_loop(), asyncio.Event()
+        with _same_settings():
+            tty.setraw(_IN)
+            _write(f"\r\n{text}\r\n")
+            loop.add_reader(_IN, pressed.set)
+            try:
+                await pressed.wait()
+            finally:
+                loop.remove_reader(_IN)
 
 
 def _write(text: str) -> None:

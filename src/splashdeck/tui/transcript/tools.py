@@ -12,6 +12,7 @@ from splashdeck.model.attachments import Attachment
 from splashdeck.model.diffs import FileDiff
 from splashdeck.model.transcript import Entry, Permission, ToolCall
 from splashdeck.system.display import exact, one_line, plain, without_colours
+from splashdeck.system.spellings import below
 from splashdeck.tui.drawing.diffs import counts, diff_heading, draw_diff
 from splashdeck.tui.drawing.rows import indented, verbatim
 from splashdeck.tui.drawing.wrapping import cells
@@ -71,7 +72,7 @@ def tool_details(entry: ToolCall | Permission, request: Permission | None, folde
     if tool.command:
         yield Block(partial(_command, tool))
     changed = {diff.path for diff in tool.diffs}
-    yield from (note(path.removeprefix(f"{folder}/")) for path in tool.paths if path not in changed)
+    yield from (note(below(path, folder)) for path in tool.paths if path not in changed)
     for diff in tool.diffs:
         yield paragraph(diff_heading(diff, folder), INDENT)
         yield Block(partial(_diff, diff))

@@ -10,6 +10,7 @@ import msgspec
 
 from splashdeck.model.base import Record
 from splashdeck.model.reports import Case, CaseOutcome
+from splashdeck.system.files import has_link_at
 from splashdeck.verify.runners.files import MAX_BYTES, MAX_FILES, read_start
 from splashdeck.verify.runners.runs import MAX_CASES, Run
 
@@ -44,7 +45,7 @@ _EVENTS = msgspec.json.Decoder(_Expect | _Begin | _Case | _End)
 def read_journals(folder: Path) -> list[Run]:
     """Whatever is amiss in the folder shows as a run that did not end."""
     try:
-        if folder.is_symlink():
+        if has_link_at(folder):
             return [Run(_UNREADABLE)]
         with os.scandir(folder) as entries:
             found = {entry.name: entry.stat(follow_symlinks=False) for entry in itertools.islice(entries, MAX_FILES)}

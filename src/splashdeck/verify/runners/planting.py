@@ -14,6 +14,8 @@ JOURNALS = "journals"
 
 _PROBES = Path(__file__).with_name("probes")
 _PYTHON_STARTERS = ("python", "python3", "pytest", "py.test", "coverage", "uv", "poetry", "pdm", "pipenv", "hatch")
+_HAS_SHIMS = os.pathsep == ":"
+"""A shim finds its place in the PATH by its folder, which on Windows the shell spells in another way."""
 _OUR_PYTHON = Path(sys.executable).resolve()
 
 
@@ -26,21 +28,23 @@ def plant(scratch: Path, env: Mapping[str, str]) -> dict[str, str]:
     for probe in filter(Path.is_file, _PROBES.iterdir()):
         shutil.copyfile(probe, library / "_splashdeck" / probe.name)
     # Coverage tools leave out Python code that has no real file name, and whatever lies in node_modules.
-    start = (_PROBES / "start.py").read_text()
-    (library / "sitecustomize.py").write_text(f"exec(compile({start!a}, '<sitecustomize>', 'exec'))\n")
+    start = (_PROBES / "start.py").read_text(encoding="utf-8")
+    (library / "sitecustomize.py").write_text(
+        f"exec(compile({start!a}, '<sitecustomize>', 'exec'))\n", encoding="ascii"
+    )
     (library / "_splashdeck/preload.cjs").rename(modules / "preload.cjs")
     path = env.get("PATH", os.defpath)
     preload = f"--require {json.dumps(str((modules / 'preload.cjs').resolve()), ensure_ascii=False)}"
     lines = dict.fromkeys(_PYTHON_STARTERS, _restoring("PYTHONPATH", str(library), ":"))
     lines["node"] = _restoring("NODE_OPTIONS", preload, " ")
     lines |= {program: _standing_in(program, library) for program in ("go", "cargo")}
-    for name, line in lines.items():
+    for name, line in lines.items() if _HAS_SHIMS else ():
         if shutil.which(name, path=path):
             _write_shim(shims / name, line)
     return {
         FOLDER: str(journals),
-        "PATH": f"{shims}:{path}",
-        "PYTHONPATH": ":".join(filter(None, (str(library), env.get("PYTHONPATH")))),
+        "PATH": f"{shims}{os.pathsep}{path}",
+        "PYTHONPATH": os.pathsep.join(filter(None, (str(library), env.get("PYTHONPATH")))),
         "NODE_OPTIONS": f"{preload} {env.get('NODE_OPTIONS', '')}".strip(),
     }
 
@@ -61,10 +65,12 @@ def _standing_in(program: str, library: Path) -> str:
 def _write_shim(shim: Path, line: str) -> None:
     """It runs `line`, and then the next program of its name on the PATH, which is `$real`."""
     folder = shlex.quote(str(shim.parent))
-    shim.write_text(f"""#!/bin/sh
+    shim.write_bytes(
+        os.fsencode(f"""#!/bin/sh
 real=$(PATH=${{PATH##*{folder}:}}; command -v {shim.name})
 if [ -z "$real" ] || [ "$real" -ef "$0" ]; then echo "{shim.name}: not found" >&2; exit 127; fi
 {line}
 exec "$real" "$@"
 """)
+    )
     shim.chmod(0o755)

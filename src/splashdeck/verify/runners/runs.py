@@ -1,6 +1,7 @@
 """From what each runner said to one report, with ids that do not depend on where or when it ran."""
 
 import hashlib
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from splashdeck.model.reports import Case, Report
 from splashdeck.system.display import without_colours
+from splashdeck.system.spellings import is_full, slashed
 
 MAX_CASES = 200_000
 _ID_CHARS = 500
@@ -33,8 +35,8 @@ def report_of(runs: Sequence[Run], tops: Sequence[Path]) -> Report | None:
     """`tops` are the paths at which the check may have seen its checkout."""
     if not runs:
         return None
-    names = sorted({re.escape(str(top)) for top in tops}, key=len, reverse=True)
-    top = re.compile(rf"(?:{'|'.join(names)})(/|(?![\w.-]))")
+    names = sorted({re.escape(name) for top in tops for name in (str(top), slashed(top))}, key=len, reverse=True)
+    top = re.compile(rf"(?:{'|'.join(names)})(/|{re.escape(os.sep)}|(?![\w.-]))")
 
     def relative(text: str) -> str:
         return top.sub(lambda found: "" if found[1] else ".", text)
@@ -43,13 +45,14 @@ def report_of(runs: Sequence[Run], tops: Sequence[Path]) -> Report | None:
     cases: dict[str, Case] = {}
     seen: Counter[str] = Counter()
     for case in said[:MAX_CASES]:
-        id = name = _short_id(_ADDRESS.sub("…", relative(case.id)))
+        place, mark, rest = relative(case.id).partition("::")
+        id = name = _short_id(_ADDRESS.sub("…", slashed(place) + mark + rest))
         while id in cases:
             seen[name] += 1
             id = f"{name} #{seen[name] + 1}"
-        file = relative(case.file)
+        file = slashed(relative(case.file))
         message = _short(relative(case.message))
-        cases[id] = Case(id, case.outcome, "" if file.startswith("/") else file, message, case.loads)
+        cases[id] = Case(id, case.outcome, "" if is_full(file) else file, message, case.loads)
     # One run may only list what another runs.
     accounted = {case.id for case in said}
     whole = len(said) <= MAX_CASES and all(run.ended and run.expected <= accounted for run in runs)

@@ -10,6 +10,7 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.exact import blob_id
 from splashdeck.model.reports import Report
+from splashdeck.system.spellings import slashed
 from splashdeck.verify.runners import junit
 from splashdeck.verify.runners.files import MAX_BYTES, MAX_FILES, read_start
 from splashdeck.verify.runners.journals import read_journals
@@ -64,7 +65,7 @@ class Watch:
         runs, room = [Run("junit")] if written[MAX_FILES:] else [], MAX_BYTES
         cases = 0
         for path in written[:MAX_FILES]:
-            if str(path.relative_to(self._top)) in committed:
+            if slashed(path.relative_to(self._top)) in committed:
                 continue
             # Past the limit, the start of a file still shows that a report is missing.
             data = read_start(path, max(room, 1024))

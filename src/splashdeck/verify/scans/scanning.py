@@ -5,7 +5,6 @@ import contextlib
 import dataclasses
 import hashlib
 import os
-import posixpath
 import re
 from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
@@ -25,6 +24,7 @@ from splashdeck.model.verdict_words import clipped
 from splashdeck.model.verdicts import NOT_FOUND
 from splashdeck.system.processes import describe_exit
 from splashdeck.system.redaction import MASK, Redactor
+from splashdeck.system.spellings import slashed
 from splashdeck.verify.baselines import Baselines
 from splashdeck.verify.bench import Checkout
 from splashdeck.verify.scans.comparing import Moves
@@ -190,8 +190,8 @@ class Scanning:
     def _read(self, job: Job, report: str, code: int, top: Path) -> tuple[tuple[Flaw, ...], bool]:
         reading, flaws = job.tool.read(report, code), []
         for flaw in msgspec.json.decode(msgspec.json.encode(reading.flaws), type=list[Flaw]):
-            path = flaw.path and os.path.relpath(posixpath.join(top, job.folder, flaw.path), top)
-            message = clipped(self._masked(" ".join(flaw.message.replace(f"{top}/", "").split())))
+            path = flaw.path and _from_top(top, Path(top, job.folder, flaw.path))
+            message = clipped(self._masked(" ".join(flaw.message.replace(f"{top}{os.sep}", "").split())))
             is_of_security = job.tool.kind == "security" or _RUFF_SECURITY.fullmatch(flaw.rule)
             is_harmless = is_of_security and names.is_test_side(PurePosixPath(path))
             flaws.append(Flaw(clipped(flaw.rule), "low" if is_harmless else flaw.severity, message, path, flaw.line))
@@ -232,3 +232,7 @@ def _why_no_result(result: CheckResult) -> str:
     if result.exit_code == NOT_FOUND or re.search("no such command: .clippy|'cargo-clippy' is not inst", result.output):
         return "it was not found"
     return f"it {describe_exit(result.exit_code)}, and gave no result that could be read"
+
+
+def _from_top(top: Path, file: Path) -> str:
+    return slashed(os.path.relpath(file, top) if file.drive == top.drive else file)
