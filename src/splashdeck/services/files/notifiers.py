@@ -97,7 +97,11 @@ class WholeTrees:
         from watchfiles import Change, awatch
 
         try:
-            async for changes in awatch(*trees, watch_filter=None, step=100, debounce=500, stop_event=self._stop):
+            # Left to decide on polling, it would first ask WMI whether this is WSL.
+            bursts = awatch(
+                *trees, watch_filter=None, step=100, debounce=500, stop_event=self._stop, force_polling=False
+            )
+            async for changes in bursts:
                 for change, name in changes:
                     path, came_or_went = Path(name), change != Change.modified
                     # Windows calls a folder modified too, whenever one of its entries is.
