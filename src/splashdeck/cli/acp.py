@@ -4,6 +4,9 @@ import asyncio
 import os
 import signal
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from splashdeck.api.commands.tasks import CreateTask
 from splashdeck.cli.output import err
@@ -19,7 +22,7 @@ from splashdeck.system.paths import DataFolder
 
 def acp(
     *,
-    agent: str | None = None,
+    agent: Annotated[str | None, Parameter(metavar="AGENT")] = None,
     verify: Checks = (),
     hidden_check: HiddenChecks = (),
     path: Paths = (),
@@ -48,7 +51,7 @@ def acp(
     allow
         What to grant unasked; by default `all` in a sandbox, and else `edit`. The editor is asked for the rest.
     data_dir
-        The data folder.
+        Splashdeck's data folder, in place of the usual one.
     """
     if "SPLASHDECK_DEPTH" in os.environ:
         hint = "Name a real agent in config.toml, or start the editor from your own terminal."

@@ -33,7 +33,7 @@ def agents(*ids: str, json: Json = False) -> int:
 
 
 def doctor(*, json: Json = False) -> int:
-    """Check this installation, and say how to fix what is wrong."""
+    """Check the config, the agents, git, Node.js, gh and your providers, and say how to fix what is wrong."""
 
     async def work(client: Client) -> None:
         diagnosis = await client.call(Diagnose())

@@ -5,6 +5,15 @@ from typing import Literal
 
 from splashdeck.cli.app import build
 
+# By itself, cyclopts's script for Zsh works only from a file that is named after its function.
+_ZSH_END = """
+if (( ${+compstate} )); then
+  _cyclopts_splashdeck "$@"
+else
+  compdef _cyclopts_splashdeck splashdeck
+fi
+"""
+
 
 def completions(shell: Literal["bash", "zsh", "fish"], /) -> int:
     """Print a script with which your shell completes commands, options and their values.
@@ -20,6 +29,7 @@ def completions(shell: Literal["bash", "zsh", "fish"], /) -> int:
     shell
         The shell that will read it.
     """
-    sys.stdout.buffer.write(build(["--help"]).generate_completion(shell=shell).encode())
+    script = build(["--help"]).generate_completion(shell=shell) + (_ZSH_END if shell == "zsh" else "")
+    sys.stdout.buffer.write(script.encode())
     sys.stdout.buffer.flush()
     return 0

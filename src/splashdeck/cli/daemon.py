@@ -32,7 +32,7 @@ def web(
     /,
     *,
     no_open: bool = False,
-    origin: str | None = None,
+    origin: Annotated[str | None, Parameter(metavar="URL")] = None,
     no_history: NoHistory = False,
     json: Json = False,
 ) -> int:
@@ -93,7 +93,7 @@ def show_link(link: str, to: output.Printer, *, open: bool) -> None:
 def serve(
     *paths: Path,
     port: int | None = None,
-    name: str | None = None,
+    name: Annotated[str | None, Parameter(metavar="NAME")] = None,
     allow_origin: Annotated[list[str] | None, Parameter(negative=())] = None,
     data_dir: Path | None = None,
     no_history: NoHistory = False,
@@ -112,7 +112,7 @@ def serve(
     allow_origin
         The https:// address of your proxy in front of it, besides those in `[daemon] allowed_origins`. May be repeated.
     data_dir
-        The data folder.
+        Splashdeck's data folder, in place of the usual one.
     """
     data = DataFolder(DataFolder.find(data_dir).root, new_id() if no_history else None)
     if port is None and not service:
@@ -131,7 +131,7 @@ def stop(*, data_dir: Path | None = None, json: Json = False) -> int:
     Parameters
     ----------
     data_dir
-        The data folder.
+        Splashdeck's data folder, in place of the usual one.
     """
     try:
         stopped = stop_daemon(DataFolder.find(data_dir))

@@ -2,7 +2,9 @@
 
 import contextlib
 from pathlib import Path
+from typing import Annotated
 
+from cyclopts import Parameter
 from msgspec.structs import replace
 
 from splashdeck.api.client import Client
@@ -53,7 +55,7 @@ def exec_(
     worktree: bool = False,
     base: Base = None,
     trust: Trust = False,
-    resume: str | None = None,
+    resume: Annotated[str | None, Parameter(metavar="ID")] = None,
     fresh: bool = False,
     add_dir: tuple[Path, ...] = (),
     allow: Allow | None = None,
@@ -69,18 +71,21 @@ def exec_(
 ) -> int:
     """Give an agent one turn, with no checks.
 
+    With no --agent it is your default_agent, or else the first that is installed. Its words go to standard output,
+    and all else to standard error. Ctrl+C stops the turn; a second one leaves at once.
+
     Parameters
     ----------
     cwd
-        The folder to work in; by default the present one.
+        The folder to work in, in git or not; by default the present one.
     worktree
-        Work in a new worktree, on a branch of its own.
+        Work in a new worktree of the present commit, or of --base, on a branch of its own.
     resume
         Go on with this session.
     fresh
-        With --resume: go on without the agent's memory of it.
+        With --resume, for a session that the agent cannot restore: go on without its memory of it.
     add_dir
-        Another folder that the agent may use. Repeat for more.
+        Another folder that the agent may use. Repeat for more. An agent that cannot take one is refused.
     allow
         What to grant unasked. The rest is asked on a terminal, and denied elsewhere or with `none`.
     """

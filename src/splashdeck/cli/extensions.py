@@ -24,7 +24,9 @@ from splashdeck.system.far import daemons_path
 app = App(name="extensions", help="List an agent's MCP servers, skills, hooks, specialists and plugins.")
 
 Folder = Annotated[Path, Parameter(help="The project's folder; by default the present one.")]
-Agent = Annotated[str, Parameter(help="Whose; by default the built-in agent's.")]
+Agent = Annotated[
+    str, Parameter(metavar="AGENT", help="The agent whose extensions to list; by default the built-in one.")
+]
 _LISTS: dict[str, tuple[str, tuple[ExtensionKind, ...]]] = {
     "list": ("extensions", ("server", "skill", "command", "hook", "specialist", "plugin")),
     "servers": ("MCP servers", ("server",)),

@@ -17,7 +17,7 @@ from splashdeck.api.commands.sessions import GetSession
 from splashdeck.cli import output
 from splashdeck.cli.exec import NO_TURN, announce, finish
 from splashdeck.cli.follow import following, result_json
-from splashdeck.cli.inputs import read_text
+from splashdeck.cli.inputs import FileIfAny, read_text
 from splashdeck.cli.invoke import (
     AgentId,
     Json,
@@ -43,7 +43,7 @@ def handoff(
     *,
     agent: AgentId = None,
     print_: Annotated[bool, Parameter(name="--print")] = False,
-    brief: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    brief: FileIfAny = None,
     edit: bool = False,
     allow: Allow | None = None,
     timeout: Timeout = None,
@@ -81,7 +81,7 @@ def handoff(
             raise usage("No agent is named.", "Add --agent with an id that `splashdeck agents` lists, or --print.")
         if edit and not client.server.history:
             raise usage("--edit needs a file, and history is off.", "Pipe --print to --brief -, or use the workbench.")
-        text = await client.call(GetBrief(id)) if brief is None else read_text(brief, "brief", "--brief")
+        text = await client.call(GetBrief(id)) if brief is None else read_text(str(brief), "brief", "--brief")
         text = await asyncio.to_thread(_edited, text) if edit else text
         if not text.strip():
             raise usage("The brief is empty, so nothing was handed off.")

@@ -171,7 +171,11 @@ def disconnect(id: Id, /, *, json: Json = False) -> int:
 
 
 def source(
-    id: Id, /, *, check: Annotated[bool, Parameter(help="Ask the agent first.")] = False, json: Json = False
+    id: Id,
+    /,
+    *,
+    check: Annotated[bool, Parameter(help="Ask the agent now, in place of showing what it last said.")] = False,
+    json: Json = False,
 ) -> int:
     """Show how a session stands to its agent's own history."""
 

@@ -12,19 +12,20 @@ from splashdeck.model.problems import usage
 from splashdeck.model.turns import checked_prompt
 from splashdeck.system.documents import users_text
 
-PromptFile = Annotated[
-    str | None, Parameter(name=("--file", "-f"), allow_leading_hyphen=True, help="Read the prompt from this file.")
-]
+# Each comes as the text that was typed, so `./-` is no `-`. `Path` has the shells complete it as a file.
+FileIfAny = Annotated[str | Path | None, Parameter(allow_leading_hyphen=True, metavar="FILE")]
+PromptFile = Annotated[FileIfAny, Parameter(name=("--file", "-f"), help="Read the prompt from this file.")]
 Images = Annotated[
-    tuple[str, ...], Parameter(help="A PNG, JPEG, GIF or WebP file to go with the prompt. Repeat for more.")
+    tuple[str | Path, ...],
+    Parameter(metavar="FILE", help="A PNG, JPEG, GIF or WebP file to go with the prompt. Repeat for more."),
 ]
 
 
-def read_prompt(prompt: str | None, file: str | None = None) -> str:
+def read_prompt(prompt: str | None, file: str | Path | None = None) -> str:
     if prompt is not None and file is not None:
         raise usage("The prompt is given twice.", "Leave out PROMPT, or --file.")
     if file is not None or prompt == "-":
-        prompt = read_text("-" if file is None else file, "prompt", "--file")
+        prompt = read_text("-" if file is None else str(file), "prompt", "--file")
     return checked_prompt(prompt or "")
 
 
@@ -37,7 +38,8 @@ def read_text(name: str, what: str, flag: str) -> str:
     return users_text(data, f"The {what} in {where}")
 
 
-def read_images(names: Sequence[str]) -> tuple[Upload, ...]:
+def read_images(files: Sequence[str | Path]) -> tuple[Upload, ...]:
+    names = map(str, files)
     return checked_images([Upload(name, _read(name, MAX_ATTACHMENT_BYTES, "--image takes a file.")) for name in names])
 
 

@@ -25,10 +25,17 @@ from splashdeck.system.signals import off_signals, on_signals
 Json = Annotated[bool, Parameter(help="Print one JSON value; progress goes to standard error.")]
 Id = Annotated[str, Parameter(help="A task's or a session's id, or the start of one.")]
 PromptIfAny = Annotated[str | None, Parameter(help="What the agent should do; `-` reads it from standard input.")]
-Timeout = Annotated[float | None, Parameter(help="Seconds in all.", validator=validators.Number(gt=0, lt=1e9))]
+Timeout = Annotated[
+    float | None,
+    Parameter(
+        metavar="SECONDS",
+        help="Stop after this long, the agent's start included.",
+        validator=validators.Number(gt=0, lt=1e9),
+    ),
+]
 Format = Literal["text", "json", "stream-json"]
-OutputFormat = Annotated[Format, Parameter(help="Text, one JSON value, or a JSON line for each change.")]
-AgentId = Annotated[str | None, Parameter(help="An id that `splashdeck agents` lists.")]
+OutputFormat = Annotated[Format, Parameter(help="Text, one JSON value (as --json), or a JSON line for each change.")]
+AgentId = Annotated[str | None, Parameter(metavar="AGENT", help="An id that `splashdeck agents` lists.")]
 NoHistory = Annotated[bool, Parameter(help="Save nothing of the conversation. A worktree's files are kept.")]
 
 

@@ -25,9 +25,11 @@ from splashdeck.system.paths import full_path
 from splashdeck.system.spellings import SEPARATORS
 
 SessionId = Annotated[str, Parameter(help="A session's id, or the start of one.")]
-ProjectName = Annotated[str | None, Parameter(help="Only this project: its name, or a path such as `.`.")]
+ProjectName = Annotated[
+    str | None, Parameter(metavar="PROJECT", help="Only this project: its name, or a path such as `.`.")
+]
 Status = Annotated[StatusFilter | None, Parameter(help="Only sessions with this status.")]
-Limit = Annotated[int | None, Parameter(help="Stop after so many hits.", validator=validators.Number(gt=0))]
+Limit = Annotated[int | None, Parameter(help="Stop after this many hits.", validator=validators.Number(gt=0))]
 
 
 def project_named(typed: str) -> str:
@@ -141,7 +143,7 @@ def _change(command: Rename | Pin, done: str, *, json: bool) -> int:
     return invoke(work, {} if json else None)
 
 
-def rename(id: SessionId, /, *title: str, json: Json = False) -> int:
+def rename(id: SessionId, /, *title: Annotated[str, Parameter(help="The new title.")], json: Json = False) -> int:
     """Give a session a title, which the agent then leaves alone."""
     return _change(Rename(id, os.fsencode(" ".join(title)).decode(errors="replace")), "Renamed", json=json)
 

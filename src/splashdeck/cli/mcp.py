@@ -15,7 +15,7 @@ def mcp(*, data_dir: Path | None = None) -> int:
     Parameters
     ----------
     data_dir
-        The data folder.
+        Splashdeck's data folder, in place of the usual one.
     """
     # It has nothing to save, and Python would wait for the thread that reads standard input.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -17,7 +17,7 @@ from splashdeck.system.far import daemons_path
 
 app = App(name="memory", help="Show, edit and clear the built-in agent's notes on a project.")
 
-Number = Annotated[int, Parameter(help="As `memory list` shows it.")]
+Number = Annotated[int, Parameter(help="A note's id, as `memory list` shows it.")]
 Text = Annotated[str, Parameter(help="One fact, in quotes.")]
 _OFF = "Memory is off, so the agent neither reads nor makes notes. Set enabled = true under [memory] in config.toml."
 
@@ -25,7 +25,10 @@ _OFF = "Memory is off, so the agent neither reads nor makes notes. Set enabled =
 @app.default
 @app.command(name="list")
 def list_(
-    *, search: Annotated[str, Parameter(help="Only those that fit.")] = "", cwd: Folder = Path(), json: Json = False
+    *,
+    search: Annotated[str, Parameter(help="Only the notes that match these words.")] = "",
+    cwd: Folder = Path(),
+    json: Json = False,
 ) -> int:
     """List the notes, the newest first."""
 

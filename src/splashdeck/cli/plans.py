@@ -14,7 +14,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands import design as api
 from splashdeck.api.commands.plans import GetPlan, ListPlans
 from splashdeck.cli import output
-from splashdeck.cli.inputs import read_prompt, read_text
+from splashdeck.cli.inputs import FileIfAny, read_prompt, read_text
 from splashdeck.cli.invoke import Json, invoke, policy_for
 from splashdeck.cli.output import err, out
 from splashdeck.cli.plan_approve import approve
@@ -29,7 +29,7 @@ from splashdeck.system.display import escape_json, plain
 app = App(help="Review, change and approve plans. `run --spec` drafts one.")
 
 PlanId = Annotated[str, Parameter(help="A plan's id, or the start of one.")]
-Number = Annotated[int | None, Parameter(help="By default the latest.")]
+Number = Annotated[int | None, Parameter(help="The revision's number; by default the latest.")]
 
 
 @app.command(name="list", sort_key=0)
@@ -78,7 +78,7 @@ def edit(
     id: PlanId,
     /,
     *,
-    file: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    file: FileIfAny = None,
     critic: Critic = None,
     no_critique: bool = False,
     json: Json = False,
@@ -98,7 +98,7 @@ def edit(
         number = numbered(before, None).number
         own = None if file else _edited(await client.call(api.ExportPlan(before.id, number)))
         try:
-            text = read_text(file or str(own), "plan", "--file")
+            text = read_text(str(file or own), "plan", "--file")
             plan = await client.call(api.EditPlan(before.id, number, text, not no_critique, hand))
         except DeckError as error:
             kept = f"\nYour text is kept. Mend it, then run: splashdeck plans edit {before.id} --file {own}"

@@ -34,8 +34,8 @@ def policy(*, repo: Repo = None, json: Json = False) -> int:
 
 def configure(
     *,
-    default_agent: str | None = None,
-    workers: tuple[str, ...] = (),
+    default_agent: Annotated[str | None, Parameter(metavar="AGENT")] = None,
+    workers: Annotated[tuple[str, ...], Parameter(metavar="AGENTS")] = (),
     reserve: float | None = None,
     escalations: int | None = None,
     escalate_after: int | None = None,
@@ -45,8 +45,8 @@ def configure(
     max_seconds: float | None = None,
     max_tokens: int | None = None,
     max_cost: float | None = None,
-    billing: tuple[str, ...] = (),
-    unset: tuple[str, ...] = (),
+    billing: Annotated[tuple[str, ...], Parameter(metavar="ID=KIND")] = (),
+    unset: Annotated[tuple[str, ...], Parameter(metavar="SETTING")] = (),
     json: Json = False,
 ) -> int:
     """Set routing, ceilings and billing in your config.toml.
@@ -62,19 +62,19 @@ def configure(
     escalations
         How often a task may go to another worker.
     escalate_after
-        One worker's failed passes, before it does.
+        How many passes a worker may fail before its task goes to another.
     max_depth
-        Of delegation. At 1 a worker may not delegate.
+        How deep delegation may go. At 1 a worker may not delegate.
     at_once
-        Tasks that work at the same time.
+        How many tasks may work at the same time.
     max_passes
         The ceiling on a task's passes.
     max_seconds
-        The ceiling on its time.
+        The ceiling on a task's time.
     max_tokens
-        The ceiling on its tokens.
+        The ceiling on a task's tokens.
     max_cost
-        The ceiling on its cost.
+        The ceiling on a task's cost.
     billing
         `ID=any` lets that agent be chosen for paid work. `ID=subscription` keeps API keys from it. Repeat for more.
     unset

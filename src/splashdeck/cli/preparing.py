@@ -23,7 +23,10 @@ from splashdeck.system.console import discard_typed
 from splashdeck.system.display import one_line
 
 Trust = Annotated[bool, Parameter(help=f"Trust the project's {PROJECT_FILE} and extensions as they stand.")]
-Base = Annotated[str | None, Parameter(help="The branch to start from and land on; by default the one checked out.")]
+Base = Annotated[
+    str | None,
+    Parameter(metavar="BRANCH", help="The branch to start from and land on; by default the one checked out."),
+]
 _SLOW_SECONDS = 2
 
 

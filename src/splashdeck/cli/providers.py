@@ -22,7 +22,7 @@ from splashdeck.system.desktop import opens_links
 from splashdeck.system.display import one_line
 
 T = TypeVar("T")
-Name = Annotated[str, Parameter(help="As `splashdeck providers list` shows it.")]
+Name = Annotated[str, Parameter(help="A provider, as `splashdeck providers list` shows it.")]
 
 _MAX_INPUT = 1 << 16
 
@@ -54,10 +54,10 @@ def add(
     name: str | None = None,
     /,
     *,
-    base_url: str | None = None,
+    base_url: Annotated[str | None, Parameter(metavar="URL")] = None,
     kind: ProviderKind | None = None,
-    key_env: str | None = None,
-    model: str | None = None,
+    key_env: Annotated[str | None, Parameter(metavar="VARIABLE")] = None,
+    model: Annotated[str | None, Parameter(metavar="MODEL")] = None,
     client_id: str = "",
     authorize_url: str = "",
     device_url: str = "",
@@ -72,7 +72,7 @@ def add(
     name
         A preset, such as anthropic or ollama, or a name of your own.
     base_url
-        Its address. A new one takes no key along.
+        The address of its API. If this changes, the old address's key is not sent there.
     kind
         What it speaks; by default the preset of that name, or openai-compatible.
     key_env
@@ -80,15 +80,15 @@ def add(
     model
         Check this model of it, and make it the built-in agent's.
     client_id
-        An OAuth client that you registered with it. The next four go with this.
+        An OAuth client that you registered with it. The sign-in addresses and --scope go with this.
     authorize_url
-        For a sign-in by browser.
+        The OAuth address for a sign-in by browser.
     device_url
-        For a sign-in by code.
+        The OAuth address for a sign-in by code.
     token_url
         Where tokens are fetched and renewed.
     scope
-        What the client asks for.
+        The OAuth scope that the client asks for.
     """
     oauth = OAuthSettings(client_id, "", authorize_url, device_url, token_url, scope)
     asked = api.AddProvider(name or "", kind, base_url, key_env, None if oauth == OAuthSettings() else oauth)
@@ -163,7 +163,10 @@ def remove(name: Name, /, *, json: Json = False) -> int:
 
 @models.command(name="list")
 def list_models(
-    provider: Annotated[str | None, Parameter(help="Only its models.")] = None, /, *, json: Json = False
+    provider: Annotated[str | None, Parameter(help="List only this provider's models.")] = None,
+    /,
+    *,
+    json: Json = False,
 ) -> int:
     """Ask your providers for their models. Prices are US dollars for a million tokens."""
 
@@ -200,7 +203,7 @@ def use(model: str, /, *, no_check: bool = False, json: Json = False) -> int:
     model
         PROVIDER:MODEL
     no_check
-        Ask it nothing.
+        Choose it without asking that question.
     """
 
     async def work(client: Client) -> None:

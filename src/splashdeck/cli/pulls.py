@@ -26,7 +26,7 @@ from splashdeck.model.problems import DeckError, usage
 
 app = App(name="pr", help="Open a pull request for some work, see how it stands, and have the agent mend it.")
 
-Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
+Text = Annotated[str | None, Parameter(metavar="TEXT", allow_leading_hyphen=True)]
 DryRun = Annotated[bool, Parameter(help="Only show what would be sent.")]
 
 
@@ -37,8 +37,8 @@ def open_(
     *,
     title: Text = None,
     description: Text = None,
-    base: str | None = None,
-    repository: str | None = None,
+    base: Annotated[str | None, Parameter(metavar="BRANCH")] = None,
+    repository: Annotated[str | None, Parameter(metavar="OWNER/NAME")] = None,
     draft: bool = False,
     no_close: bool = False,
     no_verify: bool = False,
@@ -51,7 +51,7 @@ def open_(
     Parameters
     ----------
     title
-        Also the subject of the commit.
+        The pull request's title, and the subject of the commit.
     description
         What stands in the body, above the evidence.
     base

@@ -26,14 +26,18 @@ from splashdeck.model.tasks import Task
 AgentIds = Annotated[
     tuple[str, ...],
     Parameter(
+        metavar="AGENT",
         help="An id that `splashdeck agents` lists. Repeat it for a race. "
-        "By default your default_agent, or else the best eligible worker."
+        "By default your default_agent, or else the best eligible worker.",
     ),
 ]
 Attempts = Annotated[
-    int, Parameter(help="Race so many attempts of each agent.", validator=validators.Number(gte=1, lte=MOST_ENTRANTS))
+    int, Parameter(help="Race this many attempts of each agent.", validator=validators.Number(gte=1, lte=MOST_ENTRANTS))
 ]
-Judge = Annotated[str | None, Parameter(help="An agent that orders a race's equal results, not knowing their authors.")]
+Judge = Annotated[
+    str | None,
+    Parameter(metavar="AGENT", help="An agent that orders a race's equal results, not knowing their authors."),
+]
 
 
 def entrants_of(agents: tuple[str, ...], attempts: int, judge: str | None) -> tuple[str | None, ...]:

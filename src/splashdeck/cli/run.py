@@ -7,10 +7,10 @@ from cyclopts import Parameter
 from msgspec.structs import replace
 
 from splashdeck.api.client import Client
-from splashdeck.api.commands.tasks import CreateTask, ResumeTask
+from splashdeck.api.commands.tasks import ResumeTask
 from splashdeck.cli.again import go_on, require_only_prompt
 from splashdeck.cli.follow import result_json
-from splashdeck.cli.inputs import Images, PromptFile, read_images, read_prompt
+from splashdeck.cli.inputs import FileIfAny, Images, PromptFile, read_images, read_prompt
 from splashdeck.cli.invoke import (
     Json,
     NoHistory,
@@ -18,39 +18,20 @@ from splashdeck.cli.invoke import (
     PromptIfAny,
     chosen_format,
     invoke,
-    policy_for,
 )
-from splashdeck.cli.landing import Keep
 from splashdeck.cli.order import Order, run_task
 from splashdeck.cli.piped import run_piped
-from splashdeck.cli.preparing import Base, Trust
 from splashdeck.cli.races import (
     AgentIds,
     Attempts,
     Judge,
     entrants_of,
 )
-from splashdeck.cli.sandbox import NoNetwork, NoSandbox
-from splashdeck.cli.stages import Critic, StageFlags, hand_of, pipeline_of
+from splashdeck.cli.stages import Critic, hand_of
+from splashdeck.cli.task_flags import NO_FLAGS, TaskFlags
 from splashdeck.cli.task_view import NO_TASK
-from splashdeck.cli.terms import (
-    Checks,
-    Exclude,
-    HiddenChecks,
-    Include,
-    MaxCost,
-    MaxPasses,
-    MaxTokens,
-    Paths,
-    Seconds,
-    chosen_changes,
-)
 from splashdeck.cli.tools import ListTools, ModeFlag, Only, Without, no_prompt, print_tools, tool_terms
-from splashdeck.model.base import new_id
-from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import usage
-from splashdeck.model.sandbox import Isolation
-from splashdeck.model.tasks import AskedLimits
 from splashdeck.system.far import daemons_path
 
 
@@ -61,46 +42,31 @@ def run(
     file: PromptFile = None,
     image: Images = (),
     input_format: Literal["text", "stream-json"] = "text",
-    resume: str | None = None,
-    item: str | None = None,
+    resume: Annotated[str | None, Parameter(metavar="ID")] = None,
+    item: Annotated[str | None, Parameter(metavar="ITEM")] = None,
     trust_head: bool = False,
     in_place: bool = False,
-    plan: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    plan: FileIfAny = None,
     spec: bool = False,
     critic: Critic = None,
     agent: AgentIds = (),
     attempts: Attempts = 1,
     judge: Judge = None,
-    verify: Checks = (),
-    hidden_check: HiddenChecks = (),
-    path: Paths = (),
     repo: Path | None = None,
-    base: Base = None,
-    include_changes: Include = False,
-    exclude_changes: Exclude = False,
-    trust: Trust = False,
-    apply: bool = False,
-    keep: Keep = False,
+    flags: TaskFlags = NO_FLAGS,
     pr: bool = False,
-    detach: bool = False,
     dry_run: bool = False,
-    allow: Allow | None = None,
     mode: ModeFlag = None,
     tool: Only = (),
     no_tool: Without = (),
     list_tools: ListTools = False,
-    no_sandbox: NoSandbox = False,
-    no_network: NoNetwork = False,
-    max_passes: MaxPasses = None,
-    timeout: Seconds = None,
-    max_tokens: MaxTokens = None,
-    max_cost: MaxCost = None,
-    stages: StageFlags | None = None,
     no_history: NoHistory = False,
     output_format: OutputFormat = "text",
     json: Json = False,
 ) -> int:
     """Have an agent do a task in a worktree, and check its work.
+
+    It exits with 0 only if the checks pass. Your own files change only when the work lands, as with --apply.
 
     Parameters
     ----------
@@ -115,57 +81,35 @@ def run(
     in_place
         Work in the folder itself, and leave the changes there uncommitted.
     plan
-        Run the tasks of this JSON file in place of a prompt; `-` reads it from standard input.
+        Run the tasks of this JSON file in place of a prompt; `-` reads it from standard input. Commands that take
+        a task's id take the plan's.
     spec
         Have a plan drafted and critiqued, and stop for your review. `splashdeck plans` goes on from there.
     repo
         The project's folder; by default the present one.
-    apply
-        Land the work if it passes.
     pr
         If the work passes, push it and open a pull request, or update the one that it has.
-    detach
-        Print the task's id, and leave it running.
     dry_run
         Show the contract and who would work on it, and make nothing.
-    allow
-        What to grant unasked; by default `all` in a sandbox, and else `edit`. The rest is asked on a terminal, and
-        denied elsewhere.
     """
     format = chosen_format(output_format, json=json)
-    policy, limits = (
-        replace(policy_for(allow, "edit", attended=not detach), in_sandbox=None if allow else "all"),
-        AskedLimits(max_passes, timeout, max_tokens, max_cost),
-    )
-    policy = replace(policy, tools=tool_terms(mode, tool, no_tool))
+    tools, detach = tool_terms(mode, tool, no_tool), flags.detach
     if list_tools:
-        return print_tools(policy.tools, json=format != "text")
+        return print_tools(tools, json=format != "text")
 
     async def work(client: Client) -> int:
         if input_format != "text" and not (prompt is None and file is None):
             raise usage("With --input-format stream-json, prompts come as its lines.", "Leave out PROMPT, and --file.")
-        changes = chosen_changes(include=include_changes, exclude=exclude_changes)
         agents = entrants_of(agent, attempts, judge)
-        wanted = CreateTask(
-            key=new_id() + new_id(),
-            folder=daemons_path(repo or Path(), "--repo"),
+        wanted = flags.task(daemons_path(repo or Path(), "--repo"), agents, attended=not detach)
+        wanted = replace(
+            wanted,
             request="" if prompt is None and file is None else read_prompt(prompt, file),
-            checks=verify,
-            agent=agents[0],
-            limits=limits,
-            policy=policy,
-            apply=apply,
-            base=base,
-            hidden=hidden_check,
-            allowed=path,
-            changes=changes or "exclude",
-            isolation=Isolation(not no_sandbox, no_network),
-            keep=keep,
+            policy=replace(wanted.policy, tools=tools),
             attachments=read_images(image),
             in_place=in_place,
-            pipeline=pipeline_of(stages, agents),
         )
-        order = Order(wanted, agents, judge, changes, format, trust, detach, dry_run, no_history, pr)
+        order = Order(wanted, agents, judge, flags.changes(), format, flags.trust, detach, dry_run, no_history, pr)
         if pr and (spec or input_format != "text"):
             raise usage("--pr goes with neither --spec nor --input-format.", "Afterwards, run: splashdeck pr open ID")
         if spec and (plan is not None or resume is not None or input_format != "text"):
@@ -182,13 +126,15 @@ def run(
 
             if resume is not None or input_format != "text":
                 raise usage("--plan goes with neither --resume nor --input-format.", "To go on: splashdeck resume ID")
-            return await run_plan(client, order, plan)
+            return await run_plan(client, order, str(plan))
         if resume is not None:
-            require_only_prompt(order, named_folder=repo is not None, named_grants=allow is not None)
+            require_only_prompt(order, named_folder=repo is not None, named_grants=flags.allow is not None)
         if input_format != "text":
             return await run_piped(client, order, resume)
         if resume is not None:
-            further = ResumeTask(resume, apply, policy.ask, wanted.request or None, wanted.attachments, keep)
+            further = ResumeTask(
+                resume, flags.apply, wanted.policy.ask, wanted.request or None, wanted.attachments, flags.keep
+            )
             return await go_on(client, further, format, detach=detach, pr=pr)
         if not wanted.request:
             raise no_prompt()

@@ -31,7 +31,7 @@ def policy(*agents: str, json: Json = False) -> int:
     Parameters
     ----------
     agents
-        By default those that are installed.
+        The agents to show; by default those that are installed.
     """
 
     async def work(client: Client) -> None:
@@ -65,9 +65,9 @@ def revoke(*ids: str, all: bool = False, json: Json = False) -> int:
     Parameters
     ----------
     ids
-        As `list` shows them, or their starts.
+        Grants' ids as `list` shows them, or the start of each.
     all
-        Those of every project.
+        Take back every grant of every project.
     """
 
     async def work(client: Client) -> None:

@@ -30,7 +30,7 @@ _STATES: dict[State, str] = {
 def install(
     *,
     port: Annotated[int | None, Parameter(validator=validators.Number(gte=0, lte=65535))] = None,
-    name: str | None = None,
+    name: Annotated[str | None, Parameter(metavar="NAME")] = None,
     until_logout: bool = False,
     data_dir: DataDir = None,
     json: Json = False,

@@ -15,7 +15,7 @@ from splashdeck.cli.output import out
 from splashdeck.model.limit_rules import shown_time
 from splashdeck.model.lines import status as coloured
 
-app = App(name="sessions", help="Find, read, organize and go on with sessions, and those that the agents keep.")
+app = App(name="sessions", help="Find, read, organise and go on with sessions: Splashdeck's, and the agents' own.")
 
 
 def list_(

@@ -23,11 +23,13 @@ from splashdeck.model.workers import Profile
 
 Hosts = Annotated[
     tuple[Literal["codex", "claude", "gemini", "opencode"], ...],
-    Parameter(help="Only this agent. Repeat it for several."),
+    Parameter(metavar="AGENT", help="Only this agent. Repeat it for several."),
 ]
 Yes = Annotated[bool, Parameter(help="Go ahead without asking.")]
 Home = Annotated[Path | None, Parameter(help="Act on this folder in place of your home, as for a trial.")]
-DataDir = Annotated[Path | None, Parameter(help="Splashdeck's data folder, in place of the usual one.")]
+DataDir = Annotated[
+    Path | None, Parameter(metavar="FOLDER", help="Splashdeck's data folder, in place of the usual one.")
+]
 
 
 def setup(

@@ -12,21 +12,33 @@ from splashdeck.model.stages import Cast, Fact, Hand, Pipeline, Role, Tier
 _ROLES: tuple[str, ...] = get_args(Role)
 _CHECKED_BY = "=>"
 
-Critic = Annotated[str | None, Parameter(help="Who reads the plan, as AGENT[:MODEL].")]
+Critic = Annotated[str | None, Parameter(metavar="AGENT", help="Who reads the plan, as AGENT[:MODEL].")]
 
 
 @Parameter(name="*")
 @dataclass(frozen=True)
 class StageFlags:
-    tier: Annotated[Tier | None, Parameter(help="The least tier. The request and the diff can raise it.")] = None
-    model: Annotated[str | None, Parameter(help="The writer's model, by the agent's own name for it.")] = None
+    tier: Annotated[
+        Tier | None,
+        Parameter(
+            help="How many stages of checking and review the work gets, at least. Its request and diff can raise it."
+        ),
+    ] = None
+    model: Annotated[
+        str | None, Parameter(metavar="MODEL", help="The writer's model, by the agent's own name for it.")
+    ] = None
     stage: Annotated[
         tuple[str, ...],
-        Parameter(help=f"ROLE=AGENT[:MODEL] or ROLE=:MODEL, for {', '.join(_ROLES)}. Repeat for more."),
+        Parameter(
+            metavar="ROLE=AGENT", help=f"ROLE=AGENT[:MODEL] or ROLE=:MODEL, for {', '.join(_ROLES)}. Repeat for more."
+        ),
     ] = ()
     accept: Annotated[
         tuple[str, ...],
-        Parameter(help=f"What is true once the work is done, as 'FACT {_CHECKED_BY} COMMAND'. Repeat for more."),
+        Parameter(
+            metavar="FACT",
+            help=f"What is true once the work is done, as 'FACT {_CHECKED_BY} COMMAND'. Repeat for more.",
+        ),
     ] = ()
 
 

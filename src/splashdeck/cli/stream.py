@@ -207,7 +207,7 @@ def schema(*, input: bool = False) -> int:
     Parameters
     ----------
     input
-        That of --input-format, in place of --output-format.
+        Describe a line of --input-format, in place of one of --output-format.
     """
     output.out.line(msgspec.json.format(msgspec.json.encode(json_schema(of_input=input))).decode())
     return 0

@@ -16,8 +16,8 @@ def terminal(
     path: Annotated[Path | None, _OWN] = None,
     /,
     *,
-    agent: Name = None,
-    resume: Name = None,
+    agent: Annotated[Name, Parameter(metavar="AGENT")] = None,
+    resume: Annotated[Name, Parameter(metavar="ID")] = None,
     worktree: Flag = False,
     no_history: Flag = False,
     doctor: Flag = False,
@@ -34,7 +34,7 @@ def terminal(
     resume
         Go straight to the session with this id.
     worktree
-        Go straight to a new session in a worktree.
+        Go straight to a new session in a new worktree, by default with the default agent.
     no_history
         Save nothing. Sessions end when you quit.
     doctor

@@ -26,31 +26,43 @@ _WHOLE = validators.Number(gte=1, lt=10**15)
 Checks = Annotated[
     tuple[str, ...],
     Parameter(
+        metavar="COMMAND",
         help="A shell command that must exit with 0. Repeat for more. "
-        "By default those of a trusted .splashdeck.toml, or else those detected."
+        "By default those of a trusted .splashdeck.toml, or else those detected.",
     ),
 ]
-HiddenChecks = Annotated[tuple[str, ...], Parameter(help="A check that the agent is not shown. Repeat for more.")]
+HiddenChecks = Annotated[
+    tuple[str, ...], Parameter(metavar="COMMAND", help="A check that the agent is not shown. Repeat for more.")
+]
 Paths = Annotated[
     tuple[str, ...],
-    Parameter(help="A glob, from the top of the repository, of what the work may change. Repeat for more."),
+    Parameter(
+        metavar="GLOB", help="A glob, from the top of the repository, of what the work may change. Repeat for more."
+    ),
 ]
 MaxPasses = Annotated[
     int | None,
-    Parameter(help="Attempts at most; by default 5. Each later one is told what failed.", validator=_WHOLE),
+    Parameter(help="How often the agent may try; by default 5. Each later pass is told what failed.", validator=_WHOLE),
 ]
 Seconds = Annotated[
-    float | None, Parameter(help="Seconds in all; by default 3600.", validator=validators.Number(gt=0, lt=1e9))
+    float | None,
+    Parameter(
+        metavar="SECONDS",
+        help="Stop the work after this long; by default 3600.",
+        validator=validators.Number(gt=0, lt=1e9),
+    ),
 ]
 MaxTokens = Annotated[int | None, Parameter(help="Tokens at most, where the agent reports them.", validator=_WHOLE)]
 MaxCost = Annotated[
     float | None,
     Parameter(
-        help="Cost at most, where the agent reports it, in its currency.", validator=validators.Number(gt=0, lt=1e9)
+        metavar="AMOUNT",
+        help="Cost at most, where the agent reports it, in its currency.",
+        validator=validators.Number(gt=0, lt=1e9),
     ),
 ]
 Include = Annotated[bool, Parameter(help="Begin with your uncommitted changes to tracked files.")]
-Exclude = Annotated[bool, Parameter(help="Begin without them, unasked.")]
+Exclude = Annotated[bool, Parameter(help="Begin without your uncommitted changes, and do not ask.")]
 
 
 def chosen_changes(*, include: bool, exclude: bool) -> Changes | None:

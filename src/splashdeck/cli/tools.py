@@ -11,10 +11,14 @@ from splashdeck.model.tools import TOOLS, Mode, ToolTerms, is_enabled, require_k
 
 _GROUP = Group("For --agent builtin", sort_key=1)
 
-ModeFlag = Annotated[Mode | None, Parameter(group=_GROUP, help="What it does without asking.")]
+ModeFlag = Annotated[Mode | None, Parameter(group=_GROUP, help="What the built-in agent does without asking.")]
 Unsafe = Annotated[bool, Parameter(group=_GROUP, help="For this turn: no sandbox, no limit on paths, and no asking.")]
-Only = Annotated[tuple[str, ...], Parameter(group=_GROUP, help="Offer only this tool. Repeat for more.")]
-Without = Annotated[tuple[str, ...], Parameter(group=_GROUP, help="Leave this tool out. Repeat for more.")]
+Only = Annotated[
+    tuple[str, ...], Parameter(metavar="TOOL", group=_GROUP, help="Offer only this tool. Repeat for more.")
+]
+Without = Annotated[
+    tuple[str, ...], Parameter(metavar="TOOL", group=_GROUP, help="Leave this tool out. Repeat for more.")
+]
 ListTools = Annotated[bool, Parameter(group=_GROUP, help="Show which tools these flags leave on, and start nothing.")]
 
 

@@ -21,7 +21,7 @@ def profiles(*agents: str, qualify: bool = False, json: Json = False) -> int:
     Parameters
     ----------
     agents
-        Only these.
+        Only these agents.
     qualify
         Give one small task to those named, or else to each that lacks only that. It uses a little of their quota.
     """
