@@ -8,6 +8,7 @@ def test_the_tour_fails_a_false_claim_then_lands_the_fix_and_leaves_nothing(worl
     result = world.cli("demo", "--no-open")
     assert result.code == 0, result.err
     assert ("scripted" in result.out, "Landed on main" in result.out) == (True, True)
+    assert "config.toml" not in result.err
     assert result.err.index("All tests pass.") < result.err.index("exited with status 1") < result.err.index("Pass 2")
     assert (list((world.root / "tmp").iterdir()), world.data.root.exists()) == ([], False)
 

@@ -50,9 +50,12 @@ def lay_out(root: Path) -> dict[str, str]:
     if not shutil.which("git"):
         raise blocked("The demo needs git, which is not on the PATH.", "Install git 2.34 or newer.")
     command = json.dumps([*PYTHON, "-m", "splashdeck.demo.agent"], ensure_ascii=False)
+    # An agent with no state folder begins each task with advice on config.toml, which is no part of the tour.
+    state = json.dumps([str(root / "agent")], ensure_ascii=False)
+    agent = f'name = "Scripted demo agent"\ncommand = {command}\nstate_folders = {state}\n'
     files = {
         **{f"{PROJECT}/{name}": text for name, text in FILES.items()},
-        "config.toml": f'default_agent = "demo"\n[agents.demo]\nname = "Scripted demo agent"\ncommand = {command}\n',
+        "config.toml": f'default_agent = "demo"\n[agents.demo]\n{agent}',
         "gitconfig": "[user]\nname = Splashdeck demo\nemail = demo@localhost\n",
         "bin/python": f'#!/bin/sh\nunset PYTHONHOME\nexec {shlex.quote(str(Path(sys.executable).resolve()))} "$@"\n',
     }
