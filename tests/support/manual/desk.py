@@ -57,9 +57,8 @@ class Desk:
         world.program("pass", f"echo {builtin.KEY}", tools)
         (tools / "python").symlink_to("/usr/bin/python3")
         world.env |= {"PATH": f"{tools}:{world.env['PATH']}", "TERM": "xterm", "BROWSER": "browser", "EDITOR": "editor"}
-        agent = f"command = {json.dumps(world.fake_command)}\nstate_folders = {json.dumps([str(world.fake)])}\n"
-        default = "" if page.name in FROM_NOTHING else 'default_agent = "claude"\n'
-        world.config.write_text(default + "".join(f"[agents.{id}]\n{agent}" for id in AGENTS))
+        world.config.write_text("" if page.name in FROM_NOTHING else 'default_agent = "claude"\n')
+        self._install("claude")
         can = {"auth": {"status": {}}, "quota": {}, "promptCapabilities": {"image": True}}
         FakeWorker(world).sign_in(
             capabilities=kept.CAN | can,
@@ -68,8 +67,15 @@ class Desk:
             **{"session/load": kept.turns(0)},
         )
 
+    def _install(self, agent):
+        if f"[agents.{agent}]" not in (config := self.world.config.read_text()):
+            command, state = json.dumps(self.world.fake_command), json.dumps([str(self.world.fake)])
+            self.world.config.write_text(f"{config}[agents.{agent}]\ncommand = {command}\nstate_folders = {state}\n")
+
     def type(self, command):
         """Gives the exit code, and all that the terminal showed."""
+        for agent in re.findall("|".join(AGENTS), " ".join(command.arguments)):
+            self._install(agent)
         for words, prepare in _SCENES.items():
             if re.search(words, " ".join(command.arguments)) and prepare not in self.made:
                 self.made[prepare] = prepare(self)
