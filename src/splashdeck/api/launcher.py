@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import signal
 import subprocess
 import time
 from collections.abc import Iterator, Mapping
@@ -12,7 +11,9 @@ import msgspec
 from splashdeck.model.base import new_id
 from splashdeck.model.problems import DeckError, Problem, failed
 from splashdeck.system import instance
+from splashdeck.system.executables import BESIDE
 from splashdeck.system.instance import Address
+from splashdeck.system.lifetime import KILL, ask_to_stop, start_lasting
 from splashdeck.system.paths import DataFolder, open_private
 from splashdeck.system.program import PYTHON
 from splashdeck.system.worker_access import require_no_worker
@@ -46,7 +47,7 @@ def single_run(data: DataFolder, env: Mapping[str, str] | None = None) -> Iterat
     """Start a daemon with no history beside the user's own. It leaves once its input closes, as on our SIGKILL."""
     run = DataFolder(data.root, new_id())
     command = daemon_command(run, "--on-demand")
-    daemon = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env, start_new_session=True)
+    daemon = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env, **BESIDE)
     assert daemon.stdin
     try:
         _await_ready(daemon, run)
@@ -57,7 +58,7 @@ def single_run(data: DataFolder, env: Mapping[str, str] | None = None) -> Iterat
 
 
 def stop_daemon(data: DataFolder) -> Address | None:
-    """By signal, so that it works on a daemon of any version. Returns the one that was stopped."""
+    """Not through the API, so that it works on a daemon of any version. Returns the one that was stopped."""
     require_no_worker()
     from splashdeck.api.service import stop_service
 
@@ -69,10 +70,9 @@ def stop_daemon(data: DataFolder) -> Address | None:
         if address and stopped and address != stopped:
             break
         if address and not stopped:
-            with contextlib.suppress(ProcessLookupError):
-                os.kill((stopped := address).pid, signal.SIGTERM)
+            ask_to_stop((stopped := address).pid, address.stop_event)
         if time.monotonic() > deadline:
-            raise failed("The daemon did not stop.", f"Run: kill -9 {stopped.pid}" if stopped else f"See {data.log}")
+            raise failed("The daemon did not stop.", f"Run: {KILL} {stopped.pid}" if stopped else f"See {data.log}")
         time.sleep(0.02)
     return stopped or first
 
@@ -86,14 +86,8 @@ def _start_service(data: DataFolder) -> bool:
 def _start(data: DataFolder, env: Mapping[str, str] | None) -> None:
     data.prepare()
     with os.fdopen(open_private(data.log, os.O_WRONLY | os.O_APPEND), "ab") as log:
-        daemon = subprocess.Popen(
-            daemon_command(data, "--on-demand"),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            env=env,
-            start_new_session=True,
-        )
+        command = daemon_command(data, "--on-demand")
+        daemon = start_lasting(command, env, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log)
     _await_ready(daemon, data)
 
 
@@ -101,7 +95,9 @@ def _await_ready(daemon: subprocess.Popen[bytes], data: DataFolder) -> None:
     """The daemon says `ready`, or its problem as JSON, and closes its output."""
     assert daemon.stdout
     with daemon.stdout:
-        answer = daemon.stdout.read()
+        # On Windows a virtual environment's python.exe starts the real one, and holds the pipe open meanwhile.
+        answer = daemon.stdout.read(len(b"ready"))
+        answer += b"" if answer == b"ready" else daemon.stdout.read()
     if answer.startswith(b"{"):
         raise DeckError(msgspec.json.decode(answer, type=Problem))
     if not answer and daemon.wait():

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-import sys
 import threading
 import webbrowser
 from pathlib import Path
@@ -24,7 +23,9 @@ from splashdeck.model.base import new_id
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.system.desktop import has_browser
 from splashdeck.system.far import daemons_path, far
+from splashdeck.system.lifetime import become
 from splashdeck.system.paths import DataFolder, full_path
+from splashdeck.system.signals import on_signals
 
 
 def web(
@@ -72,8 +73,7 @@ def web(
 async def _stay(client: Client) -> None:
     """The run's daemon lasts as long as this command."""
     staying = asyncio.create_task(client.closed())
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, staying.cancel)
+    on_signals(staying.cancel, signal.SIGINT, signal.SIGTERM)
     err.line(("Nothing of the conversation is saved. Ctrl+C ends this run, with its sessions and agents.", "dim"))
     await asyncio.wait([staying])
     if not staying.cancelled():
@@ -120,7 +120,7 @@ def serve(
     given = {"port": port, "name": name, "service": service}
     options = [*(f"--{flag}={value}" for flag, value in given.items() if value is not None), *map(full_path, paths)]
     options += [f"--allow-origin={origin}" for origin in allow_origin or ()]
-    os.execv(sys.executable, daemon_command(data, *options))
+    return become(daemon_command(data, *options), "--tied")
 
 
 def stop(*, data_dir: Path | None = None, json: Json = False) -> int:

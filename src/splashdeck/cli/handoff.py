@@ -35,6 +35,7 @@ from splashdeck.model.limit_rules import read_time, shown_time
 from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.system.desktop import editing, editor_of
+from splashdeck.system.executables import startable
 
 
 def handoff(
@@ -147,7 +148,7 @@ def _saved(text: str) -> str:
 def _edited(text: str) -> str:
     editor, path = editor_of(os.environ), _saved(text)
     # Standard output is the result's alone.
-    if code := subprocess.run(editing(editor, path), stdout=sys.stderr).returncode:
+    if code := subprocess.run(startable(editing(editor, path)), stdout=sys.stderr).returncode:
         message = f"The editor, {editor}, exited with status {code}, so nothing was handed off."
         raise usage(message, f"To send what it saved, add: --brief {path}")
     try:

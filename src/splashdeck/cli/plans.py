@@ -25,6 +25,7 @@ from splashdeck.model.plan_rules import numbered
 from splashdeck.model.problems import DeckError, failed, usage
 from splashdeck.system.desktop import editing, editor_of
 from splashdeck.system.display import escape_json, plain
+from splashdeck.system.executables import startable
 
 app = App(help="Review, change and approve plans. `run --spec` drafts one.")
 
@@ -151,7 +152,7 @@ def _edited(text: str) -> Path:
     with tempfile.NamedTemporaryFile(prefix="splashdeck-plan-", suffix=".json", delete=False) as file:
         file.write(text.encode())
     # Standard output may be a pipe that waits for JSON.
-    if status := subprocess.call(editing(editor := editor_of(os.environ), file.name), stdout=2):
+    if status := subprocess.call(startable(editing(editor := editor_of(os.environ), file.name)), stdout=2):
         hint = f"Nothing was stored. What it saved is in {file.name}"
         raise failed(f"The editor, {editor}, exited with {status}.", hint)
     return Path(file.name)

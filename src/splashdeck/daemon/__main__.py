@@ -28,7 +28,9 @@ from splashdeck.model import exits
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.system import instance
 from splashdeck.system.display import plain
+from splashdeck.system.executables import variables
 from splashdeck.system.instance import Address
+from splashdeck.system.lifetime import when_input_closes
 from splashdeck.system.paths import DataFolder, open_private, with_full_paths
 from splashdeck.system.redaction import Redactor
 
@@ -45,18 +47,18 @@ async def _serve(data: DataFolder, options: argparse.Namespace) -> None:
 
     def ready(address: Address) -> None:
         if options.on_demand:
-            with contextlib.suppress(BrokenPipeError):  # the command has gone already
+            with contextlib.suppress(OSError):  # the command has gone already
                 os.write(1, b"ready")
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         else:
             ways = "with the token" if data.run else "with `splashdeck web`, or with the token"
             print(plain(f"Splashdeck is at {address.url}\nSign in {ways} in {data.token}"), flush=True)
-        if tied:
-            single_run.leave_with_input()
+        if tied or options.tied:
+            when_input_closes(server.leave)
 
     redactor = Redactor()
     # A tied daemon's standard error is its command's.
-    stream = os.fdopen(open_private(data.log, os.O_WRONLY | os.O_APPEND), "a") if tied else None
+    stream = os.fdopen(open_private(data.log, os.O_WRONLY | os.O_APPEND), "a", encoding="utf-8") if tied else None
     handler, formatter = logging.StreamHandler(stream), SafeFormatter(redactor)
     handler.setFormatter(formatter)
     logging.getLogger("asyncio").addFilter(is_worth_logging)
@@ -73,7 +75,8 @@ async def _serve(data: DataFolder, options: argparse.Namespace) -> None:
         leaves = options.on_demand and not tied
         idle = deck.core.environments.config(None).settings.daemon.idle_seconds if leaves else None
         name = options.name or socket.gethostname()
-        await Server(deck, listener, name=name, origins=origins, idle_seconds=idle, on_ready=ready).serve([listener])
+        server = Server(deck, listener, name=name, origins=origins, idle_seconds=idle, on_ready=ready)
+        await server.serve([listener])
     finally:
         if no_history:
             single_run.tell_what_is_kept(deck)
@@ -88,11 +91,12 @@ def main() -> int:
     parser.add_argument("--name")
     parser.add_argument("--allow-origin", action="append", default=[])
     parser.add_argument("--on-demand", action="store_true")
+    parser.add_argument("--tied", action="store_true", help="leave when standard input closes")
     parser.add_argument("--service", help="the manager that has started it")
     parser.add_argument("--run", help="keep no history, and stand beside the data folder's own daemon")
     options = parser.parse_args()
     data = DataFolder(options.data_dir, options.run)
-    os.environ.update(with_full_paths(os.environ), SPLASHDECK_DATA_DIR=str(data.root))
+    os.environ.update(with_full_paths(variables(os.environ)), SPLASHDECK_DATA_DIR=str(data.root))
     os.chdir("/")
     try:
         data.prepare()

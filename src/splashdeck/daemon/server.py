@@ -29,6 +29,8 @@ from splashdeck.model.base import new_id
 from splashdeck.model.problems import usage
 from splashdeck.system import instance
 from splashdeck.system.instance import Address
+from splashdeck.system.lifetime import listen_for_stop
+from splashdeck.system.signals import HANG_UP, LEAVING, on_signals
 
 
 def listen(port: int | None) -> socket.socket:
@@ -54,7 +56,7 @@ class Server(uvicorn.Server):
         on_ready: Callable[[Address], None],
     ) -> None:
         self._deck = deck
-        self._address = Address(os.getpid(), listener.getsockname()[1], __version__)
+        self._address = Address(os.getpid(), listener.getsockname()[1], __version__, listen_for_stop(self.leave))
         self._on_ready = on_ready
         self._idle_seconds = idle_seconds
         self._idle_timer: asyncio.TimerHandle | None = None
@@ -87,11 +89,14 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
 
+    def leave(self) -> None:
+        self._leave.set()
+
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-                asyncio.get_running_loop().add_signal_handler(number, self._leave.set)
+        for number in LEAVING:
+            if number != HANG_UP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+                on_signals(self.leave, number)
         yield
 
     async def main_loop(self) -> None:

@@ -1,9 +1,6 @@
 """A daemon for one run with no history: its tie to the command, and what it leaves when it goes."""
 
-import asyncio
 import contextlib
-import os
-import signal
 import sys
 from pathlib import Path
 
@@ -15,16 +12,6 @@ from splashdeck.system.files import remove_tree
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.paths import DataFolder
 from splashdeck.verify.bench import Bench
-
-
-def leave_with_input() -> None:
-    """The command holds the other end, which closes however that ends."""
-
-    def leave() -> None:
-        asyncio.get_running_loop().remove_reader(0)
-        os.kill(os.getpid(), signal.SIGTERM)
-
-    asyncio.get_running_loop().add_reader(0, leave)
 
 
 def tell_what_is_kept(deck: Deck) -> None:

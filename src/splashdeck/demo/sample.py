@@ -3,12 +3,12 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from splashdeck.model.problems import blocked
+from splashdeck.system.executables import startable, which
 from splashdeck.system.program import PYTHON
 
 PROJECT = "tipjar"
@@ -47,7 +47,7 @@ class Split(unittest.TestCase):
 
 def lay_out(root: Path) -> dict[str, str]:
     """Write it all under `root`. Returns the variables that keep the demo apart from the user's own settings."""
-    if not shutil.which("git"):
+    if not which("git"):
         raise blocked("The demo needs git, which is not on the PATH.", "Install git 2.34 or newer.")
     command = json.dumps([*PYTHON, "-m", "splashdeck.demo.agent"], ensure_ascii=False)
     # An agent with no state folder begins each task with advice on config.toml, which is no part of the tour.
@@ -61,7 +61,7 @@ def lay_out(root: Path) -> dict[str, str]:
     }
     for name, text in files.items():
         (root / name).parent.mkdir(exist_ok=True)
-        (root / name).write_text(text, encoding="utf-8")
+        (root / name).write_text(text, encoding="utf-8", newline="\n")
     (root / "bin/python").chmod(0o700)
     variables = {
         "SPLASHDECK_CONFIG_DIR": str(root),
@@ -72,5 +72,5 @@ def lay_out(root: Path) -> dict[str, str]:
     }
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")} | variables
     for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Split a bill"]):
-        subprocess.run(["git", *arguments], cwd=root / PROJECT, env=env, check=True, capture_output=True)
+        subprocess.run(startable(["git", *arguments]), cwd=root / PROJECT, env=env, check=True, capture_output=True)
     return variables

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from splashdeck.model.problems import DeckError, blocked, failed
+from splashdeck.system.executables import APART, passing, startable
 from splashdeck.system.git_marks import is_place_kept
 
 QUIET_OPTIONS = ("-c", f"core.hooksPath={os.devnull}", "-c", "gc.auto=0", "-c", "maintenance.auto=false")
@@ -74,13 +75,13 @@ class Git:
 
         def run() -> subprocess.CompletedProcess[bytes]:
             return subprocess.run(
-                argv,
+                startable(argv, self.env),
                 input=stdin,
                 capture_output=True,
                 check=False,
                 env=self.variables,
-                start_new_session=True,
-                pass_fds=self.holding,
+                pass_fds=passing(self.holding),
+                **APART,
             )
 
         running = asyncio.wrap_future(_THREADS.submit(run))

@@ -1,7 +1,6 @@
 """The user's own commits and pushes. Unlike our other git commands, these run their hooks."""
 
 import asyncio
-import shutil
 from collections.abc import Sequence
 
 from splashdeck.git.command import Git
@@ -11,6 +10,7 @@ from splashdeck.git.snapshots import copy_of_index
 from splashdeck.model.problems import failed
 from splashdeck.model.review import LocalBranch
 from splashdeck.system.display import without_colours
+from splashdeck.system.executables import which
 from splashdeck.system.files import passing_file
 from splashdeck.system.processes import Finished, Supervisor
 
@@ -95,7 +95,7 @@ async def _push_remote(git: Git, branch: str) -> str | None:
 
 async def _run(git: Git, supervisor: Supervisor, *args: str) -> Finished:
     """Under a keeper, since a hook, a signing program or the network may hang."""
-    program = shutil.which("git", path=git.env.get("PATH")) or "git"
+    program = which("git", git.env.get("PATH")) or "git"
     env = {**git.env, "GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true", "LANGUAGE": "en"}
     return await supervisor.run((program, *args), git.folder, env, until=asyncio.get_running_loop().time() + SECONDS)
 

@@ -1,19 +1,19 @@
 """Questions about a repository, and the making of commits."""
 
 import os
-import shutil
 from pathlib import Path
 
 from splashdeck.git.command import Git
 from splashdeck.git.layout import layout_of, own_folder
 from splashdeck.model.problems import refused, usage
+from splashdeck.system.executables import which
 
 _NAMELESS = {"NAME": "Splashdeck", "EMAIL": "splashdeck@localhost"}
 
 
 async def top_of(git: Git) -> Path | None:
     """The top of the checkout that holds the folder. None outside git, or without it."""
-    if not shutil.which("git", path=git.env.get("PATH")):
+    if not which("git", git.env.get("PATH")):
         return None
     if found := await layout_of(git):
         return found.top.resolve()

@@ -1,7 +1,6 @@
 """Linked checkouts: made whole, with their submodules, or not at all."""
 
 import asyncio
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from splashdeck.git.command import PAUSES, QUIET_OPTIONS, Git, met_half_a_worktree, missing_tool
 from splashdeck.git.strangers import is_for_stranger
 from splashdeck.model.problems import DeckError, blocked
+from splashdeck.system.executables import which
 from splashdeck.system.files import remove_tree
 from splashdeck.system.processes import Finished, Supervisor
 
@@ -120,7 +120,7 @@ async def _fetch_submodule(git: Git, supervisor: Supervisor, path: str) -> None:
 
 async def _kept(git: Git, supervisor: Supervisor, *args: str) -> Finished:
     """Run a command that may wait on the network, itself or through a filter, so that it can be ended."""
-    program = shutil.which("git", path=git.env.get("PATH")) or "git"
+    program = which("git", git.env.get("PATH")) or "git"
     try:
         async with asyncio.timeout(CHECKOUT_SECONDS):
             return await supervisor.run((program, *QUIET_OPTIONS, *args), git.folder, git.variables)

@@ -1,7 +1,6 @@
 """One HTTP exchange with GitHub, made by the user's own `gh`, which alone sees their token."""
 
 import asyncio
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from urllib.parse import quote, urlencode
 
 from splashdeck.model.github.access import GITHUB
 from splashdeck.model.problems import DeckError, blocked, failed
+from splashdeck.system.executables import is_batch, which
 
 SECONDS = 30
 """Of silence."""
@@ -74,14 +74,14 @@ async def knows_host(host: str, env: Mapping[str, str]) -> bool:
     """Whether the user has chosen it. gh would send GH_ENTERPRISE_TOKEN to any host that it is given."""
     if host in (GITHUB, env.get("GH_HOST", "").lower()):
         return True
-    if shutil.which("gh", path=env.get("PATH")) is None:
+    if which("gh", env.get("PATH")) is None:
         return False
     process = await _start(["config", "get", f"--host={host}", "user"], env)
     return bool((await process.communicate())[0].strip()) and not process.returncode
 
 
 async def _start(arguments: list[str], env: Mapping[str, str]) -> asyncio.subprocess.Process:
-    if (program := shutil.which("gh", path=env.get("PATH"))) is None:
+    if (program := which("gh", env.get("PATH"))) is None or is_batch(program):
         raise blocked("This needs gh, the GitHub CLI.", "Install it, and run: gh auth login")
     variables = {name: value for name, value in env.items() if name not in _DROPPED} | _QUIET
     return await asyncio.create_subprocess_exec(

@@ -5,7 +5,6 @@ import contextlib
 import json
 import re
 import shlex
-import shutil
 import tempfile
 from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
@@ -19,6 +18,7 @@ from splashdeck.installation.pieces import Member
 from splashdeck.installation.receipts import ReceiptBook
 from splashdeck.installation.server import NAME, TOOLS
 from splashdeck.model.problems import blocked, failed
+from splashdeck.system.executables import which
 from splashdeck.system.jsonrpc import Closed, Peer, RemoteError
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.lines import LineTooLong, line_batches
@@ -88,7 +88,7 @@ def _part_of(text: str, key: Sequence[str]) -> Any:
 
 
 async def _shake_hands(command: list[str], env: Mapping[str, str], machine: Machine) -> None:
-    program = shutil.which(command[0], path=env.get("PATH")) or command[0]
+    program = which(command[0], env.get("PATH")) or command[0]
     async with _running((program, *command[1:]), env, machine) as child:
         peer = Peer(lambda frame: child.write(frame + b"\n"))
         listening, errors = asyncio.create_task(_listen(child, peer)), asyncio.create_task(_all(child.stderr()))

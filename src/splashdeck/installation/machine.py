@@ -2,13 +2,13 @@
 
 import os
 import shlex
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.installation.server import FOLDER_VARIABLES
 from splashdeck.model.problems import blocked, usage
 from splashdeck.services.surroundings import agent_sign
+from splashdeck.system.executables import which
 from splashdeck.system.paths import DataFolder, with_full_paths
 
 
@@ -25,7 +25,7 @@ class Machine:
 
     def find(self, program: str) -> str | None:
         folders = self.env.get("SPLASHDECK_PATH", self.env.get("PATH", os.defpath)).split(os.pathsep)
-        return shutil.which(program, path=os.pathsep.join(folder for folder in folders if Path(folder).is_absolute()))
+        return which(program, os.pathsep.join(folder for folder in folders if Path(folder).is_absolute()))
 
 
 def require_user(command: str) -> None:

@@ -5,7 +5,6 @@ import importlib.metadata
 import json
 import re
 import shlex
-import shutil
 import site
 import subprocess
 import sys
@@ -24,6 +23,7 @@ from splashdeck.installation.stored import active_work
 from splashdeck.model.installation import Updated
 from splashdeck.model.problems import blocked, usage
 from splashdeck.system import instance
+from splashdeck.system.executables import which
 from splashdeck.system.paths import DataFolder
 from splashdeck.system.program import Bundle
 
@@ -142,7 +142,7 @@ def _install_command(
     installer: str, where: Environment, env: Mapping[str, str]
 ) -> tuple[str, tuple[str, ...], dict[str, str]]:
     """Its name for the user, its words, and its variables."""
-    if (where.prefix / "pipx_metadata.json").is_file() and (pipx := shutil.which("pipx", path=env.get("PATH"))):
+    if (where.prefix / "pipx_metadata.json").is_file() and (pipx := which("pipx", env.get("PATH"))):
         # `pipx upgrade` would link the command anew, into a folder that it has not noted.
         return "pipx", (pipx, "runpip", where.prefix.name, "install"), {"PIPX_HOME": str(where.prefix.parent.parent)}
     if installer == "uv":
@@ -178,6 +178,6 @@ def _extras(found: importlib.metadata.Distribution, where: Environment) -> str:
 
 
 def _find(program: str, env: Mapping[str, str]) -> str:
-    if not (path := shutil.which(program, path=env.get("PATH"))):
+    if not (path := which(program, env.get("PATH"))):
         raise blocked(f"Splashdeck was installed by {program}, which was not found.", "Put its folder on PATH.")
     return path

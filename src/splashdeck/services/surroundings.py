@@ -10,6 +10,7 @@ from splashdeck.git.command import LOCATING_VARIABLES, Git
 from splashdeck.model.problems import refused
 from splashdeck.services.agents.catalogue import built_in
 from splashdeck.system.config import Config
+from splashdeck.system.executables import variables
 from splashdeck.system.login_shell import login_path, shell_of
 from splashdeck.system.paths import config_file
 from splashdeck.system.processes import Supervisor
@@ -80,9 +81,10 @@ class Environments:
         config = self.config(caller)
         markers = (marker for agent in built_in().values() for marker in agent.markers)
         inherited = {*LOCATING_VARIABLES, WORKER_VARIABLE, *markers}
-        env = {name: value for name, value in (self.own if caller is None else caller).items() if name not in inherited}
-        for variables in (env, *(agent.env or {} for agent in config.settings.agents.values())):
-            self._redactor.learn(variables)
+        given = variables(self.own if caller is None else caller)
+        env = {name: value for name, value in given.items() if name not in inherited}
+        for each in (env, *(agent.env or {} for agent in config.settings.agents.values())):
+            self._redactor.learn(each)
         own_path = _folders(env.setdefault("PATH", os.defpath))
         login: tuple[str, ...] | None = ()
         if "SPLASHDECK_PATH" in env:

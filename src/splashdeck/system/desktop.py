@@ -5,15 +5,16 @@ import sys
 from collections.abc import Mapping
 
 from splashdeck.system.far import far
+from splashdeck.system.executables import APART, EDITOR, SHELL
 
 
 def editor_of(env: Mapping[str, str]) -> str:
-    return env.get("VISUAL") or env.get("EDITOR") or "vi"
+    return env.get("VISUAL") or env.get("EDITOR") or EDITOR
 
 
 def editing(editor: str, path: str) -> list[str]:
     """An editor is a shell command, as for git."""
-    return ["/bin/sh", "-c", f'{editor} "$1"', "sh", path]
+    return [SHELL, "-c", f'{editor} "$1"', "sh", path]
 
 
 def has_browser(env: Mapping[str, str]) -> bool:
@@ -31,4 +32,4 @@ def open_aside(link: str, env: Mapping[str, str]) -> subprocess.Popen[bytes]:
     script = "import sys, webbrowser; sys.exit(not webbrowser.open(sys.argv[1]))"
     nowhere = subprocess.DEVNULL
     command = (sys.executable, "-I", "-c", script, link)
-    return subprocess.Popen(command, env=env, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+    return subprocess.Popen(command, env=env, stdin=nowhere, stdout=nowhere, stderr=nowhere, **APART)

@@ -16,6 +16,8 @@ class Address(Record, frozen=True):
     pid: int
     port: int
     version: str
+    stop_event: str | None = None
+    """Takes the place of SIGTERM on Windows."""
 
     @property
     def url(self) -> str:

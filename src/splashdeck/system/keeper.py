@@ -1,9 +1,9 @@
 """Runs one program, and ends it with all its descendants when it exits or its owner goes away.
 
-This is a script of its own, started by `processes.py` with a socket whose other end only the daemon holds. The
+This is a script of its own, started by `kept.py` with a socket whose other end only the daemon holds. The
 socket closes when the daemon dies in any way, SIGKILL included. On Linux the keeper is a subreaper, so a descendant
-that leaves its process group or loses its parent is still found. It imports little, since every agent and check
-pays for its start.
+that leaves its process group or loses its parent is still found. macOS has none, so there it looks for orphans by
+their session and by a mark in their environment. It imports little, since every agent and check pays for its start.
 """
 
 import marshal
@@ -12,9 +12,13 @@ import select
 import sys
 import time
 
+assert sys.platform != "win32"
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal
+
+    import psutil
 else:
     # `signal` adds only enums to this. With what they import, they would be a quarter of the start.
     import _signal as signal
@@ -29,6 +33,8 @@ class Keeper:
         self._control = control
         self._child = 0
         self._code: int | None = None
+        self._mark: tuple[str, str] | None = None
+        self._seen: set[psutil.Process] = set()
         self._wake, wake_writer = os.pipe()
         os.set_blocking(wake_writer, False)
         signal.set_wakeup_fd(wake_writer)
@@ -38,9 +44,9 @@ class Keeper:
     def run(self) -> None:
         os.set_inheritable(self._control, False)
         with os.fdopen(self._control, "rb", closefd=False) as orders:
-            argv, env, libraries, on_terminal = marshal.load(orders)
+            argv, env, libraries, on_terminal, self._mark = marshal.load(orders)
         sys.path.append(libraries)
-        if sys.platform == "linux":
+        if not self._mark:
             import ctypes
 
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
@@ -94,21 +100,43 @@ class Keeper:
         if self._code is not None and self._reap():
             # A sandbox's first process leaves just after the program, and to list descendants costs an import.
             select.select([self._wake], [], [], _STRAGGLE_SECONDS)
-        if not self._reap():
+        if not self._is_any_left():
             return
         self._signal_all(signal.SIGTERM)
         deadline = time.monotonic() + _GRACE_SECONDS
-        while self._reap():
+        while self._is_any_left():
             # Again and again, since a process may fork between the listing and the signal.
             if time.monotonic() > deadline and not self._signal_all(signal.SIGKILL):
                 return
             time.sleep(0.01)
 
+    def _is_any_left(self) -> bool:
+        return self._reap() or bool(self._mark and self._family())
+
+    def _family(self) -> "list[psutil.Process]":
+        import psutil
+
+        us = psutil.Process()
+        if not self._mark:
+            return us.children(recursive=True)
+        (name, value), sessions = self._mark, (us.pid, self._child)
+        # Remembered, since our own SIGTERM makes orphans, of which some could not be told again.
+        self._seen.update(us.children(recursive=True))
+        for process in psutil.process_iter(["environ"]):
+            try:
+                is_ours = (process.info["environ"] or {}).get(name) == value or os.getsid(process.pid) in sessions
+                # To `getsid`, the kernel's id of 0 means the caller.
+                if is_ours and process.pid not in (0, us.pid):
+                    self._seen.update((process, *process.children(recursive=True)))
+            except (OSError, psutil.Error):
+                continue
+        return list(filter(_is_alive, self._seen))
+
     def _signal_all(self, number: int) -> bool:
         """False if all that is left belongs to another user, as after `sudo`."""
         import psutil
 
-        descendants = psutil.Process().children(recursive=True)
+        descendants = self._family()
         denied = 0
         for process in descendants:
             try:
@@ -118,6 +146,15 @@ class Keeper:
             except psutil.NoSuchProcess:
                 continue
         return not denied or denied < len(descendants)
+
+
+def _is_alive(process: "psutil.Process") -> bool:
+    import psutil
+
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
 
 
 def _take_terminal() -> None:

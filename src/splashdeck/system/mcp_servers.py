@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from splashdeck.model.extensions import Origin, Server
 from splashdeck.model.problems import usage
 from splashdeck.system.concealing import concealed, concealed_url
 from splashdeck.system.config import Config
+from splashdeck.system.executables import which
 from splashdeck.system.redaction import MASK
 from splashdeck.system.sandbox.credentials import home_of
 from splashdeck.system.sandbox.places import filled, unset_in
@@ -51,9 +51,7 @@ def ready(server: Server, env: Mapping[str, str], folder: Path) -> Server:
             raise usage("One of its headers has a line break or a character that is not ASCII.", "Correct it.")
         return server
     path = server.env.get("PATH", env.get("PATH"))
-    if not (
-        program := shutil.which(folder / server.command if os.sep in server.command else server.command, path=path)
-    ):
+    if not (program := which(folder / server.command if os.sep in server.command else server.command, path)):
         if " " in server.command:
             raise usage("Its command has a space, and is no program.", "Put what follows the program's name in args.")
         raise usage(f"Its program {server.command} was not found.", "Install it, or give its full path.")

@@ -29,7 +29,7 @@ def _is_free(port: int) -> bool:
             with socket.socket(family) as probe:
                 probe.bind((host, port))
         except OSError as error:
-            # Any other error says that the machine lacks this kind of address.
-            if error.errno == errno.EADDRINUSE:
+            # Any other error says that the machine lacks this kind of address. Windows denies the ports it reserves.
+            if error.errno == errno.EADDRINUSE or isinstance(error, PermissionError):
                 return False
     return True

@@ -1,27 +1,25 @@
-"""Child processes that cannot outlive their owner. Each runs under a keeper (see `keeper.py`)."""
+"""Child processes that cannot outlive their owner. Each runs under a keeper, or on Windows in a Job Object."""
 
 import asyncio
 import contextlib
-import marshal
-import os
-import socket
 import sys
 import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, STDOUT
+from typing import Protocol
 
 import psutil
 
-from splashdeck.model.base import new_id
 from splashdeck.model.problems import DeckError, blocked
 from splashdeck.system.background import Background
-from splashdeck.system.ledger import OWNER_VARIABLE, Ledger
+from splashdeck.system.ledger import Ledger
 
-_KEEPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")))
-_KEEPER_ENV = {name: value for name, value in os.environ.items() if name.endswith("LD_LIBRARY_PATH")}
-_LIBRARIES = str(Path(psutil.__file__).parent.parent)
+if sys.platform == "win32":
+    from splashdeck.system.win_jobs import start
+else:
+    from splashdeck.system.kept import start
+
 _GATHER_SECONDS = 0.002
 _WATCH_SECONDS = 0.2
 _SMALL_READ = 16 * 1024
@@ -36,32 +34,43 @@ class Finished:
     timed_out: bool
 
 
+class Streams(Protocol):
+    stdin: asyncio.StreamWriter | None
+    stdout: asyncio.StreamReader | None
+    stderr: asyncio.StreamReader | None
+
+    async def communicate(self) -> object: ...
+
+
+class Holder(Protocol):
+    """What keeps a program and its descendants together."""
+
+    def family(self) -> list[psutil.Process]: ...
+    def stop(self) -> None: ...
+    async def watch(self) -> int: ...
+
+
 class Child:
     """A running program and its descendants. Whoever starts one ends and releases it."""
 
-    def __init__(
-        self, keeper: asyncio.subprocess.Process, lifeline: asyncio.StreamWriter, exited: asyncio.Task[int]
-    ) -> None:
-        self._keeper = keeper
-        self._lifeline = lifeline
+    def __init__(self, holder: Holder, streams: Streams, exited: asyncio.Task[int]) -> None:
+        self._holder = holder
+        self._streams = streams
         self._exited = exited
 
     def write(self, data: bytes) -> None:
-        if (stdin := self._keeper.stdin) and not stdin.is_closing():
+        if (stdin := self._streams.stdin) and not stdin.is_closing():
             stdin.write(data)
 
     def stdout(self) -> AsyncIterator[bytes]:
-        return _chunks(self._keeper.stdout)
+        return _chunks(self._streams.stdout)
 
     def stderr(self) -> AsyncIterator[bytes]:
-        return _chunks(self._keeper.stderr)
+        return _chunks(self._streams.stderr)
 
     def family(self) -> list[psutil.Process]:
-        """The program and its descendants, orphans included."""
-        try:
-            return psutil.Process(self._keeper.pid).children(recursive=True)
-        except psutil.NoSuchProcess:
-            return []
+        """The program and its descendants, with its orphans too except on macOS."""
+        return self._holder.family()
 
     async def wait(self, must_end: Callable[[], bool] | None = None) -> int:
         """The program's exit code, once its descendants are gone too. Negative for a signal."""
@@ -71,20 +80,21 @@ class Child:
         return await asyncio.shield(self._exited)
 
     async def end(self, grace: float = 0) -> int:
-        """Close its input and give it `grace` seconds to leave; then SIGTERM for all, and SIGKILL a second later."""
-        if self._keeper.stdin:
-            self._keeper.stdin.close()
+        """Close its input and give it `grace` seconds to leave; then SIGTERM for all, and SIGKILL a second later.
+
+        Windows has no such warning, and ends them at once.
+        """
+        if self._streams.stdin:
+            self._streams.stdin.close()
         try:
             await asyncio.wait([self._exited], timeout=grace)
         finally:
-            if not self._lifeline.is_closing():
-                with contextlib.suppress(OSError):
-                    self._lifeline.write_eof()
+            self._holder.stop()
         return await self.wait()
 
     async def release(self) -> None:
         """After `end`, once nobody reads any more: drop the rest of the output, and wait for the keeper to go."""
-        await self._keeper.communicate()
+        await self._streams.communicate()
 
 
 class Supervisor:
@@ -97,7 +107,7 @@ class Supervisor:
     ) -> Child:
         """`argv[0]` is a full path. Without `talk`, there is no input, and errors go with the output.
 
-        `terminal` is a descriptor that takes the place of the pipes, and becomes the controlling terminal.
+        `terminal` is a descriptor, or a pseudo-console, that takes the place of the pipes as its terminal.
         """
         # Cut off halfway, a start would leave a process that nobody holds.
         starting = asyncio.create_task(self._start(argv, cwd, env, talk, terminal))
@@ -113,48 +123,12 @@ class Supervisor:
     async def _start(
         self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], talk: bool, terminal: int | None
     ) -> Child:
-        owner = new_id() + new_id()
-        pipes = (PIPE, PIPE, PIPE) if talk else (DEVNULL, PIPE, STDOUT)
-        stdin, stdout, stderr = pipes if terminal is None else (terminal, terminal, terminal)
-        ours, theirs = socket.socketpair()
-        reports, lifeline = await asyncio.open_connection(sock=ours)
         try:
-            with theirs:
-                keeper = await asyncio.create_subprocess_exec(
-                    *_KEEPER,
-                    str(theirs.fileno()),
-                    stdin=stdin,
-                    stdout=stdout,
-                    stderr=stderr,
-                    cwd=cwd,
-                    env=_KEEPER_ENV,
-                    pass_fds=[theirs.fileno()],
-                    start_new_session=True,
-                    limit=1,  # reading pauses until we ask for more, which `_chunks` relies on
-                )
-            variables = {**env, "PWD": str(cwd), OWNER_VARIABLE: owner}
-            lifeline.write(marshal.dumps((list(argv), variables, _LIBRARIES, terminal is not None)))
-            word, _, rest = (await reports.readline()).decode().strip().partition(" ")
-            if word != "started":
-                await keeper.communicate(b"" if keeper.stdin else None)
-                raise OSError(0, rest or "its keeper died")
-            self._ledger.add(owner, int(rest))
-        except BaseException as error:
-            lifeline.close()
-            if isinstance(error, OSError):
-                hint = "Check that the folder and the program exist, and the interpreter on the program's first line."
-                raise blocked(f"Cannot start {argv[0]} in {cwd}: {error.strerror}.", hint) from None
-            raise
-        return Child(keeper, lifeline, self._watchers.start(self._watch(owner, reports, lifeline)))
-
-    async def _watch(self, owner: str, reports: asyncio.StreamReader, lifeline: asyncio.StreamWriter) -> int:
-        report = (await reports.readline()).split()
-        lifeline.close()
-        # Without a report the keeper itself was killed. Only on Linux can it find every orphan.
-        if not report or sys.platform != "linux":
-            await asyncio.to_thread(self._ledger.reap, [owner])
-        self._ledger.remove(owner)
-        return int(report[1]) if report and report[1] != b"None" else -9
+            holder, streams = await start(self._ledger, argv, cwd, env, talk, terminal)
+        except OSError as error:
+            hint = "Check that the folder and the program exist, and the interpreter on the program's first line."
+            raise blocked(f"Cannot start {argv[0]} in {cwd}: {str(error.strerror).rstrip('.')}.", hint) from None
+        return Child(holder, streams, self._watchers.start(holder.watch()))
 
     async def run(
         self,
@@ -204,4 +178,6 @@ async def _ends_of(chunks: AsyncIterator[bytes]) -> str:
 
 
 def describe_exit(code: int) -> str:
+    if sys.platform == "win32" and not 0 <= code < 1 << 31:
+        return "was ended" if code < 0 else f"crashed with status 0x{code:X}"
     return f"was ended by signal {-code}" if code < 0 else f"exited with status {code}"

@@ -16,6 +16,7 @@ from splashdeck.model.problems import blocked
 from splashdeck.model.reports import Report
 from splashdeck.model.sandbox import Enforced
 from splashdeck.system.display import without_colours
+from splashdeck.system.executables import SHELL
 from splashdeck.system.files import remove_tree
 from splashdeck.system.import_path import import_root
 from splashdeck.system.ports import free_port, with_port
@@ -27,7 +28,7 @@ from splashdeck.verify.imports import Imports
 from splashdeck.verify.lending import MODULES, Loans, installed_in, near, with_programs
 from splashdeck.verify.runners.files import MAX_BYTES, read_start
 from splashdeck.verify.runners.watch import Watch
-from splashdeck.verify.setup import SHELL, Setup
+from splashdeck.verify.setup import Setup
 from splashdeck.verify.walls import Rules, Walls
 
 SPARE_BYTES = 1024**3

@@ -5,13 +5,13 @@ import json
 import os
 import re
 import shlex
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from splashdeck.git.command import Git
 from splashdeck.system import venvs
+from splashdeck.system.executables import which
 
 _MAX_BYTES = 1024 * 1024
 _MAX_PARTS = 8
@@ -122,11 +122,11 @@ def _python(folder: _Folder) -> str | None:
     )
     venv = next((str(place) for place in own if place.is_dir()), None)
     for manager, lock in (("poetry", "poetry.lock"), ("pipenv", "Pipfile.lock")):
-        if not venv and folder.has(lock) and shutil.which(manager, path=path):
+        if not venv and folder.has(lock) and which(manager, path):
             return f"{manager} run pytest"
-    if pytest := shutil.which("pytest", path=venv or path):
+    if pytest := which("pytest", venv or path):
         # As a module it can also import from the project's folder, but pipx gives it a Python of its own.
-        python = shutil.which("python3", path=venv or path)
+        python = which("python3", venv or path)
         return "python3 -m pytest" if python and Path(python).parent == Path(pytest).parent else "pytest"
     sample = [folder.text(name) for name in tests[:_SAMPLED_TESTS]]
     if configured or not all("unittest" in text and "TestCase" in text and "pytest" not in text for text in sample):

@@ -13,7 +13,6 @@ from splashdeck.system.display import without_colours
 from splashdeck.system.processes import Supervisor, describe_exit
 from splashdeck.verify.hints import Lacks, hint_for
 
-SHELL = "/bin/sh"
 SETUP_SECONDS = 1800
 LIVE_BYTES = 256 * 1024
 _TAIL_BYTES = 16 * 1024

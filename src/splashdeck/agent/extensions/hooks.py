@@ -1,7 +1,6 @@
 """Runs hooks by Claude Code's conventions. A hook can refuse, or add words; it can grant nothing."""
 
 import asyncio
-import shutil
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +14,7 @@ from splashdeck.agent.extensions.pinning import require_unchanged
 from splashdeck.agent.extensions.places import env_for
 from splashdeck.agent.safety.gate import Gate
 from splashdeck.model.problems import DeckError
+from splashdeck.system.executables import bash
 
 MOST_RETURNS = 3
 """How often a hook can send an agent back to work in one turn."""
@@ -137,7 +137,7 @@ class Hooks:
 
         context, bounds = self._context, self._gate.bounds
         env = env_for(hook.origin, context)
-        shell = shutil.which("bash", path=bounds.trusted(env)["PATH"]) or "/bin/sh"
+        shell = bash(bounds.trusted(env)["PATH"])
         supervisor = Supervisor(Ledger(bounds.scratch.folder("children")))
         child = await supervisor.spawn((shell, "-c", hook.runs or hook.command), context.folder, env)
         reading = asyncio.gather(_start_of(child.stdout()), _start_of(child.stderr()))

@@ -6,7 +6,6 @@ import fnmatch
 import functools
 import itertools
 import os
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +18,7 @@ from splashdeck.agent.safety.loopback import Loopback, through_inner
 from splashdeck.agent.tools.base import ToolError
 from splashdeck.git.listing import is_heap
 from splashdeck.model.tools import BARE_MARK, STEERING
+from splashdeck.system.executables import bash
 from splashdeck.system.git_marks import has_repository, keeping_place
 from splashdeck.system.secret_shapes import holds_a_secret
 from splashdeck.system.threads import whole
@@ -87,7 +87,7 @@ class Shell:
         from splashdeck.system.processes import Supervisor
 
         context, note = self._context, ""
-        program = shutil.which("bash", path=self._bounds.trusted(context.env)["PATH"]) or "/bin/sh"
+        program = bash(self._bounds.trusted(context.env)["PATH"])
         argv: Sequence[str] = (program, "-c", command)
         env = {**context.env, **_UNATTENDED}
         env = env if leave.unconfined else self._without_secrets(env)

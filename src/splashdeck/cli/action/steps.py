@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from splashdeck.api.launcher import stop_daemon
 from splashdeck.cli.action import runner, tokens
 from splashdeck.cli.action.summary import markdown_of, outputs_of
 from splashdeck.model.problems import blocked, usage
+from splashdeck.system.executables import which
 from splashdeck.system.paths import DataFolder
 from splashdeck.system.sandbox.sandbox import NoSandbox, find_sandbox
 
@@ -35,7 +35,7 @@ def inspect() -> int:
             raise usage(f"The input pull-request is a number, and not {number!r}.")
         if not number:
             runner.annotate("notice", "This event has no pull request, so there will be no comment.")
-        elif not (gh := shutil.which("gh") or ""):
+        elif not (gh := which("gh") or ""):
             raise blocked("A comment needs gh, which is not installed.", "Install it, or turn the comment off.")
     runner.set_outputs({"withheld": json.dumps(tokens.holding(known, os.environ)), "gh": gh})
     return 0

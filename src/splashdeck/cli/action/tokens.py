@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from splashdeck.model.problems import blocked
+from splashdeck.system.executables import startable
 
 _OF_THE_JOB = re.compile(
     r"(GH|GITHUB)(_ENTERPRISE)?_TOKEN|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY|ARTIFACTS)|(ACTIONS|INPUT)_.*"
@@ -25,7 +26,9 @@ def without_tokens(env: Mapping[str, str], withheld: Sequence[str]) -> dict[str,
 
 def require_no_login(folder: Path, tokens: Sequence[str]) -> None:
     """A worker can read git's settings, and actions/checkout leaves the token there unless it is told not to."""
-    listed = subprocess.run(["git", "config", "--list", "-z"], cwd=folder, capture_output=True, check=False).stdout
+    listed = subprocess.run(
+        startable(["git", "config", "--list", "-z"]), cwd=folder, capture_output=True, check=False
+    ).stdout
     for setting in listed.decode(errors="replace").split("\0"):
         if _LOGIN_IN_GIT.match(setting) or any(token in setting for token in tokens):
             hint = "Give actions/checkout `persist-credentials: false`, and sign git in only after this step."

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from splashdeck.model.landings import Refused
 from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError
 from splashdeck.model.settings import LandingSettings
+from splashdeck.system.executables import which
 from splashdeck.system.files import passing_file
 from splashdeck.system.processes import Supervisor
 
@@ -104,7 +104,7 @@ class Committer:
 
     async def _sign(self, git: Git, tree: str, parent: str, message: str) -> str:
         """Under a keeper, since the signing program may wait for someone who is not there."""
-        git, program = await with_identity(git), shutil.which("git", path=git.env.get("PATH")) or "git"
+        git, program = await with_identity(git), which("git", git.env.get("PATH")) or "git"
         with passing_file(message.encode()) as file:
             argv = (program, *QUIET_OPTIONS, "commit-tree", "--gpg-sign", "-p", parent, "-F", str(file), tree)
             until = asyncio.get_running_loop().time() + self.signing_seconds

@@ -25,7 +25,9 @@ from splashdeck.git.snapshots import copy_index
 from splashdeck.model.base import Record, new_id
 from splashdeck.model.landings import Refused
 from splashdeck.model.problems import DeckError, failed
+from splashdeck.system.executables import APART
 from splashdeck.system.files import remove_tree, replace_file, sync_folder
+from splashdeck.system.lifetime import if_abandoned
 from splashdeck.system.locks import try_lock_folder
 from splashdeck.system.program import PYTHON
 
@@ -64,13 +66,13 @@ class Journal:
         folder = await common_folder(git) / f"{_MOVE}{new_id()}"
         settler = (*PYTHON, "-m", "splashdeck.git.landing", str(folder))
         guardian = await asyncio.create_subprocess_exec(
-            *("/bin/sh", "-c", 'read -r _ || exec "$@"', "sh", *settler),
+            *if_abandoned(settler),
             stdin=PIPE,
             stdout=DEVNULL,
             stderr=DEVNULL,
             cwd="/",
             env={name: value for name, value in git.env.items() if not name.startswith("PYTHON")},
-            start_new_session=True,
+            **APART,
         )
         try:
             folder.mkdir()

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import shlex
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -25,6 +24,7 @@ from splashdeck.services.agents.launching import (
 )
 from splashdeck.services.surroundings import Surroundings
 from splashdeck.system.concealing import concealed
+from splashdeck.system.executables import which
 from splashdeck.system.processes import Finished, Supervisor
 from splashdeck.system.redaction import Redactor
 
@@ -63,7 +63,7 @@ class Agents:
         return tuple(await asyncio.gather(*reports))
 
     async def version_of(self, program: str, env: Mapping[str, str]) -> tuple[int, ...] | None:
-        path = shutil.which(program, path=env.get("PATH"))
+        path = which(program, env.get("PATH"))
         answer = await self.ask((path, "--version"), env) if path else None
         found = re.search(r"\d+(\.\d+)+", answer.output) if answer else None
         return tuple(map(int, found[0].split("."))) if found else None

@@ -5,7 +5,6 @@ import dataclasses
 import glob
 import os
 import re
-import shutil
 import string
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -15,6 +14,7 @@ from splashdeck.model.agents import BUILTIN, Agent, AskingEnv
 from splashdeck.model.problems import DeckError, blocked
 from splashdeck.services.agents.catalogue import catalogue, named, require_usable
 from splashdeck.services.surroundings import DEPTH_VARIABLE, Surroundings, depth_in
+from splashdeck.system.executables import npx_shell, variables, which
 
 MAX_DEPTH = 3
 FETCH_SECONDS = 600
@@ -24,9 +24,9 @@ _ENTER = 'unset npm_config_package npm_config_yes; cd "$0" && exec "$@"'
 
 def find_program(name: str, around: Surroundings) -> str | None:
     path = Path(_at_home(name, around.env))
-    if os.sep in name and not path.is_absolute():
+    if (os.sep in name or "/" in name) and not path.is_absolute():
         path = around.config.path.parent / path
-    return shutil.which(str(path), path=os.pathsep.join(around.search_path))
+    return which(str(path), os.pathsep.join(around.search_path))
 
 
 def is_installed(agent: Agent, around: Surroundings) -> bool:
@@ -69,9 +69,9 @@ def launch_for(agent: Agent, around: Surroundings, folder: Path) -> Launch:
         raise blocked(f"Agents may start agents only {MAX_DEPTH} deep.", "Start this one from your own terminal.")
     # A program that only the login shell knows, as under nvm, needs that shell's interpreter too.
     home = str(Path(argv[0]).parent)
-    if home in (around.login_path or ()) and shutil.which("node", path=home):
+    if home in (around.login_path or ()) and which("node", home):
         env["PATH"] = f"{home}{os.pathsep}{env['PATH']}"
-    env |= agent.env
+    env |= variables(agent.env)
     if agent.asking_env and not _has_own_rules(agent.asking_env, env, folder):
         env = agent.asking_env.env | env
     env[DEPTH_VARIABLE] = str(depth + 1)
@@ -81,7 +81,13 @@ def launch_for(agent: Agent, around: Surroundings, folder: Path) -> Launch:
         return Launch(agent, argv, folder, folder, env, config=around.config if agent.ours else None)
     # In the repository, npx would obey its .npmrc and prefer its node_modules, and so run whatever it names.
     npx = argv[: -len(agent.command)]
-    return Launch(agent, (*npx, "sh", "-c", _ENTER, str(folder), *agent.command), folder, Path(os.sep), env)
+    return Launch(
+        agent,
+        (*npx[:1], *npx_shell(env), *npx[1:], "sh", "-c", _ENTER, str(folder), *agent.command),
+        folder,
+        Path(os.sep),
+        env,
+    )
 
 
 def paying_variables(agent: Agent, env: Mapping[str, str]) -> tuple[str, ...]:

@@ -2,12 +2,12 @@
 
 import re
 import shlex
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 from splashdeck import __version__
 from splashdeck.model.problems import blocked, usage
+from splashdeck.system.executables import which
 from splashdeck.system.processes import Child, Supervisor
 
 _USER = r"(?:\w[\w.@+\\-]*@)?"
@@ -63,7 +63,7 @@ def require_target(target: str) -> None:
 
 async def dial(supervisor: Supervisor, env: Mapping[str, str], target: str, command: str | None) -> Child:
     require_target(target)
-    if not (ssh := shutil.which("ssh", path=env["PATH"])):
+    if not (ssh := which("ssh", env["PATH"])):
         raise blocked("There is no ssh on this machine's PATH.", "Install the OpenSSH client, such as openssh-client.")
     here = Path(Path(ssh).anchor)
     settled = (await supervisor.run([ssh, "-G", "--", target], here, env)).output

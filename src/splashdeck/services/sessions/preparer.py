@@ -19,8 +19,9 @@ from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.transcript import Transcript
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import Workspace, session_env
+from splashdeck.system.executables import SHELL
 from splashdeck.system.import_path import importing_from
-from splashdeck.verify.setup import SHELL, Setup
+from splashdeck.verify.setup import Setup
 
 CUT_OFF = replace(SETUP_STOPPED, message="The daemon stopped during setup.")
 _NAMED_FILES = 20

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from splashdeck.model.sandbox import Enforced
+from splashdeck.system.executables import which
 from splashdeck.system.files import remove_tree
 from splashdeck.system.sandbox import bubblewrap, seatbelt
 from splashdeck.system.sandbox.caches import with_caches
@@ -80,7 +80,7 @@ async def find_sandbox(env: Mapping[str, str], scratch: Path) -> Sandbox | NoSan
     by: Literal["bubblewrap", "seatbelt"] = "seatbelt" if sys.platform == "darwin" else "bubblewrap"
     folders = os.pathsep.join((env.get("SPLASHDECK_PATH", ""), env.get("PATH", os.defpath))).split(os.pathsep)
     path = os.pathsep.join(folder for folder in folders if folder.startswith("/"))
-    if not (program := shutil.which("/usr/bin/sandbox-exec" if by == "seatbelt" else "bwrap", path=path)):
+    if not (program := which("/usr/bin/sandbox-exec" if by == "seatbelt" else "bwrap", path)):
         return NoSandbox("sandbox-exec is missing.") if by == "seatbelt" else NoSandbox(_NOT_INSTALLED, _INSTALL)
     if (program, scratch) not in _working:
         if isinstance(found := await asyncio.to_thread(_probe, Sandbox(by, program), scratch), NoSandbox):

@@ -16,6 +16,7 @@ from textual.app import App
 
 from splashdeck.model.problems import blocked, refused
 from splashdeck.system.display import one_line
+from splashdeck.system.executables import startable
 from splashdeck.tui.native import terminal
 
 _LEAVING_SECONDS = 3
@@ -70,7 +71,7 @@ async def _run(argv: Sequence[str], folder: str | None, env: Mapping[str, str] |
     try:
         # In our own process group, so that the shell stops and continues both as one job.
         process = subprocess.Popen(
-            argv, cwd=folder, env=env, stdin=streams, stdout=streams, stderr=streams, preexec_fn=_tie()
+            startable(argv, env), cwd=folder, env=env, stdin=streams, stdout=streams, stderr=streams, preexec_fn=_tie()
         )
     except OSError as error:
         raise blocked(f"Cannot start {argv[0]}: {error.strerror}.", f"Check {error.filename or argv[0]}.") from None

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from splashdeck.system.executables import which
 from splashdeck.verify.runners.probes.journal import FOLDER
 
 JOURNALS = "journals"
@@ -39,7 +40,7 @@ def plant(scratch: Path, env: Mapping[str, str]) -> dict[str, str]:
     lines["node"] = _restoring("NODE_OPTIONS", preload, " ")
     lines |= {program: _standing_in(program, library) for program in ("go", "cargo")}
     for name, line in lines.items() if _HAS_SHIMS else ():
-        if shutil.which(name, path=path):
+        if which(name, path):
             _write_shim(shims / name, line)
     return {
         FOLDER: str(journals),
