@@ -1,6 +1,7 @@
 import gc
 import signal
 import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
@@ -30,6 +31,7 @@ def pytest_collection_finish():
 @pytest.fixture
 def world(tmp_path, request):
     is_fresh = request.config.getoption("--fresh") or request.node.get_closest_marker("fresh")
+    is_fresh = is_fresh or sys.platform != "linux"
     world = World(tmp_path.resolve(), subprocess.Popen if is_fresh else preloaded.start)
     yield world
     world.close()

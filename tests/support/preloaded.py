@@ -24,6 +24,7 @@ import msgspec
 
 import splashdeck
 from splashdeck.api import launcher
+from splashdeck.system import lifetime
 
 _LEFT_OUT = (
     "splashdeck.agent",
@@ -130,7 +131,7 @@ def _serve(orders):
         del sys.modules[name]
     del sys.modules["splashdeck.cli"], splashdeck.cli
     # So that a daemon which a command starts is a fork too.
-    launcher.subprocess = types.SimpleNamespace(**vars(subprocess) | {"Popen": start})
+    launcher.subprocess = lifetime.subprocess = types.SimpleNamespace(**vars(subprocess) | {"Popen": start})
     gc.freeze()
     signal.signal(signal.SIGCHLD, _reap)
     orders.send(b"ready")

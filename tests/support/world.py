@@ -5,7 +5,6 @@ import itertools
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import threading
@@ -21,6 +20,7 @@ from splashdeck.api.client import open_client
 from splashdeck.api.commands.__init__ import DEFAULT_PORT
 from splashdeck.api.launcher import daemon_command, stop_daemon
 from splashdeck.system import instance
+from splashdeck.system.executables import which
 from splashdeck.system.paths import DataFolder, open_private
 from tests.support import acp_schema, real_agents
 
@@ -28,6 +28,7 @@ SUPPORT = Path(__file__).parent
 GONE = 1 << 23
 """Above any process id."""
 SPLASHDECK = str(Path(sys.executable).with_name("splashdeck"))
+_COMMAND = (SPLASHDECK,) if sys.platform == "linux" else (sys.executable, "-P", "-m", "splashdeck")
 
 
 def wait_until(condition, seconds=60):
@@ -54,6 +55,16 @@ def is_alive(pid):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def _windows_variables(home, temporary):
+    system = os.environ["SYSTEMROOT"]
+    return {name: os.environ[name] for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT")} | {
+        "PATH": os.pathsep.join((str(Path(which("git")).parent), rf"{system}\System32")),
+        "USERPROFILE": str(home),
+        "TEMP": str(temporary),
+        "TMP": str(temporary),
+    }
 
 
 @dataclass
@@ -87,6 +98,8 @@ class World:
             # A check that runs our pytest would load our plugins, and compile them anew each time in a sandbox.
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         }
+        if sys.platform == "win32":
+            self.env |= _windows_variables(self.home, root / "tmp")
         self.fake_command = [sys.executable, "-I", "-S", str(SUPPORT / "fake_agent.py"), str(self.fake)]
         self.load_command = [sys.executable, "-I", "-S", str(SUPPORT / "load_agent.py")]
         self.configure()
@@ -170,7 +183,7 @@ class World:
 
     def start(self, *arguments, env=None, **options):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.repo}
-        process = self._launch([SPLASHDECK, *map(str, arguments)], env=self.env | (env or {}), **pipes | options)
+        process = self._launch([*_COMMAND, *map(str, arguments)], env=self.env | (env or {}), **pipes | options)
         self._started.append(process)
         return process
 
@@ -191,7 +204,7 @@ class World:
                 daemon = self._launch(command, env=self.env, start_new_session=True, **pipes)
             threading.Thread(target=daemon.wait, daemon=True).start()
             with daemon.stdout:
-                assert daemon.stdout.read() in (b"ready", b"")
+                assert daemon.stdout.read(5) in (b"ready", b"")
             wait_until(lambda: instance.running(self.data))
         # An open page finds a restarted daemon only at the same port, and other worlds compete for the usual one.
         address = instance.running(self.data)
@@ -223,7 +236,7 @@ class World:
             return call(method, **params)
 
     def kill_daemon(self):
-        os.kill(instance.running(self.data).pid, signal.SIGKILL)
+        psutil.Process(instance.running(self.data).pid).kill()
         wait_until(lambda: not instance.is_claimed(self.data))
 
     def close(self):

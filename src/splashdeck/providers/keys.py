@@ -13,6 +13,7 @@ import msgspec
 from splashdeck.model.base import Record
 from splashdeck.model.problems import DeckError, blocked, usage
 from splashdeck.providers.provider import Provider
+from splashdeck.system.executables import APART
 from splashdeck.system.locks import lock
 from splashdeck.system.paths import open_private
 from splashdeck.system.program import PYTHON
@@ -109,7 +110,7 @@ def _ask(provider: Provider, verb: str, secret: str = "") -> str | None:
             env=provider.env,
             cwd=os.sep,
             timeout=UNLOCK_SECONDS,
-            start_new_session=True,
+            **APART,
         )
         reply: dict[str, str | None] = msgspec.json.decode(done.stdout)
     except subprocess.TimeoutExpired:

@@ -1,4 +1,4 @@
-"""A shell on a Windows pseudo-console (ConPTY), which reads and writes UTF-8 and escape sequences as a terminal does."""
+"""A shell on a Windows pseudo-console (ConPTY), which speaks UTF-8 and escape sequences as a terminal does."""
 
 import sys
 
