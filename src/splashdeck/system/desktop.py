@@ -4,8 +4,8 @@ import subprocess
 import sys
 from collections.abc import Mapping
 
-from splashdeck.system.far import far
 from splashdeck.system.executables import APART, EDITOR, SHELL
+from splashdeck.system.far import far
 
 
 def editor_of(env: Mapping[str, str]) -> str:
