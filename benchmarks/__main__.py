@@ -17,6 +17,7 @@ from benchmarks import (
     builtin,
     delegation,
     github,
+    hosts,
     job_logs,
     library,
     plans,
@@ -172,6 +173,7 @@ def main():
             builtin.measure(world, row)
         finally:
             world.close()
+    hosts.main()
     asyncio.run(verifier.measure())
     secret_scan.main()
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import shutil
+from datetime import datetime
 
 import msgspec
 import pytest
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from splashdeck.api import bridging
 from splashdeck.api.bridging import MOST_KEPT, READY, Overview
 from splashdeck.api.events import HostChanged, ProjectChanged
-from splashdeck.model.sessions import Project
+from splashdeck.model.sessions import Project, Session
 from splashdeck.model.settings import HostSettings
 from splashdeck.services.remotes import dialling
 from splashdeck.services.remotes.link import Link
@@ -67,6 +68,7 @@ JUNK = {
     "Invalid value 'host_removed'": news({"type": "host_removed", "name": "other"}),
     "Expected `object`": news(b"[" * 60_000),
     "or a session of": news(ProjectChanged(project(1, "x" * 20_000))),
+    "an impossible time": news(Overview("", (), (Session(*"abcdef", datetime.min, datetime.min),))),  # noqa: DTZ901
     f"more than {MOST_KEPT}": b"".join(news(ProjectChanged(project(n))) for n in range(MOST_KEPT + 1)),
 }
 

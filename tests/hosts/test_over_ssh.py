@@ -23,7 +23,7 @@ from tests.support import steps as s
 from tests.support.commands import api
 from tests.support.far import far_from
 from tests.support.live import Live
-from tests.support.tasks import GREEN, run
+from tests.support.tasks import CHECK, run
 from tests.support.tmux import tmux
 from tests.support.world import is_alive, wait_until
 
@@ -170,8 +170,8 @@ def test_commands_act_on_the_host_or_refuse(world):
         assert Path(saved).name.startswith("box-")
 
         far.play(s.edit("colour.txt", "colour = green\n"))
-        task = world.cli("--host", "box", "run", "Go", "--repo", far.repo, "--verify", GREEN, "--apply", "--json").json
-        assert task["verdict"] == "passed", task["reason"]
+        task = world.cli("--host", "box", "run", "Go", "--repo", far.repo, "--verify", CHECK, "--apply", "--json").json
+        assert task["verdict"] == "passed"
         assert (far.repo / "colour.txt").read_text() == "colour = green\n"
 
         far.play(s.ask(s.command("make")))

@@ -44,13 +44,11 @@ class Client:
 
     async def call(self, command: Command[R]) -> R:
         try:
-            result: R = msgspec.convert(await self._peer.request(command.method, command), result_type(type(command)))
+            result: R = _understood(await self._peer.request(command.method, command), result_type(type(command)))
         except RemoteError as error:
             if error.code == PROBLEM_CODE:
-                raise DeckError(msgspec.convert(error.data, Problem)) from None
+                raise DeckError(_understood(error.data, Problem)) from None
             raise failed(f"The daemon could not handle {command.method}: {error.message}.", "See daemon.log.") from None
-        except msgspec.ValidationError as error:
-            raise failed(f"The daemon's answer to {command.method} makes no sense.", detail=str(error)) from None
         except UnicodeEncodeError:
             raise usage("The input is not valid UTF-8.", "Check its encoding, and the terminal's.") from None
         except Closed:
@@ -93,7 +91,7 @@ class Client:
 
     def _on_notification(self, method: str, params: Any) -> None:
         if method == "event" and self.listeners:
-            event = msgspec.convert(params, Event)
+            event = _understood(params, Event)
             for listener in tuple(self.listeners):
                 listener(event)
 
@@ -109,6 +107,14 @@ class Client:
         with contextlib.suppress(ConnectionClosed):
             while True:
                 await self._socket.send(await self._outbox.get(), text=True)
+
+
+def _understood(value: object, kind: Any) -> Any:
+    """A host may send anything."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise failed("The daemon sent what Splashdeck does not send.", detail=str(error)[:500]) from None
 
 
 @contextlib.asynccontextmanager

@@ -25,8 +25,8 @@ _NEWS: msgspec.json.Decoder[News] = msgspec.json.Decoder(News)
 
 
 class Call:
-    def __init__(self, failures: Failures, on_news: Callable[[News, int], None]) -> None:
-        """`on_news` is also given the size, and may raise to end the call."""
+    def __init__(self, failures: Failures, on_news: Callable[[News], None]) -> None:
+        """`on_news` may raise to end the call."""
         self._failures, self._on_news = failures, on_news
         self._child: Child | None = None
         self._errors = b""
@@ -110,7 +110,7 @@ class Call:
                 news = _NEWS.decode(message)
             except (msgspec.DecodeError, ValueError, RecursionError) as error:
                 raise Junk(str(error)) from None
-            self._on_news(news, len(message))
+            self._on_news(news)
             opening.reschedule(None)
             # Every face is told of each, so a host must not set their pace.
             await asyncio.sleep(max(1 / _NEWS_A_SECOND, len(message) / _NEWS_BYTES_A_SECOND))

@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 
+import msgspec
 from msgspec.structs import replace
 
 from splashdeck.api.bridging import MOST_KEPT, RECORD_BYTES, Change, News, Overview, Stopped, Trouble
@@ -100,7 +101,7 @@ class Link:
         self.settled.set()
         self._tell(self, HostChanged(self.remote))
 
-    def _hear(self, news: News, size: int) -> None:
+    def _hear(self, news: News) -> None:
         match news:
             case Stopped():
                 # Starting it again would undo `splashdeck stop` there, and get in the way of an update.
@@ -111,12 +112,13 @@ class Link:
             case Overview(home, projects, sessions):
                 if max(len(projects), len(sessions)) > MOST_KEPT:
                     raise Junk(f"more than {MOST_KEPT} projects or sessions")
+                for record in (*projects, *sessions):
+                    _require_sound(record)
                 self._projects, self._sessions = {p.id: p for p in projects}, {s.id: s for s in sessions}
                 self._may_start = True
-                self._settle(Remote(self.name, self.settings.target, "connected", home=home))
+                self._settle(Remote(self.name, self.settings.target, "connected", home=home[:RECORD_BYTES]))
             case _:
-                if size > RECORD_BYTES:
-                    raise Junk(f"a project or a session of {size:,} bytes")
+                _require_sound(news.session if isinstance(news, SessionChanged) else news)
                 self._apply(news)
                 self._tell(self, HostNews(self.name, news))
 
@@ -130,3 +132,13 @@ class Link:
         if max(len(self._projects), len(self._sessions)) > MOST_KEPT:
             self._projects, self._sessions = {}, {}
             raise Junk(f"more than {MOST_KEPT} projects or sessions")
+
+
+def _require_sound(record: Project | Session | Change) -> None:
+    """It is shown among this machine's own, whose lists it must not break."""
+    if (size := len(msgspec.json.encode(record))) > RECORD_BYTES:
+        raise Junk(f"a project or a session of {size:,} bytes")
+    if isinstance(record, Session):
+        times = (record.created, record.updated, record.attention.since if record.attention else record.updated)
+        if not all(at.tzinfo and 1971 <= at.year < 3000 for at in times):
+            raise Junk("a session with an impossible time")
