@@ -12,6 +12,7 @@ from splashdeck.cli.stream import InLine
 from splashdeck.mcp.results import Standing
 from splashdeck.model.plan_files import read_blueprint
 from splashdeck.model.problems import DeckError
+from splashdeck.model.settings import Settings
 from splashdeck.services.agents.catalogue import built_in, catalogue
 from splashdeck.services.evaluation.suites import read_suite
 from splashdeck.services.project_files import read_recipe
@@ -82,7 +83,7 @@ def unread(page, folder):
             try:
                 READERS[name](path)
             except Exception as error:
-                yield f"{place}: As {name}: {error.problem if isinstance(error, DeckError) else error}"
+                yield f"{place}: As {name}: {error.problem if isinstance(error, DeckError) else str(error)[:400]}"
 
 
 def test_every_example_loads(tmp_path):
@@ -103,6 +104,20 @@ def test_every_example_loads(tmp_path):
 )
 def test_a_wrong_example_is_caught(text, tmp_path):
     assert len(list(unread(parse("new.md", text), tmp_path))) == 1
+
+
+def test_every_setting_is_in_the_manual():
+    def names(shape):
+        for field in getattr(shape, "fields", ()):
+            yield field.encode_name
+            yield from names(field.type)
+        for inner in (*getattr(shape, "types", ()), getattr(shape, "value_type", None)):
+            yield from names(inner) if inner else ()
+
+    parts = (text for page in manual() for text in (*(b.text for b in page.blocks), *(code for _, code in page.code)))
+    words, settings = set(re.findall(r"\w+", " ".join(parts))), set(names(msgspec.inspect.type_info(Settings)))
+    assert {"theme", "hook_seconds", "client_id"} < settings
+    assert settings - words == set(), "Describe these in docs/configuration.md, or on the page that it names."
 
 
 def test_each_message_in_troubleshooting_is_one_that_the_product_gives():

@@ -82,7 +82,7 @@ def meant_by(code):
     """
     if not (found := re.fullmatch(r"(splashdeck )?(\S+)(.*)", code)) or not (found[1] or found[2] in names()):
         return []
-    words = shlex.split(re.sub(r"[\[\]]|\.\.\.|(?<=\w)…| [|<>&] .*", "", found[2] + found[3]), comments=True)
+    words = shlex.split(re.sub(r"\[OPTIONS]|[\[\]]|\.\.\.|(?<=\w)…| [|<>&] .*", "", found[2] + found[3]), comments=True)
     if not found[1] and not (words[1:] and (re.match("--|[A-Z]", words[1]) or len(list(_app(words[0])[words[0]])) > 3)):
         return []
     if words[0] == "COMMAND":

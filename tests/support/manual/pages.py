@@ -9,6 +9,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[3]
+_GENERATED = "<!-- scripts/generate_docs.py writes all that follows."
 _MARK = re.compile(r"<!-- (not run|file): (.+?) -->\s*")
 
 
@@ -56,6 +57,11 @@ def parse(name, text):
                 page.links.append((line, part.attrs.get("href") or part.attrs.get("src") or ""))
             elif part.type in ("html_block", "html_inline"):
                 page.links += [(line, link) for link in re.findall(r'(?:src|srcset|href)="([^"]*)"', part.content)]
+    # What a generator wrote from the parser is compared with that by its own test.
+    if _GENERATED in text:
+        end = text.count("\n", 0, text.index(_GENERATED))
+        page.blocks = [block for block in page.blocks if block.line <= end]
+        page.code = [(line, code) for line, code in page.code if line <= end]
     return page
 
 
