@@ -29,7 +29,7 @@ GITHUB_SCHEMAS = {
 NODE = (22, 19)
 BROWSERS = {"test": ("chromium-headless-shell", "chromium"), "full": ("chromium",)}
 SYSTEM_PACKAGES = {"bwrap": "bubblewrap", "ssh": "openssh-client", "systemd-analyze": "systemd"} | {
-    name: name for name in ("tmux", "fish", "zsh", "gh", "make", "openssl")
+    name: name for name in ("tmux", "fish", "zsh", "gh", "make", "openssl", "dbus-daemon")
 }
 CONDA = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
 

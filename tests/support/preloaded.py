@@ -27,6 +27,8 @@ from splashdeck.api import launcher
 from splashdeck.system import lifetime
 
 _LEFT_OUT = (
+    "splashdeck.desktop.window",
+    "splashdeck.desktop.qt",
     "splashdeck.agent",
     "splashdeck.providers",
     "splashdeck.demo",

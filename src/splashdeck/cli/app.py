@@ -14,7 +14,13 @@ from splashdeck.system.far import far, require_here
 from splashdeck.system.spellings import SEPARATORS
 
 _COMMANDS = {
-    "Start here": {"demo": "demo:demo", "web": "daemon:web", "agents": "agents:agents", "doctor": "agents:doctor"},
+    "Start here": {
+        "demo": "demo:demo",
+        "web": "daemon:web",
+        "desktop": "desktop:desktop",
+        "agents": "agents:agents",
+        "doctor": "agents:doctor",
+    },
     "Work": {"exec": "exec:exec_", "run": "run:run", "sessions": "sessions:app", "projects": "projects:app"},
     "Tasks": {
         "status": "tasks:status",

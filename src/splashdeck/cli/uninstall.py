@@ -18,7 +18,7 @@ def uninstall(
     data_dir: DataDir = None,
     json: Json = False,
 ) -> int:
-    """Take out of your agents' settings what `setup` put there, and remove the service.
+    """Take out of your agents' settings what `setup` put there, and remove the service and the launcher.
 
     What you have edited stays, and so does history.
 
@@ -27,7 +27,7 @@ def uninstall(
     purge
         Also delete the data folder, with all history. It refuses where that would lose work.
     """
-    from splashdeck.installation import purging, service, updating
+    from splashdeck.installation import launcher, purging, service, updating
     from splashdeck.installation.connecting import Hookup
     from splashdeck.installation.machine import enter, require_user
     from splashdeck.system.service import installed_for
@@ -45,14 +45,17 @@ def uninstall(
         print_changes(hookup.outcomes, say, "Nothing of setup's is there.")
         if not hookup.outcomes:
             say.line(f"No agent was set up with the data folder {machine.data.root}.")
-        if manager:
-            say.line(("Remove ", "red"), f"the service {manager.name}.")
+        entry = None if host else launcher.installed(machine.env)
+        parts = {"service": manager and manager.name, "launcher": entry}
+        say.lines([("Remove ", "red"), f"the {what} {name}."] for what, name in parts.items() if name)
         if has_data := purge and machine.data.root.is_dir():
             say.line(("Delete ", "red"), f"{machine.data.root}, with all sessions, evidence, worktrees and backups.")
-        if ((is_changed := hookup.has_changes or bool(manager)) or has_data) and not yes:
+        if ((is_changed := hookup.has_changes or bool(manager or entry)) or has_data) and not yes:
             await confirm("Go ahead?", "Nothing was removed")
         left = (await service.uninstall(machine.data)).authorship if manager else None
         hookup.apply()
+        if entry:
+            launcher.remove(machine.env)
         problems = [outcome.problem for outcome in hookup.outcomes if outcome.problem]
         # A host that could not be done still needs its receipts.
         is_purged = purge and not problems

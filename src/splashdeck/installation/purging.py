@@ -27,6 +27,8 @@ async def require_purgeable(machine: Machine, *, is_locked_by_us: bool = False) 
         causes += active_work(data)
         if instance.is_claimed(data):
             causes.append("The daemon is running. Close the agents that delegate to it, and run: splashdeck stop")
+    if instance.is_claimed(data.window):
+        causes.append("The desktop window is open. Close it.")
     if strangers := _strangers(machine):
         names = ", ".join(strangers[:_NAMED]) + ", …" * bool(strangers[_NAMED:])
         causes.append(f"{data.root} has files that are not Splashdeck's: {names}. Move them out.")

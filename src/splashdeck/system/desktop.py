@@ -17,9 +17,18 @@ def editing(editor: str, path: str) -> list[str]:
     return [SHELL, "-c", f'{editor} "$1"', "sh", path]
 
 
+def has_display(env: Mapping[str, str]) -> bool:
+    return sys.platform != "linux" or any(map(env.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def window_engine() -> str:
+    """pywebview's name for what draws the desktop window here."""
+    return {"darwin": "cocoa", "win32": "edgechromium"}.get(sys.platform, "qt")
+
+
 def has_browser(env: Mapping[str, str]) -> bool:
     """With no display, `webbrowser` would take the terminal over with a text browser."""
-    return sys.platform != "linux" or any(map(env.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    return has_display(env) or bool(env.get("BROWSER"))
 
 
 def opens_links(env: Mapping[str, str]) -> bool:

@@ -14,7 +14,7 @@ _OF_ONE_DAEMON = ("children", "checkouts", "exams", "loans", "probe", "sandboxes
 OWN_NAMES = (
     *_OF_ONE_DAEMON,
     *("agent-reports", "archives", "checkpoints", "handed", "passing-checkpoints", "qualifications", "reverts", "runs"),
-    *("edits", "evals", "grants", "memory", "setup", "worktrees"),
+    *("desktop", "edits", "evals", "grants", "memory", "setup", "worktrees"),
     *("daemon.json", "daemon.lock", "daemon.log", "server.token", "trusted.json"),
     *("splashdeck.db", "splashdeck.db-journal", "splashdeck.db-shm", "splashdeck.db-wal"),
     *("splashdeck.db.backup", "splashdeck.db.partial"),
@@ -93,6 +93,11 @@ class DataFolder:
     @property
     def log(self) -> Path:
         return self.root / "daemon.log"
+
+    @property
+    def window(self) -> "DataFolder":
+        """The desktop window's files, with a lock that makes it single, as a daemon's does."""
+        return DataFolder(self.root / "desktop")
 
     def handed(self, session: str) -> Path:
         """Where attachments lie for its agent to read."""

@@ -3,6 +3,7 @@
   import { untrack } from "svelte";
   import type { AgentReport } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
+  import ChooseFolder from "../shell/ChooseFolder.svelte";
   import Dialog from "../ui/Dialog.svelte";
   import { browsing } from "./browsing.svelte";
 
@@ -34,7 +35,10 @@
   </label>
   <label class="stack">
     <span class="label">Its folder, if the agent does not list it</span>
-    <input class="field mono" autocomplete="off" autocapitalize="off" spellcheck="false" bind:value={folder} />
+    <span class="row">
+      <input class="field mono" autocomplete="off" autocapitalize="off" spellcheck="false" bind:value={folder} />
+      <ChooseFolder start={folder} onchoose={(chosen) => (folder = chosen)} />
+    </span>
   </label>
 </Dialog>
 

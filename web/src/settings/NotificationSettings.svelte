@@ -3,10 +3,15 @@
   import { canNotify } from "../attention/alert";
   import { chime } from "../attention/chime";
   import { queue } from "../attention/queue.svelte";
+  import { desktop } from "../lib/state/desktop.svelte";
   import Part from "./Part.svelte";
 
   const standing = () => (canNotify() ? Notification.permission : "absent");
-  let permission = $state(standing());
+  const place = $derived(
+    desktop.isWindow ? "While this window is open" : "For this browser, while a Splashdeck tab is open",
+  );
+  // The window brings its own notifications, a moment after the page has loaded.
+  let permission = $derived(desktop.isWindow ? "granted" : standing());
   const on = $derived(queue.notify.value && permission === "granted");
 
   async function toggle() {
@@ -18,10 +23,7 @@
 
 <svelte:window onfocus={() => (permission = standing())} />
 
-<Part
-  title="Notifications"
-  lead="Be told when a session needs you and you are looking elsewhere. For this browser, while a Splashdeck tab is open."
->
+<Part title="Notifications" lead="Be told when a session needs you and you are looking elsewhere. {place}.">
   <div class="row">
     <button class={["button", { primary: !on }]} disabled={permission === "absent"} onclick={toggle}>
       Turn notifications {on ? "off" : "on"}

@@ -11,6 +11,7 @@
   import { Latest } from "../lib/state/latest.svelte";
   import { fromHome } from "../lib/text/format";
   import Visible from "../ui/Visible.svelte";
+  import ChooseFolder from "./ChooseFolder.svelte";
   import { parentOf, splitPath } from "./folders";
 
   let { value = $bindable() }: { value: string } = $props();
@@ -98,6 +99,7 @@
     >
       <ArrowUp />
     </button>
+    <ChooseFolder start={value} onchoose={go} />
   </div>
   <div class="frame">
     <div id="{uid}-list" class="list" role="listbox" aria-label="Folders" tabindex="-1" hidden={!items.length}>

@@ -3,6 +3,7 @@
   import { queue } from "../attention/queue.svelte";
   import { dispatch, offer } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { desktop } from "../lib/state/desktop.svelte";
   import { SETTINGS } from "../lib/state/routes";
   import { keepPrivate } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
@@ -78,6 +79,9 @@
     event.preventDefault();
     main.focus();
   }
+
+  // A window needs no permission for notifications, so there they begin turned on.
+  $effect(() => desktop.once(() => (queue.notify.value = true)));
 </script>
 
 <svelte:window onpopstate={view.arrive} onclick={view.follow} onkeydown={dispatch} />
