@@ -50,5 +50,7 @@ def test_a_host_names_no_file_and_opens_no_link_here():
 def test_advice_stays_on_the_host():
     assert with_host("Run: splashdeck agents", sure=True) == "Run: splashdeck --host box agents"
     assert with_host("splashdeck apply 0123456789", sure=False) == "splashdeck --host box apply 0123456789"
+    assert with_host("Run: splashdeck providers add", sure=False) == "Run: splashdeck --host box providers add"
+    assert with_host("I read splashdeck docs", sure=False) == "I read splashdeck docs"
     for text in ("Run: splashdeck hosts retry box", "On splashdeck/fix", "Run: splashdeck --host box status"):
         assert with_host(text, sure=True) == text

@@ -86,7 +86,7 @@ async def test_junk_ends_the_link_for_good(tmp_path, monkeypatch, said):
 
 async def test_a_silent_link_is_noticed_and_made_again(tmp_path, monkeypatch):
     monkeypatch.setattr(bridging, "PING_SECONDS", 0.05)
-    monkeypatch.setattr(bridging, "SILENT_SECONDS", 0.3)
+    monkeypatch.setattr(bridging, "SILENT_SECONDS", 1)
     async with states_of(tmp_path, UP) as states:
         while (await states.get()).state != "connected":
             pass

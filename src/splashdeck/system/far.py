@@ -48,8 +48,9 @@ def file_name(given: str) -> str:
 
 
 def with_host(text: str, *, sure: bool) -> str:
-    """Advice to run a command must not lead to this machine. Unless `sure` that it is advice, it must name an id."""
+    """Advice to run a command must not lead to this machine. Unless `sure` that it is advice, it must look so."""
     if far.name is None:
         return text
-    then = r"(?!--host|hosts |stop|update|setup|serve)[a-z-]" if sure else r"(?:[a-z]+ |--resume ){1,2}[0-9a-f]{10}\b"
-    return re.sub(rf"(?<![\w/.-])splashdeck (?={then})", f"splashdeck --host {far.name} ", text)
+    named = r"(?<![\w/.-])splashdeck (?!--host|hosts |stop|update|setup|serve)"
+    shape = "(?=[a-z-])" if sure else r"(?:(?<=[Rr]un: splashdeck )|(?=(?:[a-z]+ |--resume ){1,2}[0-9a-f]{10}\b))"
+    return re.sub(named + shape, f"splashdeck --host {far.name} ", text)

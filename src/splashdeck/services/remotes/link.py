@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from splashdeck.api.bridging import MOST_KEPT, RECORD_BYTES, Change, News, Overview, Stopped, Trouble
 from splashdeck.api.events import Event, HostChanged, HostNews, ProjectChanged, SessionChanged
-from splashdeck.model.base import now
+from splashdeck.model.base import Record, now
 from splashdeck.model.hosts import Remote, require_host_name
 from splashdeck.model.problems import DeckError
 from splashdeck.model.sessions import Project, Session
@@ -74,11 +74,15 @@ class Link:
         try:
             while True:
                 began, self._call = time.monotonic(), Call(self._failures, self._hear)
+                starts = self._may_start
                 try:
                     require_host_name(self.name)
-                    await self._call.hold(lambda: self._dial(self.settings), start=self._may_start)
+                    await self._call.hold(lambda: self._dial(self.settings), start=starts)
                 except DeckError as error:
                     problem = error.problem
+                if self._asked.is_set() and not starts:
+                    self._may_start = True  # the user asked during a try that was not to start the daemon
+                    continue
                 if self._state.state == "connected" and time.monotonic() - began > LONGEST_PAUSE_SECONDS:
                     pause = FIRST_PAUSE_SECONDS
                 # Trying a refused key again and again would get this machine banned there.
@@ -134,7 +138,7 @@ class Link:
             raise Junk(f"more than {MOST_KEPT} projects or sessions")
 
 
-def _require_sound(record: Project | Session | Change) -> None:
+def _require_sound(record: Record) -> None:
     """It is shown among this machine's own, whose lists it must not break."""
     if (size := len(msgspec.json.encode(record))) > RECORD_BYTES:
         raise Junk(f"a project or a session of {size:,} bytes")
