@@ -10,7 +10,6 @@ import os
 import pty
 import re
 import select
-import shutil
 import signal
 import subprocess
 import termios
@@ -19,7 +18,6 @@ from datetime import timedelta
 from pathlib import Path
 
 from splashdeck.model.base import now
-from splashdeck.services.evaluation.suites import SHIPPED
 from tests.support import builtin, kept
 from tests.support import steps as s
 from tests.support.designing import PLAN, critique
@@ -202,7 +200,9 @@ def _usage_limit(desk):
 
 
 def _suite(desk):
-    shutil.copytree(SHIPPED / "split-bill", desk.world.home / "suite/split-bill", dirs_exist_ok=True)
+    (task := desk.world.home / "suite/note").joinpath("repo").mkdir(parents=True)
+    (task / "repo/README").write_text("Notes\n")
+    (task / "task.toml").write_text('prompt = "Make a note"\nverify = "ls notes"\nhidden = "ls notes"\n')
 
 
 def _project(desk):
