@@ -25,7 +25,7 @@ from tests.support.far import far_from
 from tests.support.live import Live
 from tests.support.tasks import CHECK, run
 from tests.support.tmux import tmux
-from tests.support.world import is_alive, wait_until
+from tests.support.world import SUPPORT, is_alive, wait_until
 
 
 async def problem_of(work):
@@ -167,7 +167,7 @@ def test_commands_act_on_the_host_or_refuse(world):
         assert f"splashdeck --host box exec --resume {id}" in done.err
         (world.root / "out").mkdir()
         saved = world.cli("--host=box", "sessions", "export", id, "--output", world.root / "out", "--json").json["file"]
-        assert Path(saved).name.startswith("box-")
+        assert "Read here" in Path(saved).read_text()
 
         far.play(s.edit("colour.txt", "colour = green\n"))
         task = world.cli("--host", "box", "run", "Go", "--repo", far.repo, "--verify", CHECK, "--apply", "--json").json
@@ -220,6 +220,18 @@ async def test_no_agent_and_no_scoped_connection_reaches_a_host(world, far):
         with pytest.raises(InvalidStatus, match="403"):
             await enter(connect(f"ws://127.0.0.1:{port}/hosts/box/api", additional_headers=given, proxy=None))
     assert "Accepted" not in (far.keys / "log").read_text()
+
+
+def test_a_hostile_hosts_answers_fail_only_the_command_that_asked(world, far):
+    far.save(command=[sys.executable, "-P", SUPPORT / "hostile_host.py"])
+    world.daemon()
+    flooded = world.cli("--host", "box", "projects", "list")
+    assert (flooded.code, "box sent more than a link carries at once" in flooded.err) == (1, True), flooded.err
+    odd = world.cli("--host", "box", "sessions", "list")
+    assert (odd.code, odd.err.startswith("error: The daemon sent what Splashdeck does not send")) == (1, True), odd.err
+    saved = world.cli("--host", "box", "sessions", "export", "any", "--output", ".", "--json").json["file"]
+    assert saved == str(world.repo / "box-escaped.json")
+    assert (far.keys / "log").read_text().count("Accepted") == 1
 
 
 async def test_a_master_of_the_users_carries_the_link_and_outlasts_it(world, far, tmp_path_factory):
