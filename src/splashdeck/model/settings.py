@@ -12,7 +12,7 @@ Theme = Literal["system", "light", "dark"]
 Effort = Literal["default", "low", "medium", "high"]
 ProviderKind = Literal["openai-compatible", "openai", "anthropic", "gemini", "openrouter", "ollama", "lmstudio"]
 EFFORTS: tuple[str, ...] = get_args(Effort)
-FullPath = Annotated[str, Meta(pattern=r"^~?/[^\x00]*$")]
+FullPath = Annotated[str, Meta(pattern=r"^(~?/|[A-Za-z]:[\\/]|\\\\)[^\x00]*$")]
 
 
 class History(Record, frozen=True):

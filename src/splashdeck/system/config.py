@@ -14,6 +14,7 @@ from msgspec import inspect as shapes
 
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.settings import Settings, full_access
+from splashdeck.system.spellings import is_full
 
 Key = tuple[str, ...]
 T = TypeVar("T", bound=msgspec.Struct)
@@ -179,6 +180,8 @@ def _mismatch(value: Any, shape: shapes.Type) -> str | None:
             return 'a list of words, such as ["my-agent", "--acp"]'
         case shapes.VarTupleType() if not _is_list_of_text(value):
             return 'a list of texts in quotes, such as ["one", "two"]'
+        case shapes.VarTupleType(item_type=shapes.StrType(pattern=str())) if not all(map(_is_full_path, value)):
+            return 'a list of full paths, such as ["~/notes"]'
         case shapes.StructType() | shapes.DictType():
             return 'a table, such as { key = "value" }'
         case _:
@@ -187,6 +190,10 @@ def _mismatch(value: Any, shape: shapes.Type) -> str | None:
 
 def _is_list_of_text(value: Any) -> bool:
     return isinstance(value, list) and all(type(item) is str for item in value)
+
+
+def _is_full_path(text: str) -> bool:
+    return "\0" not in text and (text.startswith("~/") or is_full(text))
 
 
 def _suggest(name: str, known: dict[str, shapes.Type]) -> str:

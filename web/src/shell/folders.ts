@@ -1,9 +1,10 @@
 // A path as it is being typed.
+import { slashed } from "../lib/text/format";
 
 /** A path that starts at neither the root nor `~` is taken from the home folder. */
 export function fullPath(typed: string): string {
-  const text = typed.trim();
-  return /^[/~]/.test(text) ? text : `~/${text}`;
+  const text = slashed(typed.trim());
+  return /^([/~]|[a-z]:\/)/i.test(text) ? text : `~/${text}`;
 }
 
 /** The folder to list, with its slash, and the start of a name in it. */
@@ -14,5 +15,6 @@ export function splitPath(typed: string): { folder: string; start: string } {
 }
 
 export function parentOf(folder: string): string {
-  return folder.slice(0, folder.lastIndexOf("/") + 1) || "/";
+  const path = slashed(folder);
+  return path.slice(0, path.lastIndexOf("/") + 1) || (/^[a-z]:$/i.test(path) ? `${path}/` : "/");
 }

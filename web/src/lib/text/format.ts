@@ -30,10 +30,15 @@ export function money(amount: number, currency: string | null): string {
   return currency === "USD" ? `$${figure}` : `${figure} ${currency ?? ""}`.trim();
 }
 
+/** Only in a path of Windows' is a backslash a separator. */
+export function slashed(path: string): string {
+  return /^([a-z]:|~?\\)/i.test(path) ? path.replaceAll("\\", "/") : path;
+}
+
 /** A path without the folder that holds it. Any other path, or one that climbs out again, stays whole. */
 export function within(folder: string, path: string): string {
-  const inside = path.startsWith(folder) && /^[\\/]./.test(path.slice(folder.length));
-  return inside && !path.split(/[\\/]/).includes("..") ? path.slice(folder.length + 1) : path;
+  const inside = slashed(path).startsWith(slashed(folder)) && /^[\\/]./.test(path.slice(folder.length));
+  return inside && !path.split(/[\\/]/).includes("..") ? slashed(path).slice(folder.length + 1) : path;
 }
 
 export function fromHome(home: string | undefined, path: string): string {
