@@ -73,6 +73,7 @@ def test_a_command_that_parses_and_does_not_work_is_caught(world, request):
         "Run `splashdeck aply TASK`.",
         "Run `apply TASK --force`.",
         "Run `sessions lsit`.",
+        "Run `splashdeck --host box stop`.",
         "| A |\n|---|\n| `splashdeck diff ID --scope turn\\|all` |",
         "```text\nsplashdeck sessions list [--every]\n```",
         "<!-- not run: it needs a second machine -->\n```sh\nA=1 splashdeck serve --port eighty\n```",

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import cyclopts
 
 from splashdeck.cli.app import build
+from splashdeck.cli.host_flag import FOR_A_HOST, without_host
 
 SHELLS = ("sh", "powershell")
 PROGRAMS = ("splashdeck", "scripts/run")
@@ -66,6 +67,11 @@ def names():
 
 def fault_in(arguments, *, whole=True):
     """Unless it must be `whole`, it may lack arguments, and a word in capitals stands for any value."""
+    host, arguments = (
+        without_host(["box" if word == "NAME" else word for word in arguments]) if arguments else (None, [])
+    )
+    if host and arguments and arguments[0] in names() - FOR_A_HOST:
+        return f"{arguments[0]} takes no --host."
     try:
         _app(arguments[0] if arguments else "").parse_args(arguments, print_error=False, exit_on_error=False)
     except cyclopts.CycloptsError as error:
