@@ -165,10 +165,12 @@ def opening(desk, world):
 
 
 def notifying(desk, world):
-    session = world.call("sessions/create", folder=str(world.repo))["id"]
+    world.configure(f'[agents.demo]\nname = "Demo"\ncommand = {json.dumps(world.fake_command)}')
+    session = world.call("sessions/create", folder=str(world.repo), agent="demo", worktree=True)["id"]
     desk.run("xdotool", "windowminimize", "--sync", desk.window()[0])
     reply = "The total ignores discounts. I will fix it here, then run the tests.\n\n```python\ntotal -= discount\n```"
-    world.play(steps.say(reply), steps.ask(steps.command("pytest -k '<b>total</b>' && echo done")))
+    fix = steps.edit("basket.py", "def total(prices, discount):\n    return sum(prices) - discount\n", ask=False)
+    world.play(steps.say(reply), fix, steps.ask(steps.command("pytest -k '<b>total</b>' && echo done")))
     world.call("sessions/prompt", id=session, text="Fix the basket's total")
     wait_until(lambda: desk.run("dunstctl", "count", "displayed") == "1")
     desk.picture("notification")

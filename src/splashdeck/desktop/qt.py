@@ -23,6 +23,7 @@ def prepare() -> None:
     # By these names the desktop matches the window with its launcher entry.
     QApplication.setApplicationName("splashdeck")
     QApplication.setDesktopFileName("splashdeck")
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DisableShaderDiskCache)  # outside the data folder
     QApplication(["splashdeck"])
 
 

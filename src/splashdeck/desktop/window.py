@@ -5,7 +5,6 @@ import os
 import queue
 import sys
 import threading
-import time
 import webbrowser
 from collections.abc import Callable
 from pathlib import Path
@@ -52,6 +51,7 @@ class Window:
         self._notifier = notifier(NAME, icon("png"))
         self._bridge = Bridge(self, self._notifier, data.window.root / "storage.json", origin_of(visit.link))
         self._messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        self._closed = threading.Event()
         self._place_file = data.window.root / "place.json"
         # Before a backend is imported, since each takes these by name.
         webview.util.inject_pywebview, webview.util.js_bridge_call = self._loaded, self._received
@@ -153,8 +153,8 @@ class Window:
 
     def _serve_launches(self) -> None:
         self._window.events.shown.wait()
-        while True:
-            time.sleep(_LOOK_SECONDS)
+        # A visit that comes as the window closes is left for the next one.
+        while not self._closed.wait(_LOOK_SECONDS):
             if visit := visits.take(self._data):
                 shown = self._window.gui.get_current_url(self._window.uid) or ""
                 self._bridge.origin = origin_of(visit.link)
@@ -167,5 +167,6 @@ class Window:
         self._window.destroy()
 
     def _closing(self) -> None:
+        self._closed.set()
         self._tracker.save(self._place_file)
         self._notifier.close()
