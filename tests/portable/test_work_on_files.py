@@ -1,9 +1,5 @@
 """The product itself, on paths as this platform writes them."""
 
-import shlex
-import sys
-from pathlib import Path
-
 import pytest
 
 from splashdeck.model.problems import DeckError
@@ -13,18 +9,14 @@ from tests.support.commands import api
 from tests.support.live import live
 from tests.support.rewinding import go
 
-TEST = "import pathlib, unittest\nclass Colour(unittest.TestCase):\n    def test_it(self):\n"
-TEST += "        self.assertIn('green', pathlib.Path('src/farbe ü.txt').read_text())\n"
-
 
 async def test_work_in_deep_folders_is_checked_landed_browsed_and_rewound(world):
-    world.commit({"tests/__init__.py": "", "tests/test_colour.py": TEST})
     (file := world.repo / "src/farbe ü.txt").parent.mkdir()
     file.write_bytes(b"red\r\n")
     world.git("add", ".")
     world.git("commit", "-m", "Add a colour")
     world.play(s.edit("src/farbe ü.txt", "green"), s.say("Done."))
-    check = shlex.join((Path(sys.executable).as_posix(), "-m", "unittest"))
+    check = "grep -q green src/*.txt"
     result = world.cli("run", "Make it green", "--verify", check, "--apply", "--json")
     assert (result.code, result.json["verdict"], file.read_bytes()) == (0, "passed", b"green"), result.err
     assert world.git("status", "--porcelain") == ""
