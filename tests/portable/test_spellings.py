@@ -4,7 +4,9 @@ from pathlib import PureWindowsPath
 
 import pytest
 
+from splashdeck.model.problems import DeckError
 from splashdeck.system import spellings, venvs
+from splashdeck.system.config import Config
 
 FOLDERS = [PureWindowsPath(r"C:\work"), PureWindowsPath(r"\\files\team\app")]
 
@@ -53,3 +55,12 @@ def test_an_editable_install_is_moved_however_it_writes_its_folder(tmp_path):
         return os.fsencode("\n".join(map(str, lines)))
 
     assert venvs.moved(text(tmp_path / "old"), tmp_path / "old", tmp_path / "new") == text(tmp_path / "new")
+
+
+def test_settings_take_this_platforms_full_paths_and_name_any_other(tmp_path):
+    (file := tmp_path / "config.toml").write_text(f"[sandbox]\nhidden = ['{tmp_path}', '~/notes']", encoding="utf-8")
+    assert Config(file).settings.sandbox.hidden == (str(tmp_path), "~/notes")
+    for path in ("notes", "/notes" if tmp_path.drive else r"C:\notes"):
+        file.write_text(f"[sandbox]\nhidden = ['{path}']", encoding="utf-8")
+        with pytest.raises(DeckError, match=r"line 2: sandbox\.hidden"):
+            Config(file)

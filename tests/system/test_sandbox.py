@@ -126,6 +126,8 @@ def test_a_seatbelt_profile_holds_no_path_and_puts_the_deepest_rule_last():
     assert ("nowhere" in profile, profile.count("(") - profile.count(")")) == (False, 0)
     expected = [
         "(deny default)",
+        "(deny system-fcntl (fcntl-command 80 110))",
+        '(deny file-read-data (regex #"^/dev/ttys[0-9]+"))',
         '(deny file-read* file-write* (subpath (param "P0")))',
         '(allow file-read* file-write* (subpath (param "P1")))',
         '(deny file-write* (subpath (param "P2")))',

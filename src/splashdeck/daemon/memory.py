@@ -32,5 +32,5 @@ class Trimmer:
 
 
 def _trim() -> None:
-    with contextlib.suppress(AttributeError):  # another C library
+    with contextlib.suppress(AttributeError, TypeError):  # another C library, or Windows
         ctypes.CDLL(None).malloc_trim(0)

@@ -12,8 +12,9 @@ from pathlib import Path
 from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.system.executables import APART, passing, startable
 from splashdeck.system.git_marks import is_place_kept
+from splashdeck.system.spellings import GIT_OPTIONS
 
-QUIET_OPTIONS = ("-c", f"core.hooksPath={os.devnull}", "-c", "gc.auto=0", "-c", "maintenance.auto=false")
+QUIET_OPTIONS = ("-c", f"core.hooksPath={os.devnull}", "-c", "gc.auto=0", "-c", "maintenance.auto=false", *GIT_OPTIONS)
 # Set inside hooks and aliases. Inherited, they would aim every command at another repository or index.
 LOCATING_VARIABLES = (
     "GIT_DIR",

@@ -20,7 +20,7 @@ from splashdeck.git.layout import git_folders
 from splashdeck.git.worktrees import add_worktree, remove_worktree, write_files
 from splashdeck.system.files import changed_ns, has_link_at, remove_tree
 from splashdeck.system.processes import Supervisor
-from splashdeck.system.spellings import git_bytes
+from splashdeck.system.spellings import GIT_CORE, git_bytes
 from splashdeck.system.threads import whole
 
 _CHECKOUT, _OWNER, _STAGING = "checkout", "repository", "staging"
@@ -228,7 +228,7 @@ def _write_repository(folder: Path, part: _Part, refs: bytes, objects: Path, ign
     for name in ("objects/info", "refs", "info"):
         (folder / name).mkdir(parents=True)
     long_ids = "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n" if len(part.head) == 64 else ""
-    (folder / "config").write_bytes(f"[core]\nbare = false\n{long_ids}".encode())
+    (folder / "config").write_bytes(f"[core]\nbare = false\n{GIT_CORE}{long_ids}".encode())
     (folder / "HEAD").write_bytes(f"{part.head}\n".encode())
     (folder / "packed-refs").write_bytes(refs)
     (folder / "objects/info/alternates").write_bytes(git_bytes(objects) + b"\n")

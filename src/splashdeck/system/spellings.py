@@ -11,6 +11,12 @@ _DEVICE = re.compile(r"(?i)(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[1-9¹²³
 _DATA_VOLUME = re.compile(r"^/system/volumes/data(?=/)")
 """On macOS all of the user's files are here too, by no link that could be resolved."""
 SEPARATORS = tuple({"/", os.sep})
+GIT_OPTIONS = ("-c", "core.longpaths=true") if sys.platform == "win32" else ()
+"""A worktree's paths are longer than the user's own, and may pass Windows' 260 characters."""
+GIT_CORE = {"win32": "filemode = false\nsymlinks = false\n", "darwin": "precomposeunicode = true\n"}.get(
+    sys.platform, ""
+)
+"""What `git init` finds out about the usual disk, for a repository that we write ourselves."""
 
 
 def why_unfit(given: str, folders: Iterable[PurePath]) -> str | None:
