@@ -9,7 +9,10 @@ test.each([
 ])("%s is shortened only if it is inside the folder", (path, shown) => expect(within("/code/app", path)).toBe(shown));
 
 test("a path of Windows' is shortened however it is slashed", () => {
-  expect(["C:\\app\\src\\a.py", "C:/app/src/a.py"].map((path) => within("C:\\app", path))).toEqual(["src/a.py", "src/a.py"]);
+  expect(["C:\\app\\src\\a.py", "C:/app/src/a.py"].map((path) => within("C:\\app", path))).toEqual([
+    "src/a.py",
+    "src/a.py",
+  ]);
 });
 
 test("indenting JSON never changes a value", () => {
