@@ -6,7 +6,7 @@ import tarfile
 
 import signing
 from assets import MACHINE, VERSION, digest, name_of, output, run
-from bundle import COMMANDS, FILES, GLIBC, HOME, mark
+from bundle import COMMANDS, FILES, GLIBC, HOME, mark, python_of
 
 APPIMAGE_RUNTIMES = {
     # Release 20251108 of AppImage/type2-runtime, which is static and so needs no libfuse2.
@@ -22,6 +22,11 @@ _COMPLETIONS = {
 
 def _icon(bundle, ending):
     return next(bundle.glob(f"python/**/splashdeck/desktop/icons/splashdeck.{ending}"))
+
+
+def _menu_entry(bundle, command):
+    script = "import sys, splashdeck.installation.launcher as it; print(it.desktop_entry(sys.argv[1:]), end='')"
+    return output(python_of(bundle), "-I", "-c", script, command)
 
 
 def _write(file, text, mode=0o644):
@@ -59,7 +64,7 @@ def deb(bundle, file, scratch):
     share = root / "usr/share"
     for shell, path in _COMPLETIONS.items():
         _write(share / path, output(bundle / "bin/splashdeck", "completions", shell, env={"HOME": str(scratch)}))
-    _write(share / "applications/splashdeck.desktop", (FILES / "splashdeck.desktop").read_text())
+    _write(share / "applications/splashdeck.desktop", _menu_entry(bundle, "/usr/bin/splashdeck"))
     _write(share / "icons/hicolor/scalable/apps/splashdeck.svg", _icon(bundle, "svg").read_text())
     others = f"\nThe licences of what it bundles are in {HOME}/licences.\n"
     _write(share / "doc/splashdeck/copyright", (bundle / "licences/splashdeck").read_text() + others)
@@ -79,7 +84,7 @@ def deb(bundle, file, scratch):
         " or a terminal, and land their work only on evidence.",
     }
     _write(root / "DEBIAN/control", "".join(f"{name}: {value}\n" for name, value in fields.items()))
-    run("dpkg-deb", "--root-owner-group", "-Zxz", "-z3", "--build", root, file)
+    run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z9", "--build", root, file)
 
 
 def appimage(bundle, file, scratch):
@@ -98,7 +103,7 @@ def squashfs(bundle, file, scratch, archive=None):
     script = (FILES / "AppRun").read_text().replace("@BUILD@", f"build-{VERSION}-{digest(archive)[:12]}")
     _write(folder / "AppRun", script, 0o755)
     shutil.copyfile(archive, folder / "bundle.tar.gz")
-    shutil.copyfile(FILES / "splashdeck.desktop", folder / "splashdeck.desktop")
+    _write(folder / "splashdeck.desktop", _menu_entry(bundle, "splashdeck"))
     shutil.copyfile(_icon(bundle, "png"), folder / "splashdeck.png")
     (folder / ".DirIcon").symlink_to("splashdeck.png")
     run("mksquashfs", folder, file, "-quiet", "-no-progress", "-all-root", "-no-xattrs", "-comp", "zstd", "-noD")

@@ -114,9 +114,10 @@ def main():
         os.execvp(nobody[0], [*nobody, "/usr/bin/python3", "-B", *sys.argv])
     for what in (file for file in arguments.files if not file.endswith(".sha256")):
         with tempfile.TemporaryDirectory(prefix="smoke é ") as folder:
-            started = time.monotonic()
+            started = time.monotonic(), sum(os.times()[2:4])
             with installing(what, Path(folder).resolve()) as (kind, command, mounts):
-                print(f"{what}: installed in {time.monotonic() - started:.1f} s", flush=True)
+                wall, cpu = time.monotonic() - started[0], sum(os.times()[2:4]) - started[1]
+                print(f"{what}: installed in {wall:.1f} s, with {cpu:.1f} s of CPU", flush=True)
                 offline = (ROOT / "scripts/offline", *mounts) if SYSTEM == "linux" else ()
                 run(*offline, sys.executable, "-B", TRIAL, kind, command, arguments.agent, cwd=folder)
 

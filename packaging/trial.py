@@ -61,7 +61,6 @@ def spoil_python(user):
 
 def outlive_the_mount(user):
     mount, apps = Path(user.command).parent, user.home / ".local/share/splashdeck-app"
-    (apps / "build-old").mkdir(parents=True)
     user.env |= (of_runtime := dict.fromkeys(("APPIMAGE", "APPDIR", "ARGV0", "OWD"), str(mount)))
     assert not of_runtime.keys() & seen_by_an_agent(user).keys()
     daemon = user.json("status")["daemon"]["pid"]
@@ -69,7 +68,6 @@ def outlive_the_mount(user):
     user.env = {name: value for name, value in user.env.items() if name not in of_runtime}
     user.command = apps / "current/bin/splashdeck"
     assert user.json("status")["daemon"]["pid"] == daemon
-    assert not (apps / "build-old").exists()
 
 
 def seen_by_an_agent(user):

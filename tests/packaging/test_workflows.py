@@ -19,7 +19,9 @@ def test_actionlint_passes_them():
 def test_no_script_holds_an_expression_and_each_names_files_that_are_there():
     scripts = "\n".join(step.get("run", "") for step in STEPS)
     assert "${{" not in scripts
-    assert [path for path in re.findall(r"(?:packaging|tests)/[\w.]+", scripts) if not (ROOT / path).exists()] == []
+    assert [
+        path for path in re.findall(r"(?:packaging|scripts|tests)/[\w.]+", scripts) if not (ROOT / path).exists()
+    ] == []
 
 
 def test_actions_are_pinned_to_commits_and_no_checkout_keeps_the_token():
