@@ -57,7 +57,7 @@ def lay_out(root: Path) -> dict[str, str]:
         **{f"{PROJECT}/{name}": text for name, text in FILES.items()},
         "config.toml": f'default_agent = "demo"\n[agents.demo]\n{agent}',
         "gitconfig": "[user]\nname = Splashdeck demo\nemail = demo@localhost\n",
-        "bin/python": f'#!/bin/sh\nunset PYTHONHOME\nexec {shlex.quote(str(Path(sys.executable).resolve()))} "$@"\n',
+        "bin/python": f'#!/bin/sh\nunset PYTHONHOME\nexec {shlex.quote(Path(sys.executable).resolve().as_posix())} "$@"\n',
     }
     for name, text in files.items():
         (root / name).parent.mkdir(exist_ok=True)

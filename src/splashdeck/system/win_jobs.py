@@ -191,6 +191,8 @@ class Pipes:
         for stream in filter(None, (self.stdout, self.stderr)):
             while await stream.read(1 << 20):
                 pass
+        self.close()
+        await asyncio.sleep(0)  # in which they close
 
 
 async def start(
