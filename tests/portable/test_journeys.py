@@ -32,7 +32,7 @@ def test_a_daemon_starts_on_demand_runs_a_turn_lands_a_task_and_stops_in_order(w
     world.play(edit("colour.txt", "colour = blue\n", ask=False))
     result = world.cli("run", "Make it blue", "--verify", "grep -q blue colour.txt", "--json")
     assert result.code == 0, result.out + result.err
-    landed = world.cli("apply", result.json["id"])
+    landed = world.cli("apply", result.json["task"])
     assert (landed.code, (world.repo / "colour.txt").read_text()) == (0, "colour = blue\n"), landed.err
 
     assert world.cli("stop", "--json").json["pid"] == daemon.pid

@@ -6,6 +6,11 @@ import traceback
 from splashdeck.system.display import plain
 from splashdeck.system.redaction import Redactor
 
+_OF_A_LOST_PEER = (
+    "Future exception was never retrieved",
+    "Exception in callback _ProactorBasePipeTransport._call_connection_lost",
+)
+
 
 class SafeFormatter(logging.Formatter):
     def __init__(self, redactor: Redactor) -> None:
@@ -25,6 +30,9 @@ class SafeFormatter(logging.Formatter):
 
 
 def is_worth_logging(record: logging.LogRecord) -> bool:
-    """Python 3.11.2 reports input that a program died before reading. Its exit is reported where it matters."""
+    """Python 3.11.2 reports input that a program died before reading. Its exit is reported where it matters.
+
+    Windows' loop reports a connection that its client reset, as a browser does when a tab closes.
+    """
     is_broken_pipe = record.exc_info and isinstance(record.exc_info[1], BrokenPipeError | ConnectionResetError)
-    return not (is_broken_pipe and record.getMessage().startswith("Future exception was never retrieved"))
+    return not (is_broken_pipe and record.getMessage().startswith(_OF_A_LOST_PEER))

@@ -105,7 +105,7 @@ class ScriptedAgent:
             "optionId"
         ) == "allow"
         if allowed:
-            path.write_text(new, encoding="utf-8")
+            path.write_text(new, encoding="utf-8", newline="\n")
         self._update("tool_call_update", toolCallId=call["toolCallId"], status="completed" if allowed else "failed")
         return allowed
 

@@ -53,11 +53,12 @@ def lay_out(root: Path) -> dict[str, str]:
     # An agent with no state folder begins each task with advice on config.toml, which is no part of the tour.
     state = json.dumps([str(root / "agent")], ensure_ascii=False)
     agent = f'name = "Scripted demo agent"\ncommand = {command}\nstate_folders = {state}\n'
+    python = shlex.quote(Path(sys.executable).resolve().as_posix())
     files = {
         **{f"{PROJECT}/{name}": text for name, text in FILES.items()},
         "config.toml": f'default_agent = "demo"\n[agents.demo]\n{agent}',
         "gitconfig": "[user]\nname = Splashdeck demo\nemail = demo@localhost\n",
-        "bin/python": f'#!/bin/sh\nunset PYTHONHOME\nexec {shlex.quote(Path(sys.executable).resolve().as_posix())} "$@"\n',
+        "bin/python": f'#!/bin/sh\nunset PYTHONHOME\nexec {python} "$@"\n',
     }
     for name, text in files.items():
         (root / name).parent.mkdir(exist_ok=True)

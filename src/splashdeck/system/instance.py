@@ -6,6 +6,7 @@ import time
 import msgspec
 
 from splashdeck.model.base import Record
+from splashdeck.system.files import open_plain
 from splashdeck.system.locks import try_lock
 from splashdeck.system.paths import DataFolder, open_private, write_private
 
@@ -56,6 +57,8 @@ def running(data: DataFolder) -> Address | None:
     if not is_claimed(data):
         return None
     try:
-        return msgspec.json.decode(data.address.read_bytes(), type=Address)
-    except FileNotFoundError:
+        # On Windows, any other way of opening it would keep the daemon from removing it.
+        with os.fdopen(open_plain(data.address), "rb") as file:
+            return msgspec.json.decode(file.read(), type=Address)
+    except (FileNotFoundError, PermissionError):  # the second is Windows' word for a file that is being removed
         return None

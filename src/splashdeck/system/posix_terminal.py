@@ -131,6 +131,14 @@ class Pty(BasePty):
         self._named = next((each.pid for each in self._child.family() if _group_of(each.pid) == group), group)
         return self._named
 
+    def _processes(self) -> list[tuple[int, str]]:
+        found = []
+        for process in self._child.family():
+            with contextlib.suppress(psutil.Error):
+                if process.status() != psutil.STATUS_ZOMBIE:
+                    found.append((process.pid, process.name()))
+        return found
+
 
 def _group_of(pid: int) -> int | None:
     try:

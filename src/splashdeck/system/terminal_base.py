@@ -1,10 +1,7 @@
 """What terminals share on every platform: the choice of shell, the input that waits, and what the user has started."""
 
-import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-
-import psutil
 
 from splashdeck.model.problems import blocked, usage
 from splashdeck.system.executables import which
@@ -59,10 +56,5 @@ class BasePty(ABC):
     @abstractmethod
     def _drop_unread_input(self) -> None: ...
 
-    def _processes(self) -> list[tuple[int, str]]:
-        found = []
-        for process in self._child.family():
-            with contextlib.suppress(psutil.Error):
-                if process.status() != psutil.STATUS_ZOMBIE:
-                    found.append((process.pid, process.name()))
-        return found
+    @abstractmethod
+    def _processes(self) -> list[tuple[int, str]]: ...

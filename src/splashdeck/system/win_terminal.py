@@ -4,11 +4,12 @@ import sys
 
 assert sys.platform == "win32"
 
+import _winapi
 import asyncio
 import contextlib
 import ctypes
 from collections.abc import Mapping
-from ctypes.wintypes import HANDLE, SHORT
+from ctypes.wintypes import DWORD, HANDLE, SHORT
 from pathlib import Path
 
 import psutil
@@ -17,7 +18,10 @@ from splashdeck.model.problems import blocked
 from splashdeck.model.terminals import TerminalSize
 from splashdeck.system.processes import Child, Supervisor
 from splashdeck.system.terminal_base import CHUNK_BYTES, HANG_UP_SECONDS, BasePty, shell_command
-from splashdeck.system.win_jobs import Pipes, in_own_thread, kernel
+from splashdeck.system.win_jobs import Pipes, checked, in_own_thread, kernel
+
+_MAY_QUERY = 0x1000
+_LONGEST_PATH = 32768
 
 
 class _Size(ctypes.Structure):
@@ -64,8 +68,8 @@ class Pty(BasePty):
 
     def foreground(self) -> str:
         """The newest program, since a console has no foreground."""
-        with contextlib.suppress(ValueError, psutil.Error):
-            self._name = Path(max(self._child.family(), key=psutil.Process.create_time).name()).stem
+        if running := self._processes():
+            self._name = running[-1][1]
         return self._name
 
     async def wait(self) -> int:
@@ -100,3 +104,22 @@ class Pty(BasePty):
 
     def _drop_unread_input(self) -> None:
         self._unwritten.clear()
+
+    def _processes(self) -> list[tuple[int, str]]:
+        """Oldest first."""
+        found = []
+        for process in self._child.family():
+            with contextlib.suppress(OSError, psutil.Error):
+                found.append((process.create_time(), process.pid, _name_of(process.pid)))
+        return [(pid, name) for _, pid, name in sorted(found) if name.lower() != "conhost"]
+
+
+def _name_of(pid: int) -> str:
+    """psutil asks by an undocumented call, which Wine lacks."""
+    process = _winapi.OpenProcess(_MAY_QUERY, False, pid)
+    try:
+        path = ctypes.create_unicode_buffer(_LONGEST_PATH)
+        checked(kernel.QueryFullProcessImageNameW(HANDLE(process), 0, path, ctypes.byref(DWORD(_LONGEST_PATH))))
+        return Path(path.value).stem
+    finally:
+        _winapi.CloseHandle(process)
