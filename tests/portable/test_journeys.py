@@ -1,5 +1,6 @@
 """The real command and daemon, from start to stop, with no sandbox."""
 
+import ctypes
 import re
 import sys
 
@@ -68,6 +69,10 @@ def test_serve_leaves_in_order_when_its_command_is_ended(world):
 
 async def test_a_terminal_runs_commands_takes_ctrl_c_and_ends_with_all_that_it_started(world):
     world.env["SPLASHDECK_SHELL"] = world.env["COMSPEC"] if ON_WINDOWS else "/bin/sh"
+    if ON_WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version"):
+        # Wine 8 gives a program on a pseudo-console no standard streams until it opens them itself.
+        (world.bin / "shell.cmd").write_text('@"%COMSPEC%" <CON >CON 2>&1\n')
+        world.env["SPLASHDECK_SHELL"] = str(world.bin / "shell.cmd")
     (world.repo / "job.py").write_text(
         "import os, time\n"
         "try:\n"

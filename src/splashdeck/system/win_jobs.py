@@ -200,10 +200,14 @@ async def start(
 ) -> tuple[Job, Pipes]:
     """Nothing goes in the ledger, since nothing can be left behind."""
     pipes, variables = Pipes(), {**env, "PWD": str(cwd), OWNER_VARIABLE: new_id() + new_id()}
-    with contextlib.ExitStack() as theirs:
-        streams = [] if console else await pipes.connect(theirs, talk=talk, errors=talk)
-        # A virus scanner can hold a start up for seconds.
-        return await asyncio.to_thread(Job, argv, cwd, variables, streams, console), pipes
+    try:
+        with contextlib.ExitStack() as theirs:
+            streams = [] if console else await pipes.connect(theirs, talk=talk, errors=talk)
+            # A virus scanner can hold a start up for seconds.
+            return await asyncio.to_thread(Job, argv, cwd, variables, streams, console), pipes
+    except BaseException:
+        pipes.close()
+        raise
 
 
 def after(wait: Callable[[], object], then: Callable[[], object]) -> None:

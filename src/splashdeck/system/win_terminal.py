@@ -46,6 +46,7 @@ class Pty(BasePty):
             if fault := kernel.CreatePseudoConsole(
                 _Size(size.columns, size.rows), source, output, 0, ctypes.byref(console)
             ):
+                pipes.close()
                 raise blocked(f"Cannot open a terminal: {ctypes.FormatError(fault)}", "Close some terminals first.")
         # Whoever started us may have turned Ctrl+C off, and the shell would inherit that.
         kernel.SetConsoleCtrlHandler(None, False)
