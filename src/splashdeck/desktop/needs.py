@@ -2,7 +2,6 @@
 
 import importlib.util
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.system.desktop import has_display, window_engine
+from splashdeck.system.executables import which
 from splashdeck.system.program import Bundle
 
 _OR_BROWSER = "The same workbench opens in a browser with: splashdeck web"
@@ -47,7 +47,7 @@ def require_display(env: Mapping[str, str]) -> None:
 
 def missing_libraries(env: Mapping[str, str]) -> list[str]:
     """Qt's own message blames libxcb-cursor, whichever is missing."""
-    qt, ldd = importlib.util.find_spec("PySide6"), shutil.which("ldd")
+    qt, ldd = importlib.util.find_spec("PySide6"), which("ldd")
     if not (qt and qt.origin and ldd):
         return []
     root = Path(qt.origin).with_name("Qt")
