@@ -3,6 +3,7 @@
 import gc
 
 from splashdeck.system.files import remove_tree
+from splashdeck.system.space import explained, problem_of
 
 if __name__ == "__main__":
     # While modules load, collections take time and find next to nothing. `_serve` turns them on again.
@@ -111,13 +112,14 @@ def main() -> int:
         if (options.on_demand or options.service) and not data.run and data.log.stat().st_size > LOG_BYTES:
             os.truncate(data.log, 0)
         asyncio.run(_serve(data, options))
-    except DeckError as error:
+    except (DeckError, OSError) as error:
+        problem = explained(problem_of(error), [data.root])
         if options.on_demand:
-            os.write(1, msgspec.json.encode(error.problem))
+            os.write(1, msgspec.json.encode(problem))
         else:
-            print(plain(f"error: {error.problem.message}\n{error.problem.hint}"), file=sys.stderr)
+            print(plain(f"error: {problem.message}\n{problem.hint}"), file=sys.stderr)
         # launchd tells only 0 from the rest, and would meet the same fault every ten seconds.
-        return 0 if options.service == "launchd" else exits.for_problem(error.problem)
+        return 0 if options.service == "launchd" else exits.for_problem(problem)
     finally:
         if data.run:
             remove_tree(data.own)

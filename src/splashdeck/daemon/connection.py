@@ -16,6 +16,7 @@ from splashdeck.daemon.caller import Caller, Host
 from splashdeck.daemon.deck import Deck
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.system.jsonrpc import INVALID_PARAMS, METHOD_NOT_FOUND, Peer, RemoteError
+from splashdeck.system.space import problem_of
 
 COMMANDS = all_commands()
 BACKLOG_BYTES = 256 * 1024 * 1024
@@ -88,6 +89,6 @@ class Connection:
             if method != "hello" and not self._caller.greeted:
                 raise usage("A connection begins with hello.")
             return await self._handle(scopes.admitted(self._deck, command, self._caller), self._caller)
-        except DeckError as error:
-            problem = self._core.redactor.record(error.problem)
+        except (DeckError, OSError) as error:
+            problem = self._core.redactor.record(self._deck.projects.explained(problem_of(error)))
             raise RemoteError(PROBLEM_CODE, problem.message, problem) from None

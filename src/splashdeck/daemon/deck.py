@@ -227,7 +227,7 @@ class Deck:
             or any(task.is_running for task in self.tasks.book.all())
         )
         groups = any(race.is_running for race in self.races.all()) or self.plans.book.is_busy
-        return working or tasks or self.terminals.are_running or groups
+        return working or tasks or self.core.store.database.is_behind or self.terminals.are_running or groups
 
     async def stop_work(self) -> None:
         self.resumes.close()

@@ -10,11 +10,12 @@ from splashdeck.git.diffs import shown_path
 from splashdeck.git.repository import count_uncommitted, current_branch, resolve, top_of
 from splashdeck.model.base import new_id
 from splashdeck.model.places import Branch, Checkout
-from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Project
 from splashdeck.services.core import Core
 from splashdeck.services.project_files import ProjectFiles
 from splashdeck.services.surroundings import CallerEnv, agent_sign
+from splashdeck.system import space
 from splashdeck.system.paths import existing_folder
 
 
@@ -83,6 +84,10 @@ class Projects:
     async def remember_checks(self, id: str, checks: tuple[str, ...]) -> None:
         if checks:
             await self._save(replace(self._projects[id], checks=self._core.redactor.record(checks)))
+
+    def explained(self, problem: Problem) -> Problem:
+        """With a full disk named as its cause, if it is."""
+        return space.explained(problem, [self._core.data.root, *(project.folder for project in self.all())])
 
     async def save(self, project: Project) -> Project:
         # Another caller may have saved the same folder since it was described.

@@ -10,7 +10,7 @@ from splashdeck.model.attachments import Attachment
 from splashdeck.model.sessions import Session
 from splashdeck.model.transcript import Entry, Message, Permission, ToolCall, abandoned, is_unsettled
 from splashdeck.store import index
-from splashdeck.store.database import Database
+from splashdeck.store.database import Database, saved_later
 from splashdeck.store.store import insert_entry
 
 _decode_entry = msgspec.json.Decoder(Entry).decode
@@ -20,8 +20,9 @@ async def copy_conversation(database: Database, source: Session, session: Sessio
     """Store `session` with the standing entries of `source`, in one transaction. They are numbered from 1 again."""
     copy = _Copy(source, session, cursors=cursors)
     await database.write(copy.write)
-    while await database.read(index.catch_up):
-        pass
+    with saved_later():
+        while await database.run(index.catch_up):
+            pass
     return copy.session
 
 

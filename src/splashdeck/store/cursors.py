@@ -9,7 +9,7 @@ from splashdeck.store.store import Written
 
 def save_cursor(database: Database, session: str, entry: int, cursor: Cursor) -> Written:
     row = (session, entry, msgspec.json.encode(cursor).decode())
-    return database.write(lambda db: db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?)", row))
+    return database.keep(lambda db: db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?)", row))
 
 
 async def cursor_before(database: Database, session: str, entry: int) -> Cursor | None:

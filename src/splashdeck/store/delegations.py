@@ -27,13 +27,15 @@ async def request_of(database: Database, id: str) -> str:
 
 def add_delegation(database: Database, delegation: Delegation, key: str, digest: str, request: str) -> Written:
     row = (delegation.id, key, digest, msgspec.json.encode(delegation).decode(), request)
-    return database.write(lambda db: db.execute("INSERT INTO delegations VALUES (?, ?, ?, ?, ?)", row))
+    return database.keep(lambda db: db.execute("INSERT INTO delegations VALUES (?, ?, ?, ?, ?)", row))
 
 
 def save_delegation(database: Database, delegation: Delegation) -> Written:
     row = (msgspec.json.encode(delegation).decode(), delegation.id)
-    return database.write(lambda db: db.execute("UPDATE delegations SET body = ? WHERE id = ?", row))
+    return database.keep(
+        lambda db: db.execute("UPDATE delegations SET body = ? WHERE id = ?", row), ("delegation", delegation.id)
+    )
 
 
 def remove_delegation(database: Database, id: str) -> Written:
-    return database.write(lambda db: db.execute("DELETE FROM delegations WHERE id = ?", (id,)))
+    return database.keep(lambda db: db.execute("DELETE FROM delegations WHERE id = ?", (id,)))

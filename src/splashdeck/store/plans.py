@@ -15,4 +15,6 @@ async def saved_plans(database: Database) -> list[WorkPlan]:
 
 def save_plan(database: Database, plan: WorkPlan) -> Written:
     statement = "INSERT INTO plans VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
-    return database.write(lambda db: db.execute(statement, (plan.id, msgspec.json.encode(plan).decode())))
+    return database.keep(
+        lambda db: db.execute(statement, (plan.id, msgspec.json.encode(plan).decode())), ("plan", plan.id)
+    )

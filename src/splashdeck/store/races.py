@@ -15,8 +15,8 @@ async def saved_races(database: Database) -> dict[str, Race]:
 
 def save_race(database: Database, key: str, race: Race) -> Written:
     statement = "INSERT INTO races VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET body = excluded.body"
-    return database.write(lambda db: db.execute(statement, (key, msgspec.json.encode(race).decode())))
+    return database.keep(lambda db: db.execute(statement, (key, msgspec.json.encode(race).decode())), ("race", key))
 
 
 def remove_race(database: Database, key: str) -> Written:
-    return database.write(lambda db: db.execute("DELETE FROM races WHERE key = ?", (key,)))
+    return database.keep(lambda db: db.execute("DELETE FROM races WHERE key = ?", (key,)))

@@ -71,28 +71,28 @@ class Store:
         decode = msgspec.json.Decoder(kind).decode
         return await self.database.read(lambda db: [decode(body) for (body,) in db.execute(query, values)])
 
-    def _write(self, statement: str, *values: object) -> Written:
-        return self.database.write(lambda db: db.execute(statement, values))
+    def _keep(self, id: str, statement: str, *values: object) -> Written:
+        return self.database.keep(lambda db: db.execute(statement, values), (statement, id))
 
     async def projects(self) -> list[Project]:
         return await self._all(Project, "SELECT body FROM projects ORDER BY rowid")
 
     def save_project(self, project: Project) -> Written:
         statement = "INSERT INTO projects VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
-        return self._write(statement, project.id, _json(project))
+        return self._keep(project.id, statement, project.id, _json(project))
 
     async def sessions(self) -> list[Session]:
         return await self._all(Session, "SELECT body FROM sessions")
 
     def save_session(self, session: Session) -> Written:
-        return self.database.write(lambda db: insert_session(db, session))
+        return self.database.keep(lambda db: insert_session(db, session), ("session", session.id))
 
     async def controls(self, session: str) -> Controls:
         found: list[Controls] = await self._all(Controls, "SELECT controls FROM sessions WHERE id = ?", session)
         return found[0] if found else Controls()
 
     def save_controls(self, session: str, controls: Controls) -> Written:
-        return self._write("UPDATE sessions SET controls = ? WHERE id = ?", _json(controls), session)
+        return self._keep(session, "UPDATE sessions SET controls = ? WHERE id = ?", _json(controls), session)
 
     def save_entries(self, session: str, entries: Sequence[Entry]) -> Written:
         def save(db: sqlite3.Connection) -> None:
@@ -102,7 +102,7 @@ class Store:
             ready = [id for id in index.waiting(db, session, len(entries) + 2 * _STREAMS) if id not in growing]
             index.add(db, session, ready, {entry.id: entry for entry in entries})
 
-        return self.database.write(save)
+        return self.database.keep(save, (session, *(entry.id for entry in entries)))
 
     async def page(self, session: str, before: int | None = None) -> list[Entry]:
         """The previews of the entries just before an id, or of the newest."""
@@ -186,7 +186,7 @@ class Store:
             if evidence:
                 db.execute("INSERT INTO evidence (task, body) VALUES (?, ?)", (task.id, _json(evidence)))
 
-        return self.database.write(save)
+        return self.database.keep(save, None if evidence or key else ("task", task.id))
 
     async def first_evidence(self, task: str) -> Evidence | None:
         query = "SELECT body FROM evidence WHERE task = ? ORDER BY number LIMIT 1"

@@ -131,8 +131,12 @@ def open_private(path: Path, flags: int) -> int:
 def write_private(path: Path, data: bytes) -> None:
     """Replace a file's content at once, so that no reader sees part of it."""
     partial = path.with_name(f"{path.name}.new")
-    with os.fdopen(open_private(partial, os.O_WRONLY | os.O_TRUNC), "wb") as file:
-        file.write(data)
+    try:
+        with os.fdopen(open_private(partial, os.O_WRONLY | os.O_TRUNC), "wb") as file:
+            file.write(data)
+    except OSError:
+        partial.unlink(missing_ok=True)
+        raise
     replace_file(partial, path)
 
 

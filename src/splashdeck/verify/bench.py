@@ -87,7 +87,7 @@ class Bench:
                     ) from None
                 yield checkout
             except OSError as error:
-                what = f"Cannot prepare the checkout: {error.strerror} ({error.filename})."
+                what = f"Cannot prepare the checkout: {error.strerror} ({error.filename or files.area})."
                 raise blocked(what, "Check its permissions, and the free disk space.") from None
             finally:
                 for folder in (scratch, short_folder(files.area)):

@@ -77,7 +77,11 @@ class Journal:
         try:
             folder.mkdir()
             async with _holding(folder) as descriptor:
-                _write(folder / "journal.json", msgspec.json.encode(move))
+                try:
+                    _write(folder / "journal.json", msgspec.json.encode(move))
+                except OSError:
+                    remove_tree(folder)
+                    raise
                 yield cls(git, folder, move, descriptor)
         finally:
             await guardian.communicate(b"" if folder.exists() else b"\n")
@@ -224,8 +228,9 @@ async def _holding(folder: Path) -> AsyncIterator[int]:
 
 def _write(file: Path, data: bytes) -> None:
     """It is on the disk before anything that it describes is done."""
-    with (partial := file.with_suffix(".new")).open("wb", buffering=0) as opened:
+    with (partial := file.with_suffix(".new")).open("wb") as opened:
         opened.write(data)
+        opened.flush()
         os.fsync(opened.fileno())
     replace_file(partial, file)
     sync_folder(file.parent)

@@ -17,15 +17,26 @@ async def lock_index(index: Path, mark: bytes) -> None:
     lock, until = _lock_of(index), asyncio.get_running_loop().time() + _PATIENCE_SECONDS
     while _content(lock) != mark:
         try:
-            with lock.open("xb", buffering=0) as file:
-                file.write(mark)
-                os.fsync(file.fileno())
+            _create(lock, mark)
         except FileExistsError:
             # An editor's `git status` holds it for an instant.
             if asyncio.get_running_loop().time() > until:
                 hint = "Let that finish, then try again. If no git is running there, delete the file."
                 raise Refused("checkout", f"Another git command holds {lock}.", hint) from None
             await asyncio.sleep(0.05)
+
+
+def _create(lock: Path, mark: bytes) -> None:
+    file = lock.open("xb")
+    try:
+        with file:
+            file.write(mark)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        # Without its mark, nobody could ever tell that it is ours.
+        lock.unlink()
+        raise
 
 
 def unlock_index(index: Path, mark: bytes) -> None:

@@ -16,7 +16,7 @@ from splashdeck.model.base import now
 from splashdeck.model.changes import Noted
 from splashdeck.model.loan_rules import require_not_lent
 from splashdeck.model.preparation import some_of
-from splashdeck.model.problems import DeckError, Problem, failed, refused
+from splashdeck.model.problems import DeckError, Problem, refused
 from splashdeck.model.sessions import Project, Session, Worktree
 from splashdeck.services.archive.mending import mend
 from splashdeck.services.archive.shelf import Shelf
@@ -28,6 +28,8 @@ from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.terminals.terminals import Terminals
 from splashdeck.services.workspace import damage_of, git_for
+from splashdeck.store.database import saved_later
+from splashdeck.system.space import problem_of
 
 _log = logging.getLogger(__name__)
 
@@ -170,17 +172,19 @@ class Archive:
     async def _restore(self, id: str, caller: CallerEnv, *, mending: bool, was_archived: bool = True) -> None:
         record = self._sessions.records[id]
         before = record.session.archived or Archived(now())
-        await record.update(archived=replace(before, moving=True))
         try:
+            with contextlib.nullcontext() if mending else saved_later():
+                await record.update(archived=replace(before, moving=True))
             if worktree := record.session.worktree:
                 await self._bring_back(record.session, worktree, caller, mending)
         except (DeckError, OSError):
-            await record.update(archived=replace(before, moving=False) if was_archived else None)
+            record.update(archived=replace(before, moving=False) if was_archived else None)
             raise
-        await record.update(archived=None)
-        await self._projects.mark(record.session.project, removed=False)
         if not was_archived and record.session.state == "failed":
-            await record.update(state="idle", problem=None)
+            record.update(state="idle", problem=None)
+        with saved_later():
+            await record.update(archived=None)
+        await self._projects.mark(record.session.project, removed=False)
 
     async def _bring_back(self, session: Session, worktree: Worktree, caller: CallerEnv, mending: bool) -> None:
         shelf, conversation = await self.shelf(session, worktree, caller), await self._sessions.open(session.id)
@@ -200,7 +204,8 @@ class Archive:
             conversation.changed(Noted("info", f"Restored, without these caches: {some_of(dropped)}."))
         if vanished or any(not path.endswith(("__pycache__", "_cache")) for path in dropped):
             await self._offer_setup(session)
-        await conversation.transcript.save()
+        with saved_later():
+            await conversation.transcript.save()
         await shelf.clear()
 
     async def _rebranch(self, session: Session, branch: str) -> None:
@@ -221,5 +226,4 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        hint = "Check its permissions, and the free disk space, then try again."
-        raise failed(f"Cannot use {error.filename or 'the disk'}: {error.strerror or error}.", hint) from None
+        raise DeckError(problem_of(error)) from None

@@ -10,6 +10,8 @@ from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.tasks import Limits
 from splashdeck.services.delegation.book import DelegationBook
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.store.database import saved_later
+from splashdeck.system.space import problem_of
 
 Halt = tuple[DelegationState, Problem]
 
@@ -54,11 +56,13 @@ class Job:
         try:
             await work(self)
             return
-        except DeckError as error:
-            halt = "blocked" if error.problem.kind == "blocked" else "failed", error.problem
+        except (DeckError, OSError) as error:
+            cause = problem_of(error)
+            halt = "blocked" if cause.kind == "blocked" else "failed", cause
         except Exception as error:
             if self.id in self._book:
                 _log.exception("Delegation %s failed", self.id)
             halt = "failed", Problem("failed", f"Internal error: {type(error).__name__}.", "See daemon.log.")
         state, problem = self.halt or halt
-        await self._book.write(self.id, state=state, problem=problem)
+        with saved_later():
+            await self._book.write(self.id, state=state, problem=problem)

@@ -32,8 +32,10 @@ from splashdeck.services.tasks.runs import require_own_work
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.workspace import git_for, require_active
 from splashdeck.system.files import remove_tree
+from splashdeck.system.space import problem_of
 
 _MESSAGE_CHARS = 100_000
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 1, 10
 _IN_THE_WORKTREE = (
     prompts.SendPrompt
     | prompts.RunTurn
@@ -62,6 +64,7 @@ class Landing:
         self._followers: dict[str, asyncio.Task[None]] = {}
         self._jobs: set[Job] = set()
         self._worktrees: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._unsettled: dict[str, asyncio.Task[None]] = {}
         self._closing = False
 
     @property
@@ -75,7 +78,7 @@ class Landing:
                 try:
                     await self.apply(Apply(id, keep=keep), caller)
                 except DeckError as error:
-                    await self._book.write(replace(self._book[id], problem=error.problem))
+                    await self._book.conclude(replace(self._book[id], problem=error.problem))
 
         self._followers[id] = self._core.background.start(follow())
 
@@ -197,6 +200,8 @@ class Landing:
 
     def close(self) -> None:
         self._closing = True
+        for settling in self._unsettled.values():
+            settling.cancel()
         for job in self._jobs:
             job.stop()
 
@@ -210,7 +215,7 @@ class Landing:
                     job = await self._job(self._sessions.find(task.session), task, None)
                     await self._outcomes.conclude(task.id, job.git, None)
                 except (DeckError, OSError) as error:
-                    _log.warning("The landing of task %s is left to the next apply: %s", task.id, error)
+                    _log.warning("The landing of task %s is not settled yet: %s", task.id, error)
                 await self._leave_queue(task.id)
 
     async def _tidy(self, landed: Task, caller: CallerEnv) -> None:
@@ -241,8 +246,7 @@ class Landing:
                 except Refused as error:
                     raise await self._noted(job.id, error) from None
                 except OSError as error:
-                    hint = "Check its permissions, and the free disk space, then try again."
-                    raise refused(f"Cannot use {error.filename or 'the disk'}: {error.strerror}.", hint) from None
+                    raise DeckError(replace(problem_of(error), kind="refused")) from None
                 except DeckError as error:
                     kind = "refused" if error.problem.kind == "blocked" else error.problem.kind
                     raise DeckError(replace(error.problem, kind=kind)) from None
@@ -262,7 +266,7 @@ class Landing:
         return self._book[job.id]
 
     async def _noted(self, id: str, error: Refused) -> DeckError:
-        task, problem = self._book[id], error.problem
+        task, problem = self._book[id], self._sessions.projects.explained(error.problem)
         if error.cause == "hook" and "prepare-commit-msg" not in problem.message:
             verb = "undo" if task.landing else "apply"
             way = f"To leave out pre-commit and commit-msg, run: splashdeck {verb} {id} --no-verify"
@@ -270,11 +274,27 @@ class Landing:
         if not task.landing:
             refusal = self._core.redactor.record(Refusal(now(), error.cause, problem, error.files))
             is_repeat = task.refusal is not None and task.refusal.problem == refusal.problem
-            await self._book.write(replace(task, refusal=refusal), None if is_repeat else refusal)
+            await self._book.conclude(replace(task, refusal=refusal), None if is_repeat else refusal)
         return DeckError(problem)
 
     async def _leave_queue(self, id: str) -> None:
         """An intent stays until it is known what came of it."""
-        with contextlib.suppress(KeyError):  # its session has been deleted
-            if (task := self._book[id]).queued and not task.queued.intent:
-                await self._book.write(replace(task, queued=None))
+        if not ((task := self._book.get(id)) and task.queued):
+            return
+        if not task.queued.intent:
+            await self._book.conclude(replace(task, queued=None))
+        elif id not in self._unsettled and not self._closing:
+            self._unsettled[id] = self._core.background.start(self._settle_later(id))
+
+    async def _settle_later(self, id: str) -> None:
+        """A move that was cut off, as by a full disk, holds the user's index until it is finished or taken back."""
+        pause = _FIRST_PAUSE_SECONDS
+        try:
+            while (task := self._book.get(id)) and task.queued and task.queued.intent:
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+                with contextlib.suppress(DeckError, OSError, KeyError):  # the last, once its session is deleted
+                    job = await self._job(self._sessions.find(task.session), task, None)
+                    await self._carry_out(job, lambda: asyncio.sleep(0), lambda task: True)
+        finally:
+            del self._unsettled[id]

@@ -67,7 +67,7 @@ class Outcomes:
         if tip and exists and await has_moved(git, *await _ends(git, intent), tip):
             await self.record(id, replace(intent, recovered=True) if isinstance(intent, Landed) else intent, caller)
             return True
-        await self._book.write(replace(self._book[id], queued=replace(queued, intent=None)))
+        await self._book.conclude(replace(self._book[id], queued=replace(queued, intent=None)))
         return False
 
     async def record(self, id: str, fact: Landed | Undone, caller: CallerEnv) -> None:
@@ -93,16 +93,16 @@ class Outcomes:
             if record.session.folder == session.folder and record.session.worktree and not record.session.is_busy:
                 record.update(opening=None)
         task = replace(seen_as(self._book[id], landed.tree), problem=None, refusal=None, undone=None, queued=None)
-        await self._book.write(replace(task, state="applied", landing=landed), landed)
+        await self._book.conclude(replace(task, state="applied", landing=landed), landed)
 
     async def _undone(self, session: Session, id: str, undone: Undone) -> None:
         if session.task and self._book[session.task].landing:
-            await self._sessions.records[session.id].update(task=id)
+            self._sessions.records[session.id].update(task=id)
         # Sessions that share a worktree share its landing.
         sharing = [task.id for task in self._book.all() if task.landing and task.landing.commit == undone.commit]
         for other in sorted(sharing, key=lambda other: other == id):
             task = replace(self._book[other], state="finished", landing=None, undone=undone, queued=None, refusal=None)
-            await self._book.write(seen_as(task, undone.tree or ""), undone)
+            await self._book.conclude(seen_as(task, undone.tree or ""), undone)
 
     async def _take_back(self, workspace: Workspace, session: Session, task: Task, undone: Undone) -> str | None:
         """Make the work uncommitted again, on top of the branch. Gives the worktree's tree, if it has nothing newer."""

@@ -74,7 +74,7 @@ class Library:
             among = [self._sessions.find(command.session).id]
         elif command.filter != Filter():
             among = [session.id for session in self.allowed(command.filter, projects)]
-        matches = await self._core.store.database.read(lambda db: search(db, query, among, before, command.each))
+        matches = await self._core.store.database.run(lambda db: search(db, query, among, before, command.each))
         found = tuple(
             Found(records[id].session, None, tuple(hits), _cursor(matches.more.get(id)))
             for id, hits in matches.hits.items()

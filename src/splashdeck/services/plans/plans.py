@@ -85,6 +85,7 @@ class Plans:
     async def run(self, command: RunPlan, caller: CallerEnv) -> WorkPlan:
         async with self._tasks.guard(f"key {command.terms.key}"):
             if known := await self._core.store.task_with_key(command.terms.key):
+                await self._core.store.database.caught_up()
                 return self.book.find(known.id)
             revisions = (Revision(1, now(), _read(command.text)),)
             return await self._start(

@@ -21,6 +21,8 @@ from splashdeck.model.tasks import NodeEnded, Progress, Task
 from splashdeck.model.turns import DAEMON_STOPPED
 from splashdeck.services.plans.parts import Parts
 from splashdeck.services.plans.tally import Tally
+from splashdeck.store.database import saved_later
+from splashdeck.system.space import problem_of
 
 _GRACE_SECONDS = 2
 """Agents report a turn's tokens as it ends, and such a turn is still checked and joined."""
@@ -108,11 +110,11 @@ class PlanRun:
         async def guarded() -> None:
             try:
                 await work
+            except (DeckError, OSError) as error:
+                self._fail(name, self._parts.sessions.projects.explained(problem_of(error)))
             except Exception as error:
-                if not isinstance(error, DeckError):
-                    _log.exception("Plan %s failed", self._id)
-                internal = Problem("failed", f"Internal error: {type(error).__name__}.", "See daemon.log.")
-                self._fail(name, error.problem if isinstance(error, DeckError) else internal)
+                _log.exception("Plan %s failed", self._id)
+                self._fail(name, Problem("failed", f"Internal error: {type(error).__name__}.", "See daemon.log."))
             finally:
                 del self._jobs[name]
                 self.wake()
@@ -233,13 +235,14 @@ class PlanRun:
         elif is_short:
             whole = fallen_short(whole, plan, {n.id: task for n in plan.nodes if (task := parts.task_of(n))})
             problem = whole.problem or Problem("failed", whole.reason, way_on(plan))
-            await book.write(whole)
+            await book.conclude(whole)
         else:
             state, problem = "cancelled" if whole.state == "cancelled" else "finished", whole.problem
             if self._apply and not self._halt:
                 parts.landing.apply_when_passed(self._id, parts.caller, keep=parts.terms.keep)
         resumable = rules.is_resumable(book[self._id])
-        await parts.book.change(self._id, state=state, problem=problem, spent=plan.spent, resumable=resumable)
+        with saved_later():
+            await parts.book.change(self._id, state=state, problem=problem, spent=plan.spent, resumable=resumable)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, TaskChanged) and event.task.plan == self._id:

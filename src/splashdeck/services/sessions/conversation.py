@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from msgspec.structs import replace
 
@@ -51,7 +51,7 @@ from splashdeck.services.sessions.turn_trees import TurnSnapshots
 from splashdeck.services.sessions.wire_log import RESTING_BYTES, WireLog
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import require_folder
-from splashdeck.store.store import Written
+from splashdeck.store.database import Unsaved, saved_later
 
 _STEER_SECONDS = 30
 
@@ -119,7 +119,7 @@ class Conversation:
         needs_sight: bool = False,
         origin: Origin = "turn",
         notes: tuple[str, ...] = (),
-        on_stored: Callable[[], Written] | None = None,
+        on_stored: Callable[[], Awaitable[None]] | None = None,
     ) -> tuple[int, asyncio.Task[Turn]]:
         """Start a turn. Returns once the prompt is stored, with its entry's id and the turn to come.
 
@@ -135,7 +135,7 @@ class Conversation:
         if self.record.session.is_read_only:
             policy = for_reading(policy, ours=self.record.session.agent == BUILTIN)
         running = self._running = Running(self, policy, caller)
-        draft = self.record.session.draft if on_stored else text
+        draft, entry = self.record.session.draft if on_stored else text, None
         try:
             async with self._pause:
                 require_folder(self.record.session)
@@ -167,7 +167,11 @@ class Conversation:
             await self.transcript.save()
             if on_stored:
                 await on_stored()
-        except BaseException:
+        except BaseException as error:
+            if entry and isinstance(error, Unsaved):
+                # It will be stored once there is room, and must not look as if the agent had it.
+                unsent = replace(error.problem, message=f"The prompt was not sent. {error.problem.message}")
+                self.transcript.add(lambda id: TurnEnd(id, "failed", problem=unsent))
             self._end_requests()
             self.queue.hold("A prompt could not be sent.")
             self._running = None
@@ -176,7 +180,10 @@ class Conversation:
             self.record.update(draft=draft, state="idle" if state in ("working", "stopping") else state)
             raise
         prompt = replace(prompt, notes=notes, terms=terms)
-        return entry.id, self._core.background.start(self._play(running, engine, prompt, entry.id))
+        playing = self._core.background.start(self._play(running, engine, prompt, entry.id))
+        # Whoever waits for the turn is told if its end is not stored yet. Most turns have nobody.
+        playing.add_done_callback(_unless_unsaved)
+        return entry.id, playing
 
     async def steer(self, text: str, attachments: tuple[Attachment, ...]) -> int | None:
         """Add a prompt to the turn under way, and return its entry. None if no turn can take it."""
@@ -193,7 +200,9 @@ class Conversation:
             raise failed(f"{name} did not say whether it took the prompt.", "Watch what it does next.") from None
         entry = self.folding.add_prompt(text, attachments, "steer")
         self._note_unseen(attachments)
-        await self.transcript.save()
+        # The agent has it, so an error would have it sent twice.
+        with saved_later():
+            await self.transcript.save()
         return entry.id
 
     async def stop(self, outcome: Outcome = "cancelled", problem: Problem | None = None) -> None:
@@ -303,3 +312,8 @@ class Conversation:
             self.settle()
             self.record.update(state="failed", problem=error.problem)
         self.record.update(connected=False)
+
+
+def _unless_unsaved(playing: asyncio.Task[Turn]) -> None:
+    with contextlib.suppress(Unsaved, asyncio.CancelledError):
+        playing.result()

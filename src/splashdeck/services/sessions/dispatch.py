@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import functools
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Literal
 
 from splashdeck.api.commands.prompts import SendPrompt
@@ -15,7 +15,6 @@ from splashdeck.model.sessions import QueuedPrompt
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import require_active
-from splashdeck.store.store import Written
 from splashdeck.system.background import Background
 
 if TYPE_CHECKING:
@@ -38,28 +37,25 @@ class Dispatch:
         async with self._arrivals:
             attachments = await self._conversation.attachments.named(command.attachments)
         prompt, busy = QueuedPrompt(new_id(), command.text, attachments, command.policy), self._conversation.in_turn
-        if command.if_busy == "queue" and (busy or self._queue.due):
-            await self._queue.add(prompt)
-            self.go_on()
+        if command.if_busy == "queue" and (busy or self._queue.is_flowing):
+            await self._enqueue(prompt)
             return None
         if busy and command.if_busy == "steer":
             if entry := await self._steer(prompt):
                 return entry
             if self._conversation.in_turn:
-                await self._queue.add(prompt, first=True)
-                self.go_on()
+                await self._enqueue(prompt, first=True)
                 return None
         return await self._start(prompt, caller, interrupt=command.if_busy == "interrupt")
 
     async def send_queued(self, id: str, if_busy: Literal["steer", "interrupt"], caller: CallerEnv) -> None:
-        sent = functools.partial(self._queue.sent, id)
         with self._queue.sending(id) as prompt:
             if if_busy == "interrupt" or not self._conversation.in_turn:
-                await self._start(prompt, caller, interrupt=True, on_stored=sent)
+                await self._start(prompt, caller, interrupt=True, on_stored=functools.partial(self._queue.take, id))
                 return
             try:
                 if steered := await self._steer(prompt):
-                    await sent()
+                    await self._queue.sent(id)
             except DeckError as error:
                 # The agent may have it after all, so only the user can send it again.
                 self._queue.hold(error.problem.message)
@@ -73,11 +69,17 @@ class Dispatch:
         if self._queue.due:
             self._background.start(self._send_next())
 
+    async def _enqueue(self, prompt: QueuedPrompt, *, first: bool = False) -> None:
+        try:
+            await self._queue.add(prompt, first=first)
+        finally:
+            self.go_on()
+
     async def _send_next(self) -> None:
         if (id := self._queue.due) and not self._conversation.in_turn:
             try:
                 with self._queue.sending(id) as prompt:
-                    await self._start(prompt, None, on_stored=functools.partial(self._queue.sent, id))
+                    await self._start(prompt, None, on_stored=functools.partial(self._queue.take, id))
             except DeckError as error:
                 self._queue.hold(f"{error.problem.message} {error.problem.hint}".strip())
 
@@ -93,7 +95,7 @@ class Dispatch:
         caller: CallerEnv,
         *,
         interrupt: bool = False,
-        on_stored: Callable[[], Written] | None = None,
+        on_stored: Callable[[], Awaitable[None]] | None = None,
     ) -> int:
         flowing = not self._queue.held
         if interrupted := interrupt and self._conversation.in_turn:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from splashdeck.model.problems import usage
+from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Queue, QueuedPrompt
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.sessions.record import SessionRecord
@@ -25,6 +25,7 @@ class PromptQueue:
         self._unmasked: dict[str, str] = {}
         """Texts as they were typed. The stored ones are redacted."""
         self._sending: set[str] = set()
+        self._storing: set[str] = set()
         self._urgent: set[str] = set()
         """Those that were put first. They keep their order among themselves."""
         self.hold("Splashdeck was restarted.")
@@ -40,7 +41,12 @@ class PromptQueue:
     @property
     def due(self) -> str | None:
         """The prompt to send when no turn is under way."""
-        return self.prompts[0].id if self.prompts and not (self.held or self._sending) else None
+        is_ready = self.prompts and not (self.held or self._sending or self.prompts[0].id in self._storing)
+        return self.prompts[0].id if is_ready else None
+
+    @property
+    def is_flowing(self) -> bool:
+        return bool(self.prompts) and not self.held
 
     def hold(self, why: str) -> None:
         """The first reason stays, unless that is only a pause, which a face may lift by itself."""
@@ -51,14 +57,22 @@ class PromptQueue:
         if self.held:
             self._save(self.prompts, "")
 
-    def add(self, prompt: QueuedPrompt, *, first: bool = False) -> Written:
+    async def add(self, prompt: QueuedPrompt, *, first: bool = False) -> None:
+        """One that cannot be stored is taken out again: its user is told so, and will send it anew."""
         if len(self.prompts) >= MAX_QUEUED:
             raise usage(f"The queue holds {MAX_QUEUED} prompts at most.", "Remove one, or wait for the next to go.")
         prompt = self._as_stored(prompt)
         ahead = list(takewhile(lambda other: not first or other.id in self._urgent, self.prompts))
         if first:
             self._urgent.add(prompt.id)
-        return self._save((*ahead, prompt, *self.prompts[len(ahead) :]), self.held)
+        self._storing.add(prompt.id)
+        try:
+            await self._save((*ahead, prompt, *self.prompts[len(ahead) :]), self.held)
+        except DeckError:
+            self.sent(prompt.id)
+            raise
+        finally:
+            self._storing.discard(prompt.id)
 
     def edit(self, id: str, text: str) -> Written:
         prompt = self._waiting(id)
@@ -78,7 +92,7 @@ class PromptQueue:
 
     @contextlib.contextmanager
     def sending(self, id: str) -> Iterator[QueuedPrompt]:
-        """The prompt as it was typed. It stays in the queue, where nothing can change it, until `sent` is called."""
+        """The prompt as it was typed. It stays in the queue, where nothing can change it, until it is taken or sent."""
         prompt = self._waiting(id)
         if prompt.masked and id not in self._unmasked:
             raise usage("A queued prompt held a secret, which was not stored.", "Edit it, and type the secret again.")
@@ -87,6 +101,17 @@ class PromptQueue:
             yield replace(prompt, text=self._unmasked.get(id, prompt.text))
         finally:
             self._sending.discard(id)
+
+    async def take(self, id: str) -> None:
+        """Just before it is sent. If that cannot be stored, it is not sent, and stays."""
+        place, prompt = next((place, prompt) for place, prompt in enumerate(self.prompts) if prompt.id == id)
+        try:
+            await self._save([other for other in self.prompts if other is not prompt], self.held)
+        except DeckError:
+            self._save((*self.prompts[:place], prompt, *self.prompts[place:]), self.held)
+            raise
+        self._unmasked.pop(id, None)
+        self._urgent.discard(id)
 
     def sent(self, id: str) -> Written:
         self._unmasked.pop(id, None)

@@ -19,6 +19,7 @@ from splashdeck.model.prompts import Prompt
 from splashdeck.model.transcript import Outcome, ToolCall
 from splashdeck.model.turns import Turn, denial, judge_turn
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.system.space import problem_of
 
 if TYPE_CHECKING:
     from splashdeck.services.sessions.conversation import Conversation
@@ -57,8 +58,8 @@ class Running:
             await self._end_commands()
             answer = conversation.settle()
             ending = judge_turn(stop, answer, used_tools=conversation.folding.used_tools, output=engine.diagnostics())
-        except DeckError as error:
-            cause, limit = at_limit(error, record.session, record.controls, self.policy, now())
+        except (DeckError, OSError) as error:
+            cause, limit = at_limit(DeckError(problem_of(error)), record.session, record.controls, self.policy, now())
             self.limit = None if self.stopped_as else limit
             answer = conversation.settle()
             # Some agents say as a message what their error then says again.

@@ -42,7 +42,7 @@ class Sessions:
 
     def __init__(self, core: Core, projects: Projects, saved: list[Session]) -> None:
         self._core = core
-        self._projects = projects
+        self.projects = projects
         self.records = {session.id: SessionRecord(core, session) for session in saved}
         self._open: dict[str, Conversation] = {}
         self._opening = asyncio.Lock()
@@ -68,7 +68,7 @@ class Sessions:
                     opened = self._open[id] = Conversation(self._core, record, await self._core.store.last_entry_id(id))
                     # One that shares a worktree may outlast the session that it was made for.
                     if record.session.owns_worktree or record.session.preparation:
-                        opened.link.preparer = Preparer(self._core, self._projects, record, opened.transcript)
+                        opened.link.preparer = Preparer(self._core, self.projects, record, opened.transcript)
         return self._open[id]
 
     def forget(self, id: str) -> None:
@@ -114,7 +114,7 @@ class Sessions:
         if command.base is not None and not command.worktree:
             raise usage("A base needs a worktree: work in place is on what is checked out.", "Add --worktree.")
         extra = tuple(str(existing_folder(folder)) for folder in command.extra_folders)
-        project = await self._projects.describe(command.folder, caller)
+        project = await self.projects.describe(command.folder, caller)
         around = await core.environments.of(caller, project.id)
         self.require_history_as_set(around)
         git, agent = around.git(project.folder), choose_agent(command.agent, around)
@@ -141,7 +141,7 @@ class Sessions:
             tree = replace(session.worktree, sandboxed=True, purpose=read_only_for, read_only=True)
             # A design's target is that of its plan.
             session = replace(session, worktree=tree if read_only_for == "design" else replace(tree, target=None))
-        session = replace(session, project=(await self._projects.save(project)).id)
+        session = replace(session, project=(await self.projects.save(project)).id)
         core.environments.remember(session.id, caller)
         conversation = await self.admit(session, agent)
         if command.worktree and session.base == base and await has_uncommitted(git, in_submodules=False):

@@ -21,6 +21,7 @@ from splashdeck.model.transcript import (
     preview,
 )
 from splashdeck.services.core import Core
+from splashdeck.store.database import Unsaved, saved_later
 from splashdeck.store.store import Written
 from splashdeck.system.redaction import Stream
 
@@ -135,7 +136,8 @@ class Transcript:
         """The agent is gone: save everything, and keep nothing in memory."""
         self.finish_all()
         self.pinned.clear()
-        await self.save()
+        with saved_later():
+            await self.save()
         self._forget(up_to=self.last_id)
         # A dict does not shrink by itself.
         self.live, self._stored = dict(self.live.items()), dict(self._stored.items())
@@ -175,8 +177,8 @@ class Transcript:
         self._soon("save", SAVE_SECONDS, self.save)
 
     def _saved(self, entries: list[Entry], written: Written) -> None:
-        if written.cancelled() or written.exception():
-            # As on a full disk. They stay here, and go with the next checkpoint.
+        if written.cancelled() or not isinstance(written.exception(), Unsaved | None):
+            # They stay here, and go with the next checkpoint.
             self._unsaved.update(entry.id for entry in entries)
             return
         self._stored.update((entry.id, entry) for entry in entries if entry.id in self.live)

@@ -13,6 +13,7 @@ from splashdeck.model.task_rules import seen_as
 from splashdeck.model.tasks import Evidence, Halted, Progress, Task, TaskState
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
+from splashdeck.store.database import saved_later
 from splashdeck.store.store import Written
 
 
@@ -93,8 +94,15 @@ class TaskBook:
             await saved
         return task
 
+    async def conclude(self, task: Task, evidence: Evidence | None = None) -> None:
+        """As `write`, for an ending, which stands even if it must wait for room on the disk."""
+        with saved_later():
+            await self.write(task, evidence)
+
     def put(self, task: Task, evidence: Evidence | None = None, key: str | None = None) -> Written | None:
         """It holds at once, and is stored soon."""
+        if task.problem:
+            task = replace(task, problem=self._sessions.projects.explained(task.problem))
         redacted, evidence = self._core.redactor.record((task, evidence))
         before = self._tasks.get(task.id)
         # A secret that is learnt later must not change what the digest was made of.
@@ -124,7 +132,8 @@ class TaskBook:
 
     async def halt(self, id: str, state: TaskState, problem: Problem, *, by_agent: bool = False) -> None:
         stages = tuple(replace(run, state="stopped") if run.state == "running" else run for run in self[id].stages)
-        await self.write(
+        problem = self._sessions.projects.explained(problem)
+        await self.conclude(
             replace(self[id], state=state, problem=problem, stages=stages),
             Halted(now(), state, problem.message, by_agent),
         )

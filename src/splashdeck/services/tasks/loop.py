@@ -14,6 +14,7 @@ from splashdeck.model.tasks import Spent, TaskState
 from splashdeck.model.turns import Turn
 from splashdeck.services.tasks.deciding import Decider
 from splashdeck.services.tasks.steps import Attempts, Overspent, Steps
+from splashdeck.system.space import problem_of
 
 _SAVING_SECONDS = 30
 
@@ -65,8 +66,8 @@ class TaskRun:
             halt = self._halt or self._ran_out(steps.budget.late, in_turn=steps.conversation.in_turn)
         except Overspent as error:
             halt = self._halt or self._ran_out(error.problem, in_turn=True)
-        except DeckError as error:
-            halt = self._halt or _stopped_by(error.problem)
+        except (DeckError, OSError) as error:
+            halt = self._halt or _stopped_by(problem_of(error))
         except Exception as error:
             _log.exception("Task %s failed", steps.id)
             halt = Halt("failed", Problem("failed", f"Internal error: {type(error).__name__}.", "See daemon.log."))
@@ -74,14 +75,14 @@ class TaskRun:
             saving.cancel()
         try:
             await self._wind_up(halt)
-        except DeckError as error:
-            halt = halt or Halt("failed", error.problem)
+        except (DeckError, OSError) as error:
+            halt = halt or Halt("failed", problem_of(error))
         finally:
             steps.conversation.watchers.discard(steps.budget.count)
             if halt := halt or self._halt:
                 await steps.book.halt(steps.id, halt.state, halt.problem, by_agent=halt.by_agent)
             else:
-                await steps.book.write(replace(steps.task, state="finished"))
+                await steps.book.conclude(replace(steps.task, state="finished"))
 
     def _ran_out(self, problem: Problem, *, in_turn: bool) -> Halt:
         """A worker that took over had only what was left, and one that never got its prompt had nothing."""

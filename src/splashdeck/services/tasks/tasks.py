@@ -76,6 +76,7 @@ class Tasks:
         in_turn = self.guard("in place") if command.in_place else contextlib.nullcontext()
         async with self.guard(f"key {command.key}"), in_turn:
             if known := await self._core.store.task_with_key(command.key):
+                await self._core.store.database.caught_up()
                 return self.book[known.id]
             agents = self.choosing.named(command, [command.agent], caller)
             terms, route = await self.choosing.terms(command, agents, caller)
@@ -289,6 +290,8 @@ class Tasks:
         await mend(self._core, self._sessions, self.book)
         for task in self.book.all():
             if task.is_running:
+                # It is stored just before its session is told of it.
+                await self._sessions.records[task.session].update(task=task.id)
                 await dismiss_helper(self._sessions, self.book, task)
                 await self.book.halt(task.id, "interrupted", interruption(task.id))
         await Bench(self._core.supervisor, self._checkouts).tidy(self._core.environments.own)
