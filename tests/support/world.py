@@ -79,10 +79,10 @@ class Result:
 
 
 class World:
-    def __init__(self, root, launch=subprocess.Popen):
+    def __init__(self, root, launch=subprocess.Popen, *, data=None, repo=None):
         self.root, self._launch = root, launch
-        self.home, self.fake, self.bin, self.repo = (root / name for name in ("home", "fake", "bin", "shop"))
-        self.data = DataFolder(root / "data")
+        self.home, self.fake, self.bin = (root / name for name in ("home", "fake", "bin"))
+        self.repo, self.data = repo or root / "shop", DataFolder(data or root / "data")
         self.config = root / "config/config.toml"
         for folder in (self.home, self.fake, self.bin, self.repo, self.config.parent, root / "tmp"):
             folder.mkdir()

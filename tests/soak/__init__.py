@@ -1,0 +1,1 @@
+"""Random work and faults against the real daemon. docs/benchmarks.md has the method."""
