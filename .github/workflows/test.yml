@@ -57,7 +57,7 @@ jobs:
           sudo apt-get update && sudo apt-get install --yes --no-install-recommends
           libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-image0 libxcb-render-util0 libxcb-shape0
           libxkbcommon-x11-0 libxkbfile1 libegl1 libnss3 libasound2t64
-          bubblewrap xvfb xdotool xclip openbox dunst dbus imagemagick wmctrl
+          bubblewrap xvfb xdotool xclip openbox dunst dbus imagemagick wmctrl libglib2.0-bin
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: python3 -m venv .venv && .venv/bin/pip install --constraint constraints.txt '.[desktop]'
+      - run: python3 -m venv .venv && .venv/bin/pip install --constraint constraints.txt --editable '.[desktop]' jsonschema
       - run: .venv/bin/python scripts/check_window.py
