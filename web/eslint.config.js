@@ -10,5 +10,16 @@ export default defineConfig(
   svelte.configs.recommended,
   svelte.configs.prettier,
   { languageOptions: { globals: globals.browser } },
+  {
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "SvelteAttribute[key.name=/^(href|src)$/][value.0.value=/^\\u002f/]",
+          message: "Begin the address with {HERE}, or on a far host's page it leads to this machine.",
+        },
+      ],
+    },
+  },
   { files: ["**/*.svelte", "**/*.svelte.ts"], languageOptions: { parserOptions: { parser: ts.parser } } },
 );

@@ -96,6 +96,7 @@ def test_a_websocket_from_another_origin_is_refused_despite_a_valid_cookie(site)
     ):
         assert not site.admits(Cookie=cookie, Origin=origin)
         assert site.login(Origin=origin).status == 403
+        assert site.request("/auth", "POST", Cookie=cookie, Origin=origin).status == 403
     assert not site.admits(Cookie=cookie)
 
 
@@ -103,7 +104,7 @@ def test_the_cookie_that_other_ports_are_sent_opens_nothing_without_the_pages_ke
     cookie, key = site.cookie(), site.key()
     for keys in ([], ["0" * 64], [cookie.partition("=")[2]]):
         assert not site.admits(Cookie=cookie, Origin=site.origin, keys=keys)
-        assert site.request("/auth", Cookie=cookie, **{"Splashdeck-Keys": ",".join(keys)}).status == 401
+        assert site.request("/auth", "POST", Cookie=cookie, **{"Splashdeck-Keys": ",".join(keys)}).status == 401
     assert not site.admits(Origin=site.origin, keys=[key])
     assert site.admits(Cookie=cookie, Origin=site.origin, keys=["0" * 64, key])
     for path in ("/", "/login", "/login?code=x", "/auth"):
@@ -192,11 +193,11 @@ def test_web_opens_a_link_that_signs_in_once(world, site):
 def test_a_restart_keeps_browsers_signed_in_and_a_new_token_signs_them_out(world, site):
     cookie, key = site.cookie(), {"Splashdeck-Keys": site.key()}
     world.cli("stop")
-    assert Site(world).request("/auth", Cookie=cookie, **key).status == 204
+    assert Site(world).request("/auth", "POST", Cookie=cookie, **key).status == 204
     world.cli("stop")
     world.data.token.unlink()
     rotated = Site(world)
-    assert (rotated.request("/auth", Cookie=cookie, **key).status, rotated.login(site.token).status) == (401, 401)
+    assert (rotated.request("/auth", "POST", Cookie=cookie, **key).status, rotated.login(site.token).status) == (401, 401)
     assert rotated.cookie().partition("=")[0] != cookie.partition("=")[0]
 
 

@@ -6,19 +6,26 @@ import "./styles/controls.css";
 import "./styles/prose.css";
 import "./styles/code.css";
 import { mount } from "svelte";
-import { takeKey } from "./lib/api/auth";
+import { followSignOut, takeKey } from "./lib/api/auth";
 import { guardComposition } from "./lib/keys/composition";
-import { deck } from "./lib/state/deck.svelte";
+import { deck, near } from "./lib/state/deck.svelte";
 import { theme } from "./lib/state/theme.svelte";
 import Login from "./shell/Login.svelte";
+import { machines } from "./shell/machines.svelte";
 import { fitAboveKeyboard } from "./shell/screen";
 import Workbench from "./shell/Workbench.svelte";
 
 const signingIn = location.pathname === "/login";
 takeKey();
 // First, so that the connection opens while the page is built.
-if (!signingIn) deck.connect();
+if (!signingIn) {
+  for (const each of new Set([deck, near])) each.connect();
+  machines.follow();
+  followSignOut();
+}
 theme.apply();
 guardComposition();
 fitAboveKeyboard();
-mount(signingIn ? Login : Workbench, { target: document.body });
+const draw = () => mount(signingIn ? Login : Workbench, { target: document.body });
+if (!signingIn && machines.expected) void machines.settled().then(draw);
+else draw();

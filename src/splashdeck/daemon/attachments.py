@@ -7,14 +7,17 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from splashdeck.daemon.deck import Deck
-from splashdeck.model.attachments import image_type
+from splashdeck.model.attachments import Attachment, image_type
+
+
+async def find_attachment(deck: Deck, id: str) -> tuple[Attachment, bytes] | None:
+    stored = await deck.core.store.attachment(id)
+    return (stored.attachment, stored.data) if stored else deck.history.previews.image(id)
 
 
 def attachment_route(deck: Deck) -> Route:
     async def attachment(request: Request) -> Response:
-        stored = await deck.core.store.attachment(id := request.path_params["id"])
-        found = (stored.attachment, stored.data) if stored else deck.history.previews.image(id)
-        if found is None:
+        if (found := await find_attachment(deck, request.path_params["id"])) is None:
             return PlainTextResponse("There is no such attachment.", 404)
         file, data = found
         # Anything but a plain image is only ever downloaded, so that it cannot run as a page or a script of ours.

@@ -62,9 +62,9 @@ class Guard:
         host, origin, path = request.headers.get("host", ""), request.headers.get("origin"), request.scope["path"]
         if not (ours := origin_at(host, self._sign_in.origins)):
             return PlainTextResponse(_UNKNOWN_HOST, 403)
-        if origin not in (None, ours):
-            advice = " A proxy must pass on the browser's Host header, with its port, and its origin must be allowed."
-            return PlainTextResponse(f"Another site cannot use Splashdeck.{advice}", 403)
+        # Our own scripts load whatever the origin, so that a page behind a wrong proxy can say what is wrong.
+        if origin not in (None, ours) and not path.startswith("/assets/"):
+            return PlainTextResponse("Another site cannot use Splashdeck.", 403)
         is_http = request.scope["type"] == "http"
         if is_http and ours.startswith("https:"):
             # For the cookie and for redirects. No forwarded header is believed.
@@ -91,7 +91,7 @@ class Guard:
         if not self._sign_in.is_cookie(request.cookies.get(self._sign_in.cookie_name, "")):
             return False
         # A page or a picture is fetched with the cookie alone. Neither acts, and only the API tells a picture's id.
-        if request.scope.get("method") in ("GET", "HEAD") and request.scope["path"] != "/auth":
+        if request.scope.get("method") in ("GET", "HEAD"):
             return True
         keys = request.scope.get("subprotocols") or request.headers.get("splashdeck-keys", "").split(",")
         return any(map(self._sign_in.is_key, keys))

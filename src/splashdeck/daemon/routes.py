@@ -70,15 +70,15 @@ def routes(sign_in: SignIn, api: Callable[[WebSocket], Awaitable[None]]) -> list
         return with_cookie(request, Response(status_code=204), "", 0)
 
     async def auth(request: Request) -> Response:
-        """Lets the page tell being signed out from being offline, which a failed WebSocket does not."""
+        """Lets the page tell being signed out or refused from being offline, which a failed WebSocket does not."""
         return Response(status_code=204)
 
     return [
-        *(Route(path, page) for path in _PAGES),
+        *(Route(base + path, page) for base in ("", "/hosts/{host}") for path in _PAGES),
         Route("/login", login_page),
         Route("/login", login, methods=["POST"]),
         Route("/logout", logout, methods=["POST"]),
-        Route("/auth", auth),
+        Route("/auth", auth, methods=["POST"]),
         WebSocketRoute("/api", api),
         Mount("/assets", StaticFiles(directory=STATIC / "assets", check_dir=False)),
     ]

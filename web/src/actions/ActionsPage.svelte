@@ -9,6 +9,7 @@
   import { holdsWords } from "../github/scope";
   import { offer, withShortcut } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import DrawerButton from "../shell/DrawerButton.svelte";
   import Segmented from "../ui/Segmented.svelte";
@@ -111,7 +112,7 @@
     />
   {/if}
   <span class="grow"></span>
-  <a class="button quiet" href="/github" aria-label="GitHub triage">
+  <a class="button quiet" href="{HERE}/github" aria-label="GitHub triage">
     <GitPullRequest /><span class="wide-only">Triage</span>
   </a>
   <button

@@ -2,6 +2,7 @@
 <script lang="ts">
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { JobPage } from "../lib/api/types";
+  import { HERE } from "../lib/state/host";
   import { count } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
   import { addressOf, type Place } from "./place";
@@ -31,7 +32,12 @@
             <strong class="grow truncate" title={job.name}>{job.name}</strong>
             <span class="note">{inShort(job.progress)}</span>
           </button>
-          <a class="link" href={addressOf(place, { job: job.id })} aria-label="Log of {job.name}" data-job={job.id}>
+          <a
+            class="link"
+            href={HERE + addressOf(place, { job: job.id })}
+            aria-label="Log of {job.name}"
+            data-job={job.id}
+          >
             Log
           </a>
         </div>
@@ -54,7 +60,9 @@
                   <svelte:element
                     this={hasLog && progress.started ? "a" : "div"}
                     class="row step"
-                    href={hasLog && progress.started ? addressOf(place, { job: job.id, step: number }) : undefined}
+                    href={hasLog && progress.started
+                      ? HERE + addressOf(place, { job: job.id, step: number })
+                      : undefined}
                   >
                     <StatusMark status={statusOf(progress)} iconOnly />
                     <span class="grow truncate" title={name}>{name}</span>

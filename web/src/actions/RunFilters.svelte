@@ -2,6 +2,7 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import type { WorkflowRun } from "../lib/api/types";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { addressOf, ANY_WORKFLOW, DAYS, NO_FILTERS, STATUSES, type Place } from "./place";
 
@@ -22,7 +23,7 @@
 {#if place.of}
   <span class="row workflow">
     <span class="truncate"><strong>{place.named || "One workflow"}</strong> in {place.of}</span>
-    <a class="button" href={addressOf(place, ANY_WORKFLOW)}><X /> All workflows</a>
+    <a class="button" href={HERE + addressOf(place, ANY_WORKFLOW)}><X /> All workflows</a>
   </span>
 {/if}
 <select class="field" aria-label="Status" bind:value={() => place.status, (status) => ask({ status })}>
@@ -53,7 +54,7 @@
   {#each branches as branch (branch)}<option value={branch}></option>{/each}
 </datalist>
 {#if place.status || place.days || place.event || place.branch}
-  <a class="link" href={addressOf(place, NO_FILTERS)}>Clear filters</a>
+  <a class="link" href={HERE + addressOf(place, NO_FILTERS)}>Clear filters</a>
 {/if}
 
 <style>

@@ -2,6 +2,7 @@
   import GitBranch from "@lucide/svelte/icons/git-branch";
   import { ago, exactly } from "../github/age.svelte";
   import type { RunPage, WorkflowRun } from "../lib/api/types";
+  import { HERE } from "../lib/state/host";
   import { count } from "../lib/text/format";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
@@ -35,7 +36,7 @@
     {/if}
     <a
       class="row"
-      href={addressOf(place, { ...CLOSED, repository: run.repository, run: run.id })}
+      href={HERE + addressOf(place, { ...CLOSED, repository: run.repository, run: run.id })}
       aria-current={run.id === place.run || undefined}
       data-stop
       {tabindex}

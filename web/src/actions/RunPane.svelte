@@ -6,6 +6,7 @@
   import type { JobPage, RunAttempt } from "../lib/api/types";
   import { problemOf } from "../lib/api/problems";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import { titleOf } from "../lib/status";
@@ -101,7 +102,7 @@
         <dt>Sessions</dt>
         <dd class="sessions">
           {#each run.sessions.flatMap((id) => deck.sessions.get(id) ?? []) as session (session.id)}
-            <a class="truncate" href="/sessions/{session.id}">{titleOf(session)}</a>
+            <a class="truncate" href="{HERE}/sessions/{session.id}">{titleOf(session)}</a>
           {/each}
         </dd>
       {/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Workflow } from "../lib/api/types";
+  import { HERE } from "../lib/state/host";
   import OnGitHub from "./OnGitHub.svelte";
   import { addressOf, NO_FILTERS, type Place } from "./place";
   import Rows from "./Rows.svelte";
@@ -34,7 +35,7 @@
       </div>
       <a
         class="button"
-        href={addressOf(place, { ...NO_FILTERS, tab: "", workflow: id, of: repository, named: name })}
+        href={HERE + addressOf(place, { ...NO_FILTERS, tab: "", workflow: id, of: repository, named: name })}
         aria-label="View runs of {name} in {repository}"
         data-stop
         {tabindex}

@@ -4,6 +4,7 @@
   import { untrack } from "svelte";
   import type { AgentRecord, InForce, Route } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import { isRunning } from "../lib/status";
@@ -76,7 +77,7 @@
     {/each}
     {#each unranked as record (record.agent)}<AgentCard agent={record.agent} name={record.name} {record} />{/each}
     {#if route.value && !considered.length}
-      <p>No agent is installed. <a href="/settings/agents">See how to get one.</a></p>
+      <p>No agent is installed. <a href="{HERE}/settings/agents">See how to get one.</a></p>
     {/if}
   </div>
 </div>

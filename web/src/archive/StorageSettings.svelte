@@ -4,6 +4,7 @@
   import type { DiskUse } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { count } from "../lib/text/format";
   import Part from "../settings/Part.svelte";
@@ -62,7 +63,7 @@
         {const id = $derived(use.session)}
         <li class="row">
           <div class="row grow name">
-            <a class="truncate" href="/sessions/{id}">{use.title || "Untitled"}</a>
+            <a class="truncate" href="{HERE}/sessions/{id}">{use.title || "Untitled"}</a>
             {#if use.archived}<span class="badge" data-tone="plain">Archived</span>
             {:else if use.landed}<span class="badge" data-tone="good">Landed</span>{/if}
           </div>

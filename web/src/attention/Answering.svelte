@@ -4,12 +4,12 @@
   import AnyRequest from "../composer/AnyRequest.svelte";
   import type { Answerable } from "../composer/keys";
   import { Conversation } from "../lib/state/conversation.svelte";
-  import { deck } from "../lib/state/deck.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import type { Needy } from "./queue.svelte";
 
   let { session }: { session: Needy } = $props();
-  const conversation = new Conversation();
+  const { on } = untrack(() => session);
+  const conversation = new Conversation(on);
   const id = $derived(session.id);
   const pending = $derived(conversation.transcript?.pending ?? []);
   const request = $derived(pending.find((request) => request.id === session.attention.entry));
@@ -18,7 +18,7 @@
 
   $effect(() => {
     const watched = id;
-    if (deck.online) return untrack(() => conversation.watch(watched));
+    if (on.online) return untrack(() => conversation.watch(watched));
   });
 
   $effect(() => {
@@ -29,7 +29,7 @@
 </script>
 
 <div bind:this={box}>
-  <AnyRequest bind:card {session} {request} others={pending.length - 1} />
+  <AnyRequest bind:card {on} {session} {request} others={pending.length - 1} />
   <ProblemBox problem={conversation.problem} />
 </div>
 

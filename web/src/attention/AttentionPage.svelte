@@ -4,8 +4,9 @@
   import { tick, untrack } from "svelte";
   import { stepTo } from "../lib/keys/roving";
   import { Action } from "../lib/state/action.svelte";
-  import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import DrawerButton from "../shell/DrawerButton.svelte";
+  import { machines } from "../shell/machines.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Item from "./Item.svelte";
   import { queue, type Needy } from "./queue.svelte";
@@ -19,6 +20,7 @@
     queue.sessions.toSorted((a, b) => Date.parse(a.attention.since) - Date.parse(b.attention.since)),
   );
   const groups = $derived(GROUPS.map((_, place) => sorted.filter((session) => placeOf(session) === place)));
+  const unheard = $derived(machines.hosts?.all.filter(({ remote }) => remote.problem) ?? []);
   /** One at a time, since a number key answers whichever card is shown. */
   let opened = $state<string | null>(null);
   let page: HTMLElement;
@@ -34,7 +36,7 @@
 
   // The focus of an item that goes passes to the next.
   $effect(() => {
-    const asking = sorted.some(({ id, attention }) => id === opened && attention.entry !== null);
+    const asking = sorted.some(({ key, attention }) => key === opened && attention.entry !== null);
     if (!asking) untrack(() => (opened = null));
     void tick().then(() => {
       if (page && focused >= 0 && document.activeElement === document.body) enter(rows()[focused] ?? rows().at(-1));
@@ -62,7 +64,7 @@
   }
 
   function dismissAll(sessions: Needy[]) {
-    const each = ({ id, attention }: Needy) => deck.call("attention/dismiss", { id, since: attention.since });
+    const each = ({ id, attention, on }: Needy) => on.call("attention/dismiss", { id, since: attention.since });
     focused = 0;
     void clearing.run(() => Promise.all(sessions.map(each)));
   }
@@ -74,27 +76,38 @@
 />
 
 <header class="row bar">
-  <DrawerButton />
+  <DrawerButton everywhere />
   <h1 class="grow">Needs attention</h1>
-  <a class="button quiet" href="/settings/notifications"><Bell /> Notifications</a>
+  <a class="button quiet" href="{HERE}/settings/notifications"><Bell /> Notifications</a>
 </header>
 <!-- svelte-ignore a11y_no_static_element_interactions -->
 <div class="scroll" tabindex="-1" bind:this={page} {onkeydown}>
   <div class="column stack">
     <ProblemBox problem={clearing.problem} />
+    {#each unheard as { host } (host)}
+      <p class="toned" data-tone="warn">
+        {host} is not connected, so its items are as last seen, and new ones are missing.
+      </p>
+    {/each}
     {#each groups as sessions, place (place)}
       {#if sessions.length}
         <section class="stack" aria-label={GROUPS[place]}>
           <div class="row">
             <h2 class="label grow">{GROUPS[place]} <span class="faint">· {sessions.length}</span></h2>
             {#if place > 0 && sessions.length > 1}
-              <button class="link" disabled={!deck.online} onclick={() => dismissAll(sessions)}>Dismiss these</button>
+              <button
+                class="link"
+                disabled={!sessions.some(({ on }) => on.online)}
+                onclick={() => dismissAll(sessions)}
+              >
+                Dismiss these
+              </button>
             {/if}
           </div>
           <ul class="frame ruled plain-list">
-            {#each sessions as session (session.id)}
-              {const open = $derived(opened === session.id && session.attention.entry !== null)}
-              <Item {session} {open} ontoggle={() => (opened = open ? null : session.id)} />
+            {#each sessions as session (session.key)}
+              {const open = $derived(opened === session.key && session.attention.entry !== null)}
+              <Item {session} {open} ontoggle={() => (opened = open ? null : session.key)} />
             {/each}
           </ul>
         </section>

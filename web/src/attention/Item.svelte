@@ -8,6 +8,7 @@
   import { view } from "../lib/state/view.svelte";
   import { taskStatus, titleOf } from "../lib/status";
   import { when } from "../lib/text/format";
+  import { machines } from "../shell/machines.svelte";
   import Lazy from "../ui/Lazy.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Ticked from "../ui/Ticked.svelte";
@@ -20,24 +21,28 @@
   const titleId = $props.id();
   const action = new Action();
   let sending = $state(false);
-  const { id, attention: item } = $derived(session);
+  const { id, attention: item, on } = $derived(session);
+  /** Dialogs work on the page's own host. Another's are a step away, in the session. */
+  const here = $derived(on === deck);
   const address = $derived(
-    deck.plans.has(session.task ?? "") && item.entry === null
+    on.plans.has(session.task ?? "") && item.entry === null
       ? `/plans/${session.task}`
       : `/sessions/${id}${item.kind === "pull" ? "?panel=review" : ""}`,
   );
-  const task = $derived(deck.taskOf(session));
+  const task = $derived(on.taskOf(session));
   // Where the item came from a task's checks, its verdict says more than that it finished.
   const judged = $derived(item.kind === "finished" && task?.reason === item.text);
   const need = $derived(task && judged ? taskStatus(task) : NEEDS[item.kind]);
   const review = $derived.by(() => {
-    const plan = deck.planDraftedIn(session) ?? deck.plans.get(session.task ?? "");
+    const plan = on.planDraftedIn(session) ?? on.plans.get(session.task ?? "");
     if (plan?.revisions.length) return `/plans/${plan.id}`;
     if (task && (judged || item.kind === "checks")) return task.race ? `/races/${task.race}` : `/tasks/${task.id}`;
     return item.kind === "finished" ? `${address}?panel=review` : address;
   });
-  const disabled = $derived(action.busy || !deck.online);
+  const disabled = $derived(action.busy || !on.online);
   const main = $derived({ class: "button", "data-main": true, "aria-describedby": titleId });
+
+  $effect(() => on.reach());
 
   function reconnect() {
     void connectAgent(id);
@@ -46,15 +51,15 @@
 
   /** The second click of a double click would land on the item that takes this one's place. */
   const once = (work: () => Promise<unknown>) => (event: MouseEvent) => event.detail > 1 || action.run(work);
-  const recheck = once(() => deck.call(item.kind === "setup" ? "sessions/prepare" : "work/verify", { id }));
-  const dismiss = once(() => deck.call("attention/dismiss", { id, since: item.since }));
+  const recheck = once(() => on.call(item.kind === "setup" ? "sessions/prepare" : "work/verify", { id }));
+  const dismiss = once(() => on.call("attention/dismiss", { id, since: item.since }));
 </script>
 
-<li class="stack" data-item={id}>
+<li class="stack" data-item={session.key}>
   <div class="line">
     <span class="row toned mark" data-tone={need.tone}><need.icon /></span>
     <div class="words">
-      <a id={titleId} class="truncate" href={address}><Visible text={titleOf(session)} oneLine /></a>
+      <a id={titleId} class="truncate" href={on.base + address}><Visible text={titleOf(session)} oneLine /></a>
       <p class="why">
         <strong class="toned" data-tone={need.tone}>{need.label}</strong>
         {#if item.entry === null}
@@ -64,25 +69,26 @@
         {/if}
       </p>
       <p class="note truncate">
-        {deck.projects.get(session.project)?.name} · {session.agent_name} · {when(item.since)}
+        {machines.nameOf(on) && `${machines.nameOf(on)} · `}{on.projects.get(session.project)?.name} · {session.agent_name}
+        · {when(item.since)}
       </p>
     </div>
     <div class="row actions">
       {#if item.entry !== null}
-        <button {...main} aria-expanded={open} disabled={!deck.online && !open} onclick={ontoggle}>
+        <button {...main} aria-expanded={open} disabled={!on.online && !open} onclick={ontoggle}>
           {open ? "Hide" : "Answer"}
         </button>
       {:else}
-        {#if item.action === "reconnect"}
+        {#if item.action === "reconnect" && here}
           <button {...main} {disabled} onclick={reconnect}>Reconnect</button>
         {:else if item.action === "recheck"}
           <button {...main} {disabled} onclick={recheck}>{item.kind === "setup" ? "Retry setup" : "Recheck"}</button>
-        {:else if item.action === "send"}
+        {:else if item.action === "send" && here}
           <button {...main} {disabled} onclick={() => (sending = true)}>Send to the agent…</button>
         {:else if item.action === "answer"}
-          <a {...main} href={address}>Answer</a>
-        {:else if !session.limit || item.kind !== "limit"}
-          <a {...main} href={review}>Review</a>
+          <a {...main} href={on.base + address}>Answer</a>
+        {:else if !session.limit || item.kind !== "limit" || !here}
+          <a {...main} href={on.base + review}>Review</a>
         {/if}
         <button
           class="button quiet icon"
@@ -98,10 +104,10 @@
       {/if}
     </div>
   </div>
-  {#if item.kind === "limit" && session.limit}
+  {#if item.kind === "limit" && session.limit && here}
     <div class="row ways"><Ways {session} {action} {main} /></div>
   {/if}
-  {#if open}<Answering {session} />{/if}
+  {#if open}{#key on}<Answering {session} />{/key}{/if}
   <ProblemBox problem={action.problem} />
   {#if sending}
     <Lazy

@@ -1,7 +1,9 @@
 // Tells the user of one new item: from one tab, once.
-import { deck } from "../lib/state/deck.svelte";
+import { near } from "../lib/state/deck.svelte";
+import { HOST } from "../lib/state/host";
 import { Stored } from "../lib/state/stored.svelte";
 import { view } from "../lib/state/view.svelte";
+import { machines } from "../shell/machines.svelte";
 import { outline } from "../shell/outline.svelte";
 import { chime } from "./chime";
 import { noticeOf } from "./needs";
@@ -14,7 +16,7 @@ const REMEMBERED = 200;
 /** For a tab that hears of an item late, when the one that told of it has closed. */
 const told = new Stored<string[]>("told", []);
 
-export const keyOf = ({ id, attention }: Needy) => `${id} ${attention.since}`;
+export const keyOf = ({ key, attention }: Needy) => `${key} ${attention.since}`;
 
 /** The returned function takes the alert back. */
 export function alertTo(session: Needy): () => void {
@@ -39,8 +41,9 @@ export function alertTo(session: Needy): () => void {
   };
 }
 
-function isInView({ id }: Needy): boolean {
-  return !document.hidden && document.hasFocus() && (outline.current?.id === id || view.route.page === "attention");
+function isInView({ id, on }: Needy): boolean {
+  const current = on.host === HOST && outline.current?.id === id;
+  return !document.hidden && document.hasFocus() && (current || view.route.page === "attention");
 }
 
 /** Phones offer notifications only to a service worker, or not at all. */
@@ -51,11 +54,12 @@ export function canNotify(): boolean {
 function tell(session: Needy): Notification | undefined {
   if (queue.sound.value) chime();
   if (!queue.notify.value || !canNotify() || Notification.permission !== "granted") return undefined;
-  const { title, body } = noticeOf(session, session.attention, deck.server?.history ?? false);
+  const history = session.on.history && near.history;
+  const { title, body } = noticeOf(session, session.attention, history, machines.nameOf(session.on));
   const notification = new Notification(title, { body, tag: keyOf(session), silent: true });
   notification.onclick = () => {
     focus();
-    view.go(`/sessions/${session.id}`);
+    view.go(`/sessions/${session.id}`, session.on.base);
     notification.close();
   };
   return notification;

@@ -27,8 +27,9 @@ export function noticeOf(
   session: Pick<Session, "title" | "agent_name">,
   item: Pick<Attention, "kind" | "text">,
   history: boolean,
+  host = "",
 ): { title: string; body: string } {
-  const what = `${session.agent_name} · ${NEEDS[item.kind].label}`;
+  const what = `${host && `${host} · `}${session.agent_name} · ${NEEDS[item.kind].label}`;
   if (!history) return { title: "Splashdeck", body: plain(what) };
   return { title: plain(titleOf(session)), body: plain(`${what}: ${item.text}`) };
 }

@@ -5,6 +5,7 @@
   import { offer } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { Stored } from "../lib/state/stored.svelte";
   import { isRunning } from "../lib/status";
@@ -66,7 +67,7 @@
       {#if current}
         <Lazy load={() => import("./LatestVerdict.svelte")} props={{ task }} what="the verdict" />
       {:else}
-        <p>The changes above are not checked yet. <a href="/tasks/{task.id}">Earlier ones</a> have landed.</p>
+        <p>The changes above are not checked yet. <a href="{HERE}/tasks/{task.id}">Earlier ones</a> have landed.</p>
       {/if}
     </div>
   {/if}

@@ -4,12 +4,15 @@
   import type { Choice, Permission, Session } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import type { Shelf } from "../lib/state/shelf.svelte";
   import ToolSubject from "../transcript/ToolSubject.svelte";
   import { titleOfTool } from "../transcript/tools";
   import Visible from "../ui/Visible.svelte";
   import RequestCard from "./RequestCard.svelte";
 
   interface Props {
+    /** The session's host, if that is not the page's. */
+    on?: Shelf;
     session: Pick<Session, "id" | "agent_name" | "folder">;
     request: Permission;
     others: number;
@@ -18,7 +21,7 @@
   // Agents order their choices differently, and a habit of pressing 1 must not grant for ever.
   const ORDER = ["allow_once", "allow_always", "reject_once", "reject_always"];
 
-  let { session, request, others }: Props = $props();
+  let { on = deck, session, request, others }: Props = $props();
   const action = new Action();
   /** What the agent says of the call, but for what only repeats its command. */
   const words = $derived.by(() => {
@@ -41,8 +44,8 @@
   }
 
   function answer(choice: Choice) {
-    if (!deck.online) return;
-    void action.run(() => deck.call("sessions/answer", { id: session.id, entry: request.id, choice: choice.id }));
+    if (!on.online) return;
+    void action.run(() => on.call("sessions/answer", { id: session.id, entry: request.id, choice: choice.id }));
   }
 
   function onclick({ detail }: MouseEvent, choice: Choice) {
@@ -69,7 +72,7 @@
     {#each choices as choice, index (index)}
       <button
         class={["button", { primary: choice.kind === "allow_once" }]}
-        disabled={action.busy || !deck.online}
+        disabled={action.busy || !on.online}
         onclick={(event) => onclick(event, choice)}
       >
         {#if index < 9}<kbd class="wide-only" aria-hidden="true">{index + 1}</kbd>{/if}

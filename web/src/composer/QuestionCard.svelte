@@ -1,6 +1,7 @@
 <!-- @component The agent's question: a form to fill in, or an address to visit. -->
 <script lang="ts" module>
   import type { Question, Session } from "../lib/api/types";
+  import type { Shelf } from "../lib/state/shelf.svelte";
   import { choicesOf, defaultsOf, groupsOf, valuesOf, withChoice, type Filling } from "./forms";
 
   /** By session, so that a look at another one loses nothing. Answers may be private, and are not stored. */
@@ -21,22 +22,25 @@
   import RequestCard from "./RequestCard.svelte";
 
   interface Props {
+    /** The session's host, if that is not the page's. */
+    on?: Shelf;
     session: Pick<Session, "id" | "agent_name">;
     /** The same one for as long as this is mounted. */
     request: Question;
     others: number;
   }
 
-  let { session, request, others }: Props = $props();
+  let { on = deck, session, request, others }: Props = $props();
   const formId = $props.id();
   const { id } = untrack(() => session);
+  const key = untrack(() => `${on.host}/${id}`);
   const { id: entry, fields, text, url } = untrack(() => request);
   const address = url === null ? null : URL.parse(url);
   const groups = groupsOf(fields);
   const choosing = groups.flatMap(({ field }, place) => (choicesOf(field).length ? [place] : []));
   const action = new Action();
-  const disabled = $derived(action.busy || !deck.online);
-  let filling = $state.raw(begun[id]?.entry === entry ? begun[id].filling : defaultsOf(fields));
+  const disabled = $derived(action.busy || !on.online);
+  let filling = $state.raw(begun[key]?.entry === entry ? begun[key].filling : defaultsOf(fields));
   /** The place of the group that the number keys choose in. */
   let active = $state(choosing[0] ?? -1);
   let card: RequestCard;
@@ -54,14 +58,14 @@
 
   function fill(field: string, texts: string[]) {
     filling = { ...filling, [field]: texts };
-    begun[id] = { entry, filling };
+    begun[key] = { entry, filling };
   }
 
   function answer(values: ReturnType<typeof valuesOf> | null) {
     if (disabled) return;
     // The button is about to be disabled, and would drop the focus.
     if (document.activeElement instanceof HTMLButtonElement) focus();
-    void action.run(() => deck.call("sessions/answer_question", { id, entry, values }));
+    void action.run(() => on.call("sessions/answer_question", { id, entry, values }));
   }
 
   const boxes = () => [...form.querySelectorAll("[data-group]")];

@@ -4,6 +4,7 @@
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import X from "@lucide/svelte/icons/x";
   import type { Attachment } from "../lib/api/types";
+  import AttachedPicture from "../transcript/AttachedPicture.svelte";
   import Visible from "../ui/Visible.svelte";
 
   interface Props {
@@ -20,7 +21,9 @@
   <ul class="row plain-list" aria-label="Attached to the prompt">
     {#each attachments as { id, name, image } (id)}
       <li class="row" title={name}>
-        {#if image}<img src="/attachments/{id}" alt="" />{:else}<span class="row faint sign"><File /></span>{/if}
+        {#if image}<AttachedPicture {id}>
+            {#snippet children(src)}<img {src} alt="" />{/snippet}
+          </AttachedPicture>{:else}<span class="row faint sign"><File /></span>{/if}
         <span class="truncate"><Visible text={name} oneLine /></span>
         <button class="button quiet icon" aria-label="Remove {name}" onclick={() => onremove(id)}><X /></button>
       </li>

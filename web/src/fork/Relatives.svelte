@@ -5,6 +5,7 @@
   import GitFork from "@lucide/svelte/icons/git-fork";
   import type { Session } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { titleOf } from "../lib/status";
   import Picker from "../ui/Picker.svelte";
@@ -39,7 +40,7 @@
 </script>
 
 {#if parent}
-  <a class="row link" href="/sessions/{parent.id}" title={titleOf(parent)}>
+  <a class="row link" href="{HERE}/sessions/{parent.id}" title={titleOf(parent)}>
     <CornerLeftUp />
     <span class="truncate">
       {isFork(session) ? `Forked from ${titleOf(parent)}` : `Handed off by ${parent.agent_name}`}
@@ -51,7 +52,7 @@
     <GitFork /> <span class="truncate">{tally}</span>
   </button>
 {:else if heirs[0]}
-  <a class="row link" href="/sessions/{heirs[0].id}" title={titleOf(heirs[0])}>
+  <a class="row link" href="{HERE}/sessions/{heirs[0].id}" title={titleOf(heirs[0])}>
     {#if forks}<GitFork />{:else}<ArrowRightLeft />{/if}
     <span class="truncate">{forks ? tally : `Handed off to ${heirs[0].agent_name}`}</span>
   </a>

@@ -1,6 +1,7 @@
 <!-- @component For developers: every `NAME.gallery.svelte` in the tree, one at a time. -->
 <script lang="ts">
   import type { Component } from "svelte";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import DrawerButton from "../shell/DrawerButton.svelte";
   import Lazy from "../ui/Lazy.svelte";
@@ -19,7 +20,11 @@
 <div class="gallery">
   <nav aria-label="Exhibits">
     {#each exhibits as { name } (name)}
-      <a class="button quiet" href="/gallery?show={name}" aria-current={name === shown?.name ? "page" : undefined}>
+      <a
+        class="button quiet"
+        href="{HERE}/gallery?show={name}"
+        aria-current={name === shown?.name ? "page" : undefined}
+      >
         {name}
       </a>
     {/each}

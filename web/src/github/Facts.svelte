@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { InboxRow } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { sessionStatus, titleOf } from "../lib/status";
   import StatusMark from "../ui/StatusMark.svelte";
   import Visible from "../ui/Visible.svelte";
@@ -51,7 +52,7 @@
       {#each sessions as session (session.id)}
         {const status = $derived(sessionStatus(session, deck.taskOf(session)))}
         <div class="row session">
-          <a class="truncate" href="/sessions/{session.id}">{titleOf(session)}</a>
+          <a class="truncate" href="{HERE}/sessions/{session.id}">{titleOf(session)}</a>
           <span class="note">{session.agent_name}{session.archived ? " · archived" : ""}</span>
           {#if status}<StatusMark {status} />{/if}
         </div>

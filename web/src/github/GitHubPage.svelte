@@ -6,6 +6,7 @@
   import { untrack } from "svelte";
   import { offer, run, withShortcut } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import DrawerButton from "../shell/DrawerButton.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -67,7 +68,9 @@
   <DrawerButton />
   <h1 class="grow">GitHub</h1>
   {#if account.login}<SavedViews />{/if}
-  <a class="button quiet" href="/actions" aria-label="Actions"><CirclePlay /><span class="wide-only">Actions</span></a>
+  <a class="button quiet" href="{HERE}/actions" aria-label="Actions">
+    <CirclePlay /><span class="wide-only">Actions</span>
+  </a>
   <button
     class="button quiet icon"
     aria-label="Refresh"

@@ -4,6 +4,7 @@
   import { run } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { fromHome } from "../lib/text/format";
   import { keepFocus } from "../ui/focus";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -28,7 +29,7 @@
   {#each links as { project, how, remote }, index (index)}
     {const name = $derived(deck.projects.get(project)?.name)}
     <span class="row one">
-      <a href="/?project={project}">{name}</a>
+      <a href="{HERE}/?project={project}">{name}</a>
       <span class="note">{how === "hand" ? "by hand" : how === "parent" ? "a fork" : remote}</span>
       {#if how === "hand"}
         <button class="button quiet icon" aria-label="Unlink {name}" onclick={() => link(project, false)}><X /></button>

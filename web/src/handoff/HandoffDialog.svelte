@@ -4,6 +4,7 @@
   import type { AgentReport, Session } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { ofHost } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
@@ -17,7 +18,7 @@
   const made = new Latest<string>();
   /** `of` is when the session was last active as the edit began. */
   const edit = new Stored<{ text: string; of: string } | null>(`private.brief.${id}`, null);
-  const usual = new Stored("handoff.agent", "");
+  const usual = new Stored(ofHost("handoff.agent"), "");
   let picked = $state("");
   let field: HTMLTextAreaElement;
 

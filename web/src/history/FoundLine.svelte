@@ -1,6 +1,7 @@
 <!-- @component One conversation in an agent's list. -->
 <script lang="ts">
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { fromHome, when } from "../lib/text/format";
   import Visible from "../ui/Visible.svelte";
   import { browsing } from "./browsing.svelte";
@@ -21,7 +22,12 @@
     </span>
   </button>
   {#if line.session}
-    <a class="badge" data-tone={line.newer ? "warn" : "good"} href="/sessions/{line.session}" title="Open the session">
+    <a
+      class="badge"
+      data-tone={line.newer ? "warn" : "good"}
+      href="{HERE}/sessions/{line.session}"
+      title="Open the session"
+    >
       {#if line.newer}<span>New activity<span class="wide-only">&nbsp;at the agent</span></span>{:else}In Splashdeck{/if}
     </a>
   {/if}

@@ -6,6 +6,7 @@
   import type { AgentReport } from "../lib/api/types";
   import { isComposing } from "../lib/keys/composition";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import { count, fromHome } from "../lib/text/format";
@@ -150,7 +151,7 @@
         </ul>
         <p class="note" role="status">
           {#if reports.value && !sources.length}
-            No agent is installed. <a href="/settings/agents">See the agents</a>, or choose one above.
+            No agent is installed. <a href="{HERE}/settings/agents">See the agents</a>, or choose one above.
           {:else if loaded.length}
             {lines.length === loaded.length ? "" : `${lines.length.toLocaleString("en")} of `}
             {count(loaded.length, "conversation")}. Search, activity and order apply to what is loaded.

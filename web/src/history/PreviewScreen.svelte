@@ -8,6 +8,7 @@
   import type { Preview, PreviewHistory } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { PAGE_ENTRIES } from "../lib/state/transcript";
   import { view } from "../lib/state/view.svelte";
@@ -62,9 +63,11 @@
 <svelte:document {onkeydown} />
 
 <header class="row bar">
-  <a class="button quiet icon" href="/history" aria-label="Back to the list" title="Back to the list"><ArrowLeft /></a>
+  <a class="button quiet icon" href="{HERE}/history" aria-label="Back to the list" title="Back to the list">
+    <ArrowLeft />
+  </a>
   <h1 class="grow truncate" title={preview?.session.title}>{preview ? titleOf(preview.session) : "Preview"}</h1>
-  {#if copy}<a class="button" href="/sessions/{copy}">
+  {#if copy}<a class="button" href="{HERE}/sessions/{copy}">
       <span>Open <span class="wide-only">the session</span></span>
     </a>{/if}
   {#if preview && (!preview.copy || preview.news)}

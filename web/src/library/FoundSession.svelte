@@ -4,6 +4,7 @@
   import Pin from "@lucide/svelte/icons/pin";
   import type { Found } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { itemLabel, sessionStatus, titleOf } from "../lib/status";
   import { when } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
@@ -27,7 +28,7 @@
 </script>
 
 <li>
-  <a class="row head" href="/sessions/{session.id}" data-stop>
+  <a class="row head" href="{HERE}/sessions/{session.id}" data-stop>
     <span class="grow">
       <span class="row">
         <span class="truncate name" title={session.title}>{titleOf(session)}</span>
@@ -46,7 +47,12 @@
     {/if}
   </a>
   {#each found.hits as hit (hit.entry)}
-    <a class="hit" href={linkTo(session.id, deck.server?.history ? hit : { ...hit, parts: [] })} data-stop data-hit>
+    <a
+      class="hit"
+      href={HERE + linkTo(session.id, deck.server?.history ? hit : { ...hit, parts: [] })}
+      data-stop
+      data-hit
+    >
       <span class="note">{KINDS[hit.kind] ?? "Notice"}</span>
       <span class={["snippet", { mono: hit.kind === "tool" }]}><Marked parts={hit.parts} /></span>
     </a>

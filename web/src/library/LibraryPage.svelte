@@ -6,6 +6,7 @@
   import { isComposing } from "../lib/keys/composition";
   import { offer } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { count, fromHome } from "../lib/text/format";
   import DrawerButton from "../shell/DrawerButton.svelte";
@@ -103,7 +104,7 @@
 <header class="row bar">
   <DrawerButton />
   <h1 class="grow">Library</h1>
-  <a class="button quiet" href="/history">Open from an agent</a>
+  <a class="button quiet" href="{HERE}/history">Open from an agent</a>
 </header>
 <div class="column asking" role="search">
   <label class="row field query">

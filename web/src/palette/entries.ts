@@ -11,11 +11,13 @@ import { COMMANDS } from "../lib/keys/commands";
 import { onOffer, run } from "../lib/keys/offers.svelte";
 import { shortcutOf } from "../lib/keys/shortcuts";
 import { deck } from "../lib/state/deck.svelte";
+import { HERE } from "../lib/state/host";
 import { SETTINGS } from "../lib/state/routes";
 import { theme, THEMES } from "../lib/state/theme.svelte";
 import { view } from "../lib/state/view.svelte";
 import { planTitle, progressOf, SESSION_STATES, titleOf } from "../lib/status";
 import { fromHome } from "../lib/text/format";
+import { machines } from "../shell/machines.svelte";
 import { outline } from "../shell/outline.svelte";
 import type { PickerItem } from "../ui/picker";
 
@@ -25,10 +27,15 @@ const WORK = ["Sessions", "Plans"];
 const RECENT = 5;
 const MOST = 50;
 
-const link = (path: string) => ({ id: path, act: () => view.go(path) });
+const link = (path: string, base = HERE) => ({ id: base + path, act: () => view.go(path, base) });
+const joined = (...facts: (string | undefined)[]) => facts.filter(Boolean).join(" · ");
 
 export function entries(): Entry[] {
-  const sessions = outline.sessions.filter((session) => session !== outline.current);
+  const sessions = machines.outlines
+    .flatMap(({ sessions, current, shelf: on }) =>
+      sessions.flatMap((session) => (session === current ? [] : { session, on })),
+    )
+    .sort((a, b) => Date.parse(b.session.updated) - Date.parse(a.session.updated));
   const plans = [...deck.plans.values()].filter((plan) => plan.revisions.length && plan !== outline.plan);
   return [
     ...onOffer()
@@ -37,14 +44,17 @@ export function entries(): Entry[] {
         const keys = spell(shortcutOf(id) ?? "");
         return { id, group: "Commands", label: COMMANDS[id].title, keys, icon: Command, act: () => run(id) };
       }),
-    ...sessions.map((session) => ({
-      ...link(`/sessions/${session.id}`),
+    ...sessions.map(({ session, on }) => ({
+      ...link(`/sessions/${session.id}`, on.base),
       // A plan stands for its sessions, which only a search finds.
-      group: deck.planOf(session) ? undefined : "Sessions",
+      group: on.planOf(session) ? undefined : "Sessions",
       label: titleOf(session),
-      detail: [deck.projects.get(session.project)?.name, session.agent_name, SESSION_STATES[session.state]?.label]
-        .filter(Boolean)
-        .join(" · "),
+      detail: joined(
+        machines.nameOf(on),
+        on.projects.get(session.project)?.name,
+        session.agent_name,
+        SESSION_STATES[session.state]?.label,
+      ),
       icon: MessageSquare,
     })),
     ...plans
@@ -53,16 +63,18 @@ export function entries(): Entry[] {
         ...link(`/plans/${plan.id}`),
         group: "Plans",
         label: planTitle(plan),
-        detail: ["Plan", deck.projects.get(plan.project)?.name, progressOf(plan)].filter(Boolean).join(" · "),
+        detail: joined("Plan", machines.nameOf(deck), deck.projects.get(plan.project)?.name, progressOf(plan)),
         icon: Workflow,
       })),
-    ...outline.groups.map(({ project }) => ({
-      ...link(`/?project=${project.id}`),
-      group: "Projects",
-      label: project.name,
-      detail: fromHome(deck.server?.home, project.folder),
-      icon: Folder,
-    })),
+    ...machines.outlines.flatMap(({ groups, shelf }) =>
+      groups.map(({ project }) => ({
+        ...link(`/?project=${project.id}`, shelf.base),
+        group: "Projects",
+        label: project.name,
+        detail: joined(machines.nameOf(shelf), fromHome(shelf.home, project.folder)),
+        icon: Folder,
+      })),
+    ),
     ...Object.entries(SETTINGS).map(([section, name]) => ({
       ...link(`/settings/${section}`),
       group: "Settings",

@@ -1,5 +1,6 @@
 // Keeps a session's layout through a reload: what is in front in the address, and the other tabs with the browser's tab.
 import { untrack } from "svelte";
+import { ofHost } from "../lib/state/host";
 import { view } from "../lib/state/view.svelte";
 import type { Desk } from "../session/desk.svelte";
 import { placeOf, searchOf } from "./address";
@@ -10,8 +11,8 @@ const left: Record<string, string> = {};
 /** Called while the session's screen is set up. */
 export function rememberLayout(desk: Desk): void {
   const { layout } = desk;
-  const path = location.pathname;
-  const key = `splashdeck.private.tabs.${path}`;
+  const path = untrack(() => view.path);
+  const key = ofHost(`splashdeck.private.tabs.${path}`);
   let written = location.search;
 
   function arrive(search = location.search) {

@@ -1,6 +1,7 @@
 <!-- @component What a critic made of a revision, the gravest first. -->
 <script lang="ts">
   import type { Concern, Revision } from "../lib/api/types";
+  import { HERE } from "../lib/state/host";
   import type { Tone } from "../lib/status";
   import Visible from "../ui/Visible.svelte";
 
@@ -20,7 +21,7 @@
   <h2 class="label">
     Critique {#if critique}<span class="faint">· by {critique.agent}</span>{/if}
     {#if critique?.session}<span class="faint">·</span>
-      <a class="link" href="/sessions/{critique.session}">Its conversation</a>{/if}
+      <a class="link" href="{HERE}/sessions/{critique.session}">Its conversation</a>{/if}
   </h2>
   {#if critique}
     <p class="verbatim"><Visible text={critique.summary} /></p>

@@ -4,6 +4,7 @@
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { draftOf } from "../lib/state/drafts.svelte";
+  import { HERE } from "../lib/state/host";
   import { isBusy, planStatus } from "../lib/status";
   import { useDesk } from "../session/desk.svelte";
   import Act from "../ui/Act.svelte";
@@ -36,7 +37,7 @@
     <span class="row grow" role="status">
       {#if plan && (revision || isDrafting(plan))}
         <StatusMark status={planStatus(plan, deck.tasks.get(plan.id))} />
-        {#if revision}<a class="link truncate" href="/plans/{plan.id}">Open revision {revision.number}</a>{/if}
+        {#if revision}<a class="link truncate" href="{HERE}/plans/{plan.id}">Open revision {revision.number}</a>{/if}
       {:else}
         <span class="note">No plan yet</span>
       {/if}

@@ -1,6 +1,7 @@
 <!-- @component A plan's tasks and what each waits for, live. One stop for Tab, within which the arrow keys move. -->
 <script lang="ts">
   import type { WorkPlan } from "../lib/api/types";
+  import { HERE } from "../lib/state/host";
   import StatusMark from "../ui/StatusMark.svelte";
   import Ticked from "../ui/Ticked.svelte";
   import Visible from "../ui/Visible.svelte";
@@ -56,7 +57,7 @@
       {#if part}
         <li style:left={rem(box.x)} style:top={rem(box.y)} style:width={rem(boxWidth)} style:height={rem(BOX_HEIGHT)}>
           <a
-            href={part.href}
+            href={HERE + part.href}
             class={part.state}
             data-tone={part.status.tone}
             tabindex={box.id === stop ? 0 : -1}

@@ -3,6 +3,7 @@
   import MessageSquare from "@lucide/svelte/icons/message-square";
   import { failed } from "../lib/api/problems";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { planTitle } from "../lib/status";
   import { money, when } from "../lib/text/format";
@@ -60,7 +61,7 @@
       <code>{plan.id}</code>
     {/snippet}
     {#if conversation}
-      <a class="button quiet" href="/sessions/{conversation}" aria-label="Design conversation">
+      <a class="button quiet" href="{HERE}/sessions/{conversation}" aria-label="Design conversation">
         <MessageSquare /> <span class="wide-only">Design conversation</span>
       </a>
     {/if}

@@ -1,6 +1,7 @@
 <!-- @component A design session's plan, beside the conversation. -->
 <script lang="ts">
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { useDesk } from "../session/desk.svelte";
   import Visible from "../ui/Visible.svelte";
   import Blocked from "./Blocked.svelte";
@@ -17,7 +18,7 @@
   {#if plan && revision}
     <div>
       <h2 class="verbatim"><Visible text={revision.blueprint.title} oneLine /></h2>
-      <a class="link" href="/plans/{plan.id}">Revision {revision.number}: its graph, changes and JSON</a>
+      <a class="link" href="{HERE}/plans/{plan.id}">Revision {revision.number}: its graph, changes and JSON</a>
     </div>
     <Blocked {plan} />
     <Critique {revision} awaited={plan.state === "critiquing"} />

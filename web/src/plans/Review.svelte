@@ -5,6 +5,7 @@
   import { offer } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
   import { planStatus } from "../lib/status";
@@ -40,8 +41,8 @@
   <StatusMark status={planStatus(plan, undefined)} />
   {#if revision}<span class="faint">Revision {revision.number}, by {revision.author || "you"}</span>{/if}
 </div>
-{#if asks}<a class="link" href="/sessions/{plan.design}">Answer the agent</a>{/if}
-{#if plan.state === "critiquing" && plan.critic_session}<a class="link" href="/sessions/{plan.critic_session}">
+{#if asks}<a class="link" href="{HERE}/sessions/{plan.design}">Answer the agent</a>{/if}
+{#if plan.state === "critiquing" && plan.critic_session}<a class="link" href="{HERE}/sessions/{plan.critic_session}">
     Watch the critic
   </a>{/if}
 <ProblemBox problem={action.problem ?? plan.problem} />

@@ -6,6 +6,7 @@
   import { offer } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { isRunning } from "../lib/status";
   import TaskPull from "../pulls/TaskPull.svelte";
@@ -47,7 +48,7 @@
 
 <Verdict {task} />
 {#if later}
-  <p>This work has since been given <a href="/tasks/{later}">other checks</a>.</p>
+  <p>This work has since been given <a href="{HERE}/tasks/{later}">other checks</a>.</p>
 {:else if idle && joined && lacksProof}
   <LinesField label="Checks of your own" hint="one command per line" bind:value={typed} />
 {/if}

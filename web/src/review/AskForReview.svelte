@@ -3,6 +3,7 @@
   import type { AgentReport } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import { useDesk } from "../session/desk.svelte";
@@ -47,6 +48,6 @@
   </div>
   <ProblemBox problem={asking.problem} />
   {#each reviewers as { id, agent_name } (id)}
-    <a class="link" href="/sessions/{id}?panel=review">Open the review by {agent_name}</a>
+    <a class="link" href="{HERE}/sessions/{id}?panel=review">Open the review by {agent_name}</a>
   {/each}
 </form>

@@ -10,6 +10,7 @@
   import { offer, run, withShortcut } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { isDesign, planTitle, SESSION_STATES, sessionStatus, titleOf } from "../lib/status";
   import { fromHome } from "../lib/text/format";
   import SessionMenu from "../library/SessionMenu.svelte";
@@ -55,12 +56,12 @@
         <Lazy load={() => import("../work/ItemFacts.svelte")} props={{ session, item: session.item }} what="its item" />
       {/if}
       {#if reviewed}
-        <a class="row fact link" href="/sessions/{reviewed.id}">
+        <a class="row fact link" href="{HERE}/sessions/{reviewed.id}">
           <Eye /> <span class="truncate">Reviews {titleOf(reviewed)}</span>
         </a>
       {/if}
       {#if plan}
-        <a class="row fact link" href="/plans/{plan.id}">
+        <a class="row fact link" href="{HERE}/plans/{plan.id}">
           <Workflow /> <span class="truncate">{planTitle(plan)}</span>
         </a>
       {/if}

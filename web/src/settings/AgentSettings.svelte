@@ -4,6 +4,7 @@
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { AgentReport } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -37,7 +38,7 @@
 {#if agent}
   {#key agent.id}
     <div class="stack">
-      <a class="row link back" href="/settings/agents" {@attach takeFocus}><ChevronLeft /> All agents</a>
+      <a class="row link back" href="{HERE}/settings/agents" {@attach takeFocus}><ChevronLeft /> All agents</a>
       <ConnectionTest {agent} onreport={update} />
     </div>
     {#if agent.takes_arguments}<ArgumentsEditor {agent} onsaved={update} />{/if}
@@ -52,7 +53,7 @@
     <ul class="plain-list frame ruled" hidden={!reports.value}>
       {#each sorted as report (report.id)}
         <li>
-          <a class="row agent" href="/settings/agents?agent={report.id}">
+          <a class="row agent" href="{HERE}/settings/agents?agent={report.id}">
             <strong class="truncate">{report.name}</strong>
             {#if report.default}<span class="note">Default</span>{/if}
             <code class="faint truncate grow wide-only">{commandLine([report.program, ...report.arguments])}</code>

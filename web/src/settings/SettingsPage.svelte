@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { HERE } from "../lib/state/host";
   import { SETTINGS, type Section } from "../lib/state/routes";
   import { theme, THEMES } from "../lib/state/theme.svelte";
   import DrawerButton from "../shell/DrawerButton.svelte";
@@ -13,11 +14,11 @@
 </script>
 
 <header class="row bar">
-  <DrawerButton />
+  <DrawerButton everywhere={!["agents", "providers", "storage"].includes(section)} />
   <h1>Settings</h1>
   <nav class="row" aria-label="Settings">
     {#each Object.entries(SETTINGS) as [id, name] (id)}
-      <a class="button quiet" href="/settings/{id}" aria-current={id === section ? "page" : undefined}>{name}</a>
+      <a class="button quiet" href="{HERE}/settings/{id}" aria-current={id === section ? "page" : undefined}>{name}</a>
     {/each}
   </nav>
 </header>
@@ -36,6 +37,8 @@
         <Lazy load={() => import("../providers/ProviderSettings.svelte")} what="the providers" />
       {:else if section === "storage"}
         <Lazy load={() => import("../archive/StorageSettings.svelte")} what="the storage settings" />
+      {:else if section === "hosts"}
+        <Lazy load={() => import("../hosts/HostSettings.svelte")} what="the hosts" />
       {:else}
         <AgentSettings />
       {/if}

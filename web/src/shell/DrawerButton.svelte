@@ -1,11 +1,14 @@
-<!-- @component Brings the sidebar back. It shows only while that is out of the way. -->
+<!-- @component Brings the sidebar back. It shows only while that is out of the way. A far host is named beside it. -->
 <script lang="ts">
   import PanelLeft from "@lucide/svelte/icons/panel-left";
   import { run, withShortcut } from "../lib/keys/offers.svelte";
+  import { HOST } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
-  import { outline } from "./outline.svelte";
+  import { machines } from "./machines.svelte";
 
-  const called = $derived(outline.waiting.some((session) => session !== outline.current));
+  /** The page below is about all hosts. */
+  let { everywhere = false }: { everywhere?: boolean } = $props();
+  const { called } = $derived(machines);
 </script>
 
 {#if !view.docked}
@@ -18,8 +21,17 @@
     <PanelLeft />
   </button>
 {/if}
+{#if HOST && !everywhere}
+  <span class="badge" data-tone="busy" title="This page works on the host {HOST}">
+    <span class="truncate">{HOST}</span>
+  </span>
+{/if}
 
 <style>
+  .badge {
+    flex: none;
+    max-width: 25vw;
+  }
   button {
     position: relative;
     margin-left: -0.5rem;

@@ -3,12 +3,14 @@
   import CircleAlert from "@lucide/svelte/icons/circle-exclamation-point";
   import WifiOff from "@lucide/svelte/icons/wifi-off";
   import X from "@lucide/svelte/icons/x";
-  import { deck } from "../lib/state/deck.svelte";
+  import { deck, near } from "../lib/state/deck.svelte";
+  import { HOST } from "../lib/state/host";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Banner from "./Banner.svelte";
+  import { machines } from "./machines.svelte";
   import RestartNotice from "./RestartNotice.svelte";
 
-  const problem = $derived(deck.link.state === "refused" ? deck.link.problem : deck.problem);
+  const problem = $derived(near.link.state === "refused" ? near.link.problem : deck.problem);
   let partMissing = $state(false);
 
   $effect(() => {
@@ -23,11 +25,11 @@
   <button class="button" onclick={() => location.reload()}>Reload the page</button>
 {/snippet}
 
-{#if deck.link.state === "offline"}
+{#if near.link.state === "offline"}
   <Banner icon={WifiOff} tone="warn" title="Offline">
     Splashdeck cannot be reached. Trying again…
     {#if partMissing}Part of the page could not be loaded.{/if}
-    {#snippet action()}<button class="button" onclick={deck.check}>Retry now</button>{/snippet}
+    {#snippet action()}<button class="button" onclick={near.check}>Retry now</button>{/snippet}
   </Banner>
 {:else if problem}
   <div><ProblemBox {problem}>{@render reload()}</ProblemBox></div>
@@ -40,6 +42,7 @@
     {/snippet}
   </Banner>
 {/if}
+{#if HOST && near.online && machines.parts}<machines.parts.HostBanner />{/if}
 {#if deck.restart && deck.online}
   <RestartNotice restart={deck.restart} ondismiss={() => (deck.restart = null)} />
 {/if}

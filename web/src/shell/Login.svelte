@@ -44,7 +44,7 @@
     </form>
     <p class="faint">
       <Ticked
-        text="The token is in the file `server.token` in the server's data folder. On that machine, `{web}` signs you in without it."
+        text={`The token is in the file \`server.token\` in the server's data folder. On that machine, \`${web}\` signs you in without it.`}
       />
     </p>
   </Splash>

@@ -5,6 +5,7 @@
   import { Action } from "../lib/state/action.svelte";
   import { connectAgent } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
+  import { ofHost } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
@@ -34,7 +35,7 @@
   const action = new Action();
   const agents = new Latest<AgentReport[]>();
   const branches = new Latest<Branch[]>();
-  const last = new Stored("new-session", { project: "", agent: "", worktree: true });
+  const last = new Stored(ofHost("new-session"), { project: "", agent: "", worktree: true });
   let projectId = $state(
     untrack(
       () =>

@@ -4,6 +4,7 @@
   import type { Session } from "../lib/api/types";
   import { withShortcut } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { sessionStatus, titleOf } from "../lib/status";
   import { count, fromHome, when } from "../lib/text/format";
@@ -49,7 +50,7 @@
     <div class="frame">
       {#each sessions.slice(0, SHOWN) as session (session.id)}
         {const status = $derived(sessionStatus(session, deck.taskOf(session)))}
-        <a class="row" href="/sessions/{session.id}">
+        <a class="row" href="{HERE}/sessions/{session.id}">
           <span class="grow">
             <span class="truncate name">{titleOf(session)}</span>
             <span class="truncate note">
@@ -63,11 +64,11 @@
   {:else}
     <p class="faint">{project ? "This project has none in use." : "None is in use."}</p>
   {/if}
-  <p><a class="link" href={project ? `/library?project=${project.id}` : "/library"}>Search all in the library</a></p>
+  <p><a class="link" href="{HERE}/library{project ? `?project=${project.id}` : ''}">Search all in the library</a></p>
 </section>
 
 <div class="row foot">
-  <a class="link" href="/settings/agents">Check or set up your agents</a>
+  <a class="link" href="{HERE}/settings/agents">Check or set up your agents</a>
   {#if project}<RemoveProject {project} />{/if}
 </div>
 

@@ -3,6 +3,7 @@
   import { deck } from "../lib/state/deck.svelte";
   import { fromHome } from "../lib/text/format";
   import FolderField from "./FolderField.svelte";
+  import { machines } from "./machines.svelte";
 
   let { project = $bindable(), folder = $bindable() }: { project: string; folder: string } = $props();
 
@@ -14,6 +15,7 @@
   }
 </script>
 
+{#if machines.parts && machines.several}<machines.parts.HostField />{/if}
 {#if deck.listed.length}
   <label class="stack">
     <span class="label">Project</span>

@@ -4,13 +4,15 @@
   import Plus from "@lucide/svelte/icons/plus";
   import type { Session } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { HOST } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
-  import { outline, type Group } from "./outline.svelte";
+  import type { Group, Outline } from "./outline.svelte";
   import PlanRow from "./PlanRow.svelte";
   import SessionRow from "./SessionRow.svelte";
 
   /** `stop` names the one row of the sidebar that Tab reaches. */
-  let { group, stop }: { group: Group; stop: string | undefined } = $props();
+  let { outline, group, stop }: { outline: Outline; group: Group; stop: string | undefined } = $props();
+  const { shelf } = $derived(outline);
   const { project, folded, total, rows, older } = $derived(group);
   const tabindex = $derived(stop === project.id ? 0 : -1);
   let section: HTMLElement;
@@ -22,6 +24,11 @@
     else if (event.key === "ArrowLeft") heading?.focus();
   }
 
+  function start() {
+    if (shelf.host === HOST) view.dialog = { name: "session", project: project.id };
+    else view.go(`/?${new URLSearchParams({ project: project.id, new: "session" })}`, shelf.base);
+  }
+
   function showMore() {
     // The button may be about to go.
     section.querySelector<HTMLElement>("li:last-child a")?.focus();
@@ -31,7 +38,7 @@
 
 {#snippet items(sessions: Session[])}
   {#each sessions as session (session.id)}
-    <li><SessionRow {session} tabindex={stop === session.id ? 0 : -1} /></li>
+    <li><SessionRow {outline} {session} tabindex={stop === session.id ? 0 : -1} /></li>
   {/each}
 {/snippet}
 
@@ -45,7 +52,13 @@
     >
       {#if folded}<ChevronRight />{:else}<ChevronDown />{/if}
     </button>
-    <a class="row grow" href="/?project={project.id}" title={project.folder} data-row={project.id} {tabindex}>
+    <a
+      class="row grow"
+      href="{shelf.base}/?project={project.id}"
+      title={project.folder}
+      data-row={project.id}
+      {tabindex}
+    >
       <span class="truncate">{project.name}</span>
       {#if folded && total}<span class="note">{total}</span>{/if}
     </a>
@@ -53,9 +66,9 @@
       class="button quiet icon"
       aria-label="New session in {project.name}"
       title="New session here"
-      disabled={!deck.online}
+      disabled={shelf.host === HOST && !deck.online}
       {tabindex}
-      onclick={() => (view.dialog = { name: "session", project: project.id })}
+      onclick={start}
     >
       <Plus />
     </button>
@@ -64,7 +77,7 @@
     {#each rows as { id, plan, sessions } (id)}
       {#if plan}
         <li>
-          <PlanRow {plan} tabindex={stop === plan.id ? 0 : -1} />
+          <PlanRow {outline} {plan} tabindex={stop === plan.id ? 0 : -1} />
           {#if sessions.length}<ul class="plain-list members">{@render items(sessions)}</ul>{/if}
         </li>
       {:else}{@render items(sessions)}{/if}

@@ -5,6 +5,7 @@
   import { run, withShortcut } from "../lib/keys/offers.svelte";
   import { stepTo } from "../lib/keys/roving";
   import { deck } from "../lib/state/deck.svelte";
+  import { machines } from "./machines.svelte";
   import { outline } from "./outline.svelte";
   import ProjectGroup from "./ProjectGroup.svelte";
 
@@ -43,7 +44,15 @@
   {onkeydown}
   onfocusin={({ target }) => (visited = (target as HTMLElement).dataset.row ?? visited)}
 >
-  {#each outline.groups as group (group.project.id)}<ProjectGroup {group} {stop} />{/each}
+  {#if machines.parts && machines.several}
+    <machines.parts.HostGroups {stop}>{@render add()}</machines.parts.HostGroups>
+  {:else}
+    {#each outline.groups as group (group.project.id)}<ProjectGroup {outline} {group} {stop} />{/each}
+    {@render add()}
+  {/if}
+</nav>
+
+{#snippet add()}
   <button
     class="button quiet"
     title={withShortcut("Add a project", "project.add")}
@@ -52,7 +61,7 @@
   >
     <FolderPlus /> Add project
   </button>
-</nav>
+{/snippet}
 
 <style>
   nav {

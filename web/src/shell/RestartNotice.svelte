@@ -1,6 +1,7 @@
 <script lang="ts">
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import type { Restart } from "../lib/state/restart";
   import { titleOf } from "../lib/status";
   import { count } from "../lib/text/format";
@@ -17,7 +18,7 @@
   {#if sessions.length}
     That interrupted
     {#each sessions.slice(0, NAMED) as session, index (session.id)}
-      {index ? ", " : ""}<a href="/sessions/{session.id}">{titleOf(session)}</a>
+      {index ? ", " : ""}<a href="{HERE}/sessions/{session.id}">{titleOf(session)}</a>
     {/each}{sessions.length > NAMED ? ` and ${sessions.length - NAMED} more` : ""}.
   {/if}
   {#if restart.terminals}It closed {count(restart.terminals, "terminal")}.{/if}

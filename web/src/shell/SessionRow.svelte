@@ -1,20 +1,20 @@
 <script lang="ts">
   import Pin from "@lucide/svelte/icons/pin";
   import type { Session } from "../lib/api/types";
-  import { deck } from "../lib/state/deck.svelte";
   import { isDesign, sessionStatus, titleOf } from "../lib/status";
   import { when } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
-  import { outline } from "./outline.svelte";
+  import type { Outline } from "./outline.svelte";
   import SideRow from "./SideRow.svelte";
 
-  let { session, tabindex }: { session: Session; tabindex: number } = $props();
-  const status = $derived(sessionStatus(session, deck.taskOf(session)));
+  let { outline, session, tabindex }: { outline: Outline; session: Session; tabindex: number } = $props();
+  const { shelf } = $derived(outline);
+  const status = $derived(sessionStatus(session, shelf.taskOf(session)));
   const current = $derived(session.id === outline.current?.id);
   const unreviewed = $derived(session.attention?.kind === "finished");
 </script>
 
-<SideRow id={session.id} href="/sessions/{session.id}" title={titleOf(session)} {current} {tabindex}>
+<SideRow id={session.id} href="{shelf.base}/sessions/{session.id}" title={titleOf(session)} {current} {tabindex}>
   {#snippet mark()}
     {#if status}
       <StatusMark {status} iconOnly />
@@ -25,7 +25,9 @@
     {/if}
   {/snippet}
   {#snippet badge()}{#if session.pinned}<Pin class="faint" role="img" aria-label="Pinned" />{/if}{/snippet}
-  {isDesign(session) ? "Design · " : ""}{session.item ? `#${session.item.number} · ` : ""}{session.agent_name} ·
+  {shelf.host && `${shelf.host} · `}{isDesign(session) ? "Design · " : ""}{session.item
+    ? `#${session.item.number} · `
+    : ""}{session.agent_name} ·
   {#if session.attention?.action === "answer"}<strong class="toned" data-tone="warn">Needs you</strong>
   {:else}{when(session.updated)}{/if}
 </SideRow>

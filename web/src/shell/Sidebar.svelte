@@ -15,11 +15,12 @@
   import { signOut } from "../lib/api/auth";
   import { run, withShortcut } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
-  import { deck } from "../lib/state/deck.svelte";
+  import { deck, near } from "../lib/state/deck.svelte";
+  import { HERE, HOST } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import Logo from "../ui/Logo.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
-  import { outline } from "./outline.svelte";
+  import { machines } from "./machines.svelte";
   import ProjectList from "./ProjectList.svelte";
   import ThemeButton from "./ThemeButton.svelte";
 
@@ -38,7 +39,7 @@
 
 <aside aria-label="Sidebar">
   <header class="row bar">
-    <a class="row grow name" href="/"><Logo size={20} /> <strong>Splashdeck</strong></a>
+    <a class="row grow name" href="{HERE}/"><Logo size={20} /> <strong>Splashdeck</strong></a>
     <button
       class="button quiet icon"
       aria-label="Search and run commands"
@@ -67,21 +68,23 @@
   <nav class="stack" aria-label="Pages">
     <a
       class="button quiet wide"
-      href="/attention"
+      href="{HERE}/attention"
       aria-current={view.route.page === "attention" ? "page" : undefined}
       title={withShortcut("Requests, failures and finished work", "attention.open")}
     >
       <Inbox /> <span class="grow">Needs attention</span>
       <span class="row" aria-live="polite">
         {#if needing}
-          <span class="badge" data-tone={outline.waiting.length ? "warn" : "plain"}>{needing}</span>
+          <span class="badge" data-tone={machines.outlines.some(({ waiting }) => waiting.length) ? "warn" : "plain"}>
+            {needing}
+          </span>
         {/if}
       </span>
     </a>
     {#each PAGES as { page, Icon, label, about } (page)}
       <a
         class="button quiet wide"
-        href="/{page}"
+        href="{HERE}/{page}"
         aria-current={view.route.page === page ? "page" : undefined}
         title={withShortcut(about, `${page}.open`)}
       >
@@ -94,11 +97,13 @@
   <ProblemBox problem={leaving.problem} />
   <footer class="row">
     <span class="dot" data-tone={deck.online ? "good" : "warn"} title={deck.online ? "Online" : "Offline"}></span>
-    <span class="grow truncate" title={deck.server && `Splashdeck ${deck.server.version}`}>{deck.server?.name}</span>
+    <span class="grow truncate" title={deck.server && `Splashdeck ${deck.server.version}`}>
+      {HOST || deck.server?.name}
+    </span>
     {#if deck.server?.history === false}<span class="badge" data-tone="plain">No history</span>{/if}
     <a
       class="button quiet icon"
-      href="/settings"
+      href="{HERE}/settings"
       aria-label="Settings"
       aria-current={view.route.page === "settings" ? "page" : undefined}
       title={withShortcut("Settings", "settings.open")}
@@ -110,7 +115,7 @@
       class="button quiet icon"
       aria-label="Sign out"
       title="Sign out"
-      disabled={!deck.online}
+      disabled={!near.online}
       onclick={() => leaving.run(signOut)}
     >
       <LogOut />

@@ -2,8 +2,9 @@
 <script lang="ts">
   import { queue } from "../attention/queue.svelte";
   import { dispatch, offer } from "../lib/keys/offers.svelte";
-  import { deck } from "../lib/state/deck.svelte";
+  import { deck, near } from "../lib/state/deck.svelte";
   import { desktop } from "../lib/state/desktop.svelte";
+  import { HOST } from "../lib/state/host";
   import { SETTINGS } from "../lib/state/routes";
   import { keepPrivate } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
@@ -12,12 +13,16 @@
   import SessionScreen from "../session/SessionScreen.svelte";
   import Lazy from "../ui/Lazy.svelte";
   import AddProjectDialog from "./AddProjectDialog.svelte";
+  import DrawerButton from "./DrawerButton.svelte";
   import Home from "./Home.svelte";
   import LinkBanner from "./LinkBanner.svelte";
+  import { machines } from "./machines.svelte";
   import NewSessionDialog from "./NewSessionDialog.svelte";
   import { outline } from "./outline.svelte";
   import SideDock from "./SideDock.svelte";
   import UnknownPage from "./UnknownPage.svelte";
+
+  const FORMS = ["session", "design", "task", "plan"] as const;
 
   let main: HTMLElement;
   const { route } = $derived(view);
@@ -46,10 +51,18 @@
     if (route.page === "task" && outline.plan) view.replace(`/plans/${outline.plan.id}${view.search}`);
   });
 
+  $effect(() => {
+    // A form that was asked for on another host's page.
+    const name = FORMS.find((form) => form === new URLSearchParams(view.search).get("new"));
+    if (!name || route.page !== "home" || !deck.loaded) return;
+    view.dialog = { name, project: route.project };
+    view.replace(route.project ? `/?project=${route.project}` : "/");
+  });
+
   const onclose = () => (view.dialog = null);
   const online = () => deck.online;
-  const elsewhere = () => outline.sessions.some((session) => session !== outline.current);
-  const start = (name: "session" | "design" | "task" | "plan") => () => {
+  const elsewhere = () => machines.outlines.some(({ sessions, current }) => sessions.some((one) => one !== current));
+  const start = (name: (typeof FORMS)[number]) => () => {
     view.dialog = { name, project: outline.project?.id ?? outline.sessions[0]?.project ?? null };
   };
   offer("palette.open", () => ([view.dialog, view.drawer] = [{ name: "palette" }, false]));
@@ -67,12 +80,12 @@
   offer("actions.open", () => view.go("/actions"));
   offer("history.open", () => view.go("/history"));
   offer("attention.open", () => view.go("/attention"));
-  offer("session.next", () => outline.step(1), elsewhere);
-  offer("session.previous", () => outline.step(-1), elsewhere);
+  offer("session.next", () => machines.step(1), elsewhere);
+  offer("session.previous", () => machines.step(-1), elsewhere);
   offer(
     "session.waiting",
-    () => outline.step(1, outline.waiting),
-    () => outline.waiting.some((session) => session !== outline.current),
+    () => machines.step(1, ({ waiting }) => waiting),
+    () => machines.called,
   );
 
   function skip(event: MouseEvent) {
@@ -86,7 +99,7 @@
 
 <svelte:window onpopstate={view.arrive} onclick={view.follow} onkeydown={dispatch} />
 <svelte:head>
-  <title>{needing}{[...subject, "Splashdeck"].filter(Boolean).join(" · ")}</title>
+  <title>{needing}{[...subject, HOST, "Splashdeck"].filter(Boolean).join(" · ")}</title>
 </svelte:head>
 
 <a class="button skip" href="#main" hidden={view.drawer} onclick={skip}>Skip to the page</a>
@@ -104,7 +117,7 @@
       <Lazy load={() => import("../gallery/GalleryPage.svelte")} what="the gallery" />
     {:else if route.page === "unknown"}
       <UnknownPage />
-    {:else if deck.loaded}
+    {:else if deck.loaded || (route.page === "attention" && near.loaded)}
       {#key view.path}
         {#if route.page === "home"}
           <Home projectId={route.project} />
@@ -132,11 +145,13 @@
           <Lazy load={() => import("../agents/AgentsPage.svelte")} what="the agents" />
         {/if}
       {/key}
+    {:else if HOST}
+      <div class="row bar"><DrawerButton /></div>
     {/if}
   </main>
 </div>
 
-{#if deck.loaded && (queue.notify.value || queue.sound.value)}
+{#if near.loaded && (queue.notify.value || queue.sound.value)}
   <div hidden><Lazy load={() => import("../attention/Alerts.svelte")} what="notifications" /></div>
 {/if}
 

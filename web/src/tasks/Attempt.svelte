@@ -4,6 +4,7 @@
   import type { Entrant, Race, Session, Task } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { count, duration, money } from "../lib/text/format";
   import Act from "../ui/Act.svelte";
   import Counts from "../ui/Counts.svelte";
@@ -46,8 +47,8 @@
       <h2 class="truncate">{entrant.name}</h2>
       {#if label}<span class="note">Patch {label}</span>{/if}
       <span class="grow"></span>
-      <a class="link" href="/tasks/{task.id}">Evidence</a>
-      <a class="link" href="/sessions/{session.id}">Conversation</a>
+      <a class="link" href="{HERE}/tasks/{task.id}">Evidence</a>
+      <a class="link" href="{HERE}/sessions/{session.id}">Conversation</a>
     </div>
     {#if entrant.why}<p class="faint">{entrant.why}</p>{/if}
   </div>

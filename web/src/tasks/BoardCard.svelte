@@ -4,6 +4,7 @@
   import Workflow from "@lucide/svelte/icons/workflow";
   import type { Card, Column, Runner } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { busy, SESSION_STATES, taskStatus } from "../lib/status";
   import { when } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
@@ -23,7 +24,7 @@
 </script>
 
 <li>
-  <a href="/{card.is_race ? 'races' : isPlan ? 'plans' : 'tasks'}/{card.id}" data-focus={card.id}>
+  <a href="{HERE}/{card.is_race ? 'races' : isPlan ? 'plans' : 'tasks'}/{card.id}" data-focus={card.id}>
     <span class="row">
       {#if card.is_race}<Flag class="faint" role="img" aria-label="Race" />{/if}
       {#if isPlan}<Workflow class="faint" role="img" aria-label="Plan" />{/if}

@@ -4,6 +4,7 @@
   import type { AgentReport, Branch, InForce, WorkOn } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { ofHost } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
@@ -37,7 +38,7 @@
   const stored = given
     ? new Stored(`private.new-task.${itemLabel(given.on.item)}`, { ...BLANK, request: given.request })
     : new Stored("private.new-task", BLANK);
-  const last = new Stored("new-task", { project: "", agents: [] as string[] });
+  const last = new Stored(ofHost("new-task"), { project: "", agents: [] as string[] });
   const draft = $derived({ ...BLANK, ...stored.value });
   let projectId = $state(
     untrack(() => {

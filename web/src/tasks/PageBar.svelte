@@ -1,6 +1,7 @@
 <!-- @component The head of a task's or a race's page. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import { HERE } from "../lib/state/host";
   import DrawerButton from "../shell/DrawerButton.svelte";
   import Visible from "../ui/Visible.svelte";
 
@@ -12,7 +13,7 @@
   <DrawerButton />
   <div class="grow">
     <h1 class="truncate" {title}><Visible text={title} oneLine /></h1>
-    <p class="note truncate"><a class="link" href="/tasks">Tasks</a> · {@render facts()}</p>
+    <p class="note truncate"><a class="link" href="{HERE}/tasks">Tasks</a> · {@render facts()}</p>
   </div>
   {@render children()}
 </header>

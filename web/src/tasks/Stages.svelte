@@ -1,6 +1,7 @@
 <!-- @component The stages of one pass: what each came to, who did it, and what it used. -->
 <script lang="ts">
   import type { StageRun } from "../lib/api/types";
+  import { HERE } from "../lib/state/host";
   import { count, duration, money } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
   import Ticked from "../ui/Ticked.svelte";
@@ -27,7 +28,7 @@
       <span class="verbatim about">
         {#if by}
           {const who = $derived(by.model ? `${by.agent} (${by.model})` : by.agent)}
-          {#if session}<a class="link" href="/sessions/{session}">{who}</a>{:else}{who}{/if}
+          {#if session}<a class="link" href="{HERE}/sessions/{session}">{who}</a>{:else}{who}{/if}
         {/if}
         {#if told.length}<span class="note">{by ? "· " : ""}<Ticked text={told.join(": ")} /></span>{/if}
       </span>

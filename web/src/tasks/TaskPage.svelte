@@ -8,6 +8,7 @@
   import { offer } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { isRunning, itemLabel } from "../lib/status";
   import { when } from "../lib/text/format";
@@ -67,16 +68,16 @@
         : ""}{session.agent_name} · {when(task.created)} · <code>{task.id}</code>
     {/snippet}
     {#if task.plan}
-      <a class="button quiet" href="/plans/{task.plan}" aria-label="Plan">
+      <a class="button quiet" href="{HERE}/plans/{task.plan}" aria-label="Plan">
         <Workflow /> <span class="wide-only">Plan</span>
       </a>
     {/if}
     {#if task.race}
-      <a class="button quiet" href="/races/{task.race}" aria-label="Race">
+      <a class="button quiet" href="{HERE}/races/{task.race}" aria-label="Race">
         <Flag /> <span class="wide-only">Race</span>
       </a>
     {/if}
-    <a class="button quiet" href="/sessions/{session.id}" aria-label="Conversation">
+    <a class="button quiet" href="{HERE}/sessions/{session.id}" aria-label="Conversation">
       <MessageSquare /> <span class="wide-only">Conversation</span>
     </a>
   </PageBar>
@@ -89,7 +90,7 @@
   >
     {#snippet standing()}
       <Verdict {task} />
-      {#if later}<p>This work has since been given <a href="/tasks/{later}">other checks</a>.</p>{/if}
+      {#if later}<p>This work has since been given <a href="{HERE}/tasks/{later}">other checks</a>.</p>{/if}
       {#if lacksChecks && idle}
         <LinesField label="Checks" hint="one command per line" bind:value={() => checks, (text) => (typed = text)} />
       {/if}

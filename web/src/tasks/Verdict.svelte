@@ -3,6 +3,7 @@
   import type { Snippet } from "svelte";
   import type { Task } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { isRunning, SESSION_STATES, taskStatus, VERDICTS } from "../lib/status";
   import { when } from "../lib/text/format";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -39,7 +40,7 @@
       {progress.text}{#if progress.check}: <code><Visible text={progress.check} oneLine /></code>{/if}
     </p>
   {/if}
-  {#if asks}<a class="link" href="/sessions/{task.session}">
+  {#if asks}<a class="link" href="{HERE}/sessions/{task.session}">
       Answer {decision?.action === "ask" && !task.owed ? "in the conversation" : "the agent"}
     </a>{/if}
 {:else if landing}

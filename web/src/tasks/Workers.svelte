@@ -1,6 +1,7 @@
 <!-- @component Who has had a task, why each was chosen, and why it left them. -->
 <script lang="ts">
   import type { Explanation, Task } from "../lib/api/types";
+  import { HERE } from "../lib/state/host";
   import Visible from "../ui/Visible.svelte";
 
   let { task, explanation }: { task: Task; explanation: Explanation } = $props();
@@ -18,7 +19,7 @@
   {#each turns as { agent, session, reason } (session)}
     {const choice = $derived(choices.findLast((each) => each.eligible && each.profile.agent === agent))}
     <div>
-      <a class="link" href="/sessions/{session}">{choice?.profile.name ?? agent}</a>
+      <a class="link" href="{HERE}/sessions/{session}">{choice?.profile.name ?? agent}</a>
       {#if choice}<p class="note verbatim">{choice.reason}</p>{/if}
       {#if reason}<p class="verbatim"><Visible text={reason} /></p>{/if}
     </div>

@@ -1,5 +1,6 @@
 // Which of a session's terminals this tab shows, if any.
 import { deck } from "../lib/state/deck.svelte";
+import { ofHost } from "../lib/state/host";
 
 export class DockState {
   shown = $state(false);
@@ -12,7 +13,7 @@ export class DockState {
   #key: string;
 
   constructor(readonly session: string) {
-    this.#key = `splashdeck.terminal.${session}`;
+    this.#key = ofHost(`splashdeck.terminal.${session}`);
     this.#chosen = sessionStorage.getItem(this.#key);
     this.shown = this.#chosen !== null && this.terminals.length > 0;
   }

@@ -1,7 +1,10 @@
 <script lang="ts">
   import Paperclip from "@lucide/svelte/icons/paperclip";
   import type { Attachment } from "../lib/api/types";
+  import { HOST } from "../lib/state/host";
+  import Lazy from "../ui/Lazy.svelte";
   import Visible from "../ui/Visible.svelte";
+  import AttachedPicture from "./AttachedPicture.svelte";
   import Picture from "./Picture.svelte";
 
   let { attachments }: { attachments: Attachment[] } = $props();
@@ -10,12 +13,13 @@
 {#if attachments.length}
   <ul class="row plain-list" aria-label="Attachments">
     {#each attachments as { id, name, image }, index (index)}
-      {const src = $derived(`/attachments/${encodeURIComponent(id)}`)}
       <li>
         {#if image}
-          <Picture {src} {name} thumbnail />
+          <AttachedPicture {id}>{#snippet children(src)}<Picture {src} {name} thumbnail />{/snippet}</AttachedPicture>
+        {:else if HOST}
+          <Lazy load={() => import("../hosts/FarFile.svelte")} props={{ id, name }} what="the file" />
         {:else}
-          <a class="button" href={src} download={name} title="Download">
+          <a class="button" href={`/attachments/${encodeURIComponent(id)}`} download={name} title="Download">
             <Paperclip /> <span class="truncate"><Visible text={name} oneLine /></span>
           </a>
         {/if}

@@ -3,12 +3,12 @@
   import Viewer from "./Viewer.svelte";
 
   /** A `thumbnail` has its height before it loads, so nothing moves when it does. */
-  let { src, name, thumbnail = false }: { src: string; name: string; thumbnail?: boolean } = $props();
+  let { src, name, thumbnail = false }: { src: string | undefined; name: string; thumbnail?: boolean } = $props();
   let large = $state(false);
 </script>
 
 <button class={["frame", { thumbnail }]} title={name} onclick={() => (large = true)}><img {src} alt={name} /></button>
-{#if large}<Viewer {src} {name} onclose={() => (large = false)} />{/if}
+{#if large && src}<Viewer {src} {name} onclose={() => (large = false)} />{/if}
 
 <style>
   button {

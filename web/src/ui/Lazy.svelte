@@ -7,7 +7,7 @@
 <script lang="ts" generics="Given extends object">
   import { untrack, type Component } from "svelte";
   import { failed } from "../lib/api/problems";
-  import { deck } from "../lib/state/deck.svelte";
+  import { near } from "../lib/state/deck.svelte";
   import ProblemBox from "./ProblemBox.svelte";
 
   interface Props {
@@ -20,7 +20,7 @@
 
   let { load, props, what }: Props = $props();
   // A browser may remember a failed import for as long as the page lives, so none is tried that is sure to fail.
-  const hopeless = () => deck.link.state === "offline" && !loaded[what];
+  const hopeless = () => near.link.state === "offline" && !loaded[what];
   let loading = $state.raw(untrack(() => (hopeless() ? undefined : start())));
   let retried = $state(false);
   const { problem } = $derived(

@@ -4,6 +4,7 @@
   import type { PreparedItem, WorkOn } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { Stored } from "../lib/state/stored.svelte";
   import { titleOf } from "../lib/status";
@@ -80,7 +81,9 @@
         </p>
         {#each begun.slice(0, 3) as session (session.id)}
           <p class="note truncate">
-            Already begun: <a class="link" href="/sessions/{session.id}">{titleOf(session)} · {session.agent_name}</a>
+            Already begun: <a class="link" href="{HERE}/sessions/{session.id}">
+              {titleOf(session)} · {session.agent_name}
+            </a>
           </p>
         {/each}
       </div>

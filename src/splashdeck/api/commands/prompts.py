@@ -68,6 +68,13 @@ class ListPrompts(Command[tuple[str, ...]], frozen=True):
     id: str
 
 
+class GetAttachment(Command[Upload], frozen=True):
+    """For a page on another machine, to which nothing is served over HTTP."""
+
+    method = "attachments/get"
+    id: str
+
+
 class AddAttachment(Command[Attachment], frozen=True):
     """Keeps an image or a file of up to 10 MiB, for a prompt to name."""
 

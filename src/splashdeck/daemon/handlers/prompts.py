@@ -1,10 +1,12 @@
 """Carries out `api.commands.prompts`."""
 
 from splashdeck.api.commands import prompts as api
+from splashdeck.daemon.attachments import find_attachment
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
-from splashdeck.model.attachments import Attachment
+from splashdeck.model.attachments import Attachment, Upload
+from splashdeck.model.problems import usage
 from splashdeck.model.turns import Turn
 from splashdeck.services.sessions.queue import PAUSED
 from splashdeck.system.redaction import MASK
@@ -44,6 +46,13 @@ async def list_prompts(deck: Deck, command: api.ListPrompts, caller: Caller) -> 
 @handles
 async def add_attachment(deck: Deck, command: api.AddAttachment, caller: Caller) -> Attachment:
     return await (await deck.sessions.open(command.id)).attachments.add(command.name, command.data)
+
+
+@handles
+async def get_attachment(deck: Deck, command: api.GetAttachment, caller: Caller) -> Upload:
+    if (found := await find_attachment(deck, command.id)) is None:
+        raise usage("There is no such attachment.", "Its session may have been deleted.")
+    return Upload(found[0].name, found[1])
 
 
 @handles

@@ -11,7 +11,7 @@ const MOST_KEYS = 8;
 let justGiven: string[] = [];
 let otherTabs: BroadcastChannel | undefined;
 
-export type Access = "signed_in" | "signed_out" | "unreachable";
+export type Access = "signed_in" | "signed_out" | "forbidden" | "unreachable";
 
 /** The API needs a key as well as the cookie, which browsers also send to every other port of this host. */
 export function keys(): string[] {
@@ -34,9 +34,17 @@ export function takeKey(): void {
 
 const headers = () => ({ "splashdeck-keys": keys().join() });
 
+export const forbidden = () =>
+  failed(
+    `Splashdeck does not answer at ${location.origin}.`,
+    "Name it in `allowed_origins` under `[daemon]`, and have your proxy pass on the browser's Host header, with its port.",
+  );
+
 export async function checkAccess(signal: AbortSignal): Promise<Access> {
-  const response = await fetch("/auth", { cache: "no-store", headers: headers(), signal }).catch(() => null);
+  // Only with a POST does the browser name its origin, as it does for the socket.
+  const response = await fetch("/auth", { method: "POST", headers: headers(), signal }).catch(() => null);
   if (response?.status === 401) return "signed_out";
+  if (response?.status === 403) return "forbidden";
   return response?.ok ? "signed_in" : "unreachable";
 }
 
@@ -78,6 +86,7 @@ async function post(path: string, fields: Record<string, string>): Promise<strin
   if (response.status === 401) {
     throw failed("That is not this server's token.", "Copy the whole content of `server.token` and try again.");
   }
+  if (response.status === 403) throw forbidden();
   if (!response.ok) throw failed(`The server answered with status ${response.status}.`, await response.text());
   return response.text();
 }

@@ -1,5 +1,5 @@
 // JSON-RPC over the WebSocket. It reconnects by itself, and never sends a command twice.
-import { checkAccess, keys } from "./auth";
+import { checkAccess, forbidden, keys } from "./auth";
 import { DeckError, failed, problemOf } from "./problems";
 import {
   MAX_REQUEST_BYTES,
@@ -48,10 +48,18 @@ export class Client {
   #delay = FIRST_DELAY_MS;
   #link: Link = { state: "connecting" };
 
-  constructor(private readonly listener: Listener) {}
+  /** With a `base`, it speaks to a far host through the near daemon. */
+  constructor(
+    private readonly listener: Listener,
+    private readonly base = "",
+  ) {}
 
   connect(): void {
     this.#open(this.#begin());
+  }
+
+  close(): void {
+    this.#abandon();
   }
 
   /** Finds out at once whether the connection lives or, if it is lost, whether it can be made again. */
@@ -98,7 +106,10 @@ export class Client {
   }
 
   #open(attempt: AbortSignal): void {
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api`, ["splashdeck", ...keys()]);
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${this.base}/api`, [
+      "splashdeck",
+      ...keys(),
+    ]);
     let parts = "";
     socket.onopen = () => void this.#greet(socket);
     socket.onclose = () => this.#lost();
@@ -126,8 +137,8 @@ export class Client {
     } catch (error) {
       if (this.#socket !== socket) return;
       const problem = problemOf(error);
-      // A daemon that is on its way out says so, and its successor is worth waiting for.
-      if (problem.kind === "blocked") return this.#lost();
+      // A daemon that is on its way out says so, and its successor is worth waiting for. So is a far host's link.
+      if (problem.kind === "blocked" || this.base) return this.#lost();
       this.#abandon();
       this.#tell({ state: "refused", problem });
     }
@@ -162,7 +173,7 @@ export class Client {
     if (access === "signed_in") return this.#open(attempt);
     if (access === "unreachable") return this.#lost();
     this.#abandon();
-    this.#tell({ state: "signed_out" });
+    this.#tell(access === "forbidden" ? { state: "refused", problem: forbidden().problem } : { state: "signed_out" });
   }
 
   #tell(link: Link): void {

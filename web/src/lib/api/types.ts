@@ -715,6 +715,17 @@ export interface Attachment {
   image: boolean;
 }
 
+/** For a page on another machine, to which nothing is served over HTTP. */
+export interface GetAttachment {
+  id: string;
+}
+
+/** An attachment with its content, on the way to or from an agent. */
+export interface Upload {
+  name: string;
+  data: string;
+}
+
 /** Says that this client will show how the session's turns end, for as long as it is connected. */
 export interface Attend {
   id: string;
@@ -2245,6 +2256,8 @@ export interface Remote {
   projects: Project[];
   /** Those that are pinned, at work or in need of the user, and each project's latest. They outlast a lost link. */
   sessions: Session[];
+  /** Whether it keeps conversations. If not, a notification tells nothing of them. */
+  history: boolean;
 }
 
 /** Opens the links. They stay open, and this client is told of each change, for as long as it is connected. */
@@ -2452,12 +2465,6 @@ export interface SaveObservation {
   folder: string;
   text: string;
   id?: number | null;
-}
-
-/** An attachment with its content, on the way to or from an agent. */
-export interface Upload {
-  name: string;
-  data: string;
 }
 
 /** What a session or a task is to be started on. */
@@ -4282,6 +4289,7 @@ export interface Commands {
   "archive/restore": { params: RestoreSession; result: Session };
   "archive/tidy": { params: TidyUp; result: string[] };
   "attachments/add": { params: AddAttachment; result: Attachment };
+  "attachments/get": { params: GetAttachment; result: Upload };
   "attention/attend": { params: Attend; result: null };
   "attention/dismiss": { params: Dismiss; result: Session };
   "attention/list": { params: ListAttention; result: Session[] };

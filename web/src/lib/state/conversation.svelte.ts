@@ -2,6 +2,7 @@
 import { problemOf } from "../api/problems";
 import type { Controls, DeckEvent, Patched, Problem } from "../api/types";
 import { deck } from "./deck.svelte";
+import type { Shelf } from "./shelf.svelte";
 import { endsWork, fold, PAGE_ENTRIES, transcriptOf, trimmed, withOlder, type Transcript } from "./transcript";
 
 export class Conversation {
@@ -22,14 +23,16 @@ export class Conversation {
   // eslint-disable-next-line svelte/prefer-svelte-reactivity
   #reading = new Set<number>();
 
+  constructor(private readonly on: Shelf = deck) {}
+
   /** Watches a session until the returned function is called. */
   watch(id: string): () => void {
-    const stopListening = deck.listen((event) => this.#receive(event));
+    const stopListening = this.on.listen((event) => this.#receive(event));
     void this.#sync(id);
     return () => {
       stopListening();
       // It fails only if the connection or the session is gone, and the watch with it.
-      deck.call("sessions/unwatch", { id }).catch(() => {});
+      this.on.call("sessions/unwatch", { id }).catch(() => {});
     };
   }
 
@@ -42,16 +45,18 @@ export class Conversation {
   /** Fetches a page, unless all of it is among the newest entries. */
   async load(page: number): Promise<void> {
     if (!this.#folded?.more || page * PAGE_ENTRIES + 1 >= (this.#folded.entries[0]?.id ?? 0)) return;
-    const found = await deck.call("sessions/page", { id: this.id, before: (page + 1) * PAGE_ENTRIES + 1 });
+    const found = await this.on.call("sessions/page", { id: this.id, before: (page + 1) * PAGE_ENTRIES + 1 });
     this.transcript = this.#folded = trimmed(withOlder(this.#folded, found), this.#reading);
   }
 
   async #sync(id: string): Promise<void> {
     const early: Patched[] = (this.#early = []);
     try {
-      const view = await deck.call("sessions/watch", { id });
-      if (!deck.sessions.has(view.session.id)) void deck.hold([view.session.id]);
-      deck.sessions.set(view.session.id, view.session);
+      const view = await this.on.call("sessions/watch", { id });
+      if (this.on === deck) {
+        if (!deck.sessions.has(view.session.id)) void deck.hold([view.session.id]);
+        deck.sessions.set(view.session.id, view.session);
+      }
       this.id = view.session.id;
       this.controls = view.controls;
       this.transcript = this.#folded = trimmed(transcriptOf(view, this.#folded), this.#reading);
@@ -61,7 +66,7 @@ export class Conversation {
       for (const patch of early) this.#receive(patch);
     } catch (error) {
       this.#early = null;
-      if (deck.online) this.problem = problemOf(error);
+      if (this.on.online) this.problem = problemOf(error);
     }
   }
 

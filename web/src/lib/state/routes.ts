@@ -5,6 +5,7 @@ export const SETTINGS = {
   agents: "Agents",
   providers: "Providers",
   storage: "Storage",
+  hosts: "Hosts",
 } as const;
 export type Section = keyof typeof SETTINGS;
 

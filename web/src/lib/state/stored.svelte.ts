@@ -1,14 +1,30 @@
 import { SvelteMap } from "svelte/reactivity";
+import { ofHost } from "./host";
 
 // What was written since the page loaded, by this tab or another. It stands in when the store is full or forbidden.
 const written = new SvelteMap<string, string | null>();
 addEventListener("storage", ({ key, newValue }) => (key === null ? written.clear() : written.set(key, newValue)));
+
+const PRIVATE = "splashdeck.private.";
 
 let forgetful = false;
 
 /** With history off, the user's words, whose names begin with `private.`, last only as long as the page. */
 export function keepPrivate(keep: boolean): void {
   forgetful = !keep;
+}
+
+/** Whether some of the user's words would be lost with the page. */
+export function holdsUnsaved(): boolean {
+  return [...written].some(([key, text]) => key.startsWith(PRIVATE) && text && localStorage.getItem(key) === null);
+}
+
+export function forgetHost(host: string): void {
+  for (const key of [...Object.keys(localStorage), ...written.keys()]) {
+    if (!key.endsWith(ofHost("", host))) continue;
+    localStorage.removeItem(key);
+    written.delete(key);
+  }
 }
 
 function read(key: string): string | null {
@@ -46,7 +62,8 @@ export class Stored<T> {
     private readonly fallback: T,
     private readonly valid = (value: unknown): boolean => fallback === null || kindOf(value) === kindOf(fallback),
   ) {
-    this.#key = `splashdeck.${name}`;
+    // The user's words are always for one host.
+    this.#key = `splashdeck.${name.startsWith("private.") ? ofHost(name) : name}`;
     this.#value = fallback;
   }
 
@@ -77,8 +94,7 @@ export class Stored<T> {
   #write(text: string | null): void {
     written.set(this.#key, text);
     try {
-      if (text === null || (forgetful && this.#key.startsWith("splashdeck.private.")))
-        localStorage.removeItem(this.#key);
+      if (text === null || (forgetful && this.#key.startsWith(PRIVATE))) localStorage.removeItem(this.#key);
       else keep(this.#key, text);
       this.unsaved = false;
     } catch {

@@ -2,8 +2,9 @@
 import { untrack } from "svelte";
 import { MediaQuery } from "svelte/reactivity";
 import type { Session } from "../api/types";
+import { HERE, HOST, hostOf } from "./host";
 import { routeOf } from "./routes";
-import { Stored } from "./stored.svelte";
+import { holdsUnsaved, Stored } from "./stored.svelte";
 
 type Dialog =
   | { name: "session" | "design" | "task" | "plan"; project: string | null }
@@ -13,9 +14,14 @@ type Dialog =
   | { name: "approve"; plan: string }
   | { name: "exec"; session: Session; request: string; onstarted: () => void };
 
+const LOSING = "What you have written here and not sent is saved nowhere. Go to the other host, and lose it?";
+
+const place = () => ({ pathname: location.pathname.slice(HERE.length) || "/", search: location.search });
+
 class View {
-  route = $state.raw(routeOf(location));
-  path = $state(location.pathname);
+  route = $state.raw(routeOf(place()));
+  /** Within its host, as are the paths that `go` and `replace` take. */
+  path = $state(place().pathname);
   /** The address from its question mark on. A page stays mounted while only this changes. */
   search = $state(location.search);
   dialog = $state.raw<Dialog | null>(null);
@@ -29,21 +35,23 @@ class View {
     return !this.narrow.current && !this.collapsed.value;
   }
 
-  go(path: string): void {
-    if (path !== location.pathname + location.search) history.pushState(null, "", path);
+  go(path: string, base = HERE): void {
+    const address = base + path;
+    if (hostOf(address) !== HOST) return void ((!holdsUnsaved() || confirm(LOSING)) && location.assign(address));
+    if (address !== location.pathname + location.search) history.pushState(null, "", address);
     this.arrive();
   }
 
   /** Changes the address without a step for Back to undo, and leaves open what is open. */
   replace(path: string): void {
-    history.replaceState(null, "", path);
+    history.replaceState(null, "", HERE + path);
     this.#read();
   }
 
   #read(): void {
-    const route = routeOf(location);
+    const route = routeOf(place());
     if (JSON.stringify(route) !== untrack(() => JSON.stringify(this.route))) this.route = route;
-    this.path = location.pathname;
+    this.path = place().pathname;
     this.search = location.search;
   }
 
@@ -59,7 +67,7 @@ class View {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     if (!link || link.target || link.hasAttribute("download") || link.origin !== location.origin) return;
     event.preventDefault();
-    this.go(link.pathname + link.search);
+    this.go(link.pathname + link.search, "");
   };
 }
 

@@ -1,0 +1,40 @@
+<!-- @component Chooses the machine on which new work starts, by opening the same form there. -->
+<script lang="ts">
+  import { HOST } from "../lib/state/host";
+  import { view } from "../lib/state/view.svelte";
+  import { machines } from "../shell/machines.svelte";
+  import { hosts } from "./hosts.svelte";
+  import { LINKS } from "./links";
+</script>
+
+<div class="stack" role="group" aria-label="Host">
+  <span class="label">Host</span>
+  <div class="row">
+    {#each hosts.outlines as { shelf } (shelf.host)}
+      {const state = $derived(hosts.named.get(shelf.host)?.remote.state ?? "connected")}
+      <button
+        type="button"
+        class="button"
+        aria-pressed={shelf.host === HOST}
+        disabled={state !== "connected"}
+        title={LINKS[state].label}
+        onclick={() => shelf.host === HOST || view.go(`/?new=${view.dialog?.name}`, shelf.base)}
+      >
+        <span class="truncate">{machines.nameOf(shelf)}</span>
+      </button>
+    {/each}
+  </div>
+</div>
+
+<style>
+  .row {
+    flex-wrap: wrap;
+  }
+  button {
+    max-width: 100%;
+  }
+  [aria-pressed="true"] {
+    border-color: var(--accent);
+    color: var(--accent);
+  }
+</style>

@@ -1,0 +1,14 @@
+// The machine that this page works on. It never changes while the page lives, so nothing begun for one host can end on another.
+const FAR = /^\/hosts\/([a-z0-9][a-z0-9_-]{0,31})(?=[/?]|$)/;
+
+/** The host that an address is on. The machine that serves the page has the empty name. */
+export const hostOf = (address: string): string => FAR.exec(address)?.[1] ?? "";
+
+/** What all of a host's addresses begin with. */
+export const baseOf = (host: string): string => (host ? `/hosts/${host}` : "");
+
+/** A name in the browser's storage, kept apart from the same one of other hosts whatever ids it holds. */
+export const ofHost = (name: string, host = HOST): string => (host ? `${name}@${host}` : name);
+
+export const HOST = hostOf(location.pathname);
+export const HERE = baseOf(HOST);
