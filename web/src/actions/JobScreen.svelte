@@ -6,6 +6,7 @@
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
+  import { webAddress } from "../lib/text/addresses";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
@@ -52,7 +53,7 @@
       <span class="note truncate wide-only">
         {[place.repository, took(job.progress), job.runner].filter(Boolean).join(" · ")}
       </span>
-      <a class="link" href={job.url} target="_blank" rel="noreferrer">Full job and logs</a>
+      <a class="link" href={webAddress(job.url)} target="_blank" rel="noreferrer">Full job and logs</a>
     {/if}
   </div>
   {#if shown.value?.log}

@@ -2,6 +2,7 @@
 <script lang="ts" module>
   import type { Question, Session } from "../lib/api/types";
   import type { Shelf } from "../lib/state/shelf.svelte";
+  import { webAddress } from "../lib/text/addresses";
   import { choicesOf, defaultsOf, groupsOf, valuesOf, withChoice, type Filling } from "./forms";
 
   /** By session, so that a look at another one loses nothing. Answers may be private, and are not stored. */
@@ -35,7 +36,7 @@
   const { id } = untrack(() => session);
   const key = untrack(() => `${on.host}/${id}`);
   const { id: entry, fields, text, url } = untrack(() => request);
-  const address = url === null ? null : URL.parse(url);
+  const address = URL.parse(webAddress(url ?? "") ?? "");
   const groups = groupsOf(fields);
   const choosing = groups.flatMap(({ field }, place) => (choicesOf(field).length ? [place] : []));
   const action = new Action();

@@ -9,13 +9,14 @@
   import type { InboxRow, ItemDetail } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
+  import { webAddress } from "../lib/text/addresses";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
   import { ago, exactly } from "./age.svelte";
   import Discussion from "./Discussion.svelte";
   import Facts from "./Facts.svelte";
-  import { originOf, webAddress } from "./looks";
+  import { originOf } from "./looks";
   import Popover from "./Popover.svelte";
   import { rows } from "./rows.svelte";
   import { triage } from "./triage.svelte";

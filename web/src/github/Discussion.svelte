@@ -4,12 +4,13 @@
   import type { ItemDetail, Remark } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { webAddress } from "../lib/text/addresses";
   import { count } from "../lib/text/format";
   import Markdown from "../transcript/Markdown.svelte";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import { ago, exactly } from "./age.svelte";
-  import { personOf, REVIEWS, webAddress } from "./looks";
+  import { personOf, REVIEWS } from "./looks";
 
   let { detail }: { detail: ItemDetail } = $props();
   const action = new Action();

@@ -5,6 +5,7 @@
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { Stored } from "../lib/state/stored.svelte";
+  import { webAddress } from "../lib/text/addresses";
   import Markdown from "../transcript/Markdown.svelte";
   import Act from "../ui/Act.svelte";
   import Dialog from "../ui/Dialog.svelte";
@@ -13,7 +14,6 @@
   import Segmented from "../ui/Segmented.svelte";
   import { account } from "./account.svelte";
   import { feeds } from "./feeds.svelte";
-  import { webAddress } from "./looks";
   import { fold } from "./scope";
 
   const MODES = [

@@ -4,13 +4,13 @@
   import { tick, untrack, type Snippet } from "svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
+  import { webAddress } from "../lib/text/addresses";
   import { keepFocus } from "../ui/focus";
   import { account } from "./account.svelte";
   import Detail from "./Detail.svelte";
   import Filters from "./Filters.svelte";
   import Keys from "./Keys.svelte";
   import Links from "./Links.svelte";
-  import { webAddress } from "./looks";
   import Nothing from "./Nothing.svelte";
   import RowList from "./RowList.svelte";
   import { search } from "./search.svelte";

@@ -54,6 +54,3 @@ export function originOf(row: InboxRow): string {
   if (row.kind !== "event") return `${name} · ${person}`;
   return `${person} ${row.note} ${row.number === null ? "in " : ""}${name}`;
 }
-
-/** An address from GitHub is followed only if it is one of the web's. */
-export const webAddress = (url: string) => (url.startsWith("https://") ? url : undefined);

@@ -44,6 +44,7 @@ export class Far extends Shelf {
     this.remote = remote;
     refill(this.projects, remote.projects);
     refill(this.sessions, remote.sessions);
+    this.loaded ||= remote.state === "connected";
     if (remote.state === "connected" && !this.online) this.#client.check();
   }
 

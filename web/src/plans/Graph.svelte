@@ -37,7 +37,7 @@
   <ul class="frame ruled plain-list trouble" aria-label="Tasks that stopped">
     {#each failed as { id, title, status, text, href } (id)}
       <li class="verbatim">
-        <StatusMark {status} /> <a {href}><Visible text={title} oneLine /></a>
+        <StatusMark {status} /> <a href={HERE + href}><Visible text={title} oneLine /></a>
         <Ticked {text} />
       </li>
     {/each}

@@ -6,6 +6,7 @@
   import { failed } from "../lib/api/problems";
   import type { ProviderReport, SignInStep } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { webAddress } from "../lib/text/addresses";
   import ChoiceRow from "../shell/ChoiceRow.svelte";
   import CopyButton from "../ui/CopyButton.svelte";
 
@@ -97,7 +98,7 @@
     </p>
   {/if}
   <div class="row open">
-    <a class="button primary" href={signIn.url} target="_blank" rel="noreferrer" {@attach focus}>
+    <a class="button primary" href={webAddress(signIn.url)} target="_blank" rel="noreferrer" {@attach focus}>
       <ExternalLink /> Open {new URL(signIn.url).host}
     </a>
     {#if !signIn.pastes}<span class="row note" role="status">
@@ -109,7 +110,7 @@
   {@render secretField("Key")}
   <p class="note verbatim">
     It is sent to {provider.base_url} alone.
-    {#if provider.keys_url}<a href={provider.keys_url} target="_blank" rel="noreferrer">Make a key</a>{/if}
+    {#if provider.keys_url}<a href={webAddress(provider.keys_url)} target="_blank" rel="noreferrer">Make a key</a>{/if}
   </p>
 {:else if way === "variable"}
   <label class="stack">

@@ -5,6 +5,7 @@
   import CircleMinus from "@lucide/svelte/icons/circle-minus";
   import CircleX from "@lucide/svelte/icons/circle-x";
   import type { PullCheck, PullRequest } from "../lib/api/types";
+  import { webAddress } from "../lib/text/addresses";
   import { count } from "../lib/text/format";
   import Fold from "../ui/Fold.svelte";
   import Visible from "../ui/Visible.svelte";
@@ -30,7 +31,7 @@
       {const look = $derived(LOOKS[state])}
       <li class="row">
         <span class="row toned" data-tone={look.tone} role="img" aria-label={state}><look.icon /></span>
-        <a class="truncate" href={url || undefined} target="_blank" rel="noreferrer"><Visible text={name} oneLine /></a>
+        <a class="truncate" href={webAddress(url)} target="_blank" rel="noreferrer"><Visible text={name} oneLine /></a>
       </li>
     {/each}
   </ul>

@@ -9,6 +9,7 @@
   import type { Session } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
+  import { webAddress } from "../lib/text/addresses";
   import { when } from "../lib/text/format";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -54,7 +55,7 @@
   <div class="stack frame pull" role="group" aria-label="Pull request">
     <div class="row head">
       <span class="badge" data-tone={TONES[pull.state]}><GitPullRequest /> {pull.state}</span>
-      <a class="grow verbatim" href={pull.url} target="_blank" rel="noreferrer">
+      <a class="grow verbatim" href={webAddress(pull.url)} target="_blank" rel="noreferrer">
         #{pull.number}
         <Visible text={pull.title} oneLine />
       </a>

@@ -17,7 +17,6 @@ class Deck extends Shelf {
   server = $state.raw<Server | null>(null);
   history = $derived(this.server?.history ?? false);
   home = $derived(this.server?.home);
-  loaded = $state(false);
   /** Why the lists could not be loaded. */
   problem = $state.raw<Problem | null>(null);
   terminals = $state.raw<Terminal[]>([]);

@@ -17,6 +17,8 @@ export abstract class Shelf {
   readonly plans = new SvelteMap<string, WorkPlan>();
   /** How many sessions each project has that are not archived, held or not. */
   counts = $state.raw<Record<string, number>>({});
+  /** Whether its lists have arrived. */
+  loaded = $state(false);
   /** What its addresses begin with. */
   readonly base: string;
 

@@ -1,0 +1,146 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support import steps as s
+from tests.support.world import wait_until
+from tests.web.browser import UNREACHABLE
+from tests.web.terminal import Terminal
+from tests.web.test_attention import RECORDER, raise_item
+
+PAGE = b"<script>window.pwned = 1</script>\xff"
+
+
+def test_a_far_permission_is_answered_in_the_near_page_across_a_killed_tunnel(tab, world, far):
+    page, box = tab.page, tab.sidebar.get_by_role("group", name="box")
+    page.context.add_init_script(f"{RECORDER} localStorage.permission = 'granted'; localStorage['splashdeck.notify'] = true")
+    raise_item(world, "Near work", s.say("Done."))
+    raise_item(far, "Old work", s.say("Done."))
+    scripts = []
+    page.on("request", lambda request: scripts.append(request.url))
+    tab.open("/")
+    expect(tab.sidebar).to_contain_text("Near work")
+    assert [url for url in scripts if "/parts-" in url] == []
+
+    tab.go("/settings/hosts")
+    page.get_by_label("Name").fill("box")
+    page.get_by_label("SSH target").fill("box")
+    far.know(None)
+    tab.button("Add host").click()
+    expect(tab.alert).to_contain_text("key")
+    far.know("host")
+    tab.button("Add host").click()
+    expect(box).to_contain_text("Old work")
+    assert [url for url in scripts if "/parts-" in url] != []
+    tab.check_accessibility()
+
+    id = raise_item(far, "Clean up", s.ask(s.command("make clean")), s.say("Cleaned."))
+    expect(page).to_have_title(re.compile(r"^\(3\) "))
+    page.wait_for_function("() => shown.length")
+    notices = page.evaluate("shown.map(({ title, body }) => [title, body])")
+    assert notices == [["Clean up", "box · fake · Asks for permission: make clean"]]
+
+    tab.sidebar.get_by_role("link", name="Needs attention").click()
+    item = page.get_by_role("main").get_by_role("listitem").filter(has_text="Clean up")
+    expect(item).to_contain_text("box · shop")
+    item.get_by_role("button", name="Answer").click()
+    allow = tab.request.get_by_role("button").first
+    expect(allow).to_be_enabled()
+
+    # With a key that is refused, the link stays down until the user mends that.
+    far.configure_ssh(key="stranger")
+    for ssh in far.ssh_processes():
+        ssh.kill()
+    expect(box).to_contain_text("Not connected")
+    expect(allow).to_be_disabled()
+    expect(page.get_by_role("main")).to_contain_text("box is not connected")
+    tab.check_accessibility()
+    far.configure_ssh()
+    tab.button("Retry box").click()
+    allow.click()
+    wait_until(lambda: far.messages(id)[-1:] == ["Cleaned."])
+
+    expect(item).to_contain_text("Finished")
+    item.get_by_role("button", name="Dismiss").click()
+    expect(item).to_have_count(0)
+    assert far.call("sessions/get", id=id)["attention"] is None
+
+    page.keyboard.press("Control+k")
+    tab.dialog.get_by_role("combobox").fill("Clean up")
+    expect(tab.dialog.get_by_role("option").first).to_contain_text("box · shop")
+    page.keyboard.press("Enter")
+    expect(tab.transcript).to_contain_text("Cleaned.")
+    assert f"/hosts/box/sessions/{id}" in page.url
+
+
+def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(tab, world, far):
+    page = tab.page
+    far.save()
+    Terminal.use_bash(far)
+    far.call("projects/add", folder=str(far.repo))
+    near = tab.start_session()
+    tab.prompt.fill("For this machine")
+    expect(tab.sidebar.get_by_role("group", name="box")).to_contain_text("shop")
+    tab.button("New session").click()
+    tab.dialog.get_by_role("group", name="Host").get_by_role("button", name="box").click()
+    expect(tab.dialog.get_by_role("button", name="box", pressed=True)).to_be_visible()
+    tab.button("Start session").click()
+    expect(tab.header).to_contain_text("box")
+    (session,) = far.call("sessions/list")
+    assert f"/hosts/box/sessions/{session['id']}" in page.url
+
+    files = {"shot.png": s.PNG, "page.html": PAGE}
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "text/html", "buffer": data} for name, data in files.items()]
+    )
+    expect(page.get_by_role("list", name="Attached to the prompt").get_by_role("button")).to_have_count(2)
+    far.play(s.edit("colour.txt", "colour = blue\n"), s.say("Painted."))
+    tab.send("Paint it")
+    tab.request.get_by_role("button").first.click()
+    expect(tab.entries("turn_end")).to_have_count(1)
+    expect(tab.transcript.get_by_alt_text("shot.png")).to_have_js_property("naturalWidth", 1)
+    with page.expect_download() as saved:
+        tab.button("page.html").click()
+    assert (saved.value.suggested_filename, saved.value.path().read_bytes()) == ("page.html", PAGE)
+
+    terminal = Terminal(page)
+    terminal.open()
+    terminal.run("cat colour.txt")
+    terminal.shows("colour = blue")
+    tab.changes.get_by_text("colour.txt").click()
+    expect(page).to_have_url(re.compile(r"/hosts/box/sessions/\w+\?.*colour.txt"))
+    tab.verify("grep blue colour.txt", "Passed")
+    tab.verification.get_by_role("link", name="Evidence").click()
+    expect(page).to_have_url(re.compile(r"/hosts/box/tasks/\w+$"))
+    page.reload()
+    page.get_by_role("link", name="Conversation").click()
+    tab.prompt.fill("For the far one")
+
+    # The daemon there outlives the tunnel, and the link comes back unasked.
+    killed = far.ssh_processes()
+    for ssh in killed:
+        ssh.kill()
+    wait_until(lambda: set(far.ssh_processes()) - set(killed))
+    far.play(s.say("Still here."))
+    far.call("sessions/turn", id=session["id"], text="And now?")
+    expect(tab.transcript).to_contain_text("Still here.")
+
+    page.keyboard.press("Alt+t")
+    tab.dialog.get_by_label("Request").fill("A far task")
+    page.keyboard.press("Escape")
+    tab.sidebar.locator(f"[data-row='{near['id']}']").click()
+    expect(tab.prompt).to_have_value("For this machine")
+    page.keyboard.press("Alt+t")
+    expect(tab.dialog.get_by_label("Request")).to_have_value("")
+    page.go_back()
+    expect(tab.prompt).to_have_value("For the far one")
+
+    tab.allow_errors(UNREACHABLE)
+    tab.go("/hosts/box/settings/hosts")
+    tab.button("Remove…").click()
+    tab.button("Remove").click()
+    expect(page).to_have_url(f"{world.daemon().url}/settings/hosts")
+    expect(page.get_by_role("main")).to_contain_text("You have added none")
+    assert [key for key in page.evaluate("Object.keys(localStorage)") if "@" in key] == []
+    tab.go(f"/hosts/box/sessions/{session['id']}")
+    expect(tab.alert).to_contain_text("There is no host called box")
