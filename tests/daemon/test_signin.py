@@ -197,7 +197,10 @@ def test_a_restart_keeps_browsers_signed_in_and_a_new_token_signs_them_out(world
     world.cli("stop")
     world.data.token.unlink()
     rotated = Site(world)
-    assert (rotated.request("/auth", "POST", Cookie=cookie, **key).status, rotated.login(site.token).status) == (401, 401)
+    assert (rotated.request("/auth", "POST", Cookie=cookie, **key).status, rotated.login(site.token).status) == (
+        401,
+        401,
+    )
     assert rotated.cookie().partition("=")[0] != cookie.partition("=")[0]
 
 

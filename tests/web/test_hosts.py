@@ -11,16 +11,18 @@ from tests.web.test_attention import RECORDER, raise_item
 PAGE = b"<script>window.pwned = 1</script>\xff"
 
 
-def test_a_far_permission_is_answered_in_the_near_page_across_a_killed_tunnel(tab, world, far):
+def test_a_far_permission_is_answered_in_the_near_page_across_a_killed_tunnel(world, far, tab):
     page, box = tab.page, tab.sidebar.get_by_role("group", name="box")
-    page.context.add_init_script(f"{RECORDER} localStorage.permission = 'granted'; localStorage['splashdeck.notify'] = true")
+    page.context.add_init_script(
+        f"{RECORDER} localStorage.permission = 'granted'; localStorage['splashdeck.notify'] = true"
+    )
     raise_item(world, "Near work", s.say("Done."))
     raise_item(far, "Old work", s.say("Done."))
     scripts = []
     page.on("request", lambda request: scripts.append(request.url))
     tab.open("/")
     expect(tab.sidebar).to_contain_text("Near work")
-    assert [url for url in scripts if "/parts-" in url] == []
+    assert [url for url in scripts if "/several-" in url] == []
 
     tab.go("/settings/hosts")
     page.get_by_label("Name").fill("box")
@@ -31,7 +33,7 @@ def test_a_far_permission_is_answered_in_the_near_page_across_a_killed_tunnel(ta
     far.know("host")
     tab.button("Add host").click()
     expect(box).to_contain_text("Old work")
-    assert [url for url in scripts if "/parts-" in url] != []
+    assert [url for url in scripts if "/several-" in url] != []
     tab.check_accessibility()
 
     id = raise_item(far, "Clean up", s.ask(s.command("make clean")), s.say("Cleaned."))
@@ -44,7 +46,7 @@ def test_a_far_permission_is_answered_in_the_near_page_across_a_killed_tunnel(ta
     item = page.get_by_role("main").get_by_role("listitem").filter(has_text="Clean up")
     expect(item).to_contain_text("box · shop")
     item.get_by_role("button", name="Answer").click()
-    allow = tab.request.get_by_role("button").first
+    allow = tab.request.get_by_role("button", name="Allow", exact=True)
     expect(allow).to_be_enabled()
 
     # With a key that is refused, the link stays down until the user mends that.
@@ -73,7 +75,7 @@ def test_a_far_permission_is_answered_in_the_near_page_across_a_killed_tunnel(ta
     assert f"/hosts/box/sessions/{id}" in page.url
 
 
-def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(tab, world, far):
+def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(world, far, tab):
     page = tab.page
     far.save()
     Terminal.use_bash(far)
@@ -96,7 +98,7 @@ def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(tab, world
     expect(page.get_by_role("list", name="Attached to the prompt").get_by_role("button")).to_have_count(2)
     far.play(s.edit("colour.txt", "colour = blue\n"), s.say("Painted."))
     tab.send("Paint it")
-    tab.request.get_by_role("button").first.click()
+    tab.request.get_by_role("button", name="Allow", exact=True).click()
     expect(tab.entries("turn_end")).to_have_count(1)
     expect(tab.transcript.get_by_alt_text("shot.png")).to_have_js_property("naturalWidth", 1)
     with page.expect_download() as saved:

@@ -34,6 +34,7 @@ class Overview(Record, frozen=True, tag="overview"):
     home: str
     projects: tuple[Project, ...]
     sessions: tuple[Session, ...]
+    history: bool = False
 
 
 class Stopped(Record, frozen=True, tag="stopped"):

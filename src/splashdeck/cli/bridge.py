@@ -115,7 +115,8 @@ class _Reporter:
         shelf = await self._client.call(GetShelf(latest=_LATEST))
         sessions = sorted(shelf.sessions, key=lambda session: (not session.attention, not session.is_busy))
         small = [_small_project(project) for project in projects[:most]]
-        return Overview(self._client.server.home, tuple(small), tuple(map(_small, sessions[:most])))
+        server = self._client.server
+        return Overview(server.home, tuple(small), tuple(map(_small, sessions[:most])), server.history)
 
     def _hear(self, event: Event) -> None:
         match event:

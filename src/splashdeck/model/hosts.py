@@ -25,6 +25,8 @@ class Remote(Record, frozen=True):
     projects: tuple[Project, ...] = ()
     sessions: tuple[Session, ...] = ()
     """Those that are pinned, at work or in need of the user, and each project's latest. They outlast a lost link."""
+    history: bool = False
+    """Whether it keeps conversations. If not, a notification tells nothing of them."""
 
 
 def require_host_name(name: str) -> None:

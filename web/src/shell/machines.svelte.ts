@@ -13,7 +13,7 @@ const HELD_MS = 450;
 
 class Machines {
   hosts = $state.raw<Hosts>();
-  parts = $state.raw<typeof import("../hosts/parts")>();
+  parts = $state.raw<typeof import("../hosts/several")>();
   /** Whether there were hosts last time, so that the page need not be drawn first without them. */
   readonly remembered = new Stored("has-hosts", false);
 
@@ -54,7 +54,7 @@ class Machines {
   }
 
   async load(): Promise<void> {
-    this.parts ??= await import("../hosts/parts").catch(() => undefined);
+    this.parts ??= await import("../hosts/several").catch(() => undefined);
     this.hosts = this.parts?.hosts;
     await this.hosts?.load();
   }

@@ -113,14 +113,16 @@ class Link:
                 raise self._failures.stopped()
             case Trouble(problem):
                 raise self._failures.there(problem)
-            case Overview(home, projects, sessions):
+            case Overview(home, projects, sessions, history):
                 if max(len(projects), len(sessions)) > MOST_KEPT:
                     raise Junk(f"more than {MOST_KEPT} projects or sessions")
                 for record in (*projects, *sessions):
                     _require_sound(record)
                 self._projects, self._sessions = {p.id: p for p in projects}, {s.id: s for s in sessions}
                 self._may_start = True
-                self._settle(Remote(self.name, self.settings.target, "connected", home=home[:RECORD_BYTES]))
+                self._settle(
+                    Remote(self.name, self.settings.target, "connected", home=home[:RECORD_BYTES], history=history)
+                )
             case _:
                 _require_sound(news.session if isinstance(news, SessionChanged) else news)
                 self._apply(news)
