@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from splashdeck.demo import sample
 from tests.support import steps as s
+from tests.support.far import far_from
 from tests.support.hub import backlog
 from tests.support.hub.actions_scene import lay_out_actions
 from tests.support.hub.pulls import Hosted, check, request_changes
@@ -68,7 +69,7 @@ def option(id, category, *names):
     return {"id": id, "name": id, "category": category, "type": "select", "currentValue": names[0], "options": values}
 
 
-def lay_out(world):
+def lay_out(world, name="devbox"):
     world.repo = world.home / sample.PROJECT
     world.repo.mkdir()
     world.git("init", "-b", "main")
@@ -86,7 +87,7 @@ def lay_out(world):
         option("Effort", "thought_level", "High", "Low"),
     ]
     world.manner({"offers": {"configOptions": offers}, "steering": True})
-    world.start("serve", "--port", "0", "--name", "devbox")
+    world.start("serve", "--port", "0", "--name", name)
     wait_until(world.data.address.exists)
 
 
@@ -278,6 +279,24 @@ def photograph_pull(browser, out):
         camera(tab, out)("pull", "light")
 
 
+def photograph_hosts(browser, out):
+    with tempfile.TemporaryDirectory() as folder, far_from(world := World(Path(folder))) as far:
+        lay_out(far)
+        lay_out(world, "laptop")
+        world.call("hosts/add", name="devbox", target="box")
+        for each, (title, answer) in zip((world, far), OTHER_SESSIONS.items(), strict=True):
+            each.play(s.say(answer))
+            id = each.call("sessions/create", folder=str(each.repo))["id"]
+            each.call("sessions/turn", id=id, text=title)
+        far.play(s.ask(s.command(sample.CHECK)))
+        far.call("sessions/prompt", id=far.call("sessions/create", folder=str(far.repo))["id"], text=sample.REQUEST)
+        tab = Tab(browser.new_page(viewport=DESKTOP, locale="en-GB"), world)
+        tab.open("/attention")
+        tab.button("Answer").click()
+        expect(tab.request).to_be_visible()
+        camera(tab, out)("hosts", "light")
+
+
 async def terminal_pages(world):
     """Each screen as a web page, by name."""
     for title, answer in OTHER_SESSIONS.items():
@@ -351,6 +370,7 @@ def main(out, only=None):
             assert tab.unexpected_errors() == []
         photograph_actions(browser, out)
         photograph_pull(browser, out)
+        photograph_hosts(browser, out)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from tests.support import steps as s
 from tests.support.world import wait_until
-from tests.web.browser import UNREACHABLE
 from tests.web.terminal import Terminal
 from tests.web.test_attention import RECORDER, raise_item
 
@@ -58,11 +57,11 @@ def test_a_far_permission_is_answered_in_the_near_page_across_a_killed_tunnel(wo
     expect(page.get_by_role("main")).to_contain_text("box is not connected")
     tab.check_accessibility()
     far.configure_ssh()
-    tab.button("Retry box").click()
+    tab.button("Retry now: box").click()
     allow.click()
-    wait_until(lambda: far.messages(id)[-1:] == ["Cleaned."])
-
     expect(item).to_contain_text("Finished")
+    assert [entry["chosen"] for entry in far.entries(id, "permission")] == ["yes"]
+
     item.get_by_role("button", name="Dismiss").click()
     expect(item).to_have_count(0)
     assert far.call("sessions/get", id=id)["attention"] is None
@@ -86,7 +85,8 @@ def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(world, far
     tab.button("New session").click()
     tab.dialog.get_by_role("group", name="Host").get_by_role("button", name="box").click()
     expect(tab.dialog.get_by_role("button", name="box", pressed=True)).to_be_visible()
-    tab.button("Start session").click()
+    expect(tab.dialog.get_by_role("combobox", name="Project")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(tab.header).to_contain_text("box")
     (session,) = far.call("sessions/list")
     assert f"/hosts/box/sessions/{session['id']}" in page.url
@@ -109,13 +109,14 @@ def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(world, far
     terminal.open()
     terminal.run("cat colour.txt")
     terminal.shows("colour = blue")
-    tab.changes.get_by_text("colour.txt").click()
-    expect(page).to_have_url(re.compile(r"/hosts/box/sessions/\w+\?.*colour.txt"))
     tab.verify("grep blue colour.txt", "Passed")
     tab.verification.get_by_role("link", name="Evidence").click()
     expect(page).to_have_url(re.compile(r"/hosts/box/tasks/\w+$"))
     page.reload()
     page.get_by_role("link", name="Conversation").click()
+    tab.changes.get_by_text("colour.txt").click()
+    expect(page.get_by_role("main").get_by_role("button", name="Comment on line 1").last).to_be_attached()
+    expect(page).to_have_url(re.compile(r"/hosts/box/sessions/\w+\?.*colour.txt"))
     tab.prompt.fill("For the far one")
 
     # The daemon there outlives the tunnel, and the link comes back unasked.
@@ -137,7 +138,6 @@ def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(world, far
     page.go_back()
     expect(tab.prompt).to_have_value("For the far one")
 
-    tab.allow_errors(UNREACHABLE)
     tab.go("/hosts/box/settings/hosts")
     tab.button("Remove…").click()
     tab.button("Remove").click()

@@ -94,7 +94,7 @@ def serve(
     *paths: Path,
     port: int | None = None,
     name: Annotated[str | None, Parameter(metavar="NAME")] = None,
-    allow_origin: Annotated[list[str] | None, Parameter(negative=())] = None,
+    allow_origin: Annotated[list[str] | None, Parameter(negative=(), metavar="URL")] = None,
     data_dir: Path | None = None,
     no_history: NoHistory = False,
     service: Annotated[str | None, Parameter(show=False)] = None,

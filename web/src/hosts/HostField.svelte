@@ -1,13 +1,20 @@
 <!-- @component Chooses the machine on which new work starts, by opening the same form there. -->
 <script lang="ts">
+  import { tick } from "svelte";
   import { HOST } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { machines } from "../shell/machines.svelte";
   import { hosts } from "./hosts.svelte";
   import { LINKS } from "./links";
+
+  /** A dialog gives the focus to what comes first, but Enter is to submit the form, as it does without hosts. */
+  function passFocus(field: HTMLElement) {
+    const next = () => field.closest("form")?.querySelector<HTMLElement>("select, input, textarea");
+    void tick().then(() => field.contains(document.activeElement) && next()?.focus());
+  }
 </script>
 
-<div class="stack" role="group" aria-label="Host">
+<div class="stack" role="group" aria-label="Host" {@attach passFocus}>
   <span class="label">Host</span>
   <div class="row">
     {#each hosts.outlines as { shelf } (shelf.host)}

@@ -4,6 +4,7 @@
   import Server from "@lucide/svelte/icons/server";
   import { onMount, type Snippet } from "svelte";
   import { HOST } from "../lib/state/host";
+  import type { Shelf } from "../lib/state/shelf.svelte";
   import { machines } from "../shell/machines.svelte";
   import ProjectGroup from "../shell/ProjectGroup.svelte";
   import Ticked from "../ui/Ticked.svelte";
@@ -11,8 +12,8 @@
   import { LINKS } from "./links";
   import Retry from "./Retry.svelte";
 
-  /** `children` ends the part of the page's own host. */
-  let { stop, children }: { stop: string | undefined; children: Snippet } = $props();
+  /** `add` draws the button that adds a project to a host. */
+  let { stop, add }: { stop: string | undefined; add: Snippet<[Shelf]> } = $props();
   let list: HTMLElement;
 
   // A step to another host loads a page, in which the sidebar must stand where it stood.
@@ -51,11 +52,7 @@
       {#each outline.groups as group (group.project.id)}
         <ProjectGroup {outline} {group} stop={host === HOST ? stop : undefined} />
       {/each}
-      {#if host === HOST}
-        {@render children()}
-      {:else if !outline.groups.length && !remote?.problem && remote?.state !== "connecting"}
-        <p class="note cause">No projects yet</p>
-      {/if}
+      {#if !remote || remote.state === "connected"}{@render add(outline.shelf)}{/if}
     </div>
   {/each}
 </div>

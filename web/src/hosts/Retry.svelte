@@ -5,16 +5,17 @@
 
   let { name, link = false }: { name: string; link?: boolean } = $props();
   const action = new Action();
+  const label = $derived(action.busy ? "Trying…" : "Retry now");
 </script>
 
 <button
   class={link ? "link" : "button"}
-  aria-label="Retry {name}"
+  aria-label="{label}: {name}"
   aria-busy={action.busy}
   disabled={!near.online}
   onclick={() => action.run(() => near.call("hosts/retry", { name }))}
 >
-  {action.busy ? "Trying…" : "Retry now"}
+  {label}
 </button>
 
 <style>

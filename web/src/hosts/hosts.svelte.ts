@@ -32,7 +32,7 @@ class Hosts {
       for (const name of this.named.keys()) if (!remotes.some((remote) => remote.name === name)) this.#drop(name);
       for (const remote of remotes) this.#update(remote);
       [this.loaded, this.problem] = [true, null];
-      machines.remembered.value = remotes.length > 0;
+      this.#remember();
     } catch (error) {
       if (near.online) this.problem = problemOf(error);
     }
@@ -54,6 +54,11 @@ class Hosts {
     if (event.type === "host") this.#update(event.host);
     if (event.type === "host_news") this.named.get(event.name)?.take(event.event);
     if (event.type === "host_removed") this.#drop(event.name);
+    if (event.type === "host" || event.type === "host_removed") this.#remember();
+  }
+
+  #remember(): void {
+    machines.remembered.value = this.named.size > 0;
   }
 }
 

@@ -70,7 +70,7 @@
 </script>
 
 <div class="stack">
-  <label class="label" for={uid}>Folder on {deck.server?.name}</label>
+  <label class="label" for={uid}>Folder on {deck.host || deck.server?.name}</label>
   <div class="row">
     <input
       id={uid}

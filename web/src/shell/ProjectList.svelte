@@ -5,6 +5,9 @@
   import { run, withShortcut } from "../lib/keys/offers.svelte";
   import { stepTo } from "../lib/keys/roving";
   import { deck } from "../lib/state/deck.svelte";
+  import { HOST } from "../lib/state/host";
+  import type { Shelf } from "../lib/state/shelf.svelte";
+  import { view } from "../lib/state/view.svelte";
   import { machines } from "./machines.svelte";
   import { outline } from "./outline.svelte";
   import ProjectGroup from "./ProjectGroup.svelte";
@@ -45,19 +48,19 @@
   onfocusin={({ target }) => (visited = (target as HTMLElement).dataset.row ?? visited)}
 >
   {#if machines.parts && machines.several}
-    <machines.parts.HostGroups {stop}>{@render add()}</machines.parts.HostGroups>
+    <machines.parts.HostGroups {stop} {add} />
   {:else}
     {#each outline.groups as group (group.project.id)}<ProjectGroup {outline} {group} {stop} />{/each}
-    {@render add()}
+    {@render add(deck)}
   {/if}
 </nav>
 
-{#snippet add()}
+{#snippet add({ host, base }: Shelf)}
   <button
     class="button quiet"
     title={withShortcut("Add a project", "project.add")}
-    disabled={!deck.online}
-    onclick={() => run("project.add")}
+    disabled={host === HOST && !deck.online}
+    onclick={() => (host === HOST ? run("project.add") : view.go("/?new=project", base))}
   >
     <FolderPlus /> Add project
   </button>

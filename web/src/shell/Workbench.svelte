@@ -22,7 +22,7 @@
   import SideDock from "./SideDock.svelte";
   import UnknownPage from "./UnknownPage.svelte";
 
-  const FORMS = ["session", "design", "task", "plan"] as const;
+  const FORMS = ["session", "design", "task", "plan", "project"] as const;
 
   let main: HTMLElement;
   const { route } = $derived(view);
@@ -146,7 +146,10 @@
         {/if}
       {/key}
     {:else if HOST}
-      <div class="row bar"><DrawerButton /></div>
+      <div class="row bar">
+        <DrawerButton />
+        <h1 class="unseen">{HOST}</h1>
+      </div>
     {/if}
   </main>
 </div>

@@ -33,6 +33,7 @@ class Machines {
 
   /** Keeps in step with the near daemon's hosts. */
   follow(): void {
+    if (this.expected) void this.#fetch();
     near.listen(({ type }) => type === "host" && !this.hosts && this.load());
     $effect.root(() => {
       $effect(() => {
@@ -54,8 +55,7 @@ class Machines {
   }
 
   async load(): Promise<void> {
-    this.parts ??= await import("../hosts/several").catch(() => undefined);
-    this.hosts = this.parts?.hosts;
+    await this.#fetch();
     await this.hosts?.load();
   }
 
@@ -65,6 +65,12 @@ class Machines {
     const index = all.findIndex(({ on, session }) => session === on.current);
     const next = all.at(index < 0 ? Math.min(by, 0) : (index + by) % all.length);
     if (next) view.go(`/sessions/${next.session.id}`, next.on.shelf.base);
+  }
+
+  /** The banner tells of a part that could not be loaded. */
+  async #fetch(): Promise<void> {
+    this.parts ??= await import("../hosts/several").catch(() => undefined);
+    this.hosts = this.parts?.hosts;
   }
 
   async #look(): Promise<void> {

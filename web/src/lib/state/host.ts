@@ -7,7 +7,7 @@ export const hostOf = (address: string): string => FAR.exec(address)?.[1] ?? "";
 /** What all of a host's addresses begin with. */
 export const baseOf = (host: string): string => (host ? `/hosts/${host}` : "");
 
-/** A name in the browser's storage, kept apart from the same one of other hosts whatever ids it holds. */
+/** A name in the browser's storage, kept apart from the same one of other hosts. */
 export const ofHost = (name: string, host = HOST): string => (host ? `${name}@${host}` : name);
 
 export const HOST = hostOf(location.pathname);
