@@ -114,7 +114,7 @@ def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(world, far
     expect(page).to_have_url(re.compile(r"/hosts/box/tasks/\w+$"))
     page.reload()
     page.get_by_role("link", name="Conversation").click()
-    tab.changes.get_by_text("colour.txt").click()
+    tab.changes.get_by_role("button", name="modified colour.txt").click()
     expect(page.get_by_role("main").get_by_role("button", name="Comment on line 1").last).to_be_attached()
     expect(page).to_have_url(re.compile(r"/hosts/box/sessions/\w+\?.*colour.txt"))
     tab.prompt.fill("For the far one")
