@@ -1,6 +1,7 @@
 <!-- @component The system's own folder dialog, in the desktop window. It knows only this machine's folders. -->
 <script lang="ts">
   import { desktop } from "../lib/state/desktop.svelte";
+  import { HOST } from "../lib/state/host";
 
   let { start, onchoose }: { start: string; onchoose: (folder: string) => void } = $props();
   let choosing = false;
@@ -14,6 +15,6 @@
   }
 </script>
 
-{#if desktop.isWindow && !location.pathname.startsWith("/hosts/")}
+{#if desktop.isWindow && !HOST}
   <button class="button" type="button" onclick={choose}>Browse…</button>
 {/if}
