@@ -62,9 +62,9 @@ class Tab:
         self.page.get_by_label("Token").fill(token or self.world.data.token.read_text())
         self.button("Sign in").click()
 
-    def open(self, path):
-        """Arrive signed in."""
-        self.page.goto(self.world.call("daemon/login_link", path=path))
+    def open(self, path, origin=None):
+        """Arrive signed in. A sign-in holds for one origin, so a proxy in between needs its own."""
+        self.page.goto(self.world.call("daemon/login_link", path=path, origin=origin))
         expect(self.page.get_by_role("main")).to_be_visible()
 
     def start_session(self, agent="fake", worktree=True):

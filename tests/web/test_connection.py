@@ -18,7 +18,7 @@ def proxy(tab, world):
     tab.page.clock.install()
     tab.start_session()
     with Proxy(world.daemon().port) as proxy:
-        tab.page.goto(proxy.url + urlsplit(tab.page.url).path)
+        tab.open(urlsplit(tab.page.url).path, proxy.url)
         expect(tab.prompt).to_be_visible()
         yield proxy
 

@@ -116,7 +116,7 @@ def test_an_open_file_catches_up_and_is_watched_again_after_a_lost_connection(ta
     session = tab.start_session()
     file, content = Path(session["folder"], "colour.txt"), tab.page.get_by_role("group", name="Content")
     with Proxy(world.daemon().port) as proxy:
-        tab.page.goto(f"{proxy.url}/sessions/{session['id']}?panel=files&file=colour.txt")
+        tab.open(f"/sessions/{session['id']}?panel=files&file=colour.txt", proxy.url)
         expect(content).to_have_text("colour = red")
         proxy.drop()
         expect(tab.button("Disconnect")).to_be_disabled()
