@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from splashdeck.api.client import open_client
 from splashdeck.api.launcher import stop_daemon
 from splashdeck.model.problems import DeckError
 from splashdeck.model.transcript import TurnEnd
@@ -105,6 +106,20 @@ async def test_a_landing_that_a_full_disk_cuts_off_is_settled_when_there_is_room
     assert world.call("tasks/get", id=task["id"])["state"] == "applied"
     assert (world.git("status", "--short"), world.git("show", "main:colour.txt")) == ("", "colour = green")
     assert not (world.repo / ".git/index.lock").exists()
+
+
+async def test_a_restore_on_a_full_disk_does_not_take_its_branch_for_taken(world):
+    async with live(world, worktree=True) as session:
+        branch = (await session.call(api.ArchiveSession(session.id))).worktree.branch
+        world.git("branch", "--delete", "--force", branch)
+        # There is room again by the time that another name would be tried.
+        filler = world.disks["repository"].folder / "filler"
+        squeezed = f'cat /dev/zero >{filler} 2>/dev/null; /usr/bin/git "$@"; code=$?; rm {filler}; exit $code'
+        env = world.env | wrap_git(world, f'case "$*" in *"update-ref refs/heads/{branch} "*) {squeezed};; esac')
+        async with open_client(world.data, env) as client:
+            with pytest.raises(DeckError, match="A disk was full"):
+                await client.call(api.RestoreSession(session.id))
+        assert (await session.call(api.RestoreSession(session.id))).worktree.branch == branch
 
 
 def test_a_daemon_that_cannot_start_on_a_full_disk_says_why(world):

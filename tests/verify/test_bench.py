@@ -144,6 +144,13 @@ async def test_a_check_that_forks_floods_or_hangs_ends_on_time(world, kind):
     assert not [p for p in psutil.process_iter(["cmdline"]) if nap in " ".join(p.info["cmdline"] or ())]
 
 
+async def test_no_check_runs_on_a_disk_that_is_full_already(world, monkeypatch):
+    async with checking(bench_in(world), await work(world, GREEN_FILES, seconds=60)) as run:
+        monkeypatch.setattr(checkout.shutil, "disk_usage", lambda folder: shutil._ntuple_diskusage(0, 0, 0))
+        with pytest.raises(DeckError, match="is full"):
+            await run("false")
+
+
 async def test_a_check_is_ended_before_it_fills_the_disk(world, monkeypatch):
     def small_disk(folder):
         used = sum(file.stat().st_size for file in (world.data.root / "checkouts").rglob("filling"))

@@ -12,6 +12,7 @@ from pathlib import Path
 from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.system.executables import APART, passing, startable
 from splashdeck.system.git_marks import is_place_kept
+from splashdeck.system.space import is_failed_write
 from splashdeck.system.spellings import GIT_OPTIONS
 
 QUIET_OPTIONS = ("-c", f"core.hooksPath={os.devnull}", "-c", "gc.auto=0", "-c", "maintenance.auto=false", *GIT_OPTIONS)
@@ -62,11 +63,14 @@ class Git:
         return {**self.env, **_VARIABLES}
 
     async def attempt(self, *args: str, stdin: bytes = b"") -> Reply:
+        """A failure is an answer, such as a conflict or a name that is taken. But a full disk is none."""
         for pause in PAUSES:
             reply = await self._once(args, stdin)
             if not (reply.code and met_half_a_worktree(reply.errors)):
                 break
             await asyncio.sleep(pause)
+        if reply.code and is_failed_write(reply.errors):
+            raise self.error(args, reply)
         return reply
 
     async def _once(self, args: tuple[str, ...], stdin: bytes) -> Reply:

@@ -12,7 +12,7 @@ from splashdeck.git.diffs import TreeChange, tree_changes
 from splashdeck.git.disposable import Disposable
 from splashdeck.model.base import new_id
 from splashdeck.model.checks import CheckResult
-from splashdeck.model.problems import blocked
+from splashdeck.model.problems import DeckError, blocked
 from splashdeck.model.reports import Report
 from splashdeck.model.sandbox import Enforced
 from splashdeck.system.display import without_colours
@@ -21,6 +21,7 @@ from splashdeck.system.files import remove_tree
 from splashdeck.system.import_path import import_root
 from splashdeck.system.ports import free_port, with_port
 from splashdeck.system.processes import Finished, Supervisor
+from splashdeck.system.space import explained
 from splashdeck.system.threads import whole
 from splashdeck.verify.environment import OFFLINE, filtered, leading, relocated
 from splashdeck.verify.hints import Lacks, hint_for
@@ -31,6 +32,7 @@ from splashdeck.verify.runners.watch import Watch
 from splashdeck.verify.setup import Setup
 from splashdeck.verify.walls import Rules, Walls
 
+_LEAST_SPARE_BYTES = 256 << 10
 SPARE_BYTES = 1024**3
 _CANNOT_ENTER = ("bwrap: ", "sandbox-exec: ")
 
@@ -225,4 +227,7 @@ def _withheld(subject: Subject, env: Mapping[str, str]) -> set[str]:
 def _disk_watch(*folders: Path) -> Callable[[], bool]:
     """Tells whether the disk is about to fill, which would cost the user's other work and our own store."""
     least = {folder.parent: min(SPARE_BYTES, shutil.disk_usage(folder.parent).free // 4) for folder in folders}
+    if min(least.values()) < _LEAST_SPARE_BYTES:
+        # Whatever failed there would be blamed on the work.
+        raise DeckError(explained(blocked("Nothing was run: No space left on device.").problem, least))
     return lambda: any(shutil.disk_usage(folder).free < room for folder, room in least.items())

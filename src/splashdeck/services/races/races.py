@@ -49,6 +49,7 @@ class Races:
             raise usage(f"A race has from 2 to {MOST_ENTRANTS} attempts, not {len(command.agents)}.")
         async with self._tasks.guard(f"key {command.task.key}"):
             if known := self._with_key(command.task.key):
+                await self._core.store.database.caught_up()
                 return self._table.races[known]
             command = replace(command, agents=tuple(self._tasks.choosing.named(command.task, command.agents, caller)))
             terms, route = await self._tasks.choosing.terms(command.task, command.agents, caller)
@@ -63,7 +64,7 @@ class Races:
                     own = None if named else route
                     started.append(await self._tasks.start(terms, agent.id, caller, race=id, route=own))
                     self._sessions.records[started[-1].session].racing = True
-            except DeckError:
+            except (DeckError, OSError):
                 await asyncio.gather(*(self._tasks.cancel(task.id) for task in started))
                 self._release(started)
                 raise
@@ -88,6 +89,7 @@ class Races:
         if (landed := self._tasks.book[race.leader]).landing and landed.id != task.id:
             raise refused(f"Task {landed.id} of this race has landed.", f"First run: splashdeck undo {landed.id}")
         await self._table.change(race.id, picked=task.id)
+        await self._core.store.database.caught_up()
         return self._find(race.id)
 
     async def cancel(self, id: str) -> tuple[str, bool]:

@@ -14,6 +14,7 @@ from splashdeck.model.ranking import ranked
 from splashdeck.model.tasks import Task
 from splashdeck.services.core import Core
 from splashdeck.services.tasks.book import TaskBook
+from splashdeck.store.database import saved_later
 from splashdeck.store.races import remove_race, save_race
 
 
@@ -33,7 +34,8 @@ class RaceTable:
 
     async def change(self, id: str, **fields: object) -> None:
         if race := self.races.get(id):
-            await asyncio.gather(*self.put(replace(race, **fields)))
+            with saved_later():
+                await asyncio.gather(*self.put(replace(race, **fields)))
 
     def put(self, race: Race) -> list[asyncio.Future[None]]:
         tasks = {entrant.task: self._book[entrant.task] for entrant in race.entrants}
