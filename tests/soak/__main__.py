@@ -20,10 +20,12 @@ ROUND = 50
 
 
 def chosen(seed, count):
-    """Each kind once, if there is room for that, and the rest by weight."""
-    random, weights = Random(seed), work.WEIGHTS | faults.WEIGHTS
-    operations = [*weights, *random.choices(list(weights), list(weights.values()), k=max(count - len(weights), 0))]
-    random.shuffle(operations)
+    """Each kind once, and then by weight. A round has only some of the faults, so that one does not hide another."""
+    random = Random(seed)
+    random.shuffle(operations := list(work.WEIGHTS | faults.WEIGHTS))
+    while len(operations) < count:
+        weights = work.WEIGHTS | {fault: weight for fault, weight in faults.WEIGHTS.items() if random.random() < 0.5}
+        operations += random.choices(list(weights), list(weights.values()), k=ROUND - len(operations) % ROUND)
     return operations[:count]
 
 

@@ -22,7 +22,7 @@ from tests.soak.work import ARCHIVED, CHECK, ENDLESS
 from tests.support import steps as s
 from tests.support.commands import api
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 60
 
 
 async def _in_the_end(scene, check, wrongs):
@@ -57,6 +57,7 @@ async def all_comes_to_rest(scene, call):
         found = [f"session {session.id} is {session.state}" for session in busy]
         found += [f"task {task.id} is {task.state}, {task.queued}" for task in tasks if task.is_running or task.queued]
         found += [f"plan {plan.id} is {plan.state}" for plan in plans if plan.is_running]
+        found += [f"race {race.id} is {race.state}" for race in await call(api.ListRaces()) if race.is_running]
         for id, controls in scene.stored("SELECT id, controls FROM sessions"):
             if (queue := controls.get("queue", {})).get("prompts") and not queue.get("held"):
                 await call(api.WatchSession(id))  # after a restart, it is held as it is opened

@@ -125,13 +125,13 @@ async def squeeze(scene, random, word):
 
 _OF_MANY_STEPS = (*[work.land] * 3, work.undo_landing, work.archive, work.restore, work.fork, work.rewind, work.queue)
 WEIGHTS = {
-    kill_daemon: 2,
-    kill_agent: 2,
-    kill_keeper: 2,
-    kill_everything: 1,
-    kill_client: 1.5,
-    drop_connections: 2,
-    stall: 1,
-    fill_disk: 3,
-    squeeze: 6,
+    kill_daemon: 4,
+    kill_agent: 4,
+    kill_keeper: 4,
+    kill_everything: 2,
+    kill_client: 3,
+    drop_connections: 4,
+    stall: 2,
+    fill_disk: 6,
+    squeeze: 12,
 }

@@ -19,7 +19,7 @@ from tests.support import preloaded
 
 UNANSWERED = "The daemon went away."
 _INTERNAL = re.compile(r"Internal error|could not handle|failed to start")
-_SIGNS_OF_FULL = re.compile(r"No space left|disk is full|Out of diskspace|disk I/O error|unable to write", re.I)
+_SIGNS_OF_FULL = re.compile(r"No space left|disk is full|Out of diskspace|(unable to|couldn't) write (file|new|')")
 _NAMES_FULL = re.compile(r"disk that holds \S+ is full|A disk was full")
 
 

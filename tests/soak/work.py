@@ -39,11 +39,11 @@ def _talk(random, word, *, ends=False):
     return f"{word} {kind}", [*kinds[kind], s.say(f"Done with {word}.")]
 
 
-def _job(scene, random, word):
+def _job(scene, random, word, cue=None):
     text = "broken" if random.random() < 0.2 else "sound"
     steps = [s.edit(f"work-{word}.txt", f"{word} is {text}\n", ask=False), s.sleep(random.random() / 2)]
     steps += [s.edit("shared.txt", f"{word}\n", ask=False)] * (random.random() < 0.2)
-    scene.world.play_for(word, *steps, s.say("Done."))
+    scene.world.play_for(cue or word, *steps, s.say("Done."))
     return f"{word} work"
 
 
@@ -189,6 +189,13 @@ async def plan(scene, random, word):
     return made.id
 
 
+async def race(scene, random, word):
+    """Its entrants are all sent the same words, so those have no number in front."""
+    for entrant in "ab":
+        _job(scene, random, f"{word[:-1]}{entrant}]", f"Race {word}")
+    return (await scene.call(api.CreateRace(_terms(scene, random, word, f"Race {word}"), ("fake", "fake")))).id
+
+
 async def resume(scene, random, word):
     if task := await _task(scene, random, lambda task: task.state in ("interrupted", "failed", "cancelled")):
         return (await scene.call(api.ResumePlan(task.plan) if task.plan else api.ResumeTask(task.id))).id
@@ -273,6 +280,7 @@ WEIGHTS = {
     restore: 4,
     task: 7,
     plan: 2,
+    race: 1,
     resume: 3,
     verify: 2,
     land: 7,
