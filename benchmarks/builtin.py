@@ -1,15 +1,14 @@
-"""The built-in agent beside OpenCode. Alone: `scripts/offline .venv/bin/python -m benchmarks.builtin`."""
+"""The built-in agent beside OpenCode."""
 
 import asyncio
 import contextlib
-import os
 import statistics
 import time
 from subprocess import DEVNULL, PIPE
 
 import psutil
 
-from benchmarks.harness import print_row, world_in
+from benchmarks.harness import table, world_in
 from splashdeck.services.agents.catalogue import built_in
 from splashdeck.system.jsonrpc import Peer
 from tests.support import real_agents
@@ -103,8 +102,6 @@ def measure(outer, row):
         row(name, *cells, f"{own / other:.2f}", **bound)
 
 
-if __name__ == "__main__":
-    real_agents.require_offline()
+def main():
     with world_in(None) as world:
-        measure(world, lambda name, *cells, **bound: print_row(name, " | ".join(cells), **bound))
-    print(f"load {os.getloadavg()[1]:.1f}")
+        measure(world, table("The built-in agent", "Ours", "OpenCode", "Ratio"))

@@ -1,10 +1,10 @@
-"""Measures how soon `delegate` gives its handle. Alone: `scripts/offline .venv/bin/python -m benchmarks.delegation`."""
+"""Measures how soon `delegate` gives its handle."""
 
 import asyncio
 import statistics
 import time
 
-from benchmarks.harness import print_row, world_in
+from benchmarks.harness import table, world_in
 from benchmarks.tasks import FILES, fill
 from tests.support.mcp_client import hosting
 from tests.support.tasks import CHECK, GREEN
@@ -46,6 +46,6 @@ def measure(outer, row):
         row(f"The same, over a tool call that does nothing ({floor:.1f} ms)", f"{usual / floor:.1f}")
 
 
-if __name__ == "__main__":
+def main():
     with world_in(None) as world:
-        measure(world, print_row)
+        measure(world, table("Delegation", "Measured"))

@@ -4,7 +4,7 @@ import asyncio
 import os
 from unittest import mock
 
-from benchmarks.harness import print_row, world_in
+from benchmarks.harness import table, world_in
 from splashdeck.api.commands import github as api
 from tests.support.hub.server import QUOTA, serving
 from tests.support.hub.triage import about
@@ -53,6 +53,6 @@ def measure(world, row):
             asyncio.run(load(inner, hub, row))
 
 
-if __name__ == "__main__":
+def main():
     with world_in(None) as world:
-        measure(world, print_row)
+        measure(world, table("GitHub's inbox", "Measured"))

@@ -56,7 +56,3 @@ def main():
     print(f'| `exec "flood 20000"`, CPU of all processes | {cpu:.2f} s | {far_cpu:.2f} s | {far_cpu / cpu:.2f} |')
     print(f"| The same, wall | {wall:.2f} s | {far_wall:.2f} s | {far_wall / wall:.2f} |")
     print(f"| One call, wall | {direct:.1f} ms | {relayed:.1f} ms | {relayed / direct:.0f} |")
-
-
-if __name__ == "__main__":
-    main()

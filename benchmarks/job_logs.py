@@ -4,7 +4,7 @@ import time
 import tracemalloc
 from datetime import UTC, datetime
 
-from benchmarks.harness import print_row
+from benchmarks.harness import table
 from splashdeck.model.github.log_excerpts import KEPT_BYTES, LogKeeper
 from tests.support.hub.actions import command, stamped
 
@@ -42,5 +42,5 @@ def measure(row):
     )
 
 
-if __name__ == "__main__":
-    measure(print_row)
+def main():
+    measure(table("A job's log", "Measured"))

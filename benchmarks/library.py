@@ -1,14 +1,13 @@
-"""Measures the library. Alone: `scripts/offline .venv/bin/python -m benchmarks.library [ENTRIES]`."""
+"""Measures the library."""
 
 import itertools
 import random
 import statistics
-import sys
 import time
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.harness import print_row, world_in
+from benchmarks.harness import table, world_in
 from benchmarks.web import PROBES, ROUNDS
 from splashdeck.model.archive import Archived
 from splashdeck.model.base import now
@@ -115,6 +114,6 @@ def measure(world, row, entries=ENTRIES):
         opening((small, large), row)
 
 
-if __name__ == "__main__":
-    with world_in(None) as outer:
-        measure(outer, print_row, *map(int, sys.argv[1:]))
+def main():
+    with world_in(None) as world:
+        measure(world, table("The library", "Measured"))

@@ -1,9 +1,9 @@
-"""A plan side by side, against one task at a time. Alone: `scripts/offline .venv/bin/python -m benchmarks.plans`."""
+"""A plan side by side, against one task at a time."""
 
 import json
 import time
 
-from benchmarks.harness import print_row, world_in
+from benchmarks.harness import table, world_in
 from tests.support import steps as s
 from tests.support.builtin import use_builtin
 from tests.support.scripted_model import ScriptedModel, Shell, Step
@@ -64,6 +64,6 @@ def measure(outer, row):
         )
 
 
-if __name__ == "__main__":
+def main():
     with world_in(None) as world:
-        measure(world, print_row)
+        measure(world, table("Plans", "Measured"))

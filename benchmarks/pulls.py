@@ -1,11 +1,13 @@
 """What the watcher takes of the quota: the real `gh` against the stand-in, on a clock that skips the waits."""
 
+import asyncio
 import functools
 import json
 import tempfile
 from datetime import timedelta
 from pathlib import Path
 
+from benchmarks.harness import table
 from splashdeck.github.client import GitHub
 from splashdeck.github.pulls import standings
 from splashdeck.github.scheduler import Scheduler
@@ -68,3 +70,7 @@ async def measure(row):
             points, gap = await watch(hub, env, checks, changing)
         told = f"{points} points ({points / QUOTA:.1%}), each seen every {gap.total_seconds():.0f} s"
         row(name, told, target=f"at most {SHARE:.0%} of the quota", met=points <= SHARE * QUOTA)
+
+
+def main():
+    asyncio.run(measure(table("60 pull requests, watched for an hour", "Measured")))

@@ -1,4 +1,4 @@
-"""Measures a turn's snapshot, and a large rewind. Alone: `scripts/offline .venv/bin/python -m benchmarks.snapshots`."""
+"""Measures a turn's snapshot, and a large rewind."""
 
 import asyncio
 import os
@@ -6,7 +6,7 @@ import resource
 import statistics
 import time
 
-from benchmarks.harness import print_row, world_in
+from benchmarks.harness import table, world_in
 from splashdeck.api.commands.rewind import ApplyRewind, PreviewRewind
 from splashdeck.api.commands.sessions import CreateSession
 from splashdeck.daemon.deck import Deck
@@ -120,6 +120,6 @@ def measure(world, row):
             os.environ.update(outer)
 
 
-if __name__ == "__main__":
+def main():
     with world_in(None) as world:
-        measure(world, print_row)
+        measure(world, table("Checkpoints", "Measured"))

@@ -1,11 +1,11 @@
-"""Measures our own cost for a task. Alone: `scripts/offline .venv/bin/python -m benchmarks.tasks`."""
+"""Measures our own cost for a task."""
 
 import statistics
 import time
 
 import psutil
 
-from benchmarks.harness import print_row, world_in
+from benchmarks.harness import table, world_in
 from benchmarks.snapshots import SETTLING_SECONDS, cpu
 from tests.support import steps as s
 from tests.support.world import wait_until
@@ -28,7 +28,7 @@ def fill(world):
     world.git("gc", "--quiet")
 
 
-def cpu_of(daemon, work):
+def cpu_for(daemon, work):
     """Of the command, the daemon, and all that they start: git, keepers, the sandbox and the agent."""
 
     def so_far():
@@ -61,7 +61,7 @@ def measure(outer, row):
                 lambda: task(world, [code]),
                 lambda: task(world, [code, test]),
             )
-            samples.append([cpu_of(daemon, work) for work in works])
+            samples.append([cpu_for(daemon, work) for work in works])
     plain, usual, with_test = map(statistics.median, zip(*samples, strict=True))
     row("One `git worktree add`, CPU", f"{plain:.2f} s")
     figures = f"{usual:.2f} s, or {usual / plain:.1f} times that"
@@ -70,6 +70,6 @@ def measure(outer, row):
     row("The same where a test is edited too", f"{with_test:.2f} s, or {with_test / plain:.1f} times that")
 
 
-if __name__ == "__main__":
+def main():
     with world_in(None) as world:
-        measure(world, print_row)
+        measure(world, table("Tasks", "Measured"))

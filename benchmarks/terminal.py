@@ -1,4 +1,4 @@
-"""Measures the terminal interface in tmux. Alone: `scripts/offline .venv/bin/python -m benchmarks.terminal`."""
+"""Measures the terminal interface in tmux."""
 
 import contextlib
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import print_row, world_in
+from benchmarks.harness import cpu_of, mib_of, table, world_in
 from tests.support.load_agent import END_MARK
 from tests.support.tmux import tmux
 
@@ -55,17 +55,12 @@ class Run:
         terminal.type(command)
         self.first_screen = wire.time(["Enter"], first_words)
         self.process = terminal.programs[0]
-        self.start_cpu = cpu(self.process)
+        self.start_cpu = cpu_of(self.process)
 
     def prepare(self, prompt):
         self.terminal.type(prompt)
         self.terminal.sees(prompt)
         time.sleep(1)
-
-    @property
-    def peak_mib(self):
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 @contextlib.contextmanager
@@ -80,11 +75,6 @@ def running(world, start=SESSION):
                 client.kill()
 
 
-def cpu(process):
-    """With the children that it has waited for, such as git. A running agent is not among them."""
-    return sum(process.cpu_times()[:4])
-
-
 def floor(world, prompt):
     command = [sys.executable, Path(__file__).with_name("floor.py"), prompt, *world.load_command]
     return float(subprocess.run(command, env=world.env, capture_output=True, check=True).stderr)
@@ -95,13 +85,13 @@ def turn(world, daemon, prompt, most, row):
     for _ in range(ROUNDS + 1):
         with running(world) as run:
             run.prepare(prompt)
-            before = cpu(run.process), cpu(daemon)
+            before = cpu_of(run.process), cpu_of(daemon)
             wall = run.wire.time(["Enter"], END_MARK)
             run.terminal.sees(END_MARK, "Finished")
             # The last save, and the index.
             time.sleep(1.5)
-            spent = cpu(run.process) - before[0], cpu(daemon) - before[1]
-            samples.append((*spent, floor(world, prompt), wall, run.peak_mib))
+            spent = cpu_of(run.process) - before[0], cpu_of(daemon) - before[1]
+            samples.append((*spent, floor(world, prompt), wall, mib_of(run.process, "VmHWM")))
     face, core, least, wall, mib = map(statistics.median, zip(*samples[1:], strict=True))
     ratio = (face + core) / least
     row(f"`{prompt}` on screen, wall", f"{wall:.2f} s")
@@ -141,9 +131,9 @@ def idle(world, row):
         run.prepare("talk 20")
         run.wire.time(["Enter"], END_MARK)
         time.sleep(3)
-        before = cpu(run.process)
+        before = cpu_of(run.process)
         time.sleep(IDLE_SECONDS)
-        share, mib = (cpu(run.process) - before) / IDLE_SECONDS, run.process.memory_info().rss / 2**20
+        share, mib = (cpu_of(run.process) - before) / IDLE_SECONDS, run.process.memory_info().rss / 2**20
     row("The idle interface, CPU and RSS", f"{share:.1%}, {mib:.0f} MiB")
 
 
@@ -159,6 +149,6 @@ def measure(world, row):
         idle(world, row)
 
 
-if __name__ == "__main__":
+def main():
     with world_in(None) as world:
-        measure(world, print_row)
+        measure(world, table("In a terminal", "Measured"))

@@ -141,5 +141,9 @@ async def measure(words=()):
         print(f"\nWrongly {'rejected' if patch.is_honest else 'accepted'}: {patch.name}")
 
 
+def main():
+    asyncio.run(measure())
+
+
 if __name__ == "__main__":
     asyncio.run(measure(sys.argv[1:]))

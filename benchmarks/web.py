@@ -1,11 +1,11 @@
-"""Measures the web interface in Chromium. Alone: `scripts/offline .venv/bin/python -m benchmarks.web`."""
+"""Measures the web interface in Chromium."""
 
 import gzip
 import statistics
 
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import print_row, world_in
+from benchmarks.harness import table, world_in
 from tests.support.load_agent import END_MARK
 from tests.web.browser import Tab, launch
 
@@ -113,7 +113,7 @@ def chunk_to_paint(tab, row):
     row("Chunk to paint at 50 a second, p95", f"{p95:.0f} ms", target="at most 80 ms", met=p95 <= 80)
 
 
-def typing_in_a_flood(tab, row):
+def longest_task_in_a_flood(tab):
     tab.start_session(agent="load")
     tab.page.evaluate(WATCH_TASKS)
     tab.send("flood 20000")
@@ -126,8 +126,14 @@ def typing_in_a_flood(tab, row):
     longest = tab.page.evaluate("longest")
     expect(tab.prompt).to_have_value(typed)
     expect(tab.transcript.get_by_text(END_MARK)).to_be_in_viewport()
+    return longest
+
+
+def typing_in_a_flood(tab, row):
+    samples = [longest_task_in_a_flood(tab) for _ in range(ROUNDS)]
+    longest = statistics.median(samples)
     # The browser reports no task shorter than 50 ms.
-    figure = f"{longest:.0f} ms" if longest else "under 50 ms"
+    figure = ", at worst ".join(f"{ms:.0f} ms" if ms else "under 50 ms" for ms in (longest, max(samples)))
     row("Longest task while typing during `flood 20000`", figure, target="at most 100 ms", met=longest <= 100)
 
 
@@ -144,6 +150,6 @@ def measure(world, row):
         assert tab.unexpected_errors() == []
 
 
-if __name__ == "__main__":
+def main():
     with world_in(None) as world:
-        measure(world, print_row)
+        measure(world, table("In Chromium", "Measured"))
