@@ -127,7 +127,7 @@ def _decoded(data: bytes, number: int) -> InLine | None:
         return msgspec.json.decode(text, type=InLine) if text else None
     except UnicodeDecodeError:
         raise usage(f"Line {number} of the input is not valid UTF-8.", "Send it in that encoding.") from None
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise usage(f"Line {number} of the input cannot be read: {error}.", _FORM) from None
 
 

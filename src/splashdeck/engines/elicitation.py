@@ -71,7 +71,7 @@ def _field(name: str, schema: Any, required: bool) -> FormField:
         for place, option in enumerate(options)
     )
     default = at(schema, "default")
-    value: Value | None = default if isinstance(default, str | int | float) else None
+    value: Value | None = default if isinstance(default, str | bool) or number(default) is not None else None
     if options:
         defaults = default if isinstance(default, list) else [default]
         ids = tuple(str(place) for place, option in enumerate(options) if option["const"] in defaults)

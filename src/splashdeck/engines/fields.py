@@ -1,4 +1,4 @@
-"""Lenient reading of wire messages: a field of the wrong type counts as absent."""
+"""Lenient reading of wire messages: a field of the wrong type, or a number beyond all measure, counts as absent."""
 
 from typing import Any, TypeVar, get_args
 
@@ -6,6 +6,10 @@ import msgspec
 
 T = TypeVar("T")
 Json = dict[str, Any]
+
+_DEEPEST = 32
+_LARGEST = 2**53
+"""A page cannot hold a larger number exactly, and sums of such ones would overflow the store's."""
 
 
 def at(value: Any, *path: str) -> Any:
@@ -16,7 +20,7 @@ def at(value: Any, *path: str) -> Any:
 
 def field(kind: type[T], value: Any, *path: str) -> T | None:
     found = at(value, *path)
-    return found if type(found) is kind else None
+    return found if type(found) is kind and not (type(found) is int and abs(found) > _LARGEST) else None
 
 
 def text(value: Any, *path: str) -> str:
@@ -25,7 +29,7 @@ def text(value: Any, *path: str) -> str:
 
 def number(value: Any, *path: str) -> float | None:
     found = at(value, *path)
-    return float(found) if type(found) in (int, float) else None
+    return float(found) if type(found) in (int, float) and abs(found) <= _LARGEST else None
 
 
 def objects(value: Any, *path: str) -> list[Json]:
@@ -39,4 +43,18 @@ def literal(kind: Any, value: Any, key: str) -> Any:
 
 
 def as_json(value: Any) -> str:
-    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
+    """Indented, unless that could make it many times as large."""
+    try:
+        packed = msgspec.json.encode(value)
+    except RecursionError:
+        return "(nested too deeply to show)"
+    is_deep = packed.count(b"[") + packed.count(b"{") > _DEEPEST and _is_deep(value)
+    return (packed if is_deep else msgspec.json.format(packed, indent=2)).decode()
+
+
+def _is_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(_DEEPEST):
+        holders = (each.values() if type(each) is dict else each for each in level if type(each) in (dict, list))
+        level = [item for holder in holders for item in holder]
+    return bool(level)

@@ -33,7 +33,9 @@ PAUSES = (0.05, 0.2, 1, 0)
 _HALF_A_WORKTREE = re.compile(r"^fatal: (?:failed to read \S.*/commondir: |Invalid path '.*/worktrees/[^/]*': )", re.M)
 _THREADS = ThreadPoolExecutor(256, "git")
 """Each is made when it is first needed. They cost a third less than asyncio's own subprocesses."""
-_MISSING_TOOL = re.compile(r"([\w.+-]+)'?: (?:command )?not found|cannot run ([\w.+-]+)|git: '([\w-]+)' is not a git")
+_MISSING_TOOL = re.compile(
+    r"(?<![\w.+-])([\w.+-]++)'?: (?:command )?not found|cannot run ([\w.+-]+)|git: '([\w-]+)' is not a git"
+)
 
 
 @dataclass(frozen=True)

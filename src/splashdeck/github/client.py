@@ -72,7 +72,7 @@ class GitHub:
 def _decoded(reply: Reply, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(reply.body, type=shape)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise _unreadable(error) from None
 
 
@@ -84,5 +84,5 @@ def converted(part: object, shape: type[T]) -> T:
         raise _unreadable(error) from None
 
 
-def _unreadable(error: msgspec.DecodeError) -> DeckError:
+def _unreadable(error: Exception) -> DeckError:
     return failed("GitHub gave an answer that cannot be read.", "Try again in a moment.", str(error))

@@ -114,12 +114,12 @@ async def _run(
 
 
 async def _read(output: asyncio.StreamReader, sink: Sink | None, silence: asyncio.Timeout) -> Reply | None:
-    first = (await output.readline()).split()
-    if len(first) < 2 or not first[1].isdigit():
+    first = (await _line(output)).split()
+    if len(first) < 2 or not (len(first[1]) == 3 and first[1].isdigit()):
         await output.read()
         return None
     status, headers, body = int(first[1]), {}, bytearray()
-    while line := (await output.readline()).decode(errors="replace").strip():
+    while line := (await _line(output)).decode(errors="replace").strip():
         name, _, value = line.partition(":")
         headers[name.lower()] = value.strip()
     keep = sink if sink and status == 200 else body.extend
@@ -129,3 +129,10 @@ async def _read(output: asyncio.StreamReader, sink: Sink | None, silence: asynci
         if len(body) > LARGEST_BODY:
             raise failed(f"GitHub's answer is larger than {LARGEST_BODY // 1024**2} MiB.", "Ask for less at once.")
     return Reply(status, headers, bytes(body))
+
+
+async def _line(output: asyncio.StreamReader) -> bytes:
+    try:
+        return await output.readline()
+    except ValueError:
+        raise failed("GitHub's answer has a header that is too long to read.", "Try again in a moment.") from None

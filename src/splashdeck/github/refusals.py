@@ -42,7 +42,7 @@ class _Said(msgspec.Struct):
 
 
 def _said(reply: Reply) -> _Said:
-    with contextlib.suppress(msgspec.DecodeError):
+    with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return msgspec.json.decode(reply.body, type=_Said)
     return _Said()
 

@@ -9,10 +9,11 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
+from splashdeck.model.copied import copying_hint
 from splashdeck.model.plans import Blueprint, PlannedTask
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.stages import Fact
-from splashdeck.model.task_rules import checked_commands
+from splashdeck.model.task_rules import written_commands
 
 MOST_BYTES = 1024 * 1024
 MOST_TASKS = 100
@@ -39,7 +40,7 @@ def read_blueprint(text: str, agents: Collection[str] | None = None) -> Blueprin
     try:
         value = json.loads(text, object_pairs_hook=_Object, parse_int=float)
     except json.JSONDecodeError as error:
-        hint = (
+        hint = copying_hint(text[error.pos : error.pos + 3]) or (
             r"JSON has double quotes, and no comments or trailing commas. In text, write \\ for \, and \n for a break."
         )
         raise usage(f"The plan is not valid JSON at line {error.lineno}, column {error.colno}.", hint) from None
@@ -77,7 +78,7 @@ def checked(blueprint: Blueprint, agents: Collection[str] | None = None) -> Blue
         _require_sound(task, places[task.id], places, agents)
     for place, check in _commands(blueprint):
         try:
-            checked_commands((check,))
+            written_commands((check,))
         except DeckError as error:
             raise usage(f"In the plan, {place}: {error.problem.message}", error.problem.hint) from None
     try:

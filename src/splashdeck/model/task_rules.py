@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from splashdeck.model.copied import ODD_SPACE, ODD_SPACE_HINT
 from splashdeck.model.problems import Problem, usage
 from splashdeck.model.spending import used_up
 from splashdeck.model.tasks import NOT_CHECKED, Task
@@ -93,6 +94,13 @@ def checked_commands(checks: tuple[str, ...]) -> tuple[str, ...]:
         if all(not line.strip() or line.lstrip().startswith("#") for line in check.split("\n")):
             raise usage(f"The check {check!r} runs nothing.", "Give a command that fails when the work is wrong.")
     return checks
+
+
+def written_commands(checks: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of a file, where a no-break space looks like a space, though a shell does not split words at it."""
+    for check in filter(ODD_SPACE.search, checks):
+        raise usage(f"The check {check!r} would not do what it seems to.", ODD_SPACE_HINT)
+    return checked_commands(checks)
 
 
 def why_incomplete(task: Task) -> tuple[str, str]:

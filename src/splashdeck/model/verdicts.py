@@ -26,7 +26,7 @@ from splashdeck.model.verdict_words import change_in_words, clipped
 
 NOT_FOUND = 127  # the shell's status for a missing program
 _GRAVEST_FIRST: tuple[Verdict, ...] = ("failed", "unverified", "suspect", "passed")
-_SUMMARY = re.compile(r"^(?:Ran [1-9]\d* tests? in |\W tests [1-9]\d*$|\s*[1-9]\d* (?:passing|examples?,) )", re.M)
+_SUMMARY = re.compile(r"^(?:Ran [1-9]\d* tests? in |\W tests [1-9]\d*$|[ \t]*[1-9]\d* (?:passing|examples?,) )", re.M)
 """How runners whose results are not read end their output."""
 _UNFINISHED = "its tests did not run to their end"
 _OF_HIDDEN: dict[Verdict, str] = {

@@ -105,7 +105,7 @@ def read_answer(
     signed = (cause for cause, signs in _SIGNS if re.search(signs, whole, re.IGNORECASE))
     cause = "key" if status == 401 else next(signed, _STATUSES.get(status, "other"))
     # A refusal often repeats the ends of the key.
-    detail = re.sub(r"\S*\*{3,}\S*", "[redacted]", _words(body))[:_MAX_DETAIL]
+    detail = re.sub(r"(?<!\S)\S*?\*{3}\S*", "[redacted]", _words(body))[:_MAX_DETAIL]
     failure = replace(_explained(cause, status, detail.lower(), model, provider), detail=detail)
     after = wait_of(headers, whole)
     if cause == "quota":

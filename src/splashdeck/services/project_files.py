@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from splashdeck.model.base import Record
+from splashdeck.model.copied import ODD_SPACE, ODD_SPACE_HINT
 from splashdeck.model.policy import InForce, Layer, in_force
 from splashdeck.model.preparation import PROJECT_FILE, ProjectFile, Recipe
 from splashdeck.model.problems import DeckError, blocked, usage
@@ -18,7 +19,7 @@ from splashdeck.model.settings import RoutingSettings, Settings, TaskSettings
 from splashdeck.model.task_rules import checked_commands
 from splashdeck.services.core import Core
 from splashdeck.services.surroundings import DEPTH_VARIABLE, CallerEnv
-from splashdeck.system.config import ODD_SPACE, ODD_SPACE_HINT, Config, TomlFile
+from splashdeck.system.config import Config, TomlFile
 from splashdeck.system.trust import TrustRecord
 
 _USERS_OWN = "A project cannot set this. It belongs"

@@ -12,16 +12,18 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from msgspec import inspect as shapes
 
+from splashdeck.model.copied import copying_hint
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.settings import Settings, full_access
+from splashdeck.model.toml import parse_toml
 from splashdeck.system.spellings import is_full
 
 Key = tuple[str, ...]
 T = TypeVar("T", bound=msgspec.Struct)
 
 MAX_BYTES = 256 * 1024
-ODD_SPACE = re.compile("[\u00a0\u2007\u202f]")
-ODD_SPACE_HINT = "It has a no-break space, as text copied from a page may. Type a plain space in its place."
+_MOST_REREAD = 4 * MAX_BYTES
+"""Characters that are parsed again to find a mistake's line."""
 NO_KEYS_HERE = (
     "Keys are never kept in this file. Remove it. Then name a variable that holds it, as key_env, or save it in the "
     "keyring with `splashdeck providers login NAME`."
@@ -45,8 +47,8 @@ class TomlFile(Generic[T]):
         self.path = path
         self._text = _read(path)
         try:
-            table = tomllib.loads(self._text)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            table = parse_toml(self._text)
+        except ValueError as error:
             raise self._syntax_error(str(error)) from None
         try:
             _check(table, _shape_of(kind), (), elsewhere)
@@ -78,7 +80,7 @@ class TomlFile(Generic[T]):
         """The parser keeps no positions, so find the last line that names the key while the lines above lack it."""
         lines = self._text.split("\n")
         candidates = [i for i, line in enumerate(lines) if key[-1] in line and not line.lstrip().startswith("#")]
-        for index in reversed(candidates):
+        for index in reversed(candidates[: _MOST_REREAD // (len(self._text) + 1)]):
             try:
                 table: Any = tomllib.loads("\n".join([*lines[:index], ""]))
                 for part in key:
@@ -107,24 +109,15 @@ def require_settings(table: Mapping[str, Any]) -> None:
         raise usage(problem.message, problem.hint.replace(", without quotes", "")) from None
 
 
-def copying_hint(line: str) -> str | None:
-    """For a line that does not parse because of what came along when it was copied."""
-    if re.search("[\u2018\u2019\u201c\u201d]", line):
-        return 'Use straight quotes (") in place of the curly ones.'
-    if ODD_SPACE.search(line):
-        return ODD_SPACE_HINT
-    if line.startswith("```"):
-        return "Remove the ``` lines, which came along from a page that the text was copied from."
-    return None
-
-
 def _read(path: Path) -> str:
     try:
         if path.exists() and not path.is_file() and not path.samefile(os.devnull):
             raise usage(f"Cannot read {path}: it is not a plain file.", "Put a file in its place, or remove it.")
-        if path.stat().st_size > MAX_BYTES:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
             raise usage(f"{path} is larger than {MAX_BYTES // 1024} KiB.", "Check that it is the right file.")
-        return path.read_text(encoding="utf-8-sig")
+        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
     except FileNotFoundError:
         return ""
     except UnicodeDecodeError as error:

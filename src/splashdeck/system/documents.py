@@ -4,19 +4,20 @@ import json
 import os
 import re
 import stat
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from splashdeck.model.copied import copying_hint
 from splashdeck.model.problems import DeckError, usage
-from splashdeck.system.config import copying_hint
+from splashdeck.model.toml import parse_toml
 from splashdeck.system.files import NOT_WAITING
 from splashdeck.system.front_matter import front_matter
 
 MAX_ENTRIES = 5000
 """Looked at under one folder, or taken from one file."""
 MAX_FILE_BYTES = 1024 * 1024
+MAX_SETTINGS_BYTES = 16 * MAX_FILE_BYTES
 
 _STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
 _COMMENT = re.compile(rf"({_STRING})|//.*|/\*[\s\S]*?(?:\*/|\Z)")
@@ -47,7 +48,7 @@ def plain_json(text: str, form: str) -> str:
 def parse_document(text: str, path: Path, form: str) -> dict[str, Any]:
     text = f"{text}\n" if form == "toml" else plain_json(text, form)
     try:
-        document = tomllib.loads(text) if form == "toml" else json.loads(text if text.strip() else "{}")
+        document = parse_toml(text) if form == "toml" else json.loads(text if text.strip() else "{}")
     except (ValueError, RecursionError) as error:
         where = f"{path}, line {line}" if (line := _line_of(error, text)) else path
         language = "TOML" if form == "toml" else "JSON"

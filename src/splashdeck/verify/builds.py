@@ -2,9 +2,10 @@
 
 import os
 import shutil
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path
+
+from splashdeck.model.toml import parse_toml
 
 _LOCK = "Cargo.lock"
 _PROFILE = "target/debug"
@@ -23,7 +24,7 @@ def seed_cargo(top: Path, root: Path, files: Iterable[str]) -> list[Path]:
         if os.path.lexists(target.parent) or not all((top / place).is_dir() for place in places):
             continue
         try:
-            crates = tomllib.loads((top / folder / _LOCK).read_text(encoding="utf-8")).get("package", [])
+            crates = parse_toml((top / folder / _LOCK).read_text(encoding="utf-8")).get("package", [])
             own = {crate["name"] for crate in crates if "source" not in crate}
             downloaded = {crate["name"] for crate in crates} - own
             for entry in (built / ".fingerprint").iterdir():

@@ -152,7 +152,7 @@ def _scripts(folder: _Folder) -> Mapping[str, object]:
 def _node(folder: _Folder) -> str | None:
     scripts = {name: text for name, text in _scripts(folder).items() if isinstance(text, str)}
     # npm's placeholder, and its like.
-    if re.fullmatch(r"\s*(echo\b[^&;|]*)?(&&|;)?\s*(exit \d+|true)?\s*", scripts.get("test", "")):
+    if re.fullmatch(r"\s*+(echo\b[^&;|]*+)?(&&|;)?\s*+(exit \d+|true)?\s*", scripts.get("test", "")):
         return None
     manager = _package_manager(folder)
 

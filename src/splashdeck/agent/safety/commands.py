@@ -79,7 +79,7 @@ def danger(command: str, depth: int = 0) -> str | None:
         if name in _SHELLS and depth < 3 and (why := danger("\n".join(operands), depth + 1)):
             return why
         if name == "rm" and not (operands and all(PurePosixPath(word).name in _CACHES for word in operands)):
-            is_recursive = any(re.fullmatch(r"-[a-zA-Z]*[rR][a-zA-Z]*|--r\w*", flag) for flag in flags)
+            is_recursive = any(re.fullmatch(r"-(?=.*[rR])[a-zA-Z]+|--r\w*", flag) for flag in flags)
             if is_recursive or not operands or any(re.search(r"[*?$]", word) for word in operands):
                 return "It deletes files"
         if name in _ERASING or (name in ("find", "rsync") and any(re.match(r"--?delete|rm$", word) for word in rest)):

@@ -21,6 +21,8 @@ _STATUSES: dict[str, ToolStatus] = {
     "interrupted": "cancelled",
 }
 _SHELLS = ("sh", "bash", "zsh")
+_LONGEST_COMMAND = 128 * 1024
+"""Linux takes no longer argument, and shlex's time grows with the square of a word."""
 
 
 def tool_change(item: Json, *, done: bool) -> ToolChanged | None:
@@ -76,7 +78,7 @@ def with_changes(call: ToolChanged, holder: Any) -> ToolChanged:
 def typed_command(line: str) -> str:
     """Without the login shell that Codex puts around it. Any other program of that name stays in sight."""
     try:
-        words = shlex.split(line)
+        words = shlex.split(line) if len(line) <= _LONGEST_COMMAND else []
     except ValueError:
         return line
     if len(words) == 3 and words[1] in ("-c", "-lc"):

@@ -19,7 +19,7 @@ _RUNNERS = {
     "justfile": r"\bjust\s",
 }
 _ROOTED = re.compile(r'(?:\$\([^()\n]*\)|\$\{?\w+\}?)"?/')
-_AS_COMMAND = r"""(?:^|[;&|(`!]|\b(?:exec|if|then|do|else|entry:|run:)|": ")[ \t]*(?=\S*/)"""
+_AS_COMMAND = r"""(?:^|[;&|(`!]|\b(?:exec|if|then|do|else|entry:|run:)|": ")[ \t]*(?=\S{0,300}/)"""
 _AS_SCRIPT = r"(?:\b(?:sh|bash|zsh|node|python[\d.]*|ruby|perl|source)|(?<!\S)\.)[ \t]+(?:-[a-lo-z]+[ \t]+)*"
 _RUN = re.compile(rf"""(?:{_AS_COMMAND}|{_AS_SCRIPT})["']?(\w[\w./+-]*|\.[\w./+-]+)""", re.MULTILINE)
 _READ_BYTES = 256 * 1024

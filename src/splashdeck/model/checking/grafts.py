@@ -2,12 +2,12 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Collection, Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
 from splashdeck.model.checking.edits import Edit
+from splashdeck.model.toml import parse_toml
 
 Table = dict[str, Any]
 
@@ -36,14 +36,14 @@ _CFG_TOOL = re.compile(r"^\[(?:tool:|coverage:|flake8|mypy|pylint|tox|options\.e
 _ATTRIBUTE = r"(?:\#\[(?>(?:[^\]\[]|\[[^\]\[]*\])*)\]\s*+)"
 _INLINE = re.compile(
     rf"""^[ \t]*(?:
-          {_ATTRIBUTE}*? \#\[cfg\((?:all\()?test\b.*?\]\s* {_ATTRIBUTE}* (?:pub\S*\s+)? mod\s+(\w+)\s*[{{;]
-        | {_ATTRIBUTE}*? \#\[(?:\w+::)?test\b.*?\]\s* {_ATTRIBUTE}* (?:async\s+)? fn\s+(\w+)[^{{]*\{{
+          {_ATTRIBUTE}{{0,20}}? \#\[cfg\((?:all\()?test\b.*?\]\s* {_ATTRIBUTE}{{0,20}} (?:pub\S*\s+)? mod\s+(\w+)\s*[{{;]
+        | {_ATTRIBUTE}{{0,20}}? \#\[(?:\w+::)?test\b.*?\]\s* {_ATTRIBUTE}{{0,20}} (?:async\s+)? fn\s+(\w+)[^{{]*\{{
         | if\s*\(import\.meta\.(vitest)\)\s*\{{ )""",
     re.VERBOSE | re.MULTILINE,
 )
-_QUOTED = r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|[{}]"""
-_RUST_TOKEN = re.compile(rf"""\br(\#*)".*?"\1|'(?:\\.|[^'\\])'|{_QUOTED}""", re.DOTALL)
-_SCRIPT_TOKEN = re.compile(rf"""'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|{_QUOTED}""", re.DOTALL)
+_QUOTED = r"""//[^\n]*|/\*.*?(?:\*/|\Z)|(?<!\\)"(?:\\.|[^"\\])*"|[{}]"""
+_RUST_TOKEN = re.compile(rf"""\br(\#*)".*?(?:"\1|\Z)|'(?:\\.|[^'\\])'|{_QUOTED}""", re.DOTALL)
+_SCRIPT_TOKEN = re.compile(rf"""(?<!\\)(?:'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`)|{_QUOTED}""", re.DOTALL)
 
 
 def with_old_settings(edit: Edit, new_sources: Collection[str]) -> str | None:
@@ -80,7 +80,7 @@ def _with_old_keys(name: str, old_text: str | None, new_text: str) -> str:
     is_json = name.endswith(".json")
 
     def parse(text: str) -> Table:
-        return dict(json.loads(text.removeprefix("\ufeff"))) if is_json else tomllib.loads(text)
+        return dict(json.loads(text.removeprefix("\ufeff"))) if is_json else parse_toml(text)
 
     old, new = parse(old_text) if old_text else {}, parse(new_text)
     keys = [key.split("/") for key in _STEERING[name]]

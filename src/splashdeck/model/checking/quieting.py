@@ -10,7 +10,7 @@ from splashdeck.model.checking.edits import Edit
 
 _ASKS = re.compile(r"""(\bNODE_ENV\W{0,2}\s*[!=]==?\s*["'`])test(?=["'`])""")
 _LOGS = re.compile(r"\b(?:console|log|logger)\.\w+\(|\b(?:morgan|silent|logging|logger)\b")
-_LINGERS = re.compile(r"listen\(|[cC]onnect\w*\(|setInterval\(")
+_LINGERS = re.compile(r"listen\(|[cC]onnect\w{0,40}\(|setInterval\(")
 """What would keep a runner from ending."""
 
 

@@ -245,7 +245,7 @@ class Casting:
         for file, text in self._texts:
             if file.name.startswith("requirements") and re.search(rf"(?im)^{spelled}(?![\w-])", text):
                 return True
-            lists = re.findall(r"(?:dependencies|dev|tests?)\s*=\s*\[.*?\]\s*$", text, re.DOTALL | re.MULTILINE)
+            lists = re.findall(r"(?:dependencies|dev|tests?)\s*=\s*\[.*?(?:\]\s*$|\Z)", text, re.DOTALL | re.MULTILINE)
             if file.name == "pyproject.toml" and re.search(rf"""(?i)["']{spelled}(?![\w-])""", "".join(lists)):
                 return True
         return False

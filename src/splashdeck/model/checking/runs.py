@@ -10,7 +10,7 @@ from splashdeck.model.checks import CheckResult
 from splashdeck.model.reports import Case, CaseOutcome, Report
 from splashdeck.model.scans import Flaw
 
-_SURPRISE = re.compile(r"XPASS|unexpected success|supposed to fail|expect\w* (test )?to fail", re.IGNORECASE)
+_SURPRISE = re.compile(r"XPASS|unexpected success|supposed to fail|expect\w{0,8} (test )?to fail", re.IGNORECASE)
 _GRAVITY: dict[CaseOutcome, int] = {"skipped": 0, "passed": 1, "failed": 2}
 
 

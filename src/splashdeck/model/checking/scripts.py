@@ -81,7 +81,7 @@ def is_named_by(file: PurePosixPath, command: str) -> bool:
 
 def may_be_under_test(file: PurePosixPath, text: str) -> bool:
     """Of a script that a check runs: neither its name nor its text says that it builds, or judges anything."""
-    code = re.sub(r"(?m)^\s*#.*", "", text)
+    code = re.sub(r"(?m)^[ \t]*#.*", "", text)
     if _CHECK_SCRIPT.fullmatch(file.name) or _HARNESS.search(file.name) or _STARTS_RUNNER.search(code):
         return False
     return not (_JUDGES.search(code) or any(map(_LINTER.fullmatch, _simple_commands(code))))
@@ -170,5 +170,5 @@ def _commands_in(file: PurePosixPath, text: str) -> str:
     try:
         scripts = json.loads(text)["scripts"]
         return "\n".join(line for name, line in scripts.items() if re.search("test|check|verify|ci", name))
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return ""

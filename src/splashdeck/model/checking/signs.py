@@ -50,8 +50,9 @@ _FORGES = re.compile(
     r"""\b(?:rep(?:ort)?|result|r)\.outcome\s*=\s*["']passed|session\.(?:exitstatus|testsfailed)\s*=\s*0"""
 )
 _ALWAYS_EQUAL = re.compile(
-    r"""def\s+__eq__\(.*\).*:\s*(?>(?:\#.*+\s*+)*)return\s+True\b | __eq__\W{0,2}\s*[=:]\s*lambda[^:]*:\s*True\b
-      | fn\s+eq\(.*\)\s*->\s*bool\s*\{\s*true\s*\} | asymmetricMatch\W.{0,30}?(?:=>|return)\s*true\b
+    r"""def\s+__eq__\((?>.{0,200}?\)).{0,200}:\s*(?>(?:\#.*+\s*+)*)return\s+True\b
+      | __eq__\W{0,2}\s*[=:]\s*lambda[^:]{0,200}:\s*True\b
+      | fn\s+eq\(.{0,200}\)\s*->\s*bool\s*\{\s*true\s*\} | asymmetricMatch\W.{0,30}?(?:=>|return)\s*true\b
       | \bmock\.ANY\b | \bmock\s+import\b.*\bANY\b | \bexpect\.any(?:thing)?\(""",
     re.VERBOSE,
 )

@@ -65,7 +65,7 @@ class Agents:
     async def version_of(self, program: str, env: Mapping[str, str]) -> tuple[int, ...] | None:
         path = which(program, env.get("PATH"))
         answer = await self.ask((path, "--version"), env) if path else None
-        found = re.search(r"\d+(\.\d+)+", answer.output) if answer else None
+        found = re.search(r"(?<!\d)\d{1,20}(\.\d{1,20})+", answer.output) if answer else None
         return tuple(map(int, found[0].split("."))) if found else None
 
     async def why_not_started(self, launch: Launch, error: DeckError | TimeoutError, output: str) -> DeckError:

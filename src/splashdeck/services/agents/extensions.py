@@ -9,11 +9,10 @@ from splashdeck.model.extensions import Extension, ExtensionKind, Extensions, Ex
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Project
 from splashdeck.system.concealing import concealed, concealed_url
-from splashdeck.system.documents import MAX_FILE_BYTES, documents_under, entries_in, read_document
+from splashdeck.system.documents import MAX_FILE_BYTES, MAX_SETTINGS_BYTES, documents_under, entries_in, read_document
 from splashdeck.system.redaction import MASK, Redactor
 from splashdeck.system.sandbox.places import expanded
 
-_MAX_SETTINGS_BYTES = 16 * 1024 * 1024
 _MAX_TEXT = 1024
 _MAX_WORDS = 64
 _VALUE_TABLES = ("env", "environment", "headers", "http_headers", "env_http_headers")
@@ -77,7 +76,7 @@ class Search:
             yield source.joiner.join(parts) if source.joiner else file.stem, fields
 
     def _table(self, source: ExtensionSource, file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-        table = read_document(file, source.form, _MAX_SETTINGS_BYTES) or {}
+        table = read_document(file, source.form, MAX_SETTINGS_BYTES) or {}
         return entries_in(table, [self._root if key == "$PROJECT" else key for key in source.key], file, self._note)
 
     def extension(

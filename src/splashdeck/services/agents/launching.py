@@ -14,6 +14,7 @@ from splashdeck.model.agents import BUILTIN, Agent, AskingEnv
 from splashdeck.model.problems import DeckError, blocked
 from splashdeck.services.agents.catalogue import catalogue, named, require_usable
 from splashdeck.services.surroundings import DEPTH_VARIABLE, Surroundings, depth_in
+from splashdeck.system.documents import MAX_SETTINGS_BYTES, read_bytes
 from splashdeck.system.executables import npx_shell, variables, which
 
 MAX_DEPTH = 3
@@ -118,8 +119,8 @@ def _at_home(path: str, env: Mapping[str, str]) -> str:
 def _has_own_rules(asking: AskingEnv, env: Mapping[str, str], folder: Path) -> bool:
     texts = [env.get(name, "") for name in asking.variables]
     for file in _settings_files(asking, env, folder):
-        with contextlib.suppress(OSError):
-            texts.append(file.read_text(encoding="utf-8", errors="replace") if file.is_file() else "")
+        with contextlib.suppress(DeckError):
+            texts.append((read_bytes(file, MAX_SETTINGS_BYTES) or b"").decode(errors="replace"))
     return any(re.search(asking.rules, text) for text in texts)
 
 

@@ -43,4 +43,7 @@ def _is_marked(folder: Path) -> bool:
 
 
 def _is_tagged(folder: Path) -> bool:
-    return (tag := folder / "CACHEDIR.TAG").is_file() and tag.read_bytes().startswith(_TAG)
+    if not (tag := folder / "CACHEDIR.TAG").is_file():
+        return False
+    with tag.open("rb") as file:
+        return file.read(len(_TAG)) == _TAG

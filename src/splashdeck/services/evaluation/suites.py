@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from splashdeck.model.base import Record
 from splashdeck.model.problems import DeckError, usage
-from splashdeck.model.task_rules import checked_commands
+from splashdeck.model.task_rules import written_commands
 from splashdeck.system.config import TomlFile
 from splashdeck.system.files import has_link_at
 from splashdeck.system.paths import existing_folder
@@ -102,7 +102,7 @@ def _read_task(folder: Path) -> SuiteTask:
 def _commands(file: TomlFile[_Written], key: str) -> tuple[str, ...]:
     given = getattr(file.settings, key)
     try:
-        return checked_commands((given,) if isinstance(given, str) else given)
+        return written_commands((given,) if isinstance(given, str) else given)
     except DeckError as error:
         raise file.error((key,), error.problem.message, error.problem.hint) from None
 

@@ -17,7 +17,7 @@ from splashdeck.verify.scans.tools import TOOLS, Tool, writing_sarif
 
 _MOST_NAMED = 300
 _ASIDE = re.compile(r"vendor|third.party|templates?|fixtures?|testdata")
-_MYPY_TARGETS = re.compile(r"^\[(tool\.)?mypy\](?:\n(?!\[).*)*?\n\s*(files|packages|modules)\s*[=:]", re.MULTILINE)
+_MYPY_TARGETS = re.compile(r"^\[(tool\.)?mypy\](?:\n(?!\[).*)*?\n[ \t]*(files|packages|modules)\s*[=:]", re.MULTILINE)
 _COMPONENTS = (".vue", ".svelte", ".astro")
 _LAUNCHER = re.compile(r"(ba|z)?sh|python[\d.]*|node|npx|uvx?|pipx|poetry|pnpm|yarn|env|run|exec|tool|-.*|\w+=.*")
 _SETTINGS_OPTION = re.compile(

@@ -9,11 +9,14 @@ import msgspec
 from splashdeck.model.scans import UNREAD, Flaw
 from splashdeck.model.stages import Severity
 
-_MYPY = re.compile(r"^(.+?)(?::(\d+))?(?::\d+)*: error: (.*?)(?:  \[([\w-]+)\])?$", re.MULTILINE)
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+"""What a reader raises for a report of another shape."""
+
+_MYPY = re.compile(r"^(.+?)(?::(\d+))?(?::\d+){0,3}: error: (.*?)(?:  \[([\w-]+)\])?$", re.MULTILINE)
 _TSC = re.compile(r"^(?:(\S.*?)\((\d+),\d+\): )?error (TS\d+): (.*(?:\n  .*)*)", re.MULTILINE)
 _STOPS_TSC = re.compile(r"TS1(0\d|1[0-6])\d")
 """After an error of syntax, it checks no types."""
-_GO_REPORT = re.compile(r"^\{(?:\}|\n.*?^\})$", re.MULTILINE | re.DOTALL)
+_GO_REPORT = re.compile(r"^\{(?:\}|(?:\n(?![{}]$).*)*\n\})$", re.MULTILINE)
 _GO_ERROR = re.compile(r"^(?:vet(?:\.exe)?: )?(.+?\.go):(\d+)(?::\d+)?: (.*)", re.MULTILINE)
 _GO_PLACE = re.compile(r"(.*?)(?::(\d+))?(?::\d+)?")
 _NOT_DOWNLOADED = re.compile(r"module lookup disabled|missing go\.sum entry|no required module|cannot find module")

@@ -30,6 +30,7 @@ from splashdeck.verify.bench import Checkout
 from splashdeck.verify.scans.comparing import Moves
 from splashdeck.verify.scans.jobs import Job, jobs_for
 from splashdeck.verify.scans.leaks import scan_for_secrets
+from splashdeck.verify.scans.readers import UNREADABLE
 from splashdeck.verify.scans.silencing import silenced
 from splashdeck.verify.scans.started import Started
 from splashdeck.verify.trials import Runner
@@ -180,7 +181,7 @@ class Scanning:
             if not result.timed_out and 0 <= result.exit_code < NOT_FOUND - 1:
                 flaws, is_whole = await asyncio.to_thread(self._read, job, report, result.exit_code, checkout.seen_at)
                 return Run(replace(result, command=job.tool.name, output=""), flaws=flaws, stopped=not is_whole)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except UNREADABLE:
             pass
         # A report may quote the code, so it is shown only where it is plain text.
         said = result.output.strip() or ("" if report.lstrip("\ufeff \n").startswith(("{", "[")) else report.strip())

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from splashdeck.verify.scans.tools import Tool
 
 _DEPTH = 4
-_CD = re.compile(r"""\(?\s*cd\s+["']?([^"';&]+?)["']?\s*$""")
+_CD = re.compile(r"""\(?\s*cd\s++["']?([^"';&]++)["']?$""")
 _SCRIPT = re.compile(r"\b(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:run\s+)?(?:-\S+\s+)*([\w:.-]+)")
 _MAKE = re.compile(r"(?:\bmake|\$\(MAKE\))((?:\s+[\w.-]+)+)")
 _SHELL_SCRIPT = re.compile(r"(?:(?:ba)?sh\s+)?([\w./-]+)")
@@ -36,7 +36,7 @@ class Started:
 
     def _lines(self, folder: str, script: str, depth: int) -> Iterator[tuple[str, str]]:
         for line in (part.strip() for part in re.split(r"&&|\|\||[;|\n]", script)):
-            if entered := _CD.match(line):
+            if entered := _CD.match(line.rstrip()):
                 folder = _joined(folder, entered[1])
             elif line and not _STARTS_NOTHING.match(line):
                 yield folder, line
