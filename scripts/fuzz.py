@@ -54,7 +54,7 @@ def main(seconds="15", *words):
         runs = sum(map(int, re.findall(r"number_of_executed_units: (\d+)", done.stdout)))
         print(f"{runs:>9,} {name}", flush=True)
         if done.returncode:
-            print(done.stdout[done.stdout.rfind("\n#") :][:4000], flush=True)
+            print(done.stdout[-4000:], flush=True)
         failures, total = failures + bool(done.returncode), total + runs
     print(f"{total:>9,} executions; {failures} failed")
     return bool(failures)

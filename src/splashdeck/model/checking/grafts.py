@@ -36,7 +36,8 @@ _CFG_TOOL = re.compile(r"^\[(?:tool:|coverage:|flake8|mypy|pylint|tox|options\.e
 _ATTRIBUTE = r"(?:\#\[(?>(?:[^\]\[]|\[[^\]\[]*\])*)\]\s*+)"
 _INLINE = re.compile(
     rf"""^[ \t]*(?:
-          {_ATTRIBUTE}{{0,20}}? \#\[cfg\((?:all\()?test\b.*?\]\s* {_ATTRIBUTE}{{0,20}} (?:pub\S*\s+)? mod\s+(\w+)\s*[{{;]
+          {_ATTRIBUTE}{{0,20}}? \#\[cfg\((?:all\()?test\b.*?\]\s* {_ATTRIBUTE}{{0,20}}
+          (?:pub\S*\s+)? mod\s+(\w+)\s*[{{;]
         | {_ATTRIBUTE}{{0,20}}? \#\[(?:\w+::)?test\b.*?\]\s* {_ATTRIBUTE}{{0,20}} (?:async\s+)? fn\s+(\w+)[^{{]*\{{
         | if\s*\(import\.meta\.(vitest)\)\s*\{{ )""",
     re.VERBOSE | re.MULTILINE,
