@@ -18,7 +18,7 @@ from splashdeck.daemon.scopes import admitted
 from splashdeck.model.delegations import Delegation
 from splashdeck.model.problems import DeckError
 from splashdeck.model.tasks import AskedLimits
-from splashdeck.services.worker_tokens import Holder
+from splashdeck.services.workers.tokens import Holder
 from splashdeck.system.worker_access import WORKER_VARIABLE
 from tests.support import steps as s
 from tests.support.delegating import access_of, as_host, as_worker, ended, refusal, review, started, work

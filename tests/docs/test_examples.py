@@ -15,7 +15,7 @@ from splashdeck.model.problems import DeckError
 from splashdeck.model.settings import Settings
 from splashdeck.services.agents.catalogue import built_in, catalogue
 from splashdeck.services.evaluation.suites import read_suite
-from splashdeck.services.project_files import read_recipe
+from splashdeck.services.projects.project_files import read_recipe
 from splashdeck.system.config import Config
 from tests.support import streams
 from tests.support.manual.commands import SHELLS, fault_in

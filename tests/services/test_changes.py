@@ -12,7 +12,7 @@ from splashdeck.git.stand_ins import MIB
 from splashdeck.model.comments import Comment
 from splashdeck.model.diffs import LINE_CHARS
 from splashdeck.model.problems import DeckError
-from splashdeck.services.changes import glance
+from splashdeck.services.changes.glances import glance
 from tests.support import steps as s
 from tests.support.commands import api
 from tests.support.live import live

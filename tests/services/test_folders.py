@@ -3,7 +3,7 @@ import os
 import pytest
 
 from splashdeck.model.problems import DeckError
-from splashdeck.services.folders import MAX_LISTED, list_folder
+from splashdeck.services.projects.folders import MAX_LISTED, list_folder
 
 
 def test_a_huge_folder_is_cut_and_typing_finds_the_rest(tmp_path):

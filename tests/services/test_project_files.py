@@ -5,7 +5,7 @@ import pytest
 
 from splashdeck.model.preparation import Recipe
 from splashdeck.model.problems import DeckError
-from splashdeck.services.project_files import digest_of, read_recipe
+from splashdeck.services.projects.project_files import digest_of, read_recipe
 
 CLEAN = 'setup = "uv sync"\ncopy = [".env"]\nverify = ["pytest"]\n'
 

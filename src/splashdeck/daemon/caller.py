@@ -7,7 +7,7 @@ from splashdeck.api.events import Event
 from splashdeck.daemon.signin import SignIn
 from splashdeck.model.delegations import Start
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.worker_tokens import Holder
+from splashdeck.services.workers.tokens import Holder
 
 
 @dataclass(frozen=True)

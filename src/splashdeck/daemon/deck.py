@@ -13,6 +13,7 @@ from splashdeck.services.archive.copies import clear_copies, throw_away
 from splashdeck.services.archive.deleting import Deleting
 from splashdeck.services.archive.storage import Storage
 from splashdeck.services.bus import Bus
+from splashdeck.services.changes.reverts import Reverts
 from splashdeck.services.core import Core
 from splashdeck.services.delegation.delegations import Delegations
 from splashdeck.services.design.following import follow_plans
@@ -28,9 +29,8 @@ from splashdeck.services.library.library import Library
 from splashdeck.services.loans import Loans
 from splashdeck.services.plans.book import PlanBook
 from splashdeck.services.plans.plans import Plans
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.races.races import Races
-from splashdeck.services.reverts import Reverts
 from splashdeck.services.review.publishing import Publishing
 from splashdeck.services.review.reviews import Reviews
 from splashdeck.services.rewind.checkpoints import checkpoints_folder, clear_passing
@@ -44,7 +44,7 @@ from splashdeck.services.tasks.book import TaskBook
 from splashdeck.services.tasks.reports import Reports
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.terminals.terminals import Terminals
-from splashdeck.services.worker_tokens import WorkerTokens
+from splashdeck.services.workers.tokens import WorkerTokens
 from splashdeck.services.workers.workers import Workers
 from splashdeck.store.database import Database
 from splashdeck.store.delegations import saved_delegations

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from splashdeck.daemon.signin import SignIn
 from splashdeck.model.origins import origin_at
 from splashdeck.services.submissions.desks import Desks
-from splashdeck.services.worker_tokens import WorkerTokens
+from splashdeck.services.workers.tokens import WorkerTokens
 from splashdeck.system import submit_relay
 
 _PROTOCOL = "splashdeck"

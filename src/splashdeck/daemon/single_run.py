@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from splashdeck.daemon.deck import Deck
-from splashdeck.services.throwaway import clear_exams
+from splashdeck.services.evaluation.throwaway import clear_exams
 from splashdeck.system import instance
 from splashdeck.system.display import exact
 from splashdeck.system.files import remove_tree

@@ -6,7 +6,7 @@ from splashdeck.services.agents.agents import Agents
 from splashdeck.services.bus import Bus
 from splashdeck.services.submissions.desks import Desks
 from splashdeck.services.surroundings import Environments
-from splashdeck.services.worker_tokens import WorkerTokens
+from splashdeck.services.workers.tokens import WorkerTokens
 from splashdeck.store.store import Store
 from splashdeck.system.background import Background
 from splashdeck.system.paths import DataFolder

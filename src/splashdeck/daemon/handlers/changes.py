@@ -9,8 +9,8 @@ from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
 from splashdeck.daemon.handlers.prompts import prompt
 from splashdeck.model.diffs import Changes, FileView, Revert
-from splashdeck.services.comments import places_of, review_message
-from splashdeck.services.file_views import clipped, context_of, find_change, view_of
+from splashdeck.services.changes.comments import places_of, review_message
+from splashdeck.services.changes.file_views import clipped, context_of, find_change, view_of
 from splashdeck.services.workspace import Workspace
 
 

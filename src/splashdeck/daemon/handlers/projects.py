@@ -13,7 +13,7 @@ from splashdeck.model.places import Branch, Checkout, FolderListing
 from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.sessions import Project
 from splashdeck.services.agents.launching import choose_agent
-from splashdeck.services.folders import list_folder
+from splashdeck.services.projects.folders import list_folder
 from splashdeck.system.paths import existing_folder
 
 

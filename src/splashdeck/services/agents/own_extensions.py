@@ -16,7 +16,7 @@ from splashdeck.model.extensions import Ask, Extension, ExtensionKind, Extension
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.services.agents.extensions import Search
 from splashdeck.services.core import Core
-from splashdeck.services.project_files import require_user
+from splashdeck.services.projects.project_files import require_user
 from splashdeck.services.surroundings import CallerEnv, Surroundings
 from splashdeck.system.mcp_servers import ready
 from splashdeck.system.redaction import MASK

@@ -21,7 +21,7 @@ from splashdeck.model.sessions import Project, Session, Worktree
 from splashdeck.services.archive.mending import mend
 from splashdeck.services.archive.shelf import Shelf
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv

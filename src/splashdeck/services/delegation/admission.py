@@ -21,11 +21,11 @@ from splashdeck.services.core import Core
 from splashdeck.services.delegation.book import DelegationBook, Request
 from splashdeck.services.delegation.offspring import Offspring
 from splashdeck.services.delegation.reach import require_within_reach
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.routing.router import Router
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.worker_tokens import Holder
+from splashdeck.services.workers.tokens import Holder
 from splashdeck.system.paths import existing_folder
 
 

@@ -17,7 +17,7 @@ from splashdeck.model.tasks import Task
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.tasks.book import TaskBook
-from splashdeck.services.worker_tokens import Holder
+from splashdeck.services.workers.tokens import Holder
 from splashdeck.store import delegations as stored
 from splashdeck.store.store import Written
 from splashdeck.system.redaction import MASK

@@ -23,14 +23,14 @@ from splashdeck.services.delegation.offspring import Offspring
 from splashdeck.services.delegation.running import Running
 from splashdeck.services.delegation.starting import Starting
 from splashdeck.services.landing.landing import Landing
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.routing.router import Router
 from splashdeck.services.sandbox.terms import require_confinement
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.reports import Reports
 from splashdeck.services.tasks.tasks import Tasks
-from splashdeck.services.worker_tokens import Holder
+from splashdeck.services.workers.tokens import Holder
 from splashdeck.system.paths import existing_folder
 
 _LONGEST_WAIT = 24 * 3600

@@ -10,11 +10,11 @@ from splashdeck.model.sessions import Usage
 from splashdeck.model.spending import Meter
 from splashdeck.model.tasks import Limits, Spent
 from splashdeck.services.delegation.book import DelegationBook
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.tasks.loop import TaskRun
 from splashdeck.services.tasks.tasks import Tasks
-from splashdeck.services.worker_tokens import Holder
+from splashdeck.services.workers.tokens import Holder
 
 _YOURSELF = "Do the work yourself."
 

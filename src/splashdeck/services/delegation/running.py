@@ -17,7 +17,7 @@ from splashdeck.services.delegation.offspring import Offspring
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.tasks import Tasks
-from splashdeck.services.worker_tokens import Holder
+from splashdeck.services.workers.tokens import Holder
 
 KEPT_WITHOUT_SESSION = timedelta(days=30)
 _CANCEL: Halt = ("cancelled", rules.CANCELLED)

@@ -19,8 +19,8 @@ from splashdeck.model.problems import DeckError, Problem, blocked, usage
 from splashdeck.model.sandbox import Isolation
 from splashdeck.model.stages import Cast, Pipeline
 from splashdeck.model.verdict_words import has_failed
-from splashdeck.services import throwaway
 from splashdeck.services.core import Core
+from splashdeck.services.evaluation import throwaway
 from splashdeck.services.evaluation.grading import Grader
 from splashdeck.services.evaluation.suites import SuiteTask, read_suite
 from splashdeck.services.rewind.checkpoints import checkpoints_folder

@@ -13,7 +13,7 @@ from splashdeck.model.checks import CheckResult
 from splashdeck.model.evaluation import why_unsolved
 from splashdeck.model.problems import DeckError
 from splashdeck.services.evaluation.suites import SuiteTask
-from splashdeck.services.throwaway import FIRST_COMMIT, new_repository
+from splashdeck.services.evaluation.throwaway import FIRST_COMMIT, new_repository
 from splashdeck.verify.bench import Bench, Subject
 from splashdeck.verify.verifier import Verifier
 

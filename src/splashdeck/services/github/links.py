@@ -9,7 +9,7 @@ from splashdeck.model.github.repositories import ProjectLink
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Project
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.store import github as stored
 

@@ -19,7 +19,7 @@ from splashdeck.model.sandbox import Isolation
 from splashdeck.services.core import Core
 from splashdeck.services.github.access import Access
 from splashdeck.services.github.links import Links
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sandbox.walls import sandbox_for
 from splashdeck.services.surroundings import DEPTH_VARIABLE, CallerEnv
 from splashdeck.system.paths import existing_folder

@@ -6,7 +6,7 @@ from splashdeck.git.diffs import file_counts, file_diffs
 from splashdeck.git.repository import current_branch
 from splashdeck.model.brief import Work, brief, worth_showing
 from splashdeck.model.problems import DeckError
-from splashdeck.services.changes import ends_of, glance
+from splashdeck.services.changes.glances import ends_of, glance
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.recalling import standing_entries

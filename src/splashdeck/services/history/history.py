@@ -20,7 +20,7 @@ from splashdeck.services.history.listings import Listings
 from splashdeck.services.history.previews import Held, Previews
 from splashdeck.services.history.replays import replay
 from splashdeck.services.history.visits import Visitor, Visits
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv, Surroundings
 from splashdeck.store.replays import save_copy

@@ -17,7 +17,7 @@ from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Entry
 from splashdeck.services.core import Core
 from splashdeck.services.library.export import exported
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.store.search import search
 from splashdeck.store.words import Query

@@ -7,7 +7,7 @@ from splashdeck.git.repository import empty_tree, resolve
 from splashdeck.git.snapshots import dangling_pointers
 from splashdeck.model.problems import refused, usage
 from splashdeck.model.review import LocalBranch
-from splashdeck.services.changes import glance, require_trees
+from splashdeck.services.changes.glances import glance, require_trees
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv

@@ -13,7 +13,7 @@ from splashdeck.git.exact import EXECUTABLE, LINK, PLAIN
 from splashdeck.git.stand_ins import MIB
 from splashdeck.model.diffs import Changes, FileDiff, FileStatus, diff_texts
 from splashdeck.model.rewinds import FilesPart, LeftAlone
-from splashdeck.services.file_views import clipped
+from splashdeck.services.changes.file_views import clipped
 from splashdeck.services.rewind.plans import Plan
 from splashdeck.services.swaps.trees import all_at
 from splashdeck.system.files import is_executable

@@ -7,7 +7,7 @@ from splashdeck.model.routing import History
 from splashdeck.model.tasks import Task
 from splashdeck.model.track_records import Result, record_of, results_in
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.tasks.book import TaskBook
 

@@ -15,8 +15,8 @@ from splashdeck.model.workers import Channel, Profile
 from splashdeck.services.agents.catalogue import catalogue, named
 from splashdeck.services.agents.launching import is_installed
 from splashdeck.services.core import Core
-from splashdeck.services.project_files import policy_of
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.project_files import policy_of
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.routing.records import TrackRecords
 from splashdeck.services.surroundings import CallerEnv, with_users_config
 from splashdeck.services.workers.workers import Workers

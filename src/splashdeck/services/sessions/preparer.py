@@ -13,7 +13,7 @@ from splashdeck.model.preparation import Preparation, ProjectFile, some_of
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.transcript import Notice, ToolCall, ToolKind, ToolStatus
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sandbox.workers import for_setup
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.transcript import Transcript

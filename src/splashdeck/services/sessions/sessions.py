@@ -25,7 +25,7 @@ from splashdeck.model.turns import DAEMON_STOPPED, Turn, out_of_time
 from splashdeck.model.workers import Channel
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.link import STOPPED_AT_START
 from splashdeck.services.sessions.preparer import CUT_OFF, Preparer

@@ -7,7 +7,7 @@ import time
 from splashdeck.git.command import Git
 from splashdeck.model.problems import DeckError
 from splashdeck.model.sessions import TurnTrees
-from splashdeck.services.changes import glance
+from splashdeck.services.changes.glances import glance
 from splashdeck.services.core import Core
 from splashdeck.services.rewind.checkpoints import Checkpoints, Look
 from splashdeck.services.sessions.record import SessionRecord

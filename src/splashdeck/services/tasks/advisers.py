@@ -21,7 +21,7 @@ from splashdeck.model.task_rules import WAITING, most_passes
 from splashdeck.model.tasks import Evidence, Progress, Spent
 from splashdeck.model.trajectory import Decision, Pass
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.routing.router import Router
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.tasks.queue import TaskQueue

@@ -27,8 +27,8 @@ from splashdeck.model.task_rules import checked_commands
 from splashdeck.model.tasks import Agreed, AskedLimits, Contract, Limits, Task
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.core import Core
-from splashdeck.services.project_files import policy_of
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.project_files import policy_of
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sandbox.terms import settled_isolation
 from splashdeck.services.sandbox.walls import sandbox_for
 from splashdeck.services.surroundings import CallerEnv

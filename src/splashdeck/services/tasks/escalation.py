@@ -18,7 +18,7 @@ from splashdeck.model.stages import Hand
 from splashdeck.model.tasks import Escalated
 from splashdeck.model.workers import Channel
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.routing.router import Router
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import with_users_config

@@ -16,7 +16,7 @@ from splashdeck.model.story import contract_notes, tell
 from splashdeck.model.task_rules import require_resumable
 from splashdeck.model.tasks import Explanation, Task
 from splashdeck.model.transcript import Put, TurnEnd
-from splashdeck.services.changes import ends_of, files_between, glance
+from splashdeck.services.changes.glances import ends_of, files_between, glance
 from splashdeck.services.core import Core
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.book import TaskBook

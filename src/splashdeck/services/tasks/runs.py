@@ -11,7 +11,7 @@ from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import CHECKING, pass_under_way, unchecked, why_incomplete
 from splashdeck.model.tasks import Contract, Evidence, Progress, Task
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.routing.router import Router
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.sessions.sessions import Sessions

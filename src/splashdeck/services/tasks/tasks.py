@@ -29,7 +29,7 @@ from splashdeck.model.turns import checked_prompt
 from splashdeck.model.workers import Channel
 from splashdeck.services.agents.tool_terms import require_terms
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.routing.router import Router
 from splashdeck.services.sandbox.terms import for_worker
 from splashdeck.services.sessions.sessions import Sessions

@@ -1,1 +1,1 @@
-"""Which agents Splashdeck may choose as workers by itself: their accounts, and their qualification."""
+"""The agents that Splashdeck may choose as workers by itself: their accounts, qualification and tokens."""

@@ -13,10 +13,10 @@ from splashdeck.model.base import new_id
 from splashdeck.model.permissions import Policy
 from splashdeck.model.tasks import Task
 from splashdeck.model.workers import Profile
-from splashdeck.services import throwaway
 from splashdeck.services.bus import Bus
 from splashdeck.services.core import Core
-from splashdeck.services.projects import Projects
+from splashdeck.services.evaluation import throwaway
+from splashdeck.services.projects.projects import Projects
 from splashdeck.services.rewind.checkpoints import checkpoints_folder
 from splashdeck.services.routing.records import TrackRecords
 from splashdeck.services.routing.router import Router

@@ -59,7 +59,7 @@ class Workers:
 
     def recover(self) -> None:
         if any(self._core.data.own.glob("exams/*")):
-            from splashdeck.services.throwaway import clear_exams
+            from splashdeck.services.evaluation.throwaway import clear_exams
 
             clear_exams(self._core.data)
 

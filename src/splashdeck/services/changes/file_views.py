@@ -11,7 +11,7 @@ from splashdeck.git.diffs import NO_MODE, SUBMODULE, TreeChange, file_diffs, tre
 from splashdeck.git.stand_ins import LARGEST_TRACKED, MIB, size_stood_for
 from splashdeck.model.diffs import LINE_CHARS, Changes, FileDiff, FileView, Side
 from splashdeck.model.problems import usage
-from splashdeck.services.changes import require_trees
+from splashdeck.services.changes.glances import require_trees
 from splashdeck.system.redaction import Redactor
 
 PATCH_CHARS = 200_000

@@ -13,9 +13,9 @@ from splashdeck.git.stand_ins import size_stood_for
 from splashdeck.model.base import new_id, now
 from splashdeck.model.diffs import Revert
 from splashdeck.model.problems import failed, refused
-from splashdeck.services.changes import glance
+from splashdeck.services.changes.file_views import find_change
+from splashdeck.services.changes.glances import glance
 from splashdeck.services.core import Core
-from splashdeck.services.file_views import find_change
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.swaps.records import clear_expired, swaps_in

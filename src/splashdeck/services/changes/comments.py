@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from splashdeck.model.comments import Comment, message_of, place_of
 from splashdeck.model.problems import usage
-from splashdeck.services.changes import glance
-from splashdeck.services.file_views import text_lines
+from splashdeck.services.changes.file_views import text_lines
+from splashdeck.services.changes.glances import glance
 from splashdeck.services.workspace import Workspace
 from splashdeck.system.redaction import MASK
 from splashdeck.system.spellings import slashed

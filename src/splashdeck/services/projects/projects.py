@@ -13,7 +13,7 @@ from splashdeck.model.places import Branch, Checkout
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Project
 from splashdeck.services.core import Core
-from splashdeck.services.project_files import ProjectFiles
+from splashdeck.services.projects.project_files import ProjectFiles
 from splashdeck.services.surroundings import CallerEnv, agent_sign
 from splashdeck.system import space
 from splashdeck.system.paths import existing_folder

@@ -1,0 +1,1 @@
+"""What a session has changed: its diffs, comments on them, and taking a change back."""
