@@ -19,9 +19,10 @@ from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.sessions import Sessions
+from splashdeck.services.sessions.worktrees import in_copied_worktree
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.tasks import Tasks
-from splashdeck.services.workspace import Workspace, base_of, in_copied_worktree, require_folder
+from splashdeck.services.workspace import Workspace, base_of, require_folder
 from splashdeck.store.copying import copy_conversation
 
 _LANDING_OVER_OWN_WORK = (

@@ -32,7 +32,7 @@ async def cancel(deck: Deck, command: api.Cancel, caller: Caller) -> api.Stopped
 
 @handles
 async def verify(deck: Deck, command: api.Verify, caller: Caller) -> Task:
-    return await deck.tasks.verify(command.id, command.checks, caller.env)
+    return await deck.tasks.again.verify(command.id, command.checks, caller.env)
 
 
 @handles
@@ -61,9 +61,9 @@ async def resume_task(deck: Deck, command: api.ResumeTask, caller: Caller) -> Ta
     if command.apply:
         require_landable(deck.tasks.book.require(command.id)[1])
     if command.prompt is not None or command.attachments:
-        task = await deck.tasks.prompt(command, caller.env)
+        task = await deck.tasks.again.prompt(command, caller.env)
     else:
-        task = await deck.tasks.resume(command.id, caller.env, attended=command.attended)
+        task = await deck.tasks.again.resume(command.id, caller.env, attended=command.attended)
     await deck.resumes.cancel(task.session)
     if command.apply:
         deck.landing.apply_when_passed(task.id, caller.env, keep=command.keep)

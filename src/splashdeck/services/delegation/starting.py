@@ -60,7 +60,7 @@ class Starting:
         async with job.stoppable():
             await require_confinement(self._core, task.contract.isolation, job.caller)
             await self.choose(job, session.agent)
-        await self._run(job, self._tasks.follow_up(job.id, prompt, job.caller, number=number))
+        await self._run(job, self._tasks.again.follow_up(job.id, prompt, job.caller, number=number))
 
     async def _run(self, job: Job, start: Awaitable[Task]) -> None:
         guests = self._tasks.queue.guests

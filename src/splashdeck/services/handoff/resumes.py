@@ -106,7 +106,7 @@ class Resumes:
             entries = await standing_entries(self._core.store, session)
             # Once the user has gone on by hand, the turn that stopped is theirs.
             if task.entry == _last_prompt(entries) and self._is_due(conversation, limit):
-                await self._tasks.resume(task.id, None)
+                await self._tasks.again.resume(task.id, None)
                 # It may have to queue, and must not be resumed again meanwhile.
                 await self.cancel(session.id)
                 return

@@ -173,7 +173,7 @@ class Applying:
             message = f"{self._branch} no longer holds the commit that this work began at."
             raise refused(message, rules.by_hand(last) if last else "")
         await job.show("verifying")
-        if (task := await self._tasks.recheck(job.id, job.caller)).problem:
+        if (task := await self._tasks.again.recheck(job.id, job.caller)).problem:
             raise rules.not_resolved(task)
         return None
 
@@ -189,7 +189,7 @@ class Applying:
         # A command that lands answers no questions. A browser can.
         policy = replace(contract.policy if contract.limits.passes else Policy("edit"), ask=job.caller is None)
         async with self._tasks.guard(self._session.folder):
-            await self._tasks.go_on(job.id, prompt, job.caller, policy)
+            await self._tasks.again.go_on(job.id, prompt, job.caller, policy)
         await self._tasks.wait(job.id)
         if self._task.problem:
             raise rules.not_resolved(self._task)

@@ -120,17 +120,17 @@ class Parts:
                 id, await (await Workspace.of(self.core, session, self.caller)).snapshot()
             )
         if _is_resumable(task):
-            await self.tasks.resume(id, self.caller, attended=self.attended)
+            await self.tasks.again.resume(id, self.caller, attended=self.attended)
             return
         async with self.tasks.guard(session.folder):
             if task.stale or not task.verification:
-                task = await self.tasks.recheck(id, self.caller)
+                task = await self.tasks.again.recheck(id, self.caller)
             if may_join(task) or task.verdict == "suspect" or task.state in ("cancelled", "interrupted"):
                 return
             repair = task.verification and repair_prompt(task.verification)
             if prompt := repair or (id != self.id and prompt_again(task.contract.request)):
                 policy = replace(task.contract.policy, ask=task.contract.policy.ask and self.attended)
-                await self.tasks.go_on(id, prompt, self.caller, policy)
+                await self.tasks.again.go_on(id, prompt, self.caller, policy)
 
     async def join(self, id: str) -> None:
         """Work that the plan's branch has gained already, from another task, has nothing to join."""

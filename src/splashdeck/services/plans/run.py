@@ -187,7 +187,7 @@ class PlanRun:
         if (whole := book[self._id]).incomplete:
             async with self._tasks.guard(book.find(self._id)[0].folder):
                 await book.write(replace(whole, incomplete=False))
-                await self._tasks.recheck(self._id, parts.caller)
+                await self._tasks.again.recheck(self._id, parts.caller)
         else:
             await parts.go_on(self._id)
             await self._tasks.wait(self._id)

@@ -30,8 +30,9 @@ from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.link import STOPPED_AT_START
 from splashdeck.services.sessions.preparer import CUT_OFF, Preparer
 from splashdeck.services.sessions.record import SessionRecord
+from splashdeck.services.sessions.worktrees import in_new_worktree
 from splashdeck.services.surroundings import CallerEnv, Surroundings, with_users_config
-from splashdeck.services.workspace import in_new_worktree, require_active, require_folder
+from splashdeck.services.workspace import require_active, require_folder
 from splashdeck.system.paths import existing_folder
 from splashdeck.system.ports import free_port
 

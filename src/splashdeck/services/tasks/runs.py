@@ -2,6 +2,7 @@
 
 import asyncio
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -50,10 +51,19 @@ class Runs:
         self._test_writing = TestWriting(core, sessions, router)
         self._runs: dict[str, TaskRun] = {}
         """By task. Each session has at most one running."""
+        self._guards = WeakValueDictionary[str, asyncio.Lock]()
         self.queue = TaskQueue(lambda id, place: book.show(id, _queued(place)) if id in book else None)
 
     def get(self, id: str) -> TaskRun | None:
         return self._runs.get(id)
+
+    def guard(self, name: str) -> asyncio.Lock:
+        """Held while a task is made for a key, or while a folder's work is committed, readied for checks or landed."""
+        return self._guards.setdefault(name, asyncio.Lock())
+
+    async def wait(self, id: str) -> None:
+        if self._book[id].is_running and (run := self._runs.get(id)):
+            await asyncio.wait([run.done])
 
     async def close(self) -> None:
         await asyncio.gather(*(run.stop(by_user=False) for run in self._runs.values()))
