@@ -18,9 +18,10 @@ from splashdeck.model.landing_words import told
 from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.prompts import Prompt
+from splashdeck.model.sessions import SlashCommand
 from splashdeck.model.task_lines import story_lines
 from splashdeck.model.verdict_words import counted
-from splashdeck.system.acp_shapes import Json
+from splashdeck.system.acp_shapes import Json, command_entries
 
 
 class _Command(NamedTuple):
@@ -41,10 +42,7 @@ async def run_command(turn: Turn, prompt: Prompt) -> Json:
 
 
 def available_commands() -> list[Json]:
-    return [
-        {"name": name, "description": one.description, **({"input": {"hint": one.hint}} if one.hint else {})}
-        for name, one in _COMMANDS.items()
-    ]
+    return command_entries(SlashCommand(name, one.description, one.hint) for name, one in _COMMANDS.items())
 
 
 def _flags(given: Prompt, *known: str) -> list[bool]:

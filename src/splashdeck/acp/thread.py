@@ -3,10 +3,11 @@
 import asyncio
 import contextlib
 import os
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -18,9 +19,10 @@ from splashdeck.api.launcher import ensure_daemon
 from splashdeck.model.agents import AgentReport
 from splashdeck.model.base import new_id
 from splashdeck.model.problems import usage
+from splashdeck.model.sessions import OptionValue
 from splashdeck.model.stages import Hand
 from splashdeck.model.tasks import Task
-from splashdeck.system.acp_shapes import Json
+from splashdeck.system.acp_shapes import Json, select_option
 from splashdeck.system.paths import DataFolder
 
 Landing = Literal["ask", "command", "apply"]
@@ -63,9 +65,10 @@ class Thread:
 
     @property
     def options(self) -> list[Json]:
+        agents, landings = starmap(OptionValue, self.agent_choices.items()), starmap(OptionValue, _LANDINGS.items())
         return [
-            _select("agent", "Agent", "Who gets the next task", self.terms.agent or _USUAL, self.agent_choices),
-            _select("landing", "Landing", "What happens to work that passed", self.landing, _LANDINGS),
+            select_option("agent", self.terms.agent or _USUAL, agents, description="Who gets the next task"),
+            select_option("landing", self.landing, landings, description="What happens to work that passed"),
         ]
 
     def set_option(self, id: str, value: str) -> None:
@@ -99,9 +102,3 @@ async def stored_threads(client: Client) -> dict[str, list[Task]]:
             thread = keys[task.id].split("/")[1] if task.id in keys else by_session.get(task.session, task.id)
             threads.setdefault(by_session.setdefault(task.session, thread), []).append(task)
     return threads
-
-
-def _select(id: str, name: str, description: str, current: str, values: Mapping[Any, str]) -> Json:
-    options = [{"value": value, "name": label} for value, label in values.items()]
-    about = {"id": id, "name": name, "description": description}
-    return {**about, "type": "select", "currentValue": current, "options": options}

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from splashdeck.agent.client import Call, Client, call_content, call_fields
-from splashdeck.agent.entries import Called, Picture, Returned, whole
+from splashdeck.agent.entries import Called, Returned, whole
 from splashdeck.agent.extensions.extensions import Extensions
 from splashdeck.agent.safety.gate import Gate
 from splashdeck.agent.tools.base import Output, Tool, ToolError
@@ -121,14 +121,13 @@ class Runner:
 
     def _ended(self, called: Called, call: Call, output: Output) -> Returned:
         text = whole(output.text)
-        pictures = tuple(Picture(image.media_type, image.data) for image in output.images)
         fields: dict[str, Any] = {"status": "failed" if output.failed else "completed"}
         if output.failed or not call.action.rewrites:  # new content would take the place of the diff
-            fields["content"] = call_content(text, pictures)
+            fields["content"] = call_content(text, output.pictures)
         if output.exit_code is not None:
             fields["rawOutput"] = {"exit_code": output.exit_code}
         self.client.update("tool_call_update", toolCallId=call.id, **fields)
-        return Returned(called.id, text, output.failed, pictures, whole(call.action.title), call.action.kind)
+        return Returned(called.id, text, output.failed, output.pictures, whole(call.action.title), call.action.kind)
 
 
 class _Progress:

@@ -2,7 +2,7 @@
 
 import asyncio
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -29,7 +29,7 @@ from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import OptionValue, SlashCommand
 from splashdeck.model.settings import EFFORTS
 from splashdeck.model.tools import TurnTerms
-from splashdeck.system.acp_shapes import Json
+from splashdeck.system.acp_shapes import Json, command_entries, select_option
 
 _COMPACT = SlashCommand("compact", "Summarise the conversation, to free the model's context", "what to keep")
 _TOOLS = SlashCommand("tools", "List the tools, and which are off")
@@ -71,9 +71,9 @@ class Session:
             offered.insert(0, OptionValue(model, model))
         efforts = [OptionValue(effort, effort.capitalize()) for effort in EFFORTS]
         return [
-            _select("mode", "mode", self._gate.mode, self._gate.modes),
-            _select("model", "model", model, offered),
-            _select("effort", "thought_level", self._choice.effort, efforts),
+            select_option("mode", self._gate.mode, self._gate.modes, category="mode"),
+            select_option("model", model, offered, category="model"),
+            select_option("effort", self._choice.effort, efforts, category="thought_level"),
         ]
 
     def set_option(self, id: str, value: str) -> None:
@@ -150,14 +150,7 @@ class Session:
     async def _start(self) -> None:
         self._models.prepare(self._choice.model, self._choice.effort)
         await self._extensions.start()
-        commands = [
-            {
-                "name": each.name,
-                "description": each.description,
-                **({"input": {"hint": each.hint}} if each.hint else {}),
-            }
-            for each in (_COMPACT, _TOOLS, *self._extensions.commands())
-        ]
+        commands = command_entries((_COMPACT, _TOOLS, *self._extensions.commands()))
         self._client.update("available_commands_update", availableCommands=commands)
 
     async def _take_turn(self, asked: Asked, steering: list[Asked]) -> Stop:
@@ -281,15 +274,3 @@ class Session:
             cursor = f"{side}-{len(self.conversation.entries)}"
             placed = {"anchor": anchor} if self._message else {}
             self._client.update("cursor_update", cursorId=cursor, capabilities={"fork": {}}, **placed)
-
-
-def _select(id: str, category: str, current: str, values: Iterable[OptionValue]) -> Json:
-    options = [{"value": each.id, "name": each.label, "description": each.description or None} for each in values]
-    return {
-        "id": id,
-        "name": id.title(),
-        "category": category,
-        "type": "select",
-        "currentValue": current,
-        "options": options,
-    }

@@ -3,12 +3,12 @@
 import asyncio
 import os
 import signal
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from splashdeck.api.commands.tasks import CreateTask
+from splashdeck.cli.invoke import DataDir
 from splashdeck.cli.output import err
 from splashdeck.cli.sandbox import NoNetwork, NoSandbox
 from splashdeck.cli.stages import StageFlags, pipeline_of
@@ -36,7 +36,7 @@ def acp(
     timeout: Seconds = None,
     max_tokens: MaxTokens = None,
     max_cost: MaxCost = None,
-    data_dir: Path | None = None,
+    data_dir: DataDir = None,
 ) -> int:
     """Serve the verified loop to an editor, as one ACP agent on standard input and output.
 
@@ -50,8 +50,6 @@ def acp(
         Do not ask whether to land work that passes: only /apply lands it.
     allow
         What to grant unasked; by default `all` in a sandbox, and else `edit`. The editor is asked for the rest.
-    data_dir
-        Splashdeck's data folder, in place of the usual one.
     """
     if "SPLASHDECK_DEPTH" in os.environ:
         hint = "Name a real agent in config.toml, or start the editor from your own terminal."

@@ -1,16 +1,12 @@
 """`splashdeck sessions archive`, `restore`, `delete`, `disk` and `tidy`."""
 
-from typing import Annotated
-
-from cyclopts import Parameter
-
 from splashdeck.api.client import Client
 from splashdeck.api.commands import archive as api
 from splashdeck.api.commands.sessions import WatchSession
 from splashdeck.cli import output
 from splashdeck.cli.asking import confirm
 from splashdeck.cli.entries import print_entry
-from splashdeck.cli.invoke import Id, Json, invoke
+from splashdeck.cli.invoke import Id, Json, Yes, invoke
 from splashdeck.cli.output import Printer, err, out
 from splashdeck.model.archive import Deletion, shown_size
 from splashdeck.model.lines import Part
@@ -53,7 +49,7 @@ def restore(id: Id, /, *, json: Json = False) -> int:
     return invoke(work, {} if json else None)
 
 
-def delete(id: Id, /, *, yes: Annotated[bool, Parameter(help="Do not ask.")] = False, json: Json = False) -> int:
+def delete(id: Id, /, *, yes: Yes = False, json: Json = False) -> int:
     """Delete a session for good, after listing what goes with it."""
 
     async def work(client: Client) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from splashdeck.api.client import Client
@@ -11,6 +12,7 @@ from splashdeck.api.commands.prompts import Answer, AnswerQuestion
 from splashdeck.api.commands.tasks import Cancel
 from splashdeck.cli.forms import GUTTER, fill_in
 from splashdeck.cli.output import err, out
+from splashdeck.model.lines import Line
 from splashdeck.model.permissions import choose
 from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.model.transcript import Choice, Permission, Question, Request
@@ -80,9 +82,26 @@ async def _read_choice(choices: tuple[Choice, ...]) -> Choice | None:
     return no
 
 
+def has_terminal() -> bool:
+    return os.isatty(0) and os.isatty(2)
+
+
+def is_attended() -> bool:
+    """An agent may have a terminal too, and its answer is no consent."""
+    return has_terminal() and "SPLASHDECK_DEPTH" not in os.environ
+
+
+async def agrees(told: Sequence[Line], question: str) -> bool:
+    err.lines(told)
+    discard_typed()
+    while (answer := (await ask_line(f"{question} [y/N] ") or "n").lower()) not in ("y", "yes", "n", "no"):
+        err.line("Answer y or n.")
+    return answer.startswith("y")
+
+
 async def confirm(question: str, nothing: str) -> None:
     """Raises unless the user says yes. `nothing` says what then holds, as "Nothing was deleted"."""
-    if not (os.isatty(0) and os.isatty(2)):
+    if not has_terminal():
         raise usage(f"{nothing}, since there is no terminal to ask in.", "To go ahead, add --yes.")
     if (await ask_line(f"{question} [y/N] ") or "").lower() not in ("y", "yes"):
         raise refused(f"{nothing}.")

@@ -17,7 +17,7 @@ from splashdeck.api.commands.daemon import CreateLoginLink
 from splashdeck.api.commands.projects import AddProject
 from splashdeck.api.launcher import daemon_command, stop_daemon
 from splashdeck.cli import output
-from splashdeck.cli.invoke import Json, NoHistory, invoke
+from splashdeck.cli.invoke import DataDir, Json, NoHistory, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.model.base import new_id
 from splashdeck.model.problems import DeckError, failed
@@ -95,7 +95,7 @@ def serve(
     port: int | None = None,
     name: Annotated[str | None, Parameter(metavar="NAME")] = None,
     allow_origin: Annotated[list[str] | None, Parameter(negative=(), metavar="URL")] = None,
-    data_dir: Path | None = None,
+    data_dir: DataDir = None,
     no_history: NoHistory = False,
     service: Annotated[str | None, Parameter(show=False)] = None,
 ) -> int:
@@ -111,8 +111,6 @@ def serve(
         What the workbench calls this server; by default the host's name.
     allow_origin
         The https:// address of your proxy in front of it, besides those in `[daemon] allowed_origins`. May be repeated.
-    data_dir
-        Splashdeck's data folder, in place of the usual one.
     """
     data = DataFolder(DataFolder.find(data_dir).root, new_id() if no_history else None)
     if port is None and not service:
@@ -123,15 +121,10 @@ def serve(
     return become(daemon_command(data, *options), "--tied")
 
 
-def stop(*, data_dir: Path | None = None, json: Json = False) -> int:
+def stop(*, data_dir: DataDir = None, json: Json = False) -> int:
     """Stop the daemon, with its agents and checks. Their work so far is kept.
 
     A service stays installed, and starts again with the next command that needs the daemon.
-
-    Parameters
-    ----------
-    data_dir
-        Splashdeck's data folder, in place of the usual one.
     """
     try:
         stopped = stop_daemon(DataFolder.find(data_dir))

@@ -12,9 +12,10 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands.agents import ListExtensions
 from splashdeck.api.consents import trust_lines
 from splashdeck.cli import output
-from splashdeck.cli.invoke import Json, invoke
+from splashdeck.cli.asking import is_attended
+from splashdeck.cli.invoke import Json, Yes, invoke
 from splashdeck.cli.output import err, out
-from splashdeck.cli.preparing import is_attended, settle_extensions
+from splashdeck.cli.preparing import settle_extensions
 from splashdeck.model.extensions import Extension, ExtensionKind
 from splashdeck.model.lines import Part
 from splashdeck.model.problems import blocked
@@ -68,9 +69,7 @@ app.default(_lister(*_LISTS["list"]))
 
 
 @app.command
-def trust(
-    *, yes: Annotated[bool, Parameter(help="Do not ask.")] = False, cwd: Folder = Path(), json: Json = False
-) -> int:
+def trust(*, yes: Yes = False, cwd: Folder = Path(), json: Json = False) -> int:
     """Show what the project adds to the built-in agent, and trust it as it stands."""
 
     async def work(client: Client) -> None:

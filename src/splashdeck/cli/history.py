@@ -17,7 +17,7 @@ from splashdeck.cli import output
 from splashdeck.cli.asking import confirm
 from splashdeck.cli.entries import print_whole, unclipped
 from splashdeck.cli.follow import all_entries
-from splashdeck.cli.invoke import AgentId, Id, Json, invoke
+from splashdeck.cli.invoke import AgentId, Id, Json, Yes, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.model import exits
 from splashdeck.model.history_rules import conversations_of
@@ -213,9 +213,7 @@ def _facts(session: Session) -> list[tuple[str, str]]:
     ]
 
 
-def delete_history(
-    id: Id, /, *, yes: Annotated[bool, Parameter(help="Do not ask.")] = False, json: Json = False
-) -> int:
+def delete_history(id: Id, /, *, yes: Yes = False, json: Json = False) -> int:
     """Delete the agent's own history of a session. The local transcript stays, read-only."""
 
     async def work(client: Client) -> None:

@@ -2,10 +2,10 @@
 
 import asyncio
 import contextlib
-import os
 import re
 import signal
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
+from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
@@ -15,6 +15,7 @@ from splashdeck.api.client import Client, open_client
 from splashdeck.api.commands.tasks import Cancel
 from splashdeck.api.launcher import single_run
 from splashdeck.cli import output
+from splashdeck.cli.asking import has_terminal
 from splashdeck.model.permissions import Allow, Policy
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.system.background import Background
@@ -37,6 +38,10 @@ Format = Literal["text", "json", "stream-json"]
 OutputFormat = Annotated[Format, Parameter(help="Text, one JSON value (as --json), or a JSON line for each change.")]
 AgentId = Annotated[str | None, Parameter(metavar="AGENT", help="An id that `splashdeck agents` lists.")]
 NoHistory = Annotated[bool, Parameter(help="Save nothing of the conversation. A worktree's files are kept.")]
+Yes = Annotated[bool, Parameter(help="Go ahead without asking.")]
+DataDir = Annotated[
+    Path | None, Parameter(metavar="FOLDER", help="Splashdeck's data folder, in place of the usual one.")
+]
 
 
 class Unfinished(DeckError):
@@ -70,6 +75,14 @@ def invoke(
         return output.report(out_of_reach(error.problem) if no_history else error.problem, as_json)
 
 
+def run_alone(work: Coroutine[None, None, int], as_json: Mapping[str, object] | None) -> int:
+    """As `invoke`, for a command that needs no daemon."""
+    try:
+        return asyncio.run(work)
+    except DeckError as error:
+        return output.report(error.problem, as_json)
+
+
 def out_of_reach(problem: Problem) -> Problem:
     """The problem of a run with no history, without a hint that counts on finding that run again."""
     if re.search(
@@ -85,7 +98,7 @@ def chosen_format(output_format: Format, *, json: bool) -> Format:
 
 def policy_for(allow: Allow | None, default: Allow, *, attended: bool = True) -> Policy:
     """On a terminal the user is asked for the rest, unless they said `--allow none`."""
-    ask = attended and allow != "none" and os.isatty(0) and os.isatty(2)
+    ask = attended and allow != "none" and has_terminal()
     return Policy(allow or default, ask, strict=ask)
 
 

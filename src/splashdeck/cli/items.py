@@ -1,15 +1,14 @@
 """`run --item`: a task on an issue or a pull request."""
 
 import dataclasses
-import os
 
 from msgspec.structs import replace
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.items import FetchHead, PrepareItem
+from splashdeck.cli.asking import agrees, is_attended
 from splashdeck.cli.order import Order, run_task
 from splashdeck.cli.output import err
-from splashdeck.cli.terms import agrees
 from splashdeck.model.github.items import WorkOn
 from splashdeck.model.github.strangers import HELD_BACK
 from splashdeck.model.problems import blocked, usage
@@ -36,8 +35,7 @@ async def run_item(client: Client, order: Order, name: str | None, *, trust_head
         err.line((f"{item.label} is {found.state}.", "yellow"))
     if pull and pull.stranger:
         err.line((HELD_BACK, "yellow"))
-    is_attended = os.isatty(0) and os.isatty(2) and "SPLASHDECK_DEPTH" not in os.environ
-    if is_attended and not order.dry_run and not await agrees((), "Send this to the agent?"):
+    if is_attended() and not order.dry_run and not await agrees((), "Send this to the agent?"):
         raise blocked("Nothing was started.", "To word it yourself, use Work on this in `splashdeck web`.")
     wanted = replace(wanted, request=found.request, on=WorkOn(item, found.title, pull))
     changes = order.changes or ("exclude" if pull else None)

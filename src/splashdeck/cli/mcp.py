@@ -3,20 +3,14 @@
 import asyncio
 import os
 import signal
-from pathlib import Path
 
+from splashdeck.cli.invoke import DataDir
 from splashdeck.cli.output import err
 from splashdeck.system.paths import DataFolder
 
 
-def mcp(*, data_dir: Path | None = None) -> int:
-    """Serve delegation to an agent, as MCP on standard input and output.
-
-    Parameters
-    ----------
-    data_dir
-        Splashdeck's data folder, in place of the usual one.
-    """
+def mcp(*, data_dir: DataDir = None) -> int:
+    """Serve delegation to an agent, as MCP on standard input and output."""
     # It has nothing to save, and Python would wait for the thread that reads standard input.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if os.isatty(0):

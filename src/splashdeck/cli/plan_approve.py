@@ -1,12 +1,10 @@
 """`splashdeck plans approve`: it shows every command, and runs only the revision that the user has read."""
 
-import os
-
 from msgspec.structs import replace
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.plans import ApprovePlan, GetPlan, PreviewPlan
-from splashdeck.cli.asking import confirm
+from splashdeck.cli.asking import confirm, has_terminal
 from splashdeck.cli.follow import result_json
 from splashdeck.cli.invoke import AgentId, Json, OutputFormat, chosen_format, invoke
 from splashdeck.cli.order import Order
@@ -61,7 +59,7 @@ def approve(
             err.line(("You override this critique", "bold"))
             err.lines(critique_lines(last.critique))
         print_commands(err, await client.call(PreviewPlan(wanted, plan.id)))
-        if revision is None and not (os.isatty(0) and os.isatty(2)):
+        if revision is None and not has_terminal():
             hint = f"Once you have read the plan and those commands, add: --revision {number}"
             raise usage("Nothing was run, since there is no terminal to ask in.", hint)
         if revision is None:

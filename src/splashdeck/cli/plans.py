@@ -14,6 +14,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands import design as api
 from splashdeck.api.commands.plans import GetPlan, ListPlans
 from splashdeck.cli import output
+from splashdeck.cli.asking import has_terminal
 from splashdeck.cli.inputs import FileIfAny, read_prompt, read_text
 from splashdeck.cli.invoke import Json, invoke, policy_for
 from splashdeck.cli.output import err, out
@@ -147,7 +148,7 @@ app.command(approve, sort_key=6)
 
 
 def _edited(text: str) -> Path:
-    if not (os.isatty(0) and os.isatty(2)):
+    if not has_terminal():
         raise usage("There is no terminal for an editor.", "Give the changed plan with --file.")
     with tempfile.NamedTemporaryFile(prefix="splashdeck-plan-", suffix=".json", delete=False) as file:
         file.write(text.encode())

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
@@ -14,12 +13,11 @@ from splashdeck.api.commands.projects import GetProjectExtensions, TrustProjectE
 from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.consents import TRUST, TRUST_EXTENSIONS, WITHOUT_FILE, not_trusted, project_file, trust_lines
 from splashdeck.api.events import Event, SessionChanged
-from splashdeck.cli.asking import ask_line
+from splashdeck.cli.asking import agrees, is_attended
 from splashdeck.cli.output import err
 from splashdeck.model.extensions import ProjectExtensions
 from splashdeck.model.preparation import PROJECT_FILE, ProjectFile
 from splashdeck.model.problems import DeckError, Problem
-from splashdeck.system.console import discard_typed
 from splashdeck.system.display import one_line
 
 Trust = Annotated[bool, Parameter(help=f"Trust the project's {PROJECT_FILE} and extensions as they stand.")]
@@ -44,7 +42,7 @@ async def settle_trust(client: Client, folder: str, *, trust: bool, needed: bool
     attended = is_attended()
     if (trust or attended) and not file.trusted:
         err.lines(trust_lines(file))
-    if trust or (attended and await _agrees()):
+    if trust or (attended and await agrees((), TRUST)):
         await client.call(TrustProjectFile(folder, file.digest))
         return file
     err.line((not_trusted(file), "yellow"))
@@ -59,20 +57,10 @@ async def settle_extensions(
     own = await client.call(GetProjectExtensions(folder, tuple(agents)))
     if own and not own.trusted and (trust or is_attended()):
         err.lines(trust_lines(own))
-        if trust or await _agrees(TRUST_EXTENSIONS):
+        if trust or await agrees((), TRUST_EXTENSIONS):
             await client.call(TrustProjectExtensions(folder, own.digest))
             return replace(own, trusted=True)
     return own
-
-
-def is_attended() -> bool:
-    return os.isatty(0) and os.isatty(2) and "SPLASHDECK_DEPTH" not in os.environ
-
-
-async def _agrees(question: str = TRUST) -> bool:
-    discard_typed()
-    answer = await ask_line(f"{question} [y/N] ")
-    return (answer or "").lower() in ("y", "yes")
 
 
 @contextlib.contextmanager

@@ -12,6 +12,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands import providers as api
 from splashdeck.api.provider_guide import Guide, Left
 from splashdeck.cli import output
+from splashdeck.cli.asking import has_terminal
 from splashdeck.cli.guiding import Prompts
 from splashdeck.cli.invoke import Json, invoke
 from splashdeck.cli.output import err, out
@@ -94,12 +95,12 @@ def add(
     asked = api.AddProvider(name or "", kind, base_url, key_env, None if oauth == OAuthSettings() else oauth)
 
     async def work(client: Client) -> None:
-        if not name and (model or asked != api.AddProvider("") or not _is_attended()):
+        if not name and (model or asked != api.AddProvider("") or not has_terminal()):
             raise usage("Name the provider.", "With no name and no flags, on a terminal, it asks.")
         report, checked = await client.call(asked) if name else None, None
         if report and model:
             checked = await _use(client, f"{report.id}:{model.removeprefix(f'{report.id}:')}", check=True)
-        elif _is_attended() and not (json and report):
+        elif has_terminal() and not (json and report):
             checked = await _guided(Guide(Prompts(client)).set_up(report))
         if checked:
             report = await _report(client, checked.id.partition(":")[0])
@@ -131,11 +132,11 @@ def login(name: Name, /, *, browser: bool = False, code: bool = False, json: Jso
     async def work(client: Client) -> None:
         report = await _report(client, name)
         way: SignInWay | None = "code" if code else "browser" if browser else None
-        if not (way or report.takes_key or _is_attended()):
+        if not (way or report.takes_key or has_terminal()):
             way = report.sign_in[0 if opens_links(os.environ) else -1]
-        if way == "code" and report.takes_key and report.sign_in and not _is_attended():
+        if way == "code" and report.takes_key and report.sign_in and not has_terminal():
             raise usage("The code must be pasted, and there is no terminal to ask in.", "Use --browser, or give a key.")
-        if way or _is_attended():
+        if way or has_terminal():
             report = await _guided(Guide(Prompts(client)).log_in(report, way))
         elif sys.stdin.isatty() or not (key := sys.stdin.buffer.read(_MAX_INPUT).decode("utf-8-sig", "replace")):
             raise usage("No key came on standard input.", "Pipe it in, or run this on a terminal.")
@@ -233,10 +234,6 @@ async def _guided(steps: Awaitable[T]) -> T:
         return await steps
     except Left:
         raise blocked("The setup was left unfinished.") from None
-
-
-def _is_attended() -> bool:
-    return os.isatty(0) and os.isatty(2)
 
 
 def _warn(report: ProviderReport) -> None:

@@ -17,7 +17,7 @@ from splashdeck.api.commands.tasks import GetTask
 from splashdeck.cli import output
 from splashdeck.cli.asking import confirm
 from splashdeck.cli.follow import last_entry
-from splashdeck.cli.invoke import Format, Id, Json, cancel_on_interrupt, invoke, policy_for
+from splashdeck.cli.invoke import Format, Id, Json, Yes, cancel_on_interrupt, invoke, policy_for
 from splashdeck.cli.output import err, out
 from splashdeck.cli.watching import conclude, follow_task
 from splashdeck.model import exits
@@ -43,7 +43,7 @@ def open_(
     no_close: bool = False,
     no_verify: bool = False,
     dry_run: DryRun = False,
-    yes: bool = False,
+    yes: Yes = False,
     json: Json = False,
 ) -> int:
     """Commit and push the work, and open its pull request, or update the one that it has.
@@ -64,8 +64,6 @@ def open_(
         Do not close the issue that the work was started on.
     no_verify
         Leave out your pre-commit and commit-msg hooks.
-    yes
-        Do not ask first.
     """
 
     async def work(client: Client) -> int:

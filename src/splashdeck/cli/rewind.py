@@ -10,7 +10,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands import rewind as api
 from splashdeck.cli import output
 from splashdeck.cli.asking import confirm
-from splashdeck.cli.invoke import Id, Json, invoke
+from splashdeck.cli.invoke import Id, Json, Yes, invoke
 from splashdeck.cli.output import Printer, err, out
 from splashdeck.model.diffs import FileDiff
 from splashdeck.model.lines import Part
@@ -29,7 +29,7 @@ def rewind(
     files: Annotated[bool, Parameter(help="Only the files.")] = False,
     conversation: Annotated[bool, Parameter(help="Only the conversation.")] = False,
     preview: Annotated[bool, Parameter(help="Show what would happen, with diffs, and do nothing.")] = False,
-    yes: Annotated[bool, Parameter(help="Do not ask.")] = False,
+    yes: Yes = False,
     json: Json = False,
 ) -> int:
     """Go back to just before a prompt: the files, the conversation, or both. With no flag, list the points."""

@@ -7,9 +7,8 @@ from typing import Annotated
 from cyclopts import App, Parameter, validators
 
 from splashdeck.cli import output
-from splashdeck.cli.invoke import Json
+from splashdeck.cli.invoke import DataDir, Json, run_alone
 from splashdeck.cli.output import out
-from splashdeck.cli.setup import DataDir, run_alone
 from splashdeck.model.service import Service, State
 from splashdeck.system.paths import DataFolder
 
@@ -95,4 +94,4 @@ def _tell(work: Callable[[], Awaitable[Service]], *, json: bool) -> int:
         out.lines([(note, "yellow")] for note in service.notes)
         return 0
 
-    return run_alone(told, {} if json else None)
+    return run_alone(told(), {} if json else None)

@@ -89,7 +89,7 @@ def show(id: str, /, *, json: Json = False) -> int:
 _GROUPS: dict[str, tuple[Callable[..., int], ...]] = {
     "Find and read": (list_, show, library.search, library.export, attention.attention, attention.dismiss),
     "Go on": (fork.fork, rewind.rewind, handoff.handoff, handoff.resume, history.disconnect),
-    "Organize": (library.rename, library.pin, library.unpin),
+    "Organise": (library.rename, library.pin, library.unpin),
     "Put away": (archive.archive, archive.restore, archive.delete, archive.disk, archive.tidy),
     "What the agents keep": (
         history.history,

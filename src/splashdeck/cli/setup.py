@@ -1,8 +1,7 @@
 """`splashdeck setup`."""
 
-import asyncio
 import shlex
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,7 +11,7 @@ from splashdeck.api.client import open_client
 from splashdeck.api.commands.workers import ListWorkers, QualifyWorkers
 from splashdeck.cli import output
 from splashdeck.cli.asking import confirm
-from splashdeck.cli.invoke import Json
+from splashdeck.cli.invoke import DataDir, Json, Yes, run_alone
 from splashdeck.cli.output import Printer, err, out
 from splashdeck.cli.workers import QUALIFYING, print_profiles
 from splashdeck.model import exits
@@ -25,11 +24,7 @@ Hosts = Annotated[
     tuple[Literal["codex", "claude", "gemini", "opencode"], ...],
     Parameter(metavar="AGENT", help="Only this agent. Repeat it for several."),
 ]
-Yes = Annotated[bool, Parameter(help="Go ahead without asking.")]
 Home = Annotated[Path | None, Parameter(help="Act on this folder in place of your home, as for a trial.")]
-DataDir = Annotated[
-    Path | None, Parameter(metavar="FOLDER", help="Splashdeck's data folder, in place of the usual one.")
-]
 
 
 def setup(
@@ -90,19 +85,7 @@ def setup(
             err.problem(problem, ("not ready: ", "yellow"))
         return exits.for_problem(problems[0]) if problems else 0
 
-    return run_alone(work, {"ready": False} if json else None)
-
-
-def run_alone(work: Callable[[], Awaitable[int]], as_json: Mapping[str, object] | None) -> int:
-    """As `invoke`, for a command that needs no daemon."""
-
-    async def run() -> int:
-        return await work()
-
-    try:
-        return asyncio.run(run())
-    except DeckError as error:
-        return output.report(error.problem, as_json)
+    return run_alone(work(), {"ready": False} if json else None)
 
 
 def print_changes(outcomes: Sequence[Outcome], say: Printer, nothing: str) -> None:

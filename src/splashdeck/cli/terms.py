@@ -1,7 +1,5 @@
 """A task's terms on the command line: their flags, the questions that a terminal asks, and what came of them."""
 
-import os
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
@@ -10,14 +8,12 @@ from msgspec.structs import replace
 from splashdeck.api.client import Client
 from splashdeck.api.commands.tasks import CreateTask
 from splashdeck.api.consents import agree_terms
-from splashdeck.cli.asking import ask_line
+from splashdeck.cli.asking import agrees, is_attended
 from splashdeck.cli.output import err
 from splashdeck.model.acceptance import has_checks
-from splashdeck.model.lines import Line
 from splashdeck.model.problems import usage
 from splashdeck.model.story import contract_notes
 from splashdeck.model.tasks import Contract
-from splashdeck.system.console import discard_typed
 from splashdeck.system.display import one_line
 
 Changes = Literal["include", "exclude"]
@@ -74,7 +70,7 @@ def chosen_changes(*, include: bool, exclude: bool) -> Changes | None:
 async def settle_terms(client: Client, wanted: CreateTask, changes: Changes | None) -> CreateTask:
     """With the user's answers, where there is someone to ask."""
     wanted = replace(wanted, changes=changes or "exclude")
-    if not (os.isatty(0) and os.isatty(2)) or "SPLASHDECK_DEPTH" in os.environ or (changes and wanted.checks):
+    if not is_attended() or (changes and wanted.checks):
         return wanted
     return await agree_terms(client, wanted, agrees, ask_changes=not changes)
 
@@ -87,11 +83,3 @@ def show_terms(contract: Contract, changes: Changes | None) -> None:
     if not has_checks(contract):
         way = "To run what was detected, name it with --verify. " if contract.withheld else ""
         err.line((f"{way}With no --verify, the verdict will be unverified.", "yellow"))
-
-
-async def agrees(told: Sequence[Line], question: str) -> bool:
-    err.lines(told)
-    discard_typed()
-    while (answer := (await ask_line(f"{question} [y/N] ") or "n").lower()) not in ("y", "yes", "n", "no"):
-        err.line("Answer y or n.")
-    return answer.startswith("y")

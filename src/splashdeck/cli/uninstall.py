@@ -2,9 +2,9 @@
 
 from splashdeck.cli import output
 from splashdeck.cli.asking import confirm
-from splashdeck.cli.invoke import Json
+from splashdeck.cli.invoke import DataDir, Json, Yes, run_alone
 from splashdeck.cli.output import err, out
-from splashdeck.cli.setup import DataDir, Home, Hosts, Yes, print_changes, run_alone
+from splashdeck.cli.setup import Home, Hosts, print_changes
 from splashdeck.model import exits
 from splashdeck.model.problems import usage
 
@@ -75,4 +75,4 @@ def uninstall(
             err.problem(problem)
         return exits.for_problem(problems[0]) if problems else 0
 
-    return run_alone(work, {"purged": False} if json else None)
+    return run_alone(work(), {"purged": False} if json else None)

@@ -9,6 +9,7 @@ from splashdeck.desktop import needs, visits
 from splashdeck.desktop.visits import Visit
 from splashdeck.model.problems import failed
 from splashdeck.system import instance
+from splashdeck.system.executables import BESIDE
 from splashdeck.system.paths import DataFolder, open_private
 from splashdeck.system.program import PYTHON
 
@@ -35,7 +36,7 @@ def show(data: DataFolder, env: Mapping[str, str]) -> None:
         command = [*PYTHON, "-m", "splashdeck.desktop", str(data.root)]
         # In a session of its own, so that Ctrl+C closes it in good order, with its place and storage saved.
         window = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=file, stderr=file, env=env, cwd=data.root, start_new_session=True
+            command, stdin=subprocess.PIPE, stdout=file, stderr=file, env=env, cwd=data.root, **BESIDE
         )
     with window:
         code = window.wait()

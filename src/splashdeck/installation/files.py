@@ -90,7 +90,9 @@ def _swap(path: Path, data: bytes) -> bool:
             file.write(data)
             file.flush()
             if path.exists():
-                files.copy_access(status := path.stat(), descriptor)
+                with path.open("rb") as original:
+                    files.copy_access(original.fileno(), descriptor)
+                status = path.stat()
                 if ((made := os.fstat(descriptor)).st_uid, made.st_gid) != (status.st_uid, status.st_gid):
                     return False
             os.fsync(descriptor)

@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 import splashdeck
 from splashdeck.installation.packages import removal_of, replaced_by_hand
@@ -26,6 +26,7 @@ from splashdeck.system import instance
 from splashdeck.system.executables import which
 from splashdeck.system.paths import DataFolder
 from splashdeck.system.program import Bundle
+from splashdeck.system.spellings import path_of_url
 
 _AGAIN = "Install it again from its git URL, or from a clone: uv tool install --force git+URL"
 
@@ -131,7 +132,7 @@ def _edition(where: Environment) -> str:
 def _source(origin: dict[str, Any]) -> str:
     if not (url := origin.get("url")):
         raise usage("This Splashdeck has no record of where it was installed from.", _AGAIN)
-    if (parts := urlsplit(url)).scheme == "file" and not (path := Path(unquote(parts.path))).exists():
+    if urlsplit(url).scheme == "file" and not (path := Path(path_of_url(url))).exists():
         raise usage(f"Splashdeck was installed from {path}, which is no longer there.", _AGAIN)
     if vcs := origin.get("vcs_info"):
         url = f"{vcs['vcs']}+{url}" + (f"@{revision}" if (revision := vcs.get("requested_revision")) else "")

@@ -8,6 +8,7 @@ import msgspec
 
 from splashdeck import __version__
 from splashdeck.model.problems import usage
+from splashdeck.model.sessions import OptionValue, SlashCommand
 from splashdeck.model.transcript import Choice, PlanItem
 from splashdeck.system.spellings import path_of_url
 
@@ -39,6 +40,18 @@ def is_offered(capabilities: Any, *path: str) -> bool:
     for name in path:
         capabilities = capabilities.get(name) if isinstance(capabilities, dict) else None
     return capabilities not in (None, False)
+
+
+def select_option(id: str, current: str, values: Iterable[OptionValue], **about: str) -> Json:
+    options = [{"value": each.id, "name": each.label, "description": each.description or None} for each in values]
+    return {"id": id, "name": id.title(), **about, "type": "select", "currentValue": current, "options": options}
+
+
+def command_entries(commands: Iterable[SlashCommand]) -> list[Json]:
+    return [
+        {"name": each.name, "description": each.description, **({"input": {"hint": each.hint}} if each.hint else {})}
+        for each in commands
+    ]
 
 
 def permission_options(choices: Iterable[Choice]) -> list[Json]:

@@ -48,7 +48,7 @@ if sys.platform == "win32":
     def make_private(folder: Path) -> None:
         win_files.make_private(folder)
 
-    def copy_access(status: os.stat_result, descriptor: int) -> None:
+    def copy_access(source: int, descriptor: int) -> None:
         """A new file has its folder's access list, and there is no mode."""
 
     def set_mode(descriptor: int, mode: int) -> None:
@@ -132,13 +132,19 @@ else:
     def make_private(folder: Path) -> None:
         folder.chmod(0o700)
 
-    def copy_access(status: os.stat_result, descriptor: int) -> None:
-        """Gives a new file the mode of the one that it will replace, and its owner as far as that is allowed."""
+    def copy_access(source: int, descriptor: int) -> None:
+        """Gives a new file the mode, the owner and the access list of the one that it replaces, as far as allowed."""
+        status = os.fstat(source)
         for owner in (status.st_uid, -1):  # only root can give a file away, but a member can keep its group
             with contextlib.suppress(OSError):
                 os.fchown(descriptor, owner, status.st_gid)
                 break
         os.fchmod(descriptor, stat.S_IMODE(status.st_mode))
+        if sys.platform == "linux":
+            with contextlib.suppress(OSError):
+                for name in os.listxattr(source):
+                    with contextlib.suppress(OSError):
+                        os.setxattr(descriptor, name, os.getxattr(source, name))
 
     def set_mode(descriptor: int, mode: int) -> None:
         os.fchmod(descriptor, mode)

@@ -26,7 +26,7 @@ async def test_read_gives_ranges_images_and_folders_and_a_way_to_the_rest(world)
         assert pages + page == lines
         assert (await use("read", path="wide")).endswith("[Line 1 is cut. Go on with offset=1, column=40001.]")
         assert await use("read", path="wide", column=40001) == "w" * 10_000 + "end"
-        assert [(each.media_type, each.data) for each in (await use.use("read", path="picture")).images] == [
+        assert [(each.media_type, each.data) for each in (await use.use("read", path="picture")).pictures] == [
             ("image/png", PNG)
         ]
         assert (await use("read", path=".")).startswith(".git/\nblob\n")

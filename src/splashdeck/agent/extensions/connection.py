@@ -20,7 +20,8 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError
 
 from splashdeck import __version__
 from splashdeck.agent.context import Context
-from splashdeck.agent.tools.base import Image, Output, Progress, ToolError
+from splashdeck.agent.entries import Picture
+from splashdeck.agent.tools.base import MAX_IMAGE_BYTES, Output, Progress, ToolError
 from splashdeck.model.attachments import image_type
 from splashdeck.model.extensions import Server
 from splashdeck.model.problems import DeckError, failed
@@ -29,7 +30,7 @@ from splashdeck.system.pipes import listening
 
 START_SECONDS, CALL_SECONDS = 60, 600
 _MOST_TOOLS = 500
-_MOST_IMAGES, _IMAGE_BYTES = 4, 3_750_000
+_MOST_IMAGES = 4
 _KEPT_BYTES, _SHOWN_LINES = 4096, 5
 
 # They quote what a server sent, and its address, either of which may hold a secret.
@@ -174,7 +175,7 @@ async def _tools_of(client: Client) -> list[types.Tool]:
 
 
 def _output(result: types.CallToolResult) -> Output:
-    texts, images = [], list[Image]()
+    texts, images = [], list[Picture]()
     for block in result.content:
         match block:
             case types.TextContent(text=text) | types.EmbeddedResource(resource=types.TextResourceContents(text=text)):
@@ -190,6 +191,6 @@ def _output(result: types.CallToolResult) -> Output:
     return Output("\n".join(texts) or "[No text.]", tuple(images), failed=bool(result.is_error))
 
 
-def _image(encoded: str) -> Image | None:
+def _image(encoded: str) -> Picture | None:
     data = base64.b64decode(encoded)
-    return Image(kind, data) if len(data) <= _IMAGE_BYTES and (kind := image_type(data)) else None
+    return Picture(kind, data) if len(data) <= MAX_IMAGE_BYTES and (kind := image_type(data)) else None

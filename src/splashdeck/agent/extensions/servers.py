@@ -133,7 +133,7 @@ class Servers:
         recording.close()
         text = recording.take()
         recording.discard()
-        return Output(text, output.images, failed=output.failed)
+        return Output(text, output.pictures, failed=output.failed)
 
 
 def _from_client(given: Mapping[str, Any]) -> Server:

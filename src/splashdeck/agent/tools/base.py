@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from splashdeck.agent.entries import Picture
 from splashdeck.model.transcript import ToolKind
 
 Effect = Literal["none", "read", "write", "shell", "outside"]
@@ -13,6 +14,8 @@ Effect = Literal["none", "read", "write", "shell", "outside"]
 
 MAX_CHARS = 40_000
 """Of what one read or search gives the model."""
+MAX_IMAGE_BYTES = 3_750_000
+"""5 MB in Base64, the least that a provider takes."""
 
 
 class ToolError(Exception):
@@ -20,15 +23,9 @@ class ToolError(Exception):
 
 
 @dataclass(frozen=True)
-class Image:
-    media_type: str
-    data: bytes
-
-
-@dataclass(frozen=True)
 class Output:
     text: str
-    images: tuple[Image, ...] = ()
+    pictures: tuple[Picture, ...] = ()
     exit_code: int | None = None
     failed: bool = False
 

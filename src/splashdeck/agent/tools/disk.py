@@ -4,7 +4,6 @@ import contextlib
 import errno
 import os
 import stat
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -45,7 +44,7 @@ def store(path: Path, old: bytes | None, new: bytes) -> None:
                 file.write(new)
                 file.flush()
                 if original:
-                    _copy_marks(original.fileno(), made)
+                    copy_access(original.fileno(), made)
                 os.fsync(made)
             if _now(folder, path.name) != old:
                 raise Changed
@@ -82,11 +81,3 @@ def _now(folder: Folder, name: str) -> bytes | None:
             return file.read(MAX_BYTES + 1)
     except FileNotFoundError:
         return None
-
-
-def _copy_marks(source: int, target: int) -> None:
-    copy_access(os.fstat(source), target)
-    if sys.platform == "linux":
-        with contextlib.suppress(OSError):
-            for name in os.listxattr(source):
-                os.setxattr(target, name, os.getxattr(source, name))

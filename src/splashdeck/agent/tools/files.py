@@ -10,17 +10,16 @@ from typing import Annotated
 
 import msgspec
 
+from splashdeck.agent.entries import Picture
 from splashdeck.agent.safety.gate import Gate
 from splashdeck.agent.tools import disk
 from splashdeck.agent.tools.arguments import Arguments, Positive, tool
-from splashdeck.agent.tools.base import MAX_CHARS, Action, Image, Output, Progress, Rewrite, Tool, ToolError
+from splashdeck.agent.tools.base import MAX_CHARS, MAX_IMAGE_BYTES, Action, Output, Progress, Rewrite, Tool, ToolError
 from splashdeck.agent.tools.matching import line_of, spans
 from splashdeck.agent.tools.text import UNKNOWN, Text, Unwritable
 from splashdeck.system.threads import whole
 
 MAX_LINES = 2000
-MAX_IMAGE_BYTES = 3_750_000
-"""5 MB in Base64, the least that a provider takes."""
 _IMAGES = {
     "image/png": rb"\x89PNG\r\n\x1a\n",
     "image/jpeg": rb"\xff\xd8\xff",
@@ -91,7 +90,7 @@ class Files:
             if kind := next((kind for kind, start in _IMAGES.items() if re.match(start, data, re.DOTALL)), None):
                 if len(data) > MAX_IMAGE_BYTES:
                     raise ToolError(f"{name} is an image of over {MAX_IMAGE_BYTES:,} bytes. Read a smaller copy.")
-                return Output(f"{name} is this image.", (Image(kind, data),))
+                return Output(f"{name} is this image.", (Picture(kind, data),))
             text = _text(data, name)
             shown, rest = _window(text.view, given)
             with self._noting:
