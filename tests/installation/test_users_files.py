@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import re
+import struct
 import subprocess
 import sys
 import threading
@@ -218,6 +219,15 @@ def test_without_its_backup_a_file_is_still_left_as_valid_json(home):
         backup.unlink()
     home.uninstall("claude")
     assert json.loads(home.text(CLAUDE)) == {}
+
+
+def test_a_file_keeps_its_access_list(home):
+    # Linux's form of it: the owner, one more user who may read, the group, the mask, and all others.
+    rules = ((0x01, 6, -1), (0x02, 4, os.getuid()), (0x04, 0, -1), (0x10, 4, -1), (0x20, 0, -1))
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *rule) for rule in rules)
+    os.setxattr(path := home.write(CODEX, TOML), "system.posix_acl_access", acl)
+    home.set_up("codex")
+    assert (home.text(CODEX) != TOML, os.getxattr(path, "system.posix_acl_access")) == (True, acl)
 
 
 def test_a_file_with_two_names_is_whole_after_a_write_that_had_no_room(home):

@@ -22,7 +22,7 @@ from splashdeck.api.commands.projects import ListProjects
 from splashdeck.api.commands.sessions import ListSessions
 from splashdeck.api.commands.tasks import CreateTask, GetTask
 from splashdeck.model import exits
-from splashdeck.model.base import new_id
+from splashdeck.model.base import new_key
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.prompts import is_command
 from splashdeck.system.acp_shapes import AGENT_INFO, NOT_FOUND, Json, Params, page_of_sessions
@@ -93,7 +93,7 @@ class Server:
 
     async def _new(self, params: Params) -> Json:
         async with connected(self._data) as client:
-            thread = await self._open(client, new_id() + new_id(), params)
+            thread = await self._open(client, new_key(), params)
         return {"sessionId": thread.id, **self._announced(thread)}
 
     async def _list(self, params: Params) -> Json:

@@ -19,7 +19,7 @@ from splashdeck.cli.invoke import Json, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.cli.terms import MaxCost, MaxPasses, MaxTokens
 from splashdeck.model import exits
-from splashdeck.model.base import new_id
+from splashdeck.model.base import new_id, new_key
 from splashdeck.model.evaluation import Graded, Soundness, Suite, score_of
 from splashdeck.model.evaluation_lines import HEADINGS, attempt_line, score_notes, score_row, soundness_lines
 from splashdeck.model.permissions import Allow
@@ -160,7 +160,7 @@ class _Run:
         while due:
             name, hand = due.pop(0)
             err.line((f"[{len(self.attempts) + 1}/{len(self.attempts) + len(due) + 1}] {hand.agent} on {name}…", "dim"))
-            self._key = new_id() + new_id()
+            self._key = new_key()
             result = await self._client.call(replace(self._model, key=self._key, task=name, by=hand))
             self.attempts.append(result)
             err.line(*attempt_line(result))

@@ -20,7 +20,7 @@ from splashdeck.cli.order import Order, show_start
 from splashdeck.cli.stream import CancelLine, InLine, PromptLine
 from splashdeck.cli.watching import conclude, follow_task, naming
 from splashdeck.model.attachments import Upload
-from splashdeck.model.base import new_id
+from splashdeck.model.base import new_key
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.tasks import Task
 from splashdeck.model.turns import checked_prompt
@@ -49,7 +49,7 @@ async def run_piped(client: Client, order: Order, resumed: str | None) -> int:
     images, id, code = wanted.attachments, resumed, 0
     task: Task | None = None
     while prompt:
-        images, key = (*images, *prompt.images), new_id() + new_id()
+        images, key = (*images, *prompt.images), new_key()
         after = await last_entry(client, id) if id else 0
         with cancel_on_interrupt(client, id or key):
             if id:

@@ -14,7 +14,7 @@ from splashdeck.cli.landing import Keep
 from splashdeck.cli.preparing import Base, Trust
 from splashdeck.cli.sandbox import NoNetwork, NoSandbox
 from splashdeck.cli.stages import StageFlags, pipeline_of
-from splashdeck.model.base import new_id
+from splashdeck.model.base import new_key
 from splashdeck.model.permissions import Allow
 from splashdeck.model.sandbox import Isolation
 from splashdeck.model.tasks import AskedLimits
@@ -53,7 +53,7 @@ class TaskFlags:
     def task(self, folder: str, agents: Sequence[str | None], *, attended: bool) -> CreateTask:
         """With no request yet. `agents` are those that --agent names."""
         return CreateTask(
-            key=new_id() + new_id(),
+            key=new_key(),
             folder=folder,
             request="",
             checks=self.verify,

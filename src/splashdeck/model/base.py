@@ -19,5 +19,10 @@ def new_id() -> str:
     return os.urandom(5).hex()
 
 
+def new_key() -> str:
+    """For a command that is safe to send again."""
+    return new_id() + new_id()
+
+
 def now() -> datetime:
     return datetime.now(UTC)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from splashdeck.model.problems import failed
 from splashdeck.system.desktop import editing, editor_of
+from splashdeck.system.processes import describe_exit
 from splashdeck.tui.app import DeckApp
-from splashdeck.tui.native.lending import ending, run_on_terminal
+from splashdeck.tui.native.lending import run_on_terminal
 
 
 async def edit_text(app: DeckApp, text: str) -> str:
@@ -25,7 +26,7 @@ async def edit_text(app: DeckApp, text: str) -> str:
         if saved == given:
             path.unlink()
             kept = "Your text is as it was. $VISUAL or $EDITOR names the editor."
-        raise failed(f"The editor, {editor}, {ending(status)}.", kept)
+        raise failed(f"The editor, {editor}, {describe_exit(status)}.", kept)
     try:
         edited = saved.decode("utf-8-sig")
     except UnicodeDecodeError:

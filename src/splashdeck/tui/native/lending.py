@@ -17,6 +17,7 @@ from textual.app import App
 from splashdeck.model.problems import blocked, refused
 from splashdeck.system.display import one_line
 from splashdeck.system.executables import startable
+from splashdeck.system.processes import describe_exit
 from splashdeck.tui.native import terminal
 
 _LEAVING_SECONDS = 3
@@ -40,12 +41,8 @@ async def run_on_terminal(
             with terminal.kept_whole():
                 status = await _run(argv, folder, env, None)
             if status not in (0, -signal.SIGINT, 128 + signal.SIGINT):
-                await terminal.pause(f"{one_line(Path(argv[0]).name)} {ending(status)}. Press a key to go back.")
+                await terminal.pause(f"{one_line(Path(argv[0]).name)} {describe_exit(status)}. Press a key to go back.")
         return status
-
-
-def ending(status: int) -> str:
-    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
 
 
 @contextlib.contextmanager

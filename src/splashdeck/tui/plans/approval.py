@@ -10,7 +10,7 @@ from splashdeck.api.commands.tasks import CreateTask
 from splashdeck.api.consents import to_approve
 from splashdeck.api.events import Event, PlanChanged
 from splashdeck.model.agents import AgentReport
-from splashdeck.model.base import new_id
+from splashdeck.model.base import new_key
 from splashdeck.model.lines import Line, flat
 from splashdeck.model.plan_rules import require_approvable
 from splashdeck.model.plans import WorkPlan
@@ -29,7 +29,7 @@ async def ask_approval(deck: DeckApp, plan: WorkPlan) -> bool:
     agents, drafter = await usable_agents(deck), deck.mirror.sessions.get(plan.design or "")
     wanted = plan.writer or (drafter and drafter.agent)
     agent = max(agents, key=lambda one: (one.id == wanted, one.default))
-    asked = CreateTask(new_id() + new_id(), plan.folder, "", (), agent.id, base=plan.base)
+    asked = CreateTask(new_key(), plan.folder, "", (), agent.id, base=plan.base)
     terms = await settle_trust(deck, plan.folder) and await settle_terms(deck, "Approve the plan", asked, ())
     return bool(terms and await _Approval(deck, plan, terms, agents).open())
 

@@ -4,7 +4,7 @@ from splashdeck.api.commands.design import Crystallize, RevisePlan
 from splashdeck.api.commands.plan_review import OpenPlan
 from splashdeck.api.commands.plans import GetPlan
 from splashdeck.api.commands.tasks import CreateTask
-from splashdeck.model.base import new_id
+from splashdeck.model.base import new_key
 from splashdeck.model.plan_review_lines import plan_title
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.problems import usage
@@ -51,7 +51,7 @@ async def exec_(deck: DeckApp, argument: str) -> None:
     if not argument.strip():
         raise usage("/exec needs a request.", "Write it after the command.")
     folder, agent = project_folder(deck), deck.open.watched.session.agent if deck.open else None
-    wanted = CreateTask(new_id() + new_id(), folder, argument, (), agent)
+    wanted = CreateTask(new_key(), folder, argument, (), agent)
     if not (await settle_trust(deck, folder) and (terms := await settle_terms(deck, "New task", wanted, [agent]))):
         raise usage("The task was not started.")
     await TaskView(deck, (await deck.call(terms)).id).open()

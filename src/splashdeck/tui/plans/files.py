@@ -11,9 +11,10 @@ from splashdeck.system.desktop import editing, editor_of
 from splashdeck.system.documents import read_bytes, users_text
 from splashdeck.system.far import file_name
 from splashdeck.system.paths import full_path, write_private
+from splashdeck.system.processes import describe_exit
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.field import Field
-from splashdeck.tui.native.lending import ending, run_on_terminal
+from splashdeck.tui.native.lending import run_on_terminal
 from splashdeck.tui.work.page import Question
 
 
@@ -54,7 +55,7 @@ async def edit(deck: DeckApp, plan: WorkPlan) -> None:
     if is_same := (text := _text_in(path) or given) == given:
         path.unlink(missing_ok=True)
     if status:
-        raise failed(f"The editor, {editor}, {ending(status)}.", "$VISUAL or $EDITOR names the editor.")
+        raise failed(f"The editor, {editor}, {describe_exit(status)}.", "$VISUAL or $EDITOR names the editor.")
     if is_same:
         deck.say("Nothing was changed.")
         return

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from pathlib import PurePath
 
 import msgspec
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from splashdeck.api.commands.routing import GetPolicy
 from splashdeck.api.commands.tasks import CreateTask, PreviewTask, TaskPreview
 from splashdeck.api.consents import project_of
 from splashdeck.model.agents import AgentReport
-from splashdeck.model.base import new_id
+from splashdeck.model.base import new_key
 from splashdeck.model.preparation import PROJECT_FILE
 from splashdeck.model.problems import usage
 from splashdeck.model.races import MOST_ENTRANTS
@@ -81,7 +82,7 @@ class _NewTask(Form[TaskView | RaceView]):
         self._preview = await self.deck.call(PreviewTask(self._folder))
 
     def heading(self) -> str:
-        return f"New task in {self._folder.rpartition('/')[2]}"
+        return f"New task in {PurePath(self._folder).name}"
 
     def verb(self) -> str:
         return f"Start a race of {len(self._draft.agents)}" if self._draft.agents[1:] else "Start the task"
@@ -178,7 +179,7 @@ class _NewTask(Form[TaskView | RaceView]):
         wanted = replace(draft, task=terms)
         # The same key again, after an answer that was lost, starts nothing twice.
         if not self._sent or self._sent[0] != wanted:
-            self._sent = (wanted, new_id() + new_id())
+            self._sent = (wanted, new_key())
         task = replace(wanted.task, key=self._sent[1])
         self.busy("Checking out a worktree…" if all(wanted.agents) else "Choosing a worker…")
         view: TaskView | RaceView
