@@ -1,7 +1,8 @@
 """What the fuzzer, `scripts/slow_patterns.py` and files as users save them have found."""
 
 import json
-from pathlib import PurePosixPath
+from dataclasses import astuple
+from pathlib import Path, PurePosixPath
 
 import pytest
 
@@ -109,3 +110,10 @@ def test_front_matter_as_it_is_typed_or_generated(written, fields):
 
 def test_a_tool_whose_bracket_is_left_open_is_not_granted_whole():
     assert words_in("Read, Bash(git status") == ["Read", "Bash(git status"]
+
+
+@pytest.mark.parametrize("server", ["acp", "mcp"])
+def test_a_message_with_no_end_is_refused(world, server):
+    with Path("/dev/zero").open("rb") as endless:
+        code, _, errors = astuple(world.cli(server, stdin=endless))
+    assert (code, errors) == (2, "error: A message is larger than 64 MiB.\nAttach less.\n")

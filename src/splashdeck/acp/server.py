@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import msgspec
@@ -27,10 +27,9 @@ from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.prompts import is_command
 from splashdeck.system.acp_shapes import AGENT_INFO, NOT_FOUND, Json, Params, page_of_sessions
 from splashdeck.system.jsonrpc import INVALID_PARAMS, METHOD_NOT_FOUND, Peer, RemoteError
-from splashdeck.system.lines import LineTooLong, line_batches
+from splashdeck.system.lines import input_lines
 from splashdeck.system.paths import DataFolder, existing_folder
 
-MAX_FRAME_BYTES = 64 * 1024 * 1024
 _DAEMON_DIED = Problem("failed", "The daemon went away, so the task has stopped.", "Its work is kept. Send /resume.")
 
 
@@ -56,12 +55,8 @@ class Server:
 
     async def serve(self) -> None:
         """Until the editor closes its end. A task that is running goes on in the daemon, and its requests wait."""
-        try:
-            async for lines in line_batches(_input(), MAX_FRAME_BYTES):
-                for line in filter(bytes.strip, lines):
-                    await self._peer.receive(line)
-        except LineTooLong:
-            raise usage(f"A message is larger than {MAX_FRAME_BYTES >> 20} MiB.", "Attach less.") from None
+        async for line in input_lines():
+            await self._peer.receive(line)
 
     async def _answer(self, method: str, params: Any) -> Json:
         if method not in self._methods:
@@ -197,12 +192,6 @@ class Server:
 def _as_error(problem: Problem, hint: str = "") -> RemoteError:
     code = INVALID_PARAMS if problem.kind == "usage" else NOT_DONE
     return RemoteError(code, f"{problem.message} {hint}".strip(), {"exit": exits.for_problem(problem)})
-
-
-async def _input() -> AsyncIterator[bytes]:
-    """In a thread, since standard input may be a file, which no event loop can wait on."""
-    while chunk := await asyncio.to_thread(os.read, 0, 1 << 20):
-        yield chunk
 
 
 def _write(frame: bytes) -> None:

@@ -20,7 +20,9 @@ def at(value: Any, *path: str) -> Any:
 
 def field(kind: type[T], value: Any, *path: str) -> T | None:
     found = at(value, *path)
-    return found if type(found) is kind and not (type(found) is int and abs(found) > _LARGEST) else None
+    if type(found) is int and abs(found) > _LARGEST:
+        return None
+    return found if type(found) is kind else None
 
 
 def text(value: Any, *path: str) -> str:

@@ -1,5 +1,7 @@
 """The server, on the official SDK, which owns the handshake, the revisions and the two streams."""
 
+from typing import Any
+
 import mcp_types as wire
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
@@ -16,6 +18,7 @@ from splashdeck.mcp.tasks_extension import Context, Json
 from splashdeck.mcp.tools import INSTRUCTIONS, TOOLS, Call, Tool
 from splashdeck.model.problems import DeckError
 from splashdeck.model.schemas import schema_of
+from splashdeck.system.lines import input_lines
 from splashdeck.system.paths import DataFolder
 
 
@@ -52,8 +55,13 @@ async def serve(data: DataFolder) -> None:
     )
     server.add_request_handler("tools/call", wire.CallToolRequestParams, call_tool)
     tasks_extension.offer(server, link)
-    async with stdio_server() as (reading, writing):
-        await server.run(reading, writing, server.create_initialization_options())
+    # The SDK would read a line of any length.
+    lines: Any = (line.decode(errors="replace") async for line in input_lines())
+    try:
+        async with stdio_server(lines) as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+    except ExceptionGroup as errors:
+        raise next((error for error in errors.exceptions if isinstance(error, DeckError)), errors) from None
 
 
 def _described(name: str, tool: Tool) -> wire.Tool:

@@ -1,6 +1,12 @@
 """Cuts a byte stream into lines, up to a limit."""
 
+import asyncio
+import os
 from collections.abc import AsyncIterator
+
+from splashdeck.model.problems import usage
+
+MAX_INPUT_LINE_MIB = 64
 
 
 class LineTooLong(Exception):
@@ -23,3 +29,19 @@ async def line_batches(chunks: AsyncIterator[bytes], limit: int) -> AsyncIterato
             yield lines
     if size:
         yield [b"".join(parts)]
+
+
+async def input_lines() -> AsyncIterator[bytes]:
+    """The messages of a client on standard input."""
+
+    async def chunks() -> AsyncIterator[bytes]:
+        # In a thread, since it may be a file, which no event loop can wait on.
+        while chunk := await asyncio.to_thread(os.read, 0, 1 << 20):
+            yield chunk
+
+    try:
+        async for lines in line_batches(chunks(), MAX_INPUT_LINE_MIB << 20):
+            for line in filter(bytes.strip, lines):
+                yield line
+    except LineTooLong:
+        raise usage(f"A message is larger than {MAX_INPUT_LINE_MIB} MiB.", "Attach less.") from None
