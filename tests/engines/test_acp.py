@@ -4,8 +4,8 @@ import sys
 import jsonschema
 import pytest
 
+from splashdeck.model.controls import SlashCommand, Usage
 from splashdeck.model.problems import DeckError
-from splashdeck.model.sessions import SlashCommand, Usage
 from splashdeck.model.transcript import PREVIEW_CHARS, Message, Notice, ToolCall, Unknown
 from tests.support import acp_schema
 from tests.support import steps as s

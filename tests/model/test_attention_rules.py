@@ -4,10 +4,11 @@ from msgspec.structs import replace
 from splashdeck.model import attention_rules as rules
 from splashdeck.model.attention import SETUP_STOPPED
 from splashdeck.model.base import now
+from splashdeck.model.controls import Queue, QueuedPrompt
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import Preparation
 from splashdeck.model.problems import Problem
-from splashdeck.model.sessions import Queue, QueuedPrompt, Reviewed, Session, Worktree
+from splashdeck.model.sessions import Reviewed, Session, Worktree
 from splashdeck.model.tasks import Contract, Limits, Task
 from splashdeck.model.transcript import Question
 

@@ -6,12 +6,12 @@ from splashdeck.model.base import now
 from splashdeck.model.changes import Said, ToolChanged, UsageChanged
 from splashdeck.model.checks import CheckResult, Observation, Verification
 from splashdeck.model.contracts import checked_paths, digest_of, limits_within
+from splashdeck.model.controls import Usage
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import ProjectFile, Recipe
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.repair import reason_for_giving_up, repair_prompt, terms_told
 from splashdeck.model.sandbox import Isolation
-from splashdeck.model.sessions import Usage
 from splashdeck.model.settings import TaskSettings
 from splashdeck.model.spending import Meter, used_up
 from splashdeck.model.tasks import AskedLimits, Contract, Limits, Spent

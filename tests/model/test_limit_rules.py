@@ -8,11 +8,12 @@ from splashdeck.engines.acp.quota import limit_reached
 from splashdeck.engines.codex.line import turn_error
 from splashdeck.model.agents import Agent
 from splashdeck.model.archive import Archived
+from splashdeck.model.controls import Controls, RateLimit, Usage
 from splashdeck.model.limit_rules import MARGIN, at_limit, read_time, resume_time, standing_limit
 from splashdeck.model.limits import UsageLimit
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError
-from splashdeck.model.sessions import Controls, RateLimit, Session, Span, Usage
+from splashdeck.model.sessions import Session, Span
 from splashdeck.system.jsonrpc import RemoteError
 
 AT = datetime(2027, 3, 27, 12, tzinfo=UTC)

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from splashdeck.model.base import now
 from splashdeck.model.checks import Verification
+from splashdeck.model.evidence import Accounted, Agreed, Attempted, Escalated, Halted
 from splashdeck.model.landings import Undone
 from splashdeck.model.permissions import Policy
 from splashdeck.model.policy import Layer, in_force
 from splashdeck.model.routes import Former
 from splashdeck.model.routing import History, rank
 from splashdeck.model.settings import Settings
-from splashdeck.model.tasks import Accounted, Agreed, Attempted, Contract, Escalated, Halted, Limits, Spent
+from splashdeck.model.tasks import Contract, Limits, Spent
 from splashdeck.model.track_records import Result, interval, results_in
 from splashdeck.model.workers import Profile
 

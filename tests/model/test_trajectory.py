@@ -6,13 +6,14 @@ from msgspec.structs import replace
 from splashdeck.model.base import now
 from splashdeck.model.checks import CheckResult, Failure, Observation, Tally, Verification
 from splashdeck.model.decisions import Advised, Decided, Restored
+from splashdeck.model.evidence import Continued
 from splashdeck.model.permissions import Policy
 from splashdeck.model.repair import confidence_in
 from splashdeck.model.routes import Routed
 from splashdeck.model.scans import Scan
 from splashdeck.model.scores import score_of
 from splashdeck.model.steering import analysis_request, next_prompt
-from splashdeck.model.tasks import Continued, Contract, Limits, Spent, Task
+from splashdeck.model.tasks import Contract, Limits, Spent, Task
 from splashdeck.model.trajectory import Pass, better_than_last, decide, with_pass
 
 AT = now()

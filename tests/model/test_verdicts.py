@@ -4,8 +4,8 @@ from msgspec.structs import replace
 from splashdeck.model.checking.runs import Run, Trial
 from splashdeck.model.checks import LISTED, CheckResult, Tally
 from splashdeck.model.reports import Case, Report
-from splashdeck.model.verdict_words import clipped
 from splashdeck.model.verdicts import Facts, case_groups, judge, needs_lenient_run, own_tests
+from splashdeck.model.words import clipped
 
 OUTCOMES = {"+": "passed", "-": "failed", "~": "skipped", "!": "failed"}
 

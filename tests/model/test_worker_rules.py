@@ -10,8 +10,8 @@ from splashdeck.engines.acp.account import account_of
 from splashdeck.model import exam
 from splashdeck.model.accounts import Account
 from splashdeck.model.agents import Agent
+from splashdeck.model.controls import RateLimit
 from splashdeck.model.problems import DeckError
-from splashdeck.model.sessions import RateLimit
 from splashdeck.model.settings import TaskSettings
 from splashdeck.model.tasks import AskedLimits
 from splashdeck.model.worker_rules import KEPT, Sighting, judge, require_channel, unstarted, with_result

@@ -13,9 +13,9 @@ from splashdeck.engines.fields import as_json
 from splashdeck.git.command import missing_tool
 from splashdeck.model.checking.grafts import without_tests
 from splashdeck.model.checking.scripts import may_be_under_test
+from splashdeck.model.controls import Usage
 from splashdeck.model.plan_files import read_blueprint
 from splashdeck.model.problems import DeckError
-from splashdeck.model.sessions import Usage
 from splashdeck.services.evaluation.suites import read_suite
 from splashdeck.system.config import Config
 from splashdeck.system.front_matter import front_matter, words_in

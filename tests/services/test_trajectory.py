@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from splashdeck.model.controls import Usage
 from splashdeck.model.permissions import Policy
-from splashdeck.model.sessions import Usage
 from splashdeck.model.stages import Cast, Hand, Pipeline
 from splashdeck.model.tasks import AskedLimits, Limits, Spent
 from splashdeck.model.transcript import Question

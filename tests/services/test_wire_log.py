@@ -2,7 +2,7 @@ import json
 from datetime import UTC, datetime
 
 from splashdeck.api.events import Logged
-from splashdeck.model.sessions import RateLimit
+from splashdeck.model.controls import RateLimit
 from tests.support.commands import api
 from tests.support.live import live
 from tests.support.steps import quota, repeat, say, send, stderr, tool

@@ -1,8 +1,9 @@
 from datetime import timedelta
 
 from splashdeck.model.base import now
+from splashdeck.model.controls import Controls, Option, RateLimit, Usage
 from splashdeck.model.places import Checkout
-from splashdeck.model.sessions import Controls, Option, RateLimit, Session, Usage
+from splashdeck.model.sessions import Session
 from splashdeck.tui.session.status import facts_of, fitted, of_others
 from splashdeck.tui.words import status_of
 

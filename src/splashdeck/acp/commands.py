@@ -14,13 +14,13 @@ from splashdeck.api.commands.projects import GetProjectExtensions, TrustProjectE
 from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.commands.tasks import Cancel, Explain, ResumeTask, Verify
 from splashdeck.api.consents import project_file, trust_lines
+from splashdeck.model.controls import SlashCommand
 from splashdeck.model.landing_words import told
 from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.prompts import Prompt
-from splashdeck.model.sessions import SlashCommand
 from splashdeck.model.task_lines import story_lines
-from splashdeck.model.verdict_words import counted
+from splashdeck.model.words import count
 from splashdeck.system.acp_shapes import Json, command_entries
 
 
@@ -70,7 +70,7 @@ async def _diff(turn: Turn, given: Prompt) -> None:
     turn.thread.note_shown(task)
     worktree = (await turn.client.call(GetSession(task.session))).worktree
     shown = diff_content(changes.files, changes.root or (worktree.repository if worktree else str(turn.thread.folder)))
-    title = f"Task {task.id} changes {counted(len(changes.files), 'file')}"
+    title = f"Task {task.id} changes {count(len(changes.files), 'file')}"
     turn.thread.editor.card(title, "completed", list(shown), "edit")
     return None
 

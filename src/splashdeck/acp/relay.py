@@ -15,10 +15,10 @@ from splashdeck.api.commands.prompts import Answer, AnswerQuestion
 from splashdeck.api.commands.sessions import GetEntry, GetPage, SessionView, WatchSession
 from splashdeck.api.commands.tasks import GetTask
 from splashdeck.api.events import ControlsChanged, Event, Patched, TaskChanged
+from splashdeck.model.controls import Usage
 from splashdeck.model.forms import Value
 from splashdeck.model.permissions import choose
 from splashdeck.model.problems import DeckError
-from splashdeck.model.sessions import Usage
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import (
     Append,

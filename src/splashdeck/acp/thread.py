@@ -18,8 +18,8 @@ from splashdeck.api.commands.tasks import CreateTask, ListKeys, ListTasks
 from splashdeck.api.launcher import ensure_daemon
 from splashdeck.model.agents import AgentReport
 from splashdeck.model.base import new_id
+from splashdeck.model.controls import OptionValue
 from splashdeck.model.problems import usage
-from splashdeck.model.sessions import OptionValue
 from splashdeck.model.stages import Hand
 from splashdeck.model.tasks import Task
 from splashdeck.system.acp_shapes import Json, select_option

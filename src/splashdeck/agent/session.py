@@ -25,8 +25,8 @@ from splashdeck.agent.tools.base import Progress, Tool, ToolError
 from splashdeck.agent.tools.kit import Toolkit
 from splashdeck.model.agents import LEAST_COST
 from splashdeck.model.base import new_id
+from splashdeck.model.controls import OptionValue, SlashCommand
 from splashdeck.model.problems import DeckError, usage
-from splashdeck.model.sessions import OptionValue, SlashCommand
 from splashdeck.model.settings import EFFORTS
 from splashdeck.model.tools import TurnTerms
 from splashdeck.system.acp_shapes import Json, command_entries, select_option

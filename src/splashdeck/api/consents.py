@@ -10,9 +10,10 @@ from splashdeck.api.commands.projects import GetProjectFile, ListProjects
 from splashdeck.api.commands.tasks import CreateTask, PreviewTask
 from splashdeck.model.extensions import ProjectExtensions
 from splashdeck.model.lines import Line, block, flat
-from splashdeck.model.preparation import PARTLY_HIDDEN, PROJECT_FILE, RUNS_AS_YOU, ProjectFile, some_of
+from splashdeck.model.preparation import PARTLY_HIDDEN, PROJECT_FILE, RUNS_AS_YOU, ProjectFile
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.sessions import Project, Session
+from splashdeck.model.words import some_of
 from splashdeck.system.display import exact
 
 R = TypeVar("R")

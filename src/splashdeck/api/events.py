@@ -1,10 +1,12 @@
 """What the daemon tells its clients, each as the parameters of a notification named `event`."""
 
 from splashdeck.model.base import Record
+from splashdeck.model.controls import Controls
+from splashdeck.model.frames import Frame
 from splashdeck.model.hosts import Remote
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.races import Race
-from splashdeck.model.sessions import Controls, Frame, Project, Session
+from splashdeck.model.sessions import Project, Session
 from splashdeck.model.tasks import Task
 from splashdeck.model.terminals import Terminal
 from splashdeck.model.transcript import Append, Put

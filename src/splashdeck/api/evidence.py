@@ -6,10 +6,9 @@ from msgspec.structs import replace
 
 from splashdeck.model.lines import Line
 from splashdeck.model.quoting import fenced
-from splashdeck.model.spending import money
-from splashdeck.model.story import count, duration, passes
 from splashdeck.model.task_lines import evidence_lines, verdict_line
 from splashdeck.model.tasks import Task
+from splashdeck.model.words import count, duration, money, passes
 from splashdeck.system.display import one_line, plain
 
 _MOST_CHARS = 20_000

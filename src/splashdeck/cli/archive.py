@@ -8,9 +8,10 @@ from splashdeck.cli.asking import confirm
 from splashdeck.cli.entries import print_entry
 from splashdeck.cli.invoke import Id, Json, Yes, invoke
 from splashdeck.cli.output import Printer, err, out
-from splashdeck.model.archive import Deletion, shown_size
+from splashdeck.model.archive import Deletion
 from splashdeck.model.lines import Part
 from splashdeck.model.transcript import Notice
+from splashdeck.model.words import shown_size
 from splashdeck.system.display import one_line
 
 

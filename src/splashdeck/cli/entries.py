@@ -4,8 +4,8 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import GetEntry
 from splashdeck.cli.output import Printer
 from splashdeck.model.lines import Style, status
-from splashdeck.model.sessions import title_from
 from splashdeck.model.transcript import Entry, Message, Notice, Permission, Plan, Question, ToolCall, TurnEnd, Unknown
+from splashdeck.model.words import title_from
 from splashdeck.system.display import one_line
 
 _TOOL_MARKS: dict[str, tuple[str, Style]] = {

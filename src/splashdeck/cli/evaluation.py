@@ -26,7 +26,7 @@ from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.stages import Hand
 from splashdeck.model.tasks import AskedLimits
-from splashdeck.model.verdict_words import counted
+from splashdeck.model.words import count
 from splashdeck.system.paths import full_path
 from splashdeck.system.signals import off_signals, on_signals
 
@@ -103,7 +103,7 @@ def eval_(
             )
         elif check:
             sound = sum(not one.problem for one in run.checked)
-            out.line(f"{sound} of {counted(len(run.suite.tasks), 'task')} can tell good work from none.")
+            out.line(f"{sound} of {count(len(run.suite.tasks), 'task')} can tell good work from none.")
         else:
             out.table(HEADINGS, list(map(score_row, scores)))
             out.lines(

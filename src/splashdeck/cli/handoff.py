@@ -31,9 +31,10 @@ from splashdeck.cli.invoke import (
 from splashdeck.cli.output import err, out
 from splashdeck.model import exits
 from splashdeck.model.base import now
-from splashdeck.model.limit_rules import read_time, shown_time
+from splashdeck.model.limit_rules import read_time
 from splashdeck.model.permissions import Allow
 from splashdeck.model.problems import DeckError, Problem, usage
+from splashdeck.model.words import shown_time
 from splashdeck.system.desktop import editing, editor_of
 from splashdeck.system.executables import startable
 

@@ -23,7 +23,8 @@ from splashdeck.model import exits
 from splashdeck.model.history_rules import conversations_of
 from splashdeck.model.lines import Part
 from splashdeck.model.problems import DeckError, Problem
-from splashdeck.model.sessions import Session, title_from
+from splashdeck.model.sessions import Session
+from splashdeck.model.words import title_from
 from splashdeck.system.display import one_line
 from splashdeck.system.far import daemons_path, far
 from splashdeck.system.paths import existing_folder

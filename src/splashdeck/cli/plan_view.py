@@ -18,9 +18,8 @@ from splashdeck.model.plan_contracts import title_of
 from splashdeck.model.plan_endings import way_on
 from splashdeck.model.plan_lines import NODE_HEADINGS, node_line, node_rows
 from splashdeck.model.plans import WorkPlan
-from splashdeck.model.spending import money
-from splashdeck.model.story import duration
 from splashdeck.model.tasks import Task
+from splashdeck.model.words import duration, money
 from splashdeck.system.display import one_line
 
 

@@ -12,8 +12,8 @@ from splashdeck.cli.entries import print_whole, unclipped
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import AgentId, Json, invoke
 from splashdeck.cli.output import out
-from splashdeck.model.limit_rules import shown_time
 from splashdeck.model.lines import status as coloured
+from splashdeck.model.words import shown_time
 
 app = App(name="sessions", help="Find, read, organise and go on with sessions: Splashdeck's, and the agents' own.")
 

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from splashdeck.engines.base import Launch
+from splashdeck.model.frames import Source
 from splashdeck.model.problems import DeckError, failed
-from splashdeck.model.sessions import Source
 from splashdeck.system.display import without_colours
 from splashdeck.system.jsonrpc import Closed, Peer
 from splashdeck.system.lines import LineTooLong, line_batches

@@ -7,8 +7,8 @@ from splashdeck.git.command import Git
 from splashdeck.git.diffs import shown_path
 from splashdeck.git.landing.checkout import State, Step, look, mend_folders, obstacles, stage, swap
 from splashdeck.git.landing.entries import differing, entries_of, listed
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import refused
+from splashdeck.model.words import some_of
 
 
 async def put_back(git: Git, present: str, wanted: str) -> None:

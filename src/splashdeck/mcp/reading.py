@@ -8,10 +8,10 @@ from splashdeck.mcp.results import Patch, Story
 from splashdeck.mcp.standing import advice, in_order, is_done, state_of, trouble
 from splashdeck.model.delegations import Delegated
 from splashdeck.model.diffs import Changes, FileDiff, git_header
+from splashdeck.model.evidence import Escalated, Explanation, Halted
 from splashdeck.model.problems import usage
 from splashdeck.model.route_words import choice_in_words, places_in_words
-from splashdeck.model.story import count
-from splashdeck.model.tasks import Escalated, Explanation, Halted
+from splashdeck.model.words import count
 
 _DETAIL_CHARS = 3000
 _ANSWER_CHARS = 20_000

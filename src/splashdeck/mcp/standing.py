@@ -11,12 +11,12 @@ from splashdeck.mcp.results import Check, Finding, Ineligible, Listed, Standing,
 from splashdeck.model.checks import CheckResult, Verification
 from splashdeck.model.delegations import Delegated, Opinion, ReviewFinding
 from splashdeck.model.problems import Problem
-from splashdeck.model.spending import money
 from splashdeck.model.stages import Severity
-from splashdeck.model.story import contract_notes, count, duration
+from splashdeck.model.story import contract_notes
 from splashdeck.model.task_lines import doing
 from splashdeck.model.tasks import Spent, Task
 from splashdeck.model.verdict_words import has_failed, summary, tally_in_words
+from splashdeck.model.words import count, duration, money
 
 _ANSWER_CHARS = 2000
 _OUTPUT_CHARS = 2400

@@ -4,7 +4,7 @@ import hashlib
 from typing import Literal
 
 from splashdeck.model.base import Record
-from splashdeck.model.sessions import RateLimit
+from splashdeck.model.controls import RateLimit
 
 Billing = Literal["subscription", "api_key", "unknown"]
 

@@ -40,10 +40,3 @@ class DiskUse(Record, frozen=True):
     """Of its worktree or archive, in bytes."""
     landed: bool
     """Its work has landed and nothing is new since, so a tidy-up archives it."""
-
-
-def shown_size(size: float) -> str:
-    units = ["B", "KiB", "MiB", "GiB"]
-    while size >= 1024 and units[1:]:
-        size, units = size / 1024, units[1:]
-    return f"{size:.{0 if units[0] == 'B' else 1}f} {units[0]}"

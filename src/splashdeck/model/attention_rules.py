@@ -9,14 +9,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from splashdeck.model.attention import SETUP_STOPPED, Attention, Need, Remedy
-from splashdeck.model.limit_rules import shown_time
+from splashdeck.model.controls import Queue
 from splashdeck.model.limits import UsageLimit
 from splashdeck.model.plan_rules import blocking
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.preparation import PROJECT_FILE
-from splashdeck.model.sessions import Queue, Session, title_from
+from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Permission, Request
+from splashdeck.model.words import shown_time, title_from
 
 _TEXT_CHARS = 200
 _IN_TURN = ("working", "waiting", "stopping")

@@ -5,9 +5,10 @@ from typing import Any, Literal
 
 from splashdeck.model.attachments import Upload
 from splashdeck.model.base import Record
+from splashdeck.model.controls import Abilities, Option, SlashCommand, Usage
 from splashdeck.model.diffs import FileDiff
 from splashdeck.model.forms import FormField
-from splashdeck.model.sessions import Abilities, Option, SlashCommand, Source, Usage
+from splashdeck.model.frames import Source
 from splashdeck.model.transcript import Level, PlanItem, Role, ToolKind, ToolStatus
 
 

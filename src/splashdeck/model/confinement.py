@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from splashdeck.model.evidence import Attempted, Evidence
 from splashdeck.model.sandbox import NAMES, Enforced, worker_words
-from splashdeck.model.tasks import Attempted, Evidence, Task
+from splashdeck.model.tasks import Task
 
 
 def checks_words(enforced: Enforced) -> str:

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from splashdeck.model.casting import hand_in_words
 from splashdeck.model.decisions import Action, Advised, Decided, PassReport, Score
-from splashdeck.model.spending import money
-from splashdeck.model.tasks import Continued, Evidence
-from splashdeck.model.verdict_words import counted
+from splashdeck.model.evidence import Continued, Evidence
+from splashdeck.model.words import count, money
 
 _ACTIONS: dict[Action, str] = {
     "continue": "Go on",
@@ -22,18 +21,18 @@ _ACTIONS: dict[Action, str] = {
 def score_in_words(score: Score) -> str:
     parts = []
     if total := score.passing + score.failing:
-        parts.append(f"{score.passing:,} of {counted(total, 'test')} passed")
+        parts.append(f"{score.passing:,} of {count(total, 'test')} passed")
     if score.lost:
-        parts.append(f"{counted(score.lost, 'test')} of the base did not run")
+        parts.append(f"{count(score.lost, 'test')} of the base did not run")
     if score.checks and not (score.checks == 1 and score.failing):
-        parts.append(f"{counted(score.checks, 'check')} failed")
+        parts.append(f"{count(score.checks, 'check')} failed")
     if score.facts:
-        parts.append(f"{counted(score.facts, 'acceptance fact')} did not hold")
+        parts.append(f"{count(score.facts, 'acceptance fact')} did not hold")
     if score.hidden:
         parts.append("a hidden check failed")
-    parts += [counted(number, f"new {severity} finding") for severity, number in score.flaws.items()]
+    parts += [count(number, f"new {severity} finding") for severity, number in score.flaws.items()]
     if score.objections:
-        parts.append(counted(score.objections, "objection"))
+        parts.append(count(score.objections, "objection"))
     return ", ".join(parts) or "no check failed"
 
 

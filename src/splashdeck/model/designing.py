@@ -11,9 +11,9 @@ from splashdeck.model.plans import Blueprint, Concern, Critique, Revision, WorkP
 from splashdeck.model.problems import DeckError
 from splashdeck.model.prompts import without_mentions
 from splashdeck.model.quoting import quoted
-from splashdeck.model.sessions import title_from
 from splashdeck.model.stages import Severity
 from splashdeck.model.submissions import Kind, Unreadable, clipped
+from splashdeck.model.words import title_from
 
 MOST_CONCERNS = 50
 _TITLE_CHARS = 200

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from splashdeck.model.checks import Verification
-from splashdeck.model.preparation import some_of
+from splashdeck.model.evidence import Evidence
 from splashdeck.model.repair import quoted, what_was_asked
 from splashdeck.model.routes import Cause, Former
 from splashdeck.model.sessions import Session
 from splashdeck.model.spending import used_up
 from splashdeck.model.stages import Hand, Role
-from splashdeck.model.story import passes
 from splashdeck.model.task_rules import most_passes
-from splashdeck.model.tasks import Evidence, Task
+from splashdeck.model.tasks import Task
 from splashdeck.model.verdict_words import failure_text
+from splashdeck.model.words import passes, some_of
 
 _NAMED_FILES = 30
 

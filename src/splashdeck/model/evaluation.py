@@ -6,9 +6,10 @@ from typing import Literal
 
 from splashdeck.model.base import Record
 from splashdeck.model.checks import Verdict, Verification
+from splashdeck.model.evidence import Attempted, Evidence, Halted
 from splashdeck.model.problems import Problem
 from splashdeck.model.spending import used_up
-from splashdeck.model.tasks import Attempted, Evidence, Halted, Spent, Task
+from splashdeck.model.tasks import Spent, Task
 from splashdeck.model.track_records import interval
 from splashdeck.model.turns import OWN_STOPS
 from splashdeck.model.verdict_words import has_failed

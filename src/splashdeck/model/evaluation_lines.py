@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from splashdeck.model.evaluation import Grade, Graded, Score, Soundness
 from splashdeck.model.lines import Line, Style, flat, problem_lines
-from splashdeck.model.spending import money
-from splashdeck.model.story import duration, passes
-from splashdeck.model.verdict_words import counted
+from splashdeck.model.words import count, duration, money, passes
 
 HEADINGS = ("AGENT", "SOLVED", "RATE", "95% INTERVAL", "FALSE PASSES", "TIME", "TOKENS", "COST")
 _STYLES: dict[Grade, Style] = {"solved": "green", "unsolved": "red", "not counted": "yellow"}
@@ -56,13 +54,13 @@ def score_notes(
     if flawed := [one.task for one in checked if one.problem]:
         yield [(f"Left out, as they cannot tell good work from none: {flat(', '.join(flawed))}", "yellow")]
     for (agent, reason), times in Counter((one.agent, one.reason) for one in attempts if one.problem).items():
-        yield [(f"Not counted, {counted(times, 'attempt')} of {agent}: ", "yellow"), flat(reason)]
+        yield [(f"Not counted, {count(times, 'attempt')} of {agent}: ", "yellow"), flat(reason)]
     covered = {
         frozenset(one.task for one in attempts if one.agent == each.agent and not one.problem) for each in scores
     }
     if len(covered - {frozenset()}) > 1:
         yield [("The agents were not counted on the same tasks, so their rates do not compare.", "yellow")]
     if most := max(score.tasks for score in scores):
-        yield [(f"The interval rests on {counted(most, 'task')}: repeats of one task do not narrow it.", "dim")]
+        yield [(f"The interval rests on {count(most, 'task')}: repeats of one task do not narrow it.", "dim")]
         yield [("A false pass had the verdict `passed`, and failed the hidden checks.", "dim")]
         yield [("Time is the median of one attempt; tokens and cost are its mean.", "dim")]

@@ -10,9 +10,9 @@ from splashdeck.model.delegations import Opinion, ReviewFinding
 from splashdeck.model.prompts import without_mentions
 from splashdeck.model.quoting import quoted
 from splashdeck.model.review import review_request
-from splashdeck.model.sessions import title_from
 from splashdeck.model.stages import Severity
 from splashdeck.model.submissions import TEXT_CHARS, Kind, Unreadable, clipped
+from splashdeck.model.words import title_from
 
 MAX_FINDINGS = 50
 _TITLE_CHARS = 200

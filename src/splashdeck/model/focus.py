@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from splashdeck.model.observations import telling_words
-from splashdeck.model.preparation import some_of
 from splashdeck.model.quoting import quoted
-from splashdeck.model.story import count
+from splashdeck.model.words import count, some_of
 
 MAP_CHARS = 6_000
 MAPPED_FILES = 80

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from splashdeck.model.checks import IDLE_FACTS, NO_CHECK, Verification
 from splashdeck.model.diffs import exact_diff_command
 from splashdeck.model.landings import Refused
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError, refused
 from splashdeck.model.repair import quoted
 from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Task
 from splashdeck.model.verdict_words import failure_text
+from splashdeck.model.words import some_of
 
 
 def require_not_running(task: Task) -> None:

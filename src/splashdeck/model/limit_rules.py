@@ -5,10 +5,12 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from splashdeck.model.controls import Controls, RateLimit
 from splashdeck.model.limits import LimitReached, OutOfCredit, UsageLimit
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem, usage
-from splashdeck.model.sessions import Controls, RateLimit, Session
+from splashdeck.model.sessions import Session
+from splashdeck.model.words import shown_time
 
 MARGIN = timedelta(seconds=30)
 """The provider's clock may be behind ours."""
@@ -74,10 +76,6 @@ def read_time(text: str, at: datetime) -> datetime:
         return datetime.fromisoformat(text.strip()).astimezone()
     except (ValueError, OverflowError):
         raise usage(f"{text!r} is not a time.", "Write it as 15:30, 3pm, 2h30m, 2027-01-31T09:00 or now.") from None
-
-
-def shown_time(time: datetime) -> str:
-    return f"{time.astimezone():%H:%M %Z on %b %d}"
 
 
 def _metered(limits: tuple[RateLimit, ...], at: datetime) -> datetime | None:

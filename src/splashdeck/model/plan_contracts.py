@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from splashdeck.model.plan_rules import in_order, is_last, named_checks
 from splashdeck.model.plans import Blueprint, PlannedTask
 from splashdeck.model.repair import quoted
-from splashdeck.model.sessions import title_from
 from splashdeck.model.stages import Pipeline, Tier
 from splashdeck.model.tasks import Contract
 from splashdeck.model.tiers import TIERS, guess
+from splashdeck.model.words import title_from
 
 _ANSWER_CHARS = 2000
 _FILES = 50

@@ -59,7 +59,3 @@ class Preparation(Record, frozen=True):
     @property
     def holds_agent(self) -> bool:
         return self.state in ("untrusted", "running", "failed")
-
-
-def some_of(paths: tuple[str, ...], shown: int = 3) -> str:
-    return ", ".join(paths[:shown]) + (" and more" if paths[shown:] else "")

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from splashdeck.model import quoting
 from splashdeck.model.acceptance import checks_of, facts_of
 from splashdeck.model.checks import Verification
+from splashdeck.model.evidence import Continued, Evidence
 from splashdeck.model.prompts import without_mentions
-from splashdeck.model.tasks import Continued, Contract, Evidence
+from splashdeck.model.tasks import Contract
 from splashdeck.model.verdict_words import failure_text
 
 _REASON_CHARS = 1000

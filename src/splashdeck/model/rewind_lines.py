@@ -6,7 +6,7 @@ from splashdeck.model.diffs import FileDiff
 from splashdeck.model.lines import Line, flat
 from splashdeck.model.rewind_words import title
 from splashdeck.model.rewinds import FilesPart, Point, RewindPreview
-from splashdeck.model.story import count
+from splashdeck.model.words import count
 
 _VERBS = {"added": "bring back", "deleted": "remove    ", "modified": "change    "}
 

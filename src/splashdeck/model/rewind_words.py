@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from splashdeck.model.rewinds import Point
 from splashdeck.model.sessions import Session
-from splashdeck.model.story import count
 from splashdeck.model.transcript import Entry, Message
+from splashdeck.model.words import count
 
 _NAMED_TO_AGENT = 50
 _NAMED = 5

@@ -7,10 +7,9 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from splashdeck.model.routes import Considered, Route, Routed, TrackRecord
-from splashdeck.model.spending import money
-from splashdeck.model.story import duration
 from splashdeck.model.tasks import Contract
 from splashdeck.model.track_records import Result, record_of
+from splashdeck.model.words import duration, money
 from splashdeck.model.workers import Profile
 
 ELSEWHERE = 0.25

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from splashdeck.model.checks import Observation
-from splashdeck.model.preparation import some_of
 from splashdeck.model.scan_words import place, title
 from splashdeck.model.scans import SECRETS, Scan, blocks
-from splashdeck.model.verdict_words import counted
+from splashdeck.model.words import count, some_of
 
 
 def observations(scans: Sequence[Scan]) -> Iterator[Observation]:
@@ -37,7 +36,7 @@ def _found(scan: Scan) -> str:
         return f"This work adds a secret, at {_places(scan)}"
     number = scan.new_counts.get("critical", 0) + scan.new_counts.get("high", 0)
     places = _places(scan)
-    return f"{title(scan)} has {counted(number, 'new finding')}{f', at {places}' if places else ''}"
+    return f"{title(scan)} has {count(number, 'new finding')}{f', at {places}' if places else ''}"
 
 
 def _places(scan: Scan) -> str:

@@ -5,7 +5,6 @@ from pathlib import PurePath
 from typing import Literal
 
 from splashdeck.model.archive import Archived
-from splashdeck.model.attachments import Attachment
 from splashdeck.model.attention import Attention
 from splashdeck.model.base import Record
 from splashdeck.model.github.items import ItemName, PullHead
@@ -14,19 +13,15 @@ from splashdeck.model.history import AgentHistory
 from splashdeck.model.limits import UsageLimit
 from splashdeck.model.loans import Loan
 from splashdeck.model.memory import Memory, MemoryState
-from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import Preparation
 from splashdeck.model.problems import Problem
 from splashdeck.model.transcript import Outcome
 from splashdeck.model.workers import Channel
 
 SessionState = Literal["idle", "starting", "working", "waiting", "stopping", "failed", "interrupted"]
-Source = Literal["splashdeck", "agent", "stderr"]
-OptionCategory = Literal["model", "mode", "effort", "other"]
 Purpose = Literal["session", "task", "delegation", "review", "design"]
 """What a worktree was made for. An agent may have written the files that a delegation or a review begins with."""
 
-TITLE_CHARS = 80
 AGENT_TITLE_CHARS = 500
 
 
@@ -252,105 +247,6 @@ class Session(Record, frozen=True):
         return any(span.first <= entry <= span.last for span in self.set_aside)
 
 
-class OptionValue(Record, frozen=True):
-    id: str
-    label: str
-    description: str = ""
-
-
-class Option(Record, frozen=True):
-    """A setting that the agent offers."""
-
-    id: str
-    label: str
-    category: OptionCategory
-    current: str
-    values: tuple[OptionValue, ...]
-
-
-class SlashCommand(Record, frozen=True):
-    name: str
-    description: str = ""
-    hint: str = ""
-
-
-class RateLimit(Record, frozen=True):
-    """One of the account's allowances."""
-
-    id: str
-    label: str
-    used: float | None
-    """From 0 to 1."""
-    resets: datetime | None = None
-    exceeded: bool = False
-
-
-class Usage(Record, frozen=True):
-    """What the agent reports. A figure that it does not report is None."""
-
-    context_used: int | None = None
-    context_size: int | None = None
-    cost: float | None = None
-    currency: str | None = None
-    limits: tuple[RateLimit, ...] | None = None
-    turn_tokens: int | None = None
-    """All that the last turn read and wrote."""
-    least_cost: float | None = None
-    """In place of `cost` once the price of a request was not known: the sum of the others."""
-
-
-class Abilities(Record, frozen=True):
-    """What the agent said that it can do, when it last connected."""
-
-    images: bool = False
-    steering: bool = False
-    lists: bool = False
-    replays: bool = False
-    """It can tell an earlier conversation again."""
-    deletes: bool = False
-    forks: bool = False
-
-
-class QueuedPrompt(Record, frozen=True):
-    id: str
-    text: str
-    attachments: tuple[Attachment, ...] = ()
-    policy: Policy = Policy()
-    masked: bool = False
-    """The text held a secret, which only the running daemon knows."""
-
-
-class Queue(Record, frozen=True):
-    """Prompts that wait for the turn to end. Each is sent once, as a turn of its own."""
-
-    prompts: tuple[QueuedPrompt, ...] = ()
-    held: str = ""
-    """Why none is sent until the user says so. Empty while they flow."""
-
-
-class Frame(Record, frozen=True):
-    """A line of the protocol log."""
-
-    number: int
-    at: datetime
-    source: Source
-    label: str
-    """Such as the method's name."""
-    text: str
-    size: int
-    """In bytes, on the wire. The text of a very large frame is not kept."""
-
-
-class Controls(Record, frozen=True):
-    options: tuple[Option, ...] = ()
-    commands: tuple[SlashCommand, ...] = ()
-    usage: Usage = Usage()
-    chosen: dict[str, str] = {}  # noqa: RUF012 - msgspec copies it
-    """Option values that the user picked, set again on each reconnect."""
-    abilities: Abilities = Abilities()
-    queue: Queue = Queue()
-
-
 def shares_files(one: Session, other: Session) -> bool:
     """Whether one works in or below the other's folder. A worktree is no part of a folder that it happens to lie in."""
 
@@ -367,8 +263,3 @@ def state_after(outcome: Outcome) -> SessionState:
     if outcome == "interrupted":
         return "interrupted"
     return "failed" if outcome in ("failed", "empty") else "idle"
-
-
-def title_from(prompt: str, limit: int = TITLE_CHARS) -> str:
-    line = prompt.strip().partition("\n")[0].strip()
-    return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"

@@ -1,9 +1,11 @@
 """What a task has used of its limits, by what its agent reports."""
 
 from splashdeck.model.changes import Change, Said, ToolChanged, UsageChanged
+from splashdeck.model.controls import Usage
+from splashdeck.model.evidence import Enforcement
 from splashdeck.model.problems import Problem
-from splashdeck.model.sessions import Usage
-from splashdeck.model.tasks import Enforcement, Limits, Spent
+from splashdeck.model.tasks import Limits, Spent
+from splashdeck.model.words import money
 
 
 class Meter:
@@ -111,7 +113,3 @@ def used_up(spent: Spent, limits: Limits) -> Problem | None:
         used = f"at least {used}" if spent.cost is None else used
         return Problem("failed", f"The task reached its limit of {most}, having used {used}.", "Raise --max-cost.")
     return None
-
-
-def money(amount: float, currency: str) -> str:
-    return f"{amount:,.{2 if amount >= 0.1 or not amount else 4}f} {currency}".strip()

@@ -11,14 +11,14 @@ from splashdeck.model.checking.edits import is_allowed
 from splashdeck.model.checking.scripts import may_run_tests
 from splashdeck.model.checks import Verification
 from splashdeck.model.diffs import FileDiff
-from splashdeck.model.preparation import some_of
+from splashdeck.model.evidence import Continued, Evidence, Staged
 from splashdeck.model.repair import quoted
 from splashdeck.model.scans import ScanKind, Scanned
 from splashdeck.model.stages import FactResult, Stage, StageState, Tier
-from splashdeck.model.story import count
-from splashdeck.model.tasks import Continued, Contract, Evidence, Spent, Staged, StageRun
+from splashdeck.model.tasks import Contract, Spent, StageRun
 from splashdeck.model.tiers import is_at_least, stages_of
 from splashdeck.model.verdict_words import has_failed
+from splashdeck.model.words import count, some_of
 
 LOCAL: tuple[Stage, ...] = ("static", "security", "tests", "acceptance")
 """The stages that need no model. One verification runs them all."""

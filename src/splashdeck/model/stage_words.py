@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import asdict
 
 from splashdeck.model.casting import hand_in_words
+from splashdeck.model.evidence import Staged
 from splashdeck.model.lines import Line, Part, flat
-from splashdeck.model.spending import money
 from splashdeck.model.stages import FactResult, Hand, Pipeline, StageState
-from splashdeck.model.tasks import Spent, Staged, StageRun, Task
+from splashdeck.model.tasks import Spent, StageRun, Task
 from splashdeck.model.tiers import stages_of
+from splashdeck.model.words import money
 
 MARKS: dict[StageState, Part] = {
     "running": ("… ", "cyan"),

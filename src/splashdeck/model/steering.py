@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from splashdeck.model.changes import Asked
 from splashdeck.model.decision_words import score_in_words
 from splashdeck.model.decisions import Analysis
+from splashdeck.model.evidence import Evidence
 from splashdeck.model.forms import FormField
 from splashdeck.model.repair import quoted, repair_prompt, what_was_asked
 from splashdeck.model.sessions import Session
 from splashdeck.model.stages import Hand
-from splashdeck.model.tasks import Contract, Evidence
+from splashdeck.model.tasks import Contract
 from splashdeck.model.trajectory import Decision, Pass
-from splashdeck.model.verdict_words import clipped, failure_text
+from splashdeck.model.verdict_words import failure_text
+from splashdeck.model.words import clipped
 
 GUIDANCE = "guidance"
 _ADVICE_CHARS = 4000

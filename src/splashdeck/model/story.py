@@ -7,19 +7,11 @@ from typing import assert_never
 from splashdeck.model import decision_words, landing_words, stage_words, verdict_words
 from splashdeck.model.checks import Verification
 from splashdeck.model.decisions import Advised, Decided
-from splashdeck.model.landings import Landed, Merged, Refusal, Undone
-from splashdeck.model.preparation import PROJECT_FILE, some_of
-from splashdeck.model.races import Placed
-from splashdeck.model.route_words import choice_in_words, places_in_words
-from splashdeck.model.routes import Route
-from splashdeck.model.sandbox import worker_words
-from splashdeck.model.spending import money
-from splashdeck.model.tasks import (
+from splashdeck.model.evidence import (
     Accounted,
     Agreed,
     Attempted,
     Continued,
-    Contract,
     Escalated,
     Evidence,
     Halted,
@@ -27,6 +19,14 @@ from splashdeck.model.tasks import (
     Staged,
     Step,
 )
+from splashdeck.model.landings import Landed, Merged, Refusal, Undone
+from splashdeck.model.preparation import PROJECT_FILE
+from splashdeck.model.races import Placed
+from splashdeck.model.route_words import choice_in_words, places_in_words
+from splashdeck.model.routes import Route
+from splashdeck.model.sandbox import worker_words
+from splashdeck.model.tasks import Contract
+from splashdeck.model.words import count, duration, money, passes, some_of
 
 _ENDINGS = {
     "completed": "finished its turn",
@@ -48,10 +48,6 @@ _REQUEST_CHARS = 400
 
 def tell(evidence: Sequence[Evidence]) -> tuple[Step, ...]:
     return tuple(step for piece in evidence for step in _steps(piece))
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _steps(piece: Evidence) -> Iterator[Step]:
@@ -99,18 +95,6 @@ def _among_others(piece: Placed | NodeEnded) -> Step:
     how = {"done": "is on the plan's branch", "suspect": "is suspect"}.get(piece.state, piece.state)
     more = f"Its own story: splashdeck explain {piece.task}" if piece.task else ""
     return Step(piece.at, f"The plan's task {piece.node} {how}. {piece.reason}".strip(), more)
-
-
-def duration(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    if not minutes:
-        return f"{round(seconds, 1):g} s"
-    parts = ((minutes // 60, "h"), (minutes % 60, "min"), (rest if minutes < 60 else 0, "s"))
-    return " ".join(f"{number} {unit}" for number, unit in parts if number)
-
-
-def passes(number: int) -> str:
-    return "1 pass" if number == 1 else f"{number} passes"
 
 
 def contract_notes(contract: Contract) -> list[str]:

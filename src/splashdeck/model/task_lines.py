@@ -6,13 +6,14 @@ from splashdeck.model import scan_words
 from splashdeck.model.base import now
 from splashdeck.model.checks import CheckResult, Verification
 from splashdeck.model.decisions import PassReport
+from splashdeck.model.evidence import Step
 from splashdeck.model.lines import OUTPUT_LINES, Line, Part, block, flat, status
 from splashdeck.model.races import Entrant, Race
 from splashdeck.model.scans import Scan
 from splashdeck.model.stage_words import MARKS, stage_lines
-from splashdeck.model.story import count, duration
-from splashdeck.model.tasks import Step, Task
+from splashdeck.model.tasks import Task
 from splashdeck.model.verdict_words import has_failed, summary, tally_in_words
+from splashdeck.model.words import count, duration
 
 _DETAIL_LINES = 8
 

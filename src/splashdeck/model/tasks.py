@@ -1,4 +1,4 @@
-"""Tasks: a frozen contract, and the evidence gathered for it."""
+"""Tasks: a frozen contract, and how the work on it stands."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -8,22 +8,19 @@ from msgspec import Meta
 from splashdeck.model.attachments import Attachment
 from splashdeck.model.base import Record
 from splashdeck.model.checks import CheckSource, Verdict, Verification
-from splashdeck.model.decisions import Advised, Decided, PassReport
-from splashdeck.model.landings import Landed, LandingEvidence, Queued, Refusal, Undone
+from splashdeck.model.decisions import Decided
+from splashdeck.model.landings import Landed, Queued, Refusal, Undone
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.problems import Problem
-from splashdeck.model.races import Placed
-from splashdeck.model.routes import Former, Route, Routed
-from splashdeck.model.sandbox import Enforced, Isolation
+from splashdeck.model.routes import Former, Routed
+from splashdeck.model.sandbox import Isolation
 from splashdeck.model.scans import Scanner
 from splashdeck.model.stages import FactResult, Hand, Pipeline, Stage, StageState, Tier
-from splashdeck.model.transcript import Outcome
 
 TaskState = Literal[
     "queued", "working", "verifying", "finished", "applied", "gave_up", "failed", "blocked", "cancelled", "interrupted"
 ]
-Enforcement = Literal["enforced", "advisory", "not reported", "unpriced"]
 
 NOT_CHECKED = "Nothing has been checked yet."
 
@@ -136,107 +133,6 @@ class Helper(Record, frozen=True):
     """When it had done so."""
 
 
-class Agreed(Record, frozen=True, tag="contract"):
-    at: datetime
-    contract: Contract
-    digest: str = ""
-
-
-class Attempted(Record, frozen=True, tag="attempt"):
-    at: datetime
-    number: int
-    outcome: Outcome
-    granted: int
-    denied: tuple[str, ...]
-    problem: Problem | None = None
-    """What is known of a turn with no output."""
-    enforced: Enforced | None = None
-    warnings: tuple[str, ...] = ()
-    """Signs that an agent with no sandbox worked outside its worktree."""
-    agent: str = ""
-    """Who made it, where that is not the contract's agent."""
-
-
-class Staged(Record, frozen=True, tag="stages"):
-    """The stages of a pass, once it has been checked or has stopped."""
-
-    at: datetime
-    number: int
-    tier: Tier
-    stages: tuple[StageRun, ...]
-    why: str = ""
-    """Set where this pass's diff raised the tier."""
-    facts: tuple[FactResult, ...] = ()
-
-
-class Continued(Record, frozen=True, tag="continuation"):
-    at: datetime
-    prompt: str = ""
-    """A further prompt. Without one it was resumed, on what was left of the limits."""
-    renews: bool = True
-    """Whether the prompt renewed the limits, as a person's does."""
-
-
-class Accounted(Record, frozen=True, tag="account"):
-    """What the agent's passes have used, each time that they end."""
-
-    at: datetime
-    passes: int
-    spent: Spent
-    limits: Limits
-    tokens: Enforcement
-    cost: Enforcement
-    why: str = ""
-    """Why work that did not pass was not sent back, in the evidence of releases that recorded no decisions."""
-
-
-class Halted(Record, frozen=True, tag="halt"):
-    at: datetime
-    state: TaskState
-    reason: str
-    by_agent: bool = False
-    """Its turn failed, but not at a usage limit, or it used up the task's limits."""
-
-
-class NodeEnded(Record, frozen=True, tag="node"):
-    """In the evidence of a plan's whole: what one of its tasks came to."""
-
-    at: datetime
-    node: str
-    task: str | None
-    state: str
-    reason: str
-
-
-class Escalated(Record, frozen=True, tag="escalation"):
-    at: datetime
-    left: Former
-    agent: str
-    session: str
-    spent: Spent
-    """By all its workers until then."""
-    model: str = ""
-    """Where one was named."""
-
-
-Evidence = (
-    Agreed
-    | Route
-    | Attempted
-    | Staged
-    | Escalated
-    | Continued
-    | Accounted
-    | Verification
-    | Decided
-    | Advised
-    | Halted
-    | Placed
-    | NodeEnded
-    | LandingEvidence
-)
-
-
 class Task(Record, frozen=True):
     id: str
     session: str
@@ -304,23 +200,3 @@ class Task(Record, frozen=True):
     @property
     def is_running(self) -> bool:
         return self.state in ("queued", "working", "verifying")
-
-
-class Step(Record, frozen=True):
-    """One piece of evidence in plain words."""
-
-    at: datetime
-    text: str
-    detail: str = ""
-
-
-class Explanation(Record, frozen=True):
-    task: Task
-    story: tuple[Step, ...]
-    evidence: tuple[Evidence, ...]
-    notes: tuple[str, ...] = ()
-    """What the user may not have expected of its contract."""
-    confinement: tuple[str, ...] = ()
-    """What was enforced on its last pass and on its checks."""
-    resumable: bool = False
-    passes: tuple[PassReport, ...] = ()

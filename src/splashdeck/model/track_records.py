@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from splashdeck.model.acceptance import has_checks
 from splashdeck.model.checks import Verification
+from splashdeck.model.evidence import Accounted, Agreed, Attempted, Escalated, Evidence, Halted
 from splashdeck.model.landings import Landed, Undone
 from splashdeck.model.routes import TrackRecord
-from splashdeck.model.tasks import Accounted, Agreed, Attempted, Escalated, Evidence, Halted, Spent
+from splashdeck.model.tasks import Spent
 
 _Z = 1.96
 

@@ -10,13 +10,14 @@ from msgspec import structs
 from splashdeck.model.acceptance import has_checks
 from splashdeck.model.checks import Verification
 from splashdeck.model.decisions import Action, Advised, Decided, Rule, Score
+from splashdeck.model.evidence import Continued, Evidence, Staged
 from splashdeck.model.repair import repair_prompt
 from splashdeck.model.scores import TEST
 from splashdeck.model.spending import used_up
-from splashdeck.model.story import passes
 from splashdeck.model.task_rules import most_passes
-from splashdeck.model.tasks import Continued, Evidence, Staged, Task
+from splashdeck.model.tasks import Task
 from splashdeck.model.verdict_words import has_failed
+from splashdeck.model.words import passes
 
 _WINDOW = 3
 """The passes that it takes to see a plateau, or falling confidence."""

@@ -1,12 +1,12 @@
 """A verification in plain words: for the user, and for the agent that is to repair its work."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from splashdeck.model import scan_words
 from splashdeck.model.checks import CaseChange, CheckResult, Tally, Verification
 from splashdeck.model.sandbox import NAMES, Enforced
+from splashdeck.model.words import count
 
 _FAILURE_CHARS = 6000
 _LISTED = 20
@@ -24,17 +24,8 @@ _CHANGES: dict[CaseChange, str] = {
 }
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-def clipped(text: str, most: int = 300) -> str:
-    """No word is cut, since half of a secret would get past the redactor."""
-    return text if len(text) <= most else re.sub(r"[\w+/=.-]*\Z", "…", text[:most], count=1)
-
-
 def change_in_words(change: CaseChange, number: int) -> str:
-    return _CHANGES[change].format(tests=counted(number, "test"), new=counted(number, "new test"))
+    return _CHANGES[change].format(tests=count(number, "test"), new=count(number, "new test"))
 
 
 def tally_in_words(tally: Tally) -> str:
@@ -81,7 +72,7 @@ def summary(verification: Verification) -> list[str]:
 def account(verification: Verification) -> Iterator[tuple[str, str]]:
     """The steps of its story, each a sentence and its detail."""
     found, changed = verification, verification.changed
-    snapshot = f"Snapshot {found.tree[:10]} differs from {found.base[:10]} in {counted(len(changed), 'file')}."
+    snapshot = f"Snapshot {found.tree[:10]} differs from {found.base[:10]} in {count(len(changed), 'file')}."
     yield snapshot, "\n".join([*changed[:_LISTED], *_more(len(changed) - _LISTED)])
     if found.enforced:
         yield _confinement(found.enforced), ""

@@ -21,8 +21,8 @@ from splashdeck.model.checks import (
     Tally,
     Verdict,
 )
-from splashdeck.model.preparation import some_of
-from splashdeck.model.verdict_words import change_in_words, clipped
+from splashdeck.model.verdict_words import change_in_words
+from splashdeck.model.words import clipped, some_of
 
 NOT_FOUND = 127  # the shell's status for a missing program
 _GRAVEST_FIRST: tuple[Verdict, ...] = ("failed", "unverified", "suspect", "passed")

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from splashdeck.model.accounts import Account
 from splashdeck.model.agents import Agent, signed_out
 from splashdeck.model.base import Record
-from splashdeck.model.limit_rules import shown_time
+from splashdeck.model.controls import RateLimit
 from splashdeck.model.problems import Problem, blocked
-from splashdeck.model.sessions import RateLimit
+from splashdeck.model.words import shown_time
 from splashdeck.model.workers import Binding, Channel, Profile, Qualification, WorkerState
 
 KEPT = 8

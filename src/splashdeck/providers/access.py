@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
+from splashdeck.model.controls import OptionValue
 from splashdeck.model.problems import DeckError, blocked, usage
 from splashdeck.model.providers import SET_UP
-from splashdeck.model.sessions import OptionValue
 from splashdeck.model.settings import Settings
 from splashdeck.providers.presets import presets
 from splashdeck.providers.provider import Provider, provider_ids, provider_named

@@ -10,11 +10,11 @@ from splashdeck.git.worktrees import take_back
 from splashdeck.model.base import new_id, now
 from splashdeck.model.changes import Noted
 from splashdeck.model.memory import MemoryState
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import refused
 from splashdeck.model.review import review_request
-from splashdeck.model.sessions import AGENT_TITLE_CHARS, Parent, Session, title_from
+from splashdeck.model.sessions import AGENT_TITLE_CHARS, Parent, Session
 from splashdeck.model.transcript import Notice
+from splashdeck.model.words import some_of, title_from
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.conversation import Conversation

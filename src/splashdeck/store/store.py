@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import msgspec
 
 from splashdeck.model.attachments import Attachment
-from splashdeck.model.sessions import Controls, Project, Session
-from splashdeck.model.tasks import Evidence, Task
+from splashdeck.model.controls import Controls
+from splashdeck.model.evidence import Evidence
+from splashdeck.model.sessions import Project, Session
+from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import PAGE_ENTRIES, Entry, Message, TurnEnd, is_unsettled, preview
 from splashdeck.store import index
 from splashdeck.store.database import Database

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 import msgspec
 
 from splashdeck import __version__
+from splashdeck.model.controls import OptionValue, SlashCommand
 from splashdeck.model.problems import usage
-from splashdeck.model.sessions import OptionValue, SlashCommand
 from splashdeck.model.transcript import Choice, PlanItem
 from splashdeck.system.spellings import path_of_url
 

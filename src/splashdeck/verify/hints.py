@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from splashdeck.model.preparation import PROJECT_FILE, some_of
+from splashdeck.model.preparation import PROJECT_FILE
+from splashdeck.model.words import some_of
 
 _NOT_FOUND = 127
 _NO_NETWORK = re.compile(

@@ -9,7 +9,7 @@ import msgspec
 
 from splashdeck.model.checking.runs import Run
 from splashdeck.model.checks import LISTED, CheckResult, Failure, Tally
-from splashdeck.model.verdict_words import clipped
+from splashdeck.model.words import clipped
 from splashdeck.verify.baselines import Baselines
 from splashdeck.verify.bench import Bench, Checkout, Subject
 

@@ -11,11 +11,12 @@ from splashdeck.model.acceptance import with_facts
 from splashdeck.model.base import now
 from splashdeck.model.checking.edits import is_allowed
 from splashdeck.model.checks import LISTED, CheckSource, Verification
-from splashdeck.model.preparation import Preparation, some_of
+from splashdeck.model.preparation import Preparation
 from splashdeck.model.problems import DeckError
 from splashdeck.model.scan_verdicts import observations, remarks
 from splashdeck.model.scans import Scan, Scanned, Scanner
 from splashdeck.model.verdicts import Facts, case_groups, judge, not_in_snapshot, own_tests
+from splashdeck.model.words import some_of
 from splashdeck.verify.baselines import Baselines
 from splashdeck.verify.bench import Bench, Subject
 from splashdeck.verify.inquiry import Inquiry

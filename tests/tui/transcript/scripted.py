@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 
 from splashdeck.api.commands.sessions import GetPage, SessionView, UnwatchSession, WatchSession
 from splashdeck.api.events import Patched
+from splashdeck.model.controls import Controls
 from splashdeck.model.problems import usage
-from splashdeck.model.sessions import Controls, Session
+from splashdeck.model.sessions import Session
 from splashdeck.model.transcript import Put, page_of
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)

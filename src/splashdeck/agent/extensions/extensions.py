@@ -14,9 +14,9 @@ from splashdeck.agent.extensions.specialists import specialist_tools
 from splashdeck.agent.memory.recalling import Memory
 from splashdeck.agent.safety.gate import Gate
 from splashdeck.agent.tools.base import Output, Tool, ToolError
+from splashdeck.model.controls import SlashCommand
 from splashdeck.model.problems import failed
 from splashdeck.model.recap import without_prefaces
-from splashdeck.model.sessions import SlashCommand
 from splashdeck.model.transcript import Choice
 
 _NOTICES = 5

@@ -17,8 +17,8 @@ from splashdeck.agent.tools import disk
 from splashdeck.agent.tools.arguments import Arguments, tool
 from splashdeck.agent.tools.base import Action, Output, Progress, Tool, ToolError
 from splashdeck.agent.tools.text import Text
+from splashdeck.model.controls import SlashCommand
 from splashdeck.model.recap import without_prefaces
-from splashdeck.model.sessions import SlashCommand
 
 _LISTING_CHARS = 12_000
 _FILE_CHARS = 100_000

@@ -17,9 +17,9 @@ from splashdeck.agent.safety.bounds import Bounds
 from splashdeck.agent.safety.grants import add_grant, grants_in
 from splashdeck.agent.safety.shell import Leave, Shell
 from splashdeck.agent.tools.base import Action, Tool, ToolError
+from splashdeck.model.controls import OptionValue
 from splashdeck.model.problems import DeckError
 from splashdeck.model.sandbox import GrantKind
-from splashdeck.model.sessions import OptionValue
 from splashdeck.model.tools import TOOLS, TurnTerms, is_enabled, require_known
 from splashdeck.model.transcript import Choice
 from splashdeck.system.paths import DataFolder

@@ -5,8 +5,9 @@ from datetime import datetime
 from splashdeck.api.commands import Command
 from splashdeck.model.base import Record
 from splashdeck.model.catching_up import Standing
+from splashdeck.model.controls import Abilities
 from splashdeck.model.history import Listed
-from splashdeck.model.sessions import Abilities, Session
+from splashdeck.model.sessions import Session
 
 
 class HistoryRow(Record, frozen=True):

@@ -1,7 +1,7 @@
 """The messages that pass between Splashdeck and an agent."""
 
 from splashdeck.api.commands import Command
-from splashdeck.model.sessions import Frame
+from splashdeck.model.frames import Frame
 
 
 class WatchLog(Command[tuple[Frame, ...]], frozen=True):

@@ -2,9 +2,10 @@
 
 from splashdeck.api.commands import Command
 from splashdeck.model.base import Record
+from splashdeck.model.controls import Controls
 from splashdeck.model.github.items import WorkOn
 from splashdeck.model.library import Filter
-from splashdeck.model.sessions import Controls, Session
+from splashdeck.model.sessions import Session
 from splashdeck.model.transcript import Entry, Page, Request
 
 

@@ -8,6 +8,7 @@ from splashdeck.api.commands import Command
 from splashdeck.model.attachments import Upload
 from splashdeck.model.base import Record
 from splashdeck.model.checks import CheckSource
+from splashdeck.model.evidence import Explanation
 from splashdeck.model.github.items import WorkOn
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import Problem
@@ -15,7 +16,7 @@ from splashdeck.model.routes import Route
 from splashdeck.model.sandbox import Isolation
 from splashdeck.model.settings import TaskSettings
 from splashdeck.model.stages import Pipeline
-from splashdeck.model.tasks import AskedLimits, Contract, Explanation, Limits, Task
+from splashdeck.model.tasks import AskedLimits, Contract, Limits, Task
 
 
 class Stopped(Record, frozen=True):

@@ -5,7 +5,7 @@ from splashdeck.api.events import Logged
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
-from splashdeck.model.sessions import Frame
+from splashdeck.model.frames import Frame
 
 
 @handles

@@ -4,8 +4,9 @@ from splashdeck.api.commands import sessions as api
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
+from splashdeck.model.controls import Controls
 from splashdeck.model.history import PREVIEW_PREFIX
-from splashdeck.model.sessions import Controls, Session
+from splashdeck.model.sessions import Session
 from splashdeck.model.transcript import Entry, Page
 
 

@@ -8,7 +8,8 @@ from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
 from splashdeck.daemon.scopes import shows_task
-from splashdeck.model.tasks import Explanation, Task
+from splashdeck.model.evidence import Explanation
+from splashdeck.model.tasks import Task
 from splashdeck.services.tasks.in_place import require_landable
 
 

@@ -24,11 +24,12 @@ from splashdeck.engines.process import AgentProcess
 from splashdeck.model.accounts import Account
 from splashdeck.model.agents import HANDOVER, RENEW_KEYS
 from splashdeck.model.changes import AbilitiesChanged, Exchanged, Noted, Said, ToolChanged, UsageChanged
+from splashdeck.model.controls import Abilities, Usage
+from splashdeck.model.frames import Source
 from splashdeck.model.history import Listed
 from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.model.prompts import Prompt
 from splashdeck.model.recap import postscript
-from splashdeck.model.sessions import Abilities, Source, Usage
 from splashdeck.model.tools import TERMS, TurnTerms
 from splashdeck.model.turns import Stop
 from splashdeck.system.jsonrpc import INTERNAL_ERROR, METHOD_NOT_FOUND, RemoteError

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from splashdeck.engines.fields import Json, at, objects, text
-from splashdeck.model.sessions import Option, OptionCategory, OptionValue
+from splashdeck.model.controls import Option, OptionCategory, OptionValue
 
 _CATEGORIES: dict[str, OptionCategory] = {"model": "model", "mode": "mode", "thought_level": "effort"}
 _OLDER: tuple[tuple[OptionCategory, str, str, str], ...] = (

@@ -6,9 +6,9 @@ from typing import Any
 
 from splashdeck.engines.fields import Json, number, objects, text
 from splashdeck.engines.resets import worded_time
+from splashdeck.model.controls import RateLimit
 from splashdeck.model.limits import LimitReached, OutOfCredit
 from splashdeck.model.problems import Problem
-from splashdeck.model.sessions import RateLimit
 from splashdeck.system.jsonrpc import RemoteError
 
 _QUOTA_EXCEEDED = -32003

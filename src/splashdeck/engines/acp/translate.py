@@ -20,7 +20,7 @@ from splashdeck.model.changes import (
     Unrecognized,
     UsageChanged,
 )
-from splashdeck.model.sessions import SlashCommand, Usage
+from splashdeck.model.controls import SlashCommand, Usage
 from splashdeck.model.transcript import Level, PlanItem, PlanStatus, Role
 
 _ROLES: dict[str, Role] = {

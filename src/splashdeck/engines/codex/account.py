@@ -5,7 +5,7 @@ from typing import Any
 
 from splashdeck.engines.fields import Json, at, field, number, text
 from splashdeck.model.accounts import Account, identity_of
-from splashdeck.model.sessions import RateLimit
+from splashdeck.model.controls import RateLimit
 
 _MAIN_POOL = "codex"
 _SPANS = ((7 * 24 * 60, "week"), (24 * 60, "day"), (60, "hour"), (1, "minute"))

@@ -30,11 +30,12 @@ from splashdeck.model.changes import (
     Titled,
     UsageChanged,
 )
+from splashdeck.model.controls import Abilities, Usage
+from splashdeck.model.frames import Source
 from splashdeck.model.history import Listed
 from splashdeck.model.limits import LimitReached
 from splashdeck.model.problems import DeckError, failed, refused
 from splashdeck.model.prompts import Prompt
-from splashdeck.model.sessions import Abilities, Source, Usage
 from splashdeck.model.submissions import SERVER
 from splashdeck.model.turns import Stop
 from splashdeck.system.background import Background

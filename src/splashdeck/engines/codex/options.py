@@ -7,7 +7,7 @@ from typing import Any
 
 from splashdeck.engines.base import Launch
 from splashdeck.engines.fields import Json, at, field, objects, text
-from splashdeck.model.sessions import Option, OptionValue
+from splashdeck.model.controls import Option, OptionValue
 
 SANDBOX, APPROVALS, MODEL, EFFORT, MANNER = "mode", "approval_policy", "model", "reasoning_effort", "collaboration_mode"
 _READ_ONLY, _WORKSPACE, _EXTERNAL = "read-only", "workspace-write", "external"

@@ -4,9 +4,9 @@ import base64
 
 from splashdeck.engines.fields import Json
 from splashdeck.model.attachments import Upload, image_type
+from splashdeck.model.controls import SlashCommand
 from splashdeck.model.prompts import Prompt
 from splashdeck.model.recap import postscript
-from splashdeck.model.sessions import SlashCommand
 
 COMMANDS = (
     SlashCommand("compact", "Summarise the conversation, to free its context"),

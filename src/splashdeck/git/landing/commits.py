@@ -12,9 +12,9 @@ from splashdeck.git.landing.target import Target
 from splashdeck.git.repository import commit_tree, with_identity
 from splashdeck.model.base import new_id
 from splashdeck.model.landings import Refused
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError
 from splashdeck.model.settings import LandingSettings
+from splashdeck.model.words import some_of
 from splashdeck.system.executables import which
 from splashdeck.system.files import passing_file
 from splashdeck.system.processes import Supervisor

@@ -16,7 +16,7 @@ from splashdeck.git.layout import common_folder, own_folder
 from splashdeck.git.snapshots import OPTIONS
 from splashdeck.git.worktrees import add_submodules
 from splashdeck.model.landings import Refused
-from splashdeck.model.preparation import some_of
+from splashdeck.model.words import some_of
 from splashdeck.system.display import without_colours
 from splashdeck.system.files import has_link_at, link_to, remove_tree
 from splashdeck.system.import_path import importing_from

@@ -14,7 +14,7 @@ from splashdeck.git.landing.journal import Journal, Move
 from splashdeck.git.layout import own_folder
 from splashdeck.git.repository import commit_tree, current_branch, pin, require_no_merge, resolve
 from splashdeck.model.landings import Refused
-from splashdeck.model.preparation import some_of
+from splashdeck.model.words import some_of
 
 _LISTED = 50
 

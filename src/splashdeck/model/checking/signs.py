@@ -10,7 +10,7 @@ from splashdeck.model.checking.quieting import unquieted
 from splashdeck.model.checking.roles import Casting
 from splashdeck.model.checking.scripts import is_named_by
 from splashdeck.model.checks import Observation
-from splashdeck.model.verdict_words import clipped
+from splashdeck.model.words import clipped
 
 _LONGEST_LINE = 2000
 _RUNNER = r"""["'`][^"'`]*(?:pytest|unittest|jest|vitest|\.test\b|_test\b|\btest_)"""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from splashdeck.model.base import now
 from splashdeck.model.github.pulls import CheckState, FeedbackPart, PullFeedback, PullProposal, PullRequest
 from splashdeck.model.lines import Line, Part, block, flat, problem_lines, status
-from splashdeck.model.story import count, duration
+from splashdeck.model.words import count, duration
 
 _LISTED = 10
 _MARKS: dict[CheckState, Part] = {

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from splashdeck.model.attention import Attention
 from splashdeck.model.github.pulls import PullRequest
-from splashdeck.model.preparation import some_of
-from splashdeck.model.sessions import Session, title_from
+from splashdeck.model.sessions import Session
+from splashdeck.model.words import some_of, title_from
 
 QUICK, SLOW = timedelta(seconds=45), timedelta(minutes=5)
 KEPT_CHECKS = 30

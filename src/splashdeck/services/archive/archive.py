@@ -15,9 +15,9 @@ from splashdeck.model.archive import Archived
 from splashdeck.model.base import now
 from splashdeck.model.changes import Noted
 from splashdeck.model.loan_rules import require_not_lent
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError, Problem, refused
 from splashdeck.model.sessions import Project, Session, Worktree
+from splashdeck.model.words import some_of
 from splashdeck.services.archive.mending import mend
 from splashdeck.services.archive.shelf import Shelf
 from splashdeck.services.core import Core

@@ -14,8 +14,8 @@ from splashdeck.model.contracts import checked_paths
 from splashdeck.model.delegations import Delegation, Start
 from splashdeck.model.policy import InForce
 from splashdeck.model.problems import blocked, usage
-from splashdeck.model.sessions import title_from
 from splashdeck.model.task_rules import checked_commands
+from splashdeck.model.words import title_from
 from splashdeck.services.agents.catalogue import catalogue, named
 from splashdeck.services.core import Core
 from splashdeck.services.delegation.book import DelegationBook, Request

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from splashdeck.model.controls import Usage
 from splashdeck.model.delegation_rules import left_for_another
 from splashdeck.model.problems import blocked
-from splashdeck.model.sessions import Usage
 from splashdeck.model.spending import Meter
 from splashdeck.model.tasks import Limits, Spent
 from splashdeck.services.delegation.book import DelegationBook

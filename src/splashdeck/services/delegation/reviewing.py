@@ -13,10 +13,10 @@ from splashdeck.model.delegations import Opinion
 from splashdeck.model.findings import findings_in, findings_request
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.model.sandbox import Isolation
-from splashdeck.model.sessions import title_from
 from splashdeck.model.spending import Meter, used_up
 from splashdeck.model.submissions import STOPPED
 from splashdeck.model.turns import Turn
+from splashdeck.model.words import title_from
 from splashdeck.model.workers import Profile
 from splashdeck.services.core import Core
 from splashdeck.services.delegation.book import DelegationBook

@@ -17,10 +17,11 @@ from splashdeck.model.plan_files import blueprint_text, read_blueprint
 from splashdeck.model.plan_rules import numbered
 from splashdeck.model.plans import Revision, WorkPlan
 from splashdeck.model.problems import usage
-from splashdeck.model.sessions import Session, title_from
+from splashdeck.model.sessions import Session
 from splashdeck.model.stages import Cast, Hand
 from splashdeck.model.submissions import STOPPED
 from splashdeck.model.task_rules import checked_commands
+from splashdeck.model.words import title_from
 from splashdeck.services.agents.catalogue import catalogue
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core

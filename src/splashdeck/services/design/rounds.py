@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from splashdeck.git.repository import resolve
 from splashdeck.model.base import now
+from splashdeck.model.controls import Usage
 from splashdeck.model.designing import critique_of, critique_request, drafting_request, plan_of
 from splashdeck.model.forms import shown_value
 from splashdeck.model.plans import Critique, Revision
 from splashdeck.model.problems import DeckError, Problem, failed, usage
-from splashdeck.model.sessions import Usage
 from splashdeck.model.spending import Meter
 from splashdeck.model.stages import Hand
 from splashdeck.model.submissions import STOPPED

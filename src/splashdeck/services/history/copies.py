@@ -15,8 +15,9 @@ from splashdeck.model.catching_up import CatchUp, catch_up
 from splashdeck.model.history import Deleted
 from splashdeck.model.history_rules import claimed_by_others, conversations_of, require_writable
 from splashdeck.model.problems import DeckError, blocked, refused, usage
-from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session, title_from
+from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session
 from splashdeck.model.transcript import Message
+from splashdeck.model.words import title_from
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
 from splashdeck.services.history.listings import Listings

@@ -11,8 +11,9 @@ from splashdeck.model.agents import Agent
 from splashdeck.model.base import new_id, now
 from splashdeck.model.history import PREVIEW_PREFIX, AgentHistory, Imported, Listed
 from splashdeck.model.problems import DeckError, usage
-from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session, title_from
+from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session
 from splashdeck.model.transcript import Message
+from splashdeck.model.words import title_from
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
 from splashdeck.services.history.copies import Copies, require_folders

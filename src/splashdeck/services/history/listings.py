@@ -10,9 +10,11 @@ from msgspec.structs import replace
 from splashdeck.api.commands.history import HistoryListing, HistoryRow, ListHistory
 from splashdeck.engines.base import Launch
 from splashdeck.model.base import now
+from splashdeck.model.controls import Abilities
 from splashdeck.model.history import Listed
 from splashdeck.model.history_rules import after_listing
-from splashdeck.model.sessions import AGENT_TITLE_CHARS, Abilities, Session, title_from
+from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session
+from splashdeck.model.words import title_from
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
 from splashdeck.services.history.visits import Visit, Visitor, Visits

@@ -9,9 +9,9 @@ from splashdeck.engines.base import Launch, Retold
 from splashdeck.model.attachments import Attachment, Upload
 from splashdeck.model.base import new_id, now
 from splashdeck.model.changes import Titled
+from splashdeck.model.controls import Abilities
 from splashdeck.model.problems import blocked, failed
 from splashdeck.model.prompts import Prompt
-from splashdeck.model.sessions import Abilities
 from splashdeck.model.transcript import Entry, Message, ToolCall, is_unsettled
 from splashdeck.services.core import Core
 from splashdeck.services.history.visits import Visit, Visitor, Visits

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from splashdeck.engines.base import Deaf, Engine, Launch
 from splashdeck.engines.process import LOST_HINT
 from splashdeck.model.changes import AbilitiesChanged, Change, Exchanged
+from splashdeck.model.controls import Abilities
 from splashdeck.model.problems import DeckError, blocked, failed
-from splashdeck.model.sessions import Abilities
 from splashdeck.services.agents.launching import FETCH_SECONDS
 from splashdeck.services.core import Core
 from splashdeck.services.surroundings import CallerEnv

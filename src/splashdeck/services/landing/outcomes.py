@@ -11,11 +11,11 @@ from splashdeck.git.landing.worktree import take_in
 from splashdeck.git.repository import is_ancestor, resolve
 from splashdeck.model.changes import Noted
 from splashdeck.model.landings import Landed, Undone
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import seen_as
 from splashdeck.model.tasks import Task
+from splashdeck.model.words import some_of
 from splashdeck.services.core import Core
 from splashdeck.services.landing.confined_hooks import confinement_for
 from splashdeck.services.landing.jobs import Job

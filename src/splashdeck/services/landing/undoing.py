@@ -7,8 +7,8 @@ from splashdeck.git.repository import is_ancestor, resolve
 from splashdeck.model.base import now
 from splashdeck.model.commit_messages import revert_message
 from splashdeck.model.landings import Landed, Undone
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import refused
+from splashdeck.model.words import some_of
 from splashdeck.services.landing.jobs import Job
 from splashdeck.services.landing.outcomes import Outcomes
 

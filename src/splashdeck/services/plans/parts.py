@@ -14,10 +14,11 @@ from splashdeck.model.plan_rules import node_key
 from splashdeck.model.plans import PlannedTask, PlanNode, PlanTerms, WorkPlan
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.model.repair import prompt_again, repair_prompt
-from splashdeck.model.sessions import Session, title_from
+from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import require_resumable
 from splashdeck.model.tasks import Progress, Task
 from splashdeck.model.transcript import Message
+from splashdeck.model.words import title_from
 from splashdeck.services.core import Core
 from splashdeck.services.landing.landing import Landing
 from splashdeck.services.plans.book import PlanBook

@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from splashdeck.api.events import Event, TaskChanged
 from splashdeck.model import plan_rules as rules
 from splashdeck.model.base import now
+from splashdeck.model.evidence import NodeEnded
 from splashdeck.model.landing_rules import may_join
 from splashdeck.model.plan_endings import fallen_short, standing, way_on
 from splashdeck.model.plans import NodeState, PlannedTask, PlanNode, PlanState
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.task_rules import unchecked
-from splashdeck.model.tasks import NodeEnded, Progress, Task
+from splashdeck.model.tasks import Progress, Task
 from splashdeck.model.turns import DAEMON_STOPPED
 from splashdeck.services.plans.parts import Parts
 from splashdeck.services.plans.tally import Tally

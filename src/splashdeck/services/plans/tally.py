@@ -4,12 +4,12 @@ import time
 
 from msgspec.structs import replace
 
+from splashdeck.model.controls import Usage
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.problems import Problem
-from splashdeck.model.sessions import Usage
 from splashdeck.model.spending import Meter, used_up
-from splashdeck.model.story import duration
 from splashdeck.model.tasks import AskedLimits, Limits, Spent, Task
+from splashdeck.model.words import duration
 from splashdeck.services.tasks.tasks import Tasks
 
 

@@ -16,7 +16,7 @@ from splashdeck.model.github.pulls import FeedbackPart, PullCheck, PullFeedback,
 from splashdeck.model.github.shown import as_shown
 from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.model.sessions import Session
-from splashdeck.model.story import count
+from splashdeck.model.words import count
 from splashdeck.services.core import Core
 from splashdeck.services.pulls.proposing import has_loop
 from splashdeck.services.pulls.tracking import Tracking

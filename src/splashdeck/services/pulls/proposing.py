@@ -15,12 +15,12 @@ from splashdeck.github.pull_opening import place_of
 from splashdeck.model.github.outside import own_words
 from splashdeck.model.github.pulls import PullProposal, PullRequest
 from splashdeck.model.landing_rules import require_not_running
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import Problem, refused, usage
 from splashdeck.model.review import LocalBranch
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import why_incomplete
 from splashdeck.model.tasks import Task
+from splashdeck.model.words import some_of
 from splashdeck.services.core import Core
 from splashdeck.services.pulls import wording
 from splashdeck.services.pulls.outgoing import LISTED, Outgoing, known, outgoing, parent_for_task, secrets_of

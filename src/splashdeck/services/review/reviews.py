@@ -8,8 +8,9 @@ from splashdeck.model.base import now
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.review import Review, findings_prompt, review_request
-from splashdeck.model.sessions import Reviewed, Session, title_from
+from splashdeck.model.sessions import Reviewed, Session
 from splashdeck.model.transcript import Entry, Message, Permission, ToolCall
+from splashdeck.model.words import title_from
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv

@@ -26,7 +26,7 @@ from splashdeck.model.archive import Loss
 from splashdeck.model.base import Record, now
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.model.sessions import Session
-from splashdeck.model.story import count
+from splashdeck.model.words import count
 from splashdeck.services.core import Core
 from splashdeck.services.workspace import Workspace
 from splashdeck.system.files import remove_tree

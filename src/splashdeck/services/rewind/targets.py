@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from splashdeck.model.problems import usage
 from splashdeck.model.rewind_words import BRIEF
 from splashdeck.model.rewinds import Point, after_undo, joined, standing
-from splashdeck.model.sessions import Rewind, Session, Span, Standing, TurnTrees, title_from
+from splashdeck.model.sessions import Rewind, Session, Span, Standing, TurnTrees
 from splashdeck.model.transcript import Message
+from splashdeck.model.words import title_from
 from splashdeck.services.core import Core
 from splashdeck.services.rewind.checkpoints import Checkpoint, Checkpoints
 from splashdeck.services.sessions.conversation import Conversation

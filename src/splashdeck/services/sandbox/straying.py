@@ -7,9 +7,9 @@ from pathlib import Path
 
 from splashdeck.git.diffs import shown_path
 from splashdeck.model.changes import Change, Noted, ToolChanged
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError
 from splashdeck.model.transcript import ToolKind
+from splashdeck.model.words import some_of
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.workspace import Workspace
 from splashdeck.system.files import changed_ns

@@ -29,11 +29,12 @@ from splashdeck.model.permissions import Policy, choose, for_reading
 from splashdeck.model.problems import DeckError, Problem, failed, usage
 from splashdeck.model.prompts import Prompt
 from splashdeck.model.recap import without_prefaces
-from splashdeck.model.sessions import AGENT_TITLE_CHARS, state_after, title_from
+from splashdeck.model.sessions import AGENT_TITLE_CHARS, state_after
 from splashdeck.model.submissions import is_submission
 from splashdeck.model.tools import ToolTerms, TurnTerms
 from splashdeck.model.transcript import Choice, Origin, Outcome, Request, TurnEnd
 from splashdeck.model.turns import Turn, checked_prompt
+from splashdeck.model.words import title_from
 from splashdeck.services.agents.tool_terms import require_terms
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.approvals import Approvals

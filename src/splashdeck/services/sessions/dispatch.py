@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Literal
 
 from splashdeck.api.commands.prompts import SendPrompt
 from splashdeck.model.base import new_id
+from splashdeck.model.controls import QueuedPrompt
 from splashdeck.model.loan_rules import require_not_lent
 from splashdeck.model.problems import DeckError, usage
-from splashdeck.model.sessions import QueuedPrompt
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import require_active

@@ -5,10 +5,10 @@ import asyncio
 from splashdeck.engines.base import Deaf, Engine, Launch, Listener
 from splashdeck.model.agents import Agent
 from splashdeck.model.changes import Change, Noted, OptionsChanged
+from splashdeck.model.controls import Option
 from splashdeck.model.modes import turn_mode
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, failed, usage
-from splashdeck.model.sessions import Option
 from splashdeck.services.sessions.record import SessionRecord
 
 _OPTION_SECONDS = 30

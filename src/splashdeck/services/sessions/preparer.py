@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from splashdeck.git.diffs import tree_changes
 from splashdeck.model.attention import SETUP_STOPPED
-from splashdeck.model.preparation import Preparation, ProjectFile, some_of
+from splashdeck.model.preparation import Preparation, ProjectFile
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.transcript import Notice, ToolCall, ToolKind, ToolStatus
+from splashdeck.model.words import some_of
 from splashdeck.services.core import Core
 from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sandbox.workers import for_setup

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from splashdeck.model.controls import Queue, QueuedPrompt
 from splashdeck.model.problems import DeckError, usage
-from splashdeck.model.sessions import Queue, QueuedPrompt
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.store.store import Written

@@ -9,12 +9,13 @@ from splashdeck.api.events import ControlsChanged, SessionChanged
 from splashdeck.model import attention_rules as rules
 from splashdeck.model.attention import Attention
 from splashdeck.model.base import now
+from splashdeck.model.controls import Controls, Queue, Usage
 from splashdeck.model.github.pulls import PullRequest
 from splashdeck.model.history_rules import after_move
 from splashdeck.model.limit_rules import standing_limit
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.problems import refused, usage
-from splashdeck.model.sessions import Controls, Queue, Session, Usage
+from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Request
 from splashdeck.services.core import Core

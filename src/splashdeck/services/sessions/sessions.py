@@ -13,15 +13,17 @@ from splashdeck.git.repository import has_uncommitted, resolve
 from splashdeck.model.agents import Agent
 from splashdeck.model.base import new_id, now
 from splashdeck.model.changes import Noted
+from splashdeck.model.controls import Controls
 from splashdeck.model.github.items import PullHead, begins_at
 from splashdeck.model.github.strangers import HELD_BACK, TRUST_IT
 from splashdeck.model.ids import complete
 from splashdeck.model.loan_rules import require_not_lent
 from splashdeck.model.problems import DeckError, blocked, refused, usage
 from splashdeck.model.prompts import without_mentions
-from splashdeck.model.sessions import Controls, Purpose, Session, shares_files, title_from
+from splashdeck.model.sessions import Purpose, Session, shares_files
 from splashdeck.model.transcript import Entry, Message, Page, TurnEnd, abandoned, page_of
 from splashdeck.model.turns import DAEMON_STOPPED, Turn, out_of_time
+from splashdeck.model.words import title_from
 from splashdeck.model.workers import Channel
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from splashdeck.model.changes import Exchanged
-from splashdeck.model.sessions import Frame
+from splashdeck.model.frames import Frame
 from splashdeck.system.redaction import Redactor
 
 KEPT_BYTES = 512 * 1024

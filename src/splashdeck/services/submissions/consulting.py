@@ -14,12 +14,13 @@ from splashdeck.model.changes import Change, ToolChanged, UsageChanged
 from splashdeck.model.github.items import PullHead
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.sandbox import Enforced
-from splashdeck.model.sessions import Session, title_from
+from splashdeck.model.sessions import Session
 from splashdeck.model.spending import Meter
 from splashdeck.model.stages import Hand
 from splashdeck.model.submissions import Kind
 from splashdeck.model.tasks import Spent
 from splashdeck.model.turns import Turn
+from splashdeck.model.words import title_from
 from splashdeck.model.workers import Channel
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.conversation import Conversation

@@ -11,15 +11,16 @@ from splashdeck.git.repository import commit_tree
 from splashdeck.model.base import now
 from splashdeck.model.changes import Noted
 from splashdeck.model.decisions import Advised, Analysis
+from splashdeck.model.evidence import Evidence
 from splashdeck.model.forms import Reply
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.stages import Hand
 from splashdeck.model.steering import GUIDANCE, analysis_in_words, analysis_request, analyst, question
-from splashdeck.model.story import passes
 from splashdeck.model.task_rules import WAITING, most_passes
-from splashdeck.model.tasks import Evidence, Progress, Spent
+from splashdeck.model.tasks import Progress, Spent
 from splashdeck.model.trajectory import Decision, Pass
+from splashdeck.model.words import passes
 from splashdeck.services.core import Core
 from splashdeck.services.projects.projects import Projects
 from splashdeck.services.routing.router import Router

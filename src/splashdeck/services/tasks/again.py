@@ -8,13 +8,14 @@ from splashdeck.api.commands.tasks import ResumeTask
 from splashdeck.model.attachments import Attachment, sightless
 from splashdeck.model.base import now
 from splashdeck.model.contracts import limits_within
+from splashdeck.model.evidence import Continued
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.repair import prompt_again
 from splashdeck.model.sessions import Session
 from splashdeck.model.stages import Pipeline
 from splashdeck.model.task_rules import require_promptable, require_resumable, unchecked
-from splashdeck.model.tasks import AskedLimits, Continued, Spent, Task
+from splashdeck.model.tasks import AskedLimits, Spent, Task
 from splashdeck.model.transcript import Origin
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.core import Core

@@ -8,8 +8,8 @@ from typing import Any
 
 from splashdeck.model.base import now
 from splashdeck.model.changes import Change, ToolChanged, UsageChanged
+from splashdeck.model.controls import Usage
 from splashdeck.model.problems import Problem
-from splashdeck.model.sessions import Usage
 from splashdeck.model.spending import Meter, used_up
 from splashdeck.model.tasks import Limits, Spent
 

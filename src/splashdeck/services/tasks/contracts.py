@@ -15,17 +15,19 @@ from splashdeck.model.attachments import Upload, checked_uploads
 from splashdeck.model.base import new_id, now
 from splashdeck.model.checks import CheckSource
 from splashdeck.model.contracts import checked_paths, digest_of, limits_within
+from splashdeck.model.evidence import Agreed
 from splashdeck.model.github.items import PullHead, WorkOn, not_applied
 from splashdeck.model.github.strangers import wary
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import ProjectFile
 from splashdeck.model.problems import refused, usage
 from splashdeck.model.sandbox import Isolation
-from splashdeck.model.sessions import Project, Purpose, Session, title_from
+from splashdeck.model.sessions import Project, Purpose, Session
 from splashdeck.model.stages import Pipeline
 from splashdeck.model.task_rules import checked_commands
-from splashdeck.model.tasks import Agreed, AskedLimits, Contract, Limits, Task
+from splashdeck.model.tasks import AskedLimits, Contract, Limits, Task
 from splashdeck.model.turns import checked_prompt
+from splashdeck.model.words import title_from
 from splashdeck.services.core import Core
 from splashdeck.services.projects.project_files import policy_of
 from splashdeck.services.projects.projects import Projects

@@ -10,12 +10,12 @@ from splashdeck.model.brief import REQUEST_CHARS
 from splashdeck.model.changes import Noted
 from splashdeck.model.checks import Verification
 from splashdeck.model.escalation import brief_for, may_leave, moved, named_heir, why_leaving
+from splashdeck.model.evidence import Escalated
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.route_words import nobody
 from splashdeck.model.routes import Cause, Former
 from splashdeck.model.sessions import Handed, Parent
 from splashdeck.model.stages import Hand
-from splashdeck.model.tasks import Escalated
 from splashdeck.model.workers import Channel
 from splashdeck.services.core import Core
 from splashdeck.services.projects.projects import Projects

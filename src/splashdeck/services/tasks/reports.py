@@ -10,11 +10,12 @@ from splashdeck.model.checks import Verification
 from splashdeck.model.confinement import confinement
 from splashdeck.model.decision_words import pass_reports
 from splashdeck.model.diffs import Changes
+from splashdeck.model.evidence import Explanation
 from splashdeck.model.landing_rules import is_read_from_evidence
 from splashdeck.model.problems import DeckError
 from splashdeck.model.story import contract_notes, tell
 from splashdeck.model.task_rules import require_resumable
-from splashdeck.model.tasks import Explanation, Task
+from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Put, TurnEnd
 from splashdeck.services.changes.glances import ends_of, files_between, glance
 from splashdeck.services.core import Core

@@ -6,11 +6,12 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
+from splashdeck.model.evidence import Evidence
 from splashdeck.model.problems import usage
 from splashdeck.model.routes import Route
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import CHECKING, pass_under_way, unchecked, why_incomplete
-from splashdeck.model.tasks import Contract, Evidence, Progress, Task
+from splashdeck.model.tasks import Contract, Progress, Task
 from splashdeck.services.core import Core
 from splashdeck.services.projects.projects import Projects
 from splashdeck.services.routing.router import Router

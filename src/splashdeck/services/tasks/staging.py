@@ -14,11 +14,12 @@ from splashdeck.model.base import now
 from splashdeck.model.changes import Change
 from splashdeck.model.checks import Verification
 from splashdeck.model.diffs import FileDiff
+from splashdeck.model.evidence import Staged
 from splashdeck.model.problems import DeckError
 from splashdeck.model.spending import Meter
 from splashdeck.model.stage_rules import LOCAL, due_locally, local_runs, product_files
 from splashdeck.model.stages import FactResult, Hand, Stage, StageState
-from splashdeck.model.tasks import Spent, Staged, StageRun
+from splashdeck.model.tasks import Spent, StageRun
 from splashdeck.model.tiers import raised
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.tasks.book import TaskBook

@@ -10,13 +10,14 @@ from splashdeck.model.acceptance import facts_of
 from splashdeck.model.base import now
 from splashdeck.model.checks import Verification
 from splashdeck.model.escalation import models_to_try
+from splashdeck.model.evidence import Accounted, Attempted
 from splashdeck.model.permissions import Policy
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.repair import reason_for_giving_up, terms_told
 from splashdeck.model.stage_rules import scans_for
 from splashdeck.model.stages import StageState
 from splashdeck.model.task_rules import CHECKING, pass_under_way, seen_as
-from splashdeck.model.tasks import Accounted, Attempted, Contract, Progress, Task
+from splashdeck.model.tasks import Contract, Progress, Task
 from splashdeck.model.tiers import stages_of
 from splashdeck.model.transcript import Origin, Outcome
 from splashdeck.model.turns import Turn, denial

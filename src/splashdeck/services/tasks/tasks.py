@@ -7,13 +7,14 @@ from msgspec.structs import replace
 from splashdeck.api.commands.sessions import CreateSession
 from splashdeck.api.commands.tasks import CreateTask, Stopped
 from splashdeck.model.casting import with_writer, writers_model
+from splashdeck.model.evidence import Agreed
 from splashdeck.model.github.strangers import wary
 from splashdeck.model.route_words import require_choice
 from splashdeck.model.routes import Route
 from splashdeck.model.routing import routed
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import interruption
-from splashdeck.model.tasks import Agreed, Task
+from splashdeck.model.tasks import Task
 from splashdeck.model.tools import TurnTerms
 from splashdeck.model.workers import Channel
 from splashdeck.services.agents.tool_terms import require_terms

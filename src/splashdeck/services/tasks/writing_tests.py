@@ -13,7 +13,6 @@ from splashdeck.model.base import now
 from splashdeck.model.changes import Change, Noted, ToolChanged, UsageChanged
 from splashdeck.model.diffs import FileDiff
 from splashdeck.model.permissions import Policy
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError
 from splashdeck.model.repair import reason_for_giving_up
 from splashdeck.model.spending import used_up
@@ -26,6 +25,7 @@ from splashdeck.model.stage_rules import (
 )
 from splashdeck.model.stages import Hand, StageState
 from splashdeck.model.tasks import Helper, Progress, StageRun, Task
+from splashdeck.model.words import some_of
 from splashdeck.services.core import Core
 from splashdeck.services.routing.router import Router
 from splashdeck.services.sessions.conversation import Conversation

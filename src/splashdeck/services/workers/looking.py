@@ -8,8 +8,8 @@ from splashdeck.engines.base import Deaf, Launch
 from splashdeck.model.accounts import Account
 from splashdeck.model.agents import Agent, signed_out
 from splashdeck.model.changes import Change, OptionsChanged
+from splashdeck.model.controls import Option
 from splashdeck.model.problems import DeckError
-from splashdeck.model.sessions import Option
 from splashdeck.model.worker_rules import Sighting
 from splashdeck.model.workers import Binding
 from splashdeck.services.agents.launching import launch_for, on_login, paying_variables

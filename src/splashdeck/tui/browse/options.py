@@ -6,8 +6,8 @@ from rich.text import Text
 
 from splashdeck.api.commands.projects import GetCheckout
 from splashdeck.api.commands.sessions import Connect, SetOption
+from splashdeck.model.controls import Option, OptionValue
 from splashdeck.model.problems import usage
-from splashdeck.model.sessions import Option, OptionValue
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.choices import Row
 from splashdeck.tui.dialogs.pager import Pager

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from splashdeck.model.sessions import SlashCommand
+from splashdeck.model.controls import SlashCommand
 from splashdeck.tui.slash import COMMANDS
 from splashdeck.tui.text import line
 

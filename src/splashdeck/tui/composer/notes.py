@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.widgets import Static
 
-from splashdeck.model.sessions import Queue, QueuedPrompt
+from splashdeck.model.controls import Queue, QueuedPrompt
 from splashdeck.tui.composer.draft import Draft
 from splashdeck.tui.composer.images import Image
 from splashdeck.tui.text import line

@@ -9,8 +9,8 @@ from textual.events import Key
 from splashdeck.api.commands import Command
 from splashdeck.api.commands.prompts import EditQueued, HoldQueue, MoveQueued, RemoveQueued, SendQueued
 from splashdeck.api.commands.sessions import WatchSession
+from splashdeck.model.controls import QueuedPrompt
 from splashdeck.model.problems import DeckError, usage
-from splashdeck.model.sessions import QueuedPrompt
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.composer.dialog import TextDialog
 from splashdeck.tui.composer.draft import draft_of

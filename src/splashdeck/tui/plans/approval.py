@@ -14,7 +14,7 @@ from splashdeck.model.base import new_key
 from splashdeck.model.lines import Line, flat
 from splashdeck.model.plan_rules import require_approvable
 from splashdeck.model.plans import WorkPlan
-from splashdeck.model.story import count
+from splashdeck.model.words import count
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.picker import Picker
 from splashdeck.tui.text import line

@@ -3,10 +3,10 @@
 from rich.text import Text
 from textual.widgets import Static
 
-from splashdeck.model.limit_rules import shown_time
 from splashdeck.model.preparation import PROJECT_FILE, Preparation
 from splashdeck.model.sessions import Session
 from splashdeck.model.transcript import TurnEnd
+from splashdeck.model.words import shown_time
 from splashdeck.system.display import one_line
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.hinting import hint_here

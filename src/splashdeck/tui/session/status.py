@@ -8,8 +8,9 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from splashdeck.model.base import now
+from splashdeck.model.controls import Controls, Option, Usage
 from splashdeck.model.places import Checkout
-from splashdeck.model.sessions import Controls, Option, Session, Usage
+from splashdeck.model.sessions import Session
 from splashdeck.system.display import one_line
 from splashdeck.tui.words import Status, counted, elapsed
 

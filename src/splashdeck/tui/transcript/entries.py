@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from splashdeck.model.forms import shown_value
-from splashdeck.model.story import duration
 from splashdeck.model.transcript import Message, Notice, Plan, Question, TurnEnd, Unknown
+from splashdeck.model.words import duration
 from splashdeck.system.display import exact, one_line
 from splashdeck.tui.hinting import hint_here
 from splashdeck.tui.text import styled

@@ -7,10 +7,10 @@ from functools import partial
 import msgspec
 from rich.text import Text
 
-from splashdeck.model.archive import shown_size
 from splashdeck.model.attachments import Attachment
 from splashdeck.model.diffs import FileDiff
 from splashdeck.model.transcript import Entry, Permission, ToolCall
+from splashdeck.model.words import shown_size
 from splashdeck.system.display import exact, one_line, plain, without_colours
 from splashdeck.system.spellings import below
 from splashdeck.tui.drawing.diffs import counts, diff_heading, draw_diff

@@ -9,7 +9,7 @@ from splashdeck.api.events import Event, RaceChanged, SessionChanged, SessionDel
 from splashdeck.model.base import now
 from splashdeck.model.board import Card, Column, Lane
 from splashdeck.model.lines import flat
-from splashdeck.model.story import duration
+from splashdeck.model.words import duration
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.choices import Choices, Row
 from splashdeck.tui.plans.running import RunView

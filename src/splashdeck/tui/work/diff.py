@@ -11,7 +11,7 @@ from splashdeck.api.commands.changes import GetChanges, GetFileDiff
 from splashdeck.api.events import Event, FilesChanged, SessionChanged, TaskChanged
 from splashdeck.model.diffs import Changes, FileDiff, Scope
 from splashdeck.model.problems import usage
-from splashdeck.model.story import count
+from splashdeck.model.words import count
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.picker import Picker
 from splashdeck.tui.drawing.diffs import counts, diff_heading, draw_diff

@@ -6,11 +6,12 @@ from splashdeck.api.commands.handoff import CancelResume, GetBrief, HandOff, Sch
 from splashdeck.api.events import Event, SessionChanged
 from splashdeck.model.agents import AgentReport
 from splashdeck.model.base import now
-from splashdeck.model.limit_rules import read_time, shown_time
+from splashdeck.model.limit_rules import read_time
 from splashdeck.model.limits import UsageLimit
 from splashdeck.model.lines import Line, block
 from splashdeck.model.problems import usage
 from splashdeck.model.sessions import Session
+from splashdeck.model.words import shown_time
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.field import Field
 from splashdeck.tui.dialogs.picker import Picker

@@ -10,11 +10,10 @@ from splashdeck.api.consents import to_approve
 from splashdeck.api.events import Event, FilesChanged, TaskChanged
 from splashdeck.model.landing_words import landed_as
 from splashdeck.model.lines import Line, flat
-from splashdeck.model.preparation import some_of
 from splashdeck.model.sessions import Session
-from splashdeck.model.story import count
 from splashdeck.model.task_lines import verdict_line
 from splashdeck.model.tasks import Task
+from splashdeck.model.words import count, some_of
 from splashdeck.system.display import exact
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.work.diff import DiffView

@@ -13,10 +13,9 @@ from splashdeck.model.board import standing
 from splashdeck.model.lines import flat
 from splashdeck.model.races import Entrant, Race
 from splashdeck.model.sessions import Session
-from splashdeck.model.spending import money
-from splashdeck.model.story import count, duration, passes
 from splashdeck.model.task_lines import elapsed, entrant_name, entrant_size, judgement_lines, judging
 from splashdeck.model.tasks import Task
+from splashdeck.model.words import count, duration, money, passes
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.choices import Choices, Row
 from splashdeck.tui.text import styled

@@ -19,8 +19,8 @@ from splashdeck.model.preparation import PROJECT_FILE
 from splashdeck.model.problems import usage
 from splashdeck.model.races import MOST_ENTRANTS
 from splashdeck.model.stages import Pipeline
-from splashdeck.model.story import duration
 from splashdeck.model.tasks import AskedLimits
+from splashdeck.model.words import duration
 from splashdeck.system.display import exact
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.field import Field

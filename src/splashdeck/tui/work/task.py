@@ -10,6 +10,7 @@ from splashdeck.api.commands.landing import Apply
 from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.commands.tasks import Cancel, Explain, GetTask, ResumeTask
 from splashdeck.api.events import Event, FilesChanged, SessionChanged, SessionDeleted, TaskChanged
+from splashdeck.model.evidence import Explanation
 from splashdeck.model.landing_rules import evidence_to_land
 from splashdeck.model.landing_words import landed_as, told
 from splashdeck.model.lines import Line, Part, block, flat, problem_lines
@@ -17,7 +18,7 @@ from splashdeck.model.problems import Problem, refused, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_lines import doing, evidence_lines, pass_lines, progress_lines, story_lines, verdict_line
 from splashdeck.model.task_rules import WAITING
-from splashdeck.model.tasks import Explanation, Task
+from splashdeck.model.tasks import Task
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.hinting import hint_here
 from splashdeck.tui.work.checking import start_checks

@@ -6,8 +6,8 @@ import time
 from splashdeck.git.blobs import contents_of, files_mentioning
 from splashdeck.git.diffs import SUBMODULE
 from splashdeck.model.checking.edits import Edit
-from splashdeck.model.preparation import some_of
 from splashdeck.model.scans import SECRETS, Flaw, Scan, ScanState, blocks, with_findings
+from splashdeck.model.words import some_of
 from splashdeck.verify.scans.secrets import ALLOWED, Secret, secrets_in
 from splashdeck.verify.scans.silencing import silenced
 from splashdeck.verify.variants import Work

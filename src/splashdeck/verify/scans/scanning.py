@@ -17,11 +17,10 @@ from splashdeck.git.diffs import file_diffs
 from splashdeck.model.checking import names
 from splashdeck.model.checking.runs import Run
 from splashdeck.model.checks import CheckResult
-from splashdeck.model.preparation import some_of
 from splashdeck.model.problems import DeckError
 from splashdeck.model.scans import SECRETS, UNREAD, Flaw, Scan, Scanned, Scanner, ScanState, blocks, with_findings
-from splashdeck.model.verdict_words import clipped
 from splashdeck.model.verdicts import NOT_FOUND
+from splashdeck.model.words import clipped, some_of
 from splashdeck.system.processes import describe_exit
 from splashdeck.system.redaction import MASK, Redactor
 from splashdeck.system.spellings import slashed
