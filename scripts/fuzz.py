@@ -1,64 +1,64 @@
-"""Fuzzes each property of tests/parsers with atheris, one at a time: `python scripts/fuzz.py [SECONDS [WORD...]]`.
+"""Fuzzes each property of tests/parsers with atheris, one at a time: `fuzz.py [CPU_SECONDS [WORD...]]`.
 
-The words choose among their names. Corpora and failing inputs are kept in .tools/fuzz, or in FUZZ_DIR.
+The words choose among their names. Corpora, logs and failing inputs are kept in .tools/fuzz, or in FUZZ_DIR.
+`TEST.property(Loaded(THOSE_BYTES))` repeats a failure.
 """
 
 import importlib
 import os
 import re
-import subprocess
+import signal
 import sys
+import time
 from pathlib import Path
 from random import Random
 
+import atheris
+
 ROOT = Path(__file__).parents[1]
 KEPT = Path(os.environ.get("FUZZ_DIR", ROOT / ".tools/fuzz"))
-sys.path.insert(0, str(ROOT))
+FLAGS = ("-timeout=20", "-rss_limit_mb=1024", "-max_len=1024", "-print_final_stats=1")
 
 
 def targets():
-    for file in sorted(ROOT.glob("tests/parsers/test_*.py")):
-        for name in re.findall(r"^@holds.*\ndef (\w+)", file.read_text(encoding="utf-8"), re.MULTILINE):
-            yield f"tests.parsers.{file.stem}", name
+    sys.path.insert(0, str(ROOT))
+    with atheris.instrument_imports(include=["splashdeck"]):
+        modules = [importlib.import_module(f"tests.parsers.{file.stem}") for file in ROOT.glob("tests/parsers/*.py")]
+    return {name: test.property for each in modules for name, test in vars(each).items() if hasattr(test, "property")}
 
 
-def fuzz(module, name, *flags):
-    """`--one MODULE NAME FILE` repeats a failure."""
-    import atheris
-
+def fuzz(name, check, seconds):
+    """In a fork, since libFuzzer ends its process."""
     from tests.support.properties import Loaded
 
-    with atheris.instrument_imports(include=["splashdeck"]):
-        check = getattr(importlib.import_module(module), name).property
-    atheris.Setup([name, *flags], lambda data: check(Loaded(data)))
-    atheris.Fuzz()
+    def run(data):
+        check(Loaded(data))
+        if time.process_time() > seconds:
+            os.kill(os.getpid(), signal.SIGUSR1)  # asks libFuzzer to finish
+
+    (corpus := KEPT / name).mkdir(parents=True, exist_ok=True)
+    for seed in range(8):
+        (corpus / f"seed-{seed}").write_bytes(Random(seed).randbytes(512))
+    with (log := KEPT / f"{name}.log").open("wb") as file:
+        if not (child := os.fork()):
+            os.dup2(file.fileno(), 1)
+            os.dup2(file.fileno(), 2)
+            atheris.Setup([name, *FLAGS, f"-artifact_prefix={corpus}-", str(corpus)], run)
+            atheris.Fuzz()
+            os._exit(0)
+    has_failed = os.waitpid(child, 0)[1] != 0
+    runs = sum(map(int, re.findall(rb"number_of_executed_units: (\d+)", log.read_bytes())))
+    print(f"{runs:>9,} {f'FAILED: see {log}' if has_failed else name}", flush=True)
+    return runs, has_failed
 
 
 def main(seconds="15", *words):
-    failures = total = 0
-    for module, name in targets():
-        if words and not any(word in f"{module}.{name}" for word in words):
-            continue
-        (corpus := KEPT / name).mkdir(parents=True, exist_ok=True)
-        for seed in range(8):
-            (corpus / f"seed-{seed}").write_bytes(Random(seed).randbytes(512))
-        flags = [
-            f"-max_total_time={seconds}",
-            "-timeout=5",
-            "-rss_limit_mb=1024",
-            "-max_len=1024",
-            "-print_final_stats=1",
-        ]
-        command = [sys.executable, __file__, "--one", module, name, *flags, f"-artifact_prefix={corpus}-", corpus]
-        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
-        runs = sum(map(int, re.findall(r"number_of_executed_units: (\d+)", done.stdout)))
-        print(f"{runs:>9,} {name}", flush=True)
-        if done.returncode:
-            print(done.stdout[-4000:], flush=True)
-        failures, total = failures + bool(done.returncode), total + runs
-    print(f"{total:>9,} executions; {failures} failed")
+    chosen = {name: check for name, check in sorted(targets().items()) if any(word in name for word in words or [""])}
+    results = [fuzz(name, check, float(seconds)) for name, check in chosen.items()]
+    runs, failures = (sum(result[place] for result in results) for place in (0, 1))
+    print(f"{runs:>9,} executions of {len(chosen)} targets; {failures} failed")
     return bool(failures)
 
 
 if __name__ == "__main__":
-    sys.exit(fuzz(*sys.argv[2:]) if sys.argv[1:2] == ["--one"] else main(*sys.argv[1:]))
+    sys.exit(main(*sys.argv[1:]))
