@@ -12,7 +12,7 @@ from splashdeck.installation import json_edits, toml_edits
 from splashdeck.model.plan_files import blueprint_text, read_blueprint
 from splashdeck.model.plan_places import fault_in
 from splashdeck.model.problems import DeckError
-from splashdeck.services.project_files import read_recipe
+from splashdeck.services.projects.project_files import read_recipe
 from splashdeck.system.config import Config
 from splashdeck.system.config_changes import change_settings, with_changes
 from splashdeck.system.documents import parse_document
