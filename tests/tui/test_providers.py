@@ -1,6 +1,9 @@
 import asyncio
 import re
 
+from rich.style import Style
+
+from splashdeck.tui.browse.providers import _note
 from tests.support.providers import Vendor, give_keyring, visit
 from tests.tui.pilot import deck
 
@@ -37,3 +40,14 @@ async def test_choosing_the_built_in_agent_leads_through_a_sign_in_to_a_session(
             await shown.press("2")
             await shown.until(lambda: shown.app.open)
             assert (shown.session.agent, 'model = "work:two"' in world.config.read_text()) == ("builtin", True)
+
+
+def test_a_sign_in_link_carries_no_control_code_to_the_terminal():
+    def links(url):
+        return [
+            span.style.link for span in _note(f"Open this page:\n{url}", None).spans if isinstance(span.style, Style)
+        ]
+
+    assert links("https://id.example/a?b=c") == ["https://id.example/a?b=c"]
+    for code in ("\x1b\\\x1b]52;c;eA==\x07", "\x07", "\x9c"):
+        assert links(f"https://id.example/{code}") == []

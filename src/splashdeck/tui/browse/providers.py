@@ -50,7 +50,8 @@ async def set_up(app: DeckApp) -> bool:
 
 
 def _link_in(note: str) -> str:
-    return found[0] if (found := re.search(r"(?m)^https?://\S+$", note)) else ""
+    """It goes to the terminal inside a control code, which any other character could end."""
+    return found[0] if (found := re.search(r"(?m)^https?://[!-~]+$", note)) else ""
 
 
 def _note(note: str, problem: Problem | None) -> Text:

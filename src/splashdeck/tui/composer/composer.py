@@ -79,7 +79,7 @@ class Composer(Widget):
         replaced = self.text
         self._draft.history.remember(self._draft.history.restart())
         self._draft.history.remember(replaced)
-        self._fill(text)
+        self._fill(text, is_own=True)
 
     def send(self, text: str) -> None:
         """As if it had been typed."""
@@ -91,7 +91,7 @@ class Composer(Widget):
         self._draft.carried = tuple(dict.fromkeys((*self._draft.carried, *message.attachments)))
         # Its images come from the daemon, as they were then.
         self._draft.wanted |= {image.path: False for image in self._images_in(message.text)}
-        texts = (self.text,) if message.text in self.text else (self.text, message.text)
+        texts = (self.text,) if message.text in self.text else (self.text, self._draft.as_prompt(message.text))
         self._fill("\n\n".join(filter(None, texts)))
 
     async def edit(self) -> None:
@@ -183,12 +183,19 @@ class Composer(Widget):
         if not self._draft.history.loaded:
             if text != self.text:
                 return
-            self._draft.history.load(filter(None, prompts), text)
+            self._draft.history.load(map(self._draft.as_prompt, filter(None, prompts)), text)
         self._walk(1)
 
     # Following the text and the session
 
-    def _fill(self, text: str) -> None:
+    def _settle_images(self, images: list[Image], *, attach: bool) -> None:
+        """A host may have written what the user did not type, and must not choose which files here it is sent."""
+        if self._deck.link.remote:
+            self._draft.wanted = {image.path: attach and image.explicit for image in images} | self._draft.wanted
+
+    def _fill(self, text: str, *, is_own: bool = False) -> None:
+        if not is_own:
+            self._settle_images(self._images_in(text), attach=False)
         self.field.fill(text)
         self._suggesting.follow(offer=False)
         self._changed("")
@@ -205,6 +212,7 @@ class Composer(Widget):
             dropped, earlier = only_paths(pasted), {image.path for image in self._images}
             self._draft.wanted |= {image.path: dropped for image in named if dropped or image.path not in earlier}
         self._images = self._images_in(self.field.text)
+        self._settle_images(self._images, attach=True)
         if self._doubted != self.text:
             self._doubted = ""
         self._suggesting.follow()
@@ -232,7 +240,7 @@ class Composer(Widget):
         # While the session is busy, the prompt that it keeps may yet be delivered.
         elif session.draft != draft.offered and not (session.is_busy or self.text):
             draft.offered = session.draft
-            self._fill(session.draft)
+            self._fill(draft.as_prompt(session.draft))
         self._draw()
 
     def _draw(self) -> None:

@@ -61,6 +61,10 @@ class Draft:
     def wants(self, image: Image) -> bool:
         return image.size is not None and self.wanted.get(image.path, image.explicit)
 
+    def as_prompt(self, given: str) -> str:
+        """What the daemon gave. A host's must be no command, since some of those read files here."""
+        return f" {given}" if self._link.remote and given.startswith("/") else given
+
     def put_back(self, *texts: str) -> None:
         """Ahead of whatever has been written since."""
         self.text = "\n\n".join(text for text in (*texts, self.text) if text)

@@ -37,18 +37,18 @@ from splashdeck.tui.work.task import TaskView
 _REQUEST = "What should be different when it is done?"
 _SOURCES = {"named": "", "project": f"from {PROJECT_FILE}", "detected": "detected"}
 _LIMITS = {"passes": "Passes", "seconds": "Seconds", "tokens": "Tokens", "cost": "Cost"}
-_DRAFTS: dict[str, CreateRace] = {}
-"""By folder. With one agent it is a plain task."""
+_DRAFTS: dict[tuple[str | None, str], CreateRace] = {}
+"""By host and folder. With one agent it is a plain task."""
 
 
 async def run(deck: DeckApp, argument: str) -> None:
     folder = (await project_of(deck, deck.open.watched.session)).folder if deck.open else deck.folder
-    draft = _DRAFTS.get(folder) or CreateRace(CreateTask("", folder, "", ()), ())
+    draft = _DRAFTS.get((deck.link.remote, folder)) or CreateRace(CreateTask("", folder, "", ()), ())
     request, goes_on = argument.strip() or draft.task.request, True
     if not request.strip():
         goes_on = bool(await deck.ask(editor := Editor(_REQUEST)))
         request = editor.text
-    _DRAFTS[folder] = replace(draft, task=replace(draft.task, request=request))
+    _DRAFTS[deck.link.remote, folder] = replace(draft, task=replace(draft.task, request=request))
     if not goes_on:
         return
     routes = (await deck.call(GetPolicy(folder))).default_agent is None
@@ -64,7 +64,7 @@ class _NewTask(Form[TaskView | RaceView]):
     def __init__(self, deck: DeckApp, folder: str, agents: list[AgentReport], *, routes: bool) -> None:
         super().__init__(deck)
         self._folder, self._agents = folder, {agent.id: agent for agent in agents}
-        self._draft = _DRAFTS[folder]
+        self._draft = _DRAFTS[deck.link.remote, folder]
         self._sent: tuple[CreateRace, str] | None = None
         self._shows_more = False
         self._names: dict[str | None, str] = {None: "The best eligible worker"} if routes else {}
@@ -73,7 +73,7 @@ class _NewTask(Form[TaskView | RaceView]):
         self._keep(replace(self._draft, agents=tuple(id for id in self._draft.agents if id in self._names) or (usual,)))
 
     def _keep(self, draft: CreateRace) -> None:
-        self._draft = _DRAFTS[self._folder] = draft
+        self._draft = _DRAFTS[self.deck.link.remote, self._folder] = draft
 
     def _change(self, **terms: object) -> None:
         self._keep(replace(self._draft, task=replace(self._draft.task, **terms)))
@@ -187,7 +187,7 @@ class _NewTask(Form[TaskView | RaceView]):
             view = RaceView(deck, (await deck.call(replace(wanted, task=task))).id)
         else:
             view = TaskView(deck, (await deck.call(replace(task, agent=wanted.agents[0]))).id)
-        _DRAFTS.pop(self._folder, None)
+        _DRAFTS.pop((deck.link.remote, self._folder), None)
         if deck.screen is not self:
             deck.say("The task has started. /tasks shows it.")
         self.finish(view)

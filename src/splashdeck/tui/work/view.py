@@ -15,6 +15,7 @@ from splashdeck.model.lines import Line
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.transcript import Message
 from splashdeck.tui.app import DeckApp
+from splashdeck.tui.composer.draft import draft_of
 from splashdeck.tui.dialogs.overlay import Overlay, hints
 from splashdeck.tui.drawing.lines import wrapped
 from splashdeck.tui.text import line, of_problem, styled
@@ -198,4 +199,5 @@ def give_back(deck: DeckApp, session: str, prompt: Message) -> None:
     if deck.open and deck.open.watched.id == session:
         deck.here.composer.take_back(prompt)
     else:
-        deck.drafts[session] = f"{deck.drafts.get(session, '').rstrip()}\n\n{prompt.text}".lstrip()
+        texts = (deck.drafts.get(session, "").strip(), draft_of(deck, session).as_prompt(prompt.text.lstrip()))
+        deck.drafts[session] = "\n\n".join(filter(None, texts))
