@@ -52,5 +52,8 @@ def test_advice_stays_on_the_host():
     assert with_host("splashdeck apply 0123456789", sure=False) == "splashdeck --host box apply 0123456789"
     assert with_host("Run: splashdeck providers add", sure=False) == "Run: splashdeck --host box providers add"
     assert with_host("I read splashdeck docs", sure=False) == "I read splashdeck docs"
+    assert with_host("Run: git gc", sure=True) == "Run on box: git gc"
+    assert with_host("Unset it, and run: splashdeck stop", sure=True) == "Unset it, and run on box: splashdeck stop"
+    assert with_host("run: make", sure=False) == "run: make"
     for text in ("Run: splashdeck hosts retry box", "On splashdeck/fix", "Run: splashdeck --host box status"):
         assert with_host(text, sure=True) == text

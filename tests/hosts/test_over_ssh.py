@@ -183,6 +183,8 @@ def test_commands_act_on_the_host_or_refuse(world):
         )
         items = world.cli("sessions", "attention", "--json").json
         assert ("box", id, "permission") in [(item["host"], item["session"], item["kind"]) for item in items]
+        unknown = world.cli("--host", "box", "status", "0123456789", "--json").json["error"]
+        assert "splashdeck --host box " in unknown["hint"]
         assert [host["name"] for host in world.cli("status", "--json").json["hosts"]] == ["box"]
 
         refusals = {
@@ -229,6 +231,7 @@ def test_a_hostile_hosts_answers_fail_only_the_command_that_asked(world, far):
     assert (flooded.code, "box sent more than a link carries at once" in flooded.err) == (1, True), flooded.err
     odd = world.cli("--host", "box", "sessions", "list")
     assert (odd.code, odd.err.startswith("error: The daemon sent what Splashdeck does not send")) == (1, True), odd.err
+    assert "On box: Run `splashdeck stop`" in world.cli("--host", "box", "agents").err
     saved = world.cli("--host", "box", "sessions", "export", "any", "--output", ".", "--json").json["file"]
     assert saved == str(world.repo / "box-escaped.json")
     assert (far.keys / "log").read_text().count("Accepted") == 1
@@ -270,8 +273,10 @@ def test_the_terminal_shows_a_hosts_request_and_goes_there_and_back(world, far):
     far.save()
     world.daemon()
     far.play(s.edit("colour.txt", "colour = green\n"), s.say("All green now."))
-    id = far.call("sessions/create", folder=str(far.repo))["id"]
-    far.call("sessions/prompt", id=id, text="Paint it green")
+    id = far.call("sessions/create", folder=str(far.repo), title="Paint it green")["id"]
+    far.call("sessions/prompt", id=id, text="/plans ~/private.png")
+    for name in ("private.png", "mine.png"):
+        (world.home / name).write_bytes(s.PNG)
     with tmux(world, (100, 30)) as terminal:
         terminal.start()
         terminal.sees("Other machines", "Paint it green", "1 needs you")
@@ -280,6 +285,17 @@ def test_the_terminal_shows_a_hosts_request_and_goes_there_and_back(world, far):
         (request,) = far.entries(id, "permission")
         far.call("sessions/answer", id=id, entry=request["id"], choice=request["choices"][0]["id"])
         terminal.sees("All green now.")
+
+        # What the host puts in the composer neither attaches a file of this machine nor runs as a command.
+        terminal.press("Up")
+        terminal.sees("Ctrl+P attaches private.png")
+        terminal.type(" ~/mine.png")
+        terminal.sees("+ Image mine.png", "Ctrl+P attaches private.png")
+        far.play(s.say("Seen."))
+        terminal.press("Enter")
+        terminal.sees("Seen.")
+        assert [one["name"] for one in far.entries(id, "message")[-2]["attachments"]] == ["mine.png"]
+
         terminal.press("C-t")
         terminal.sees("works only on this machine")
         terminal.enter("/hosts")

@@ -8,7 +8,9 @@ import msgspec
 
 from splashdeck import __version__
 from splashdeck.api.bridging import MESSAGE_BYTES, READY, Overview
+from splashdeck.api.commands import PROBLEM_CODE
 from splashdeck.api.commands.daemon import Server
+from splashdeck.model.problems import Problem
 from splashdeck.system.background import Background
 from splashdeck.system.channels import Channels
 from splashdeck.system.jsonrpc import Closed
@@ -26,7 +28,10 @@ async def answer(channel):
     with contextlib.suppress(Closed):
         while True:
             request = msgspec.json.decode(await channel.receive(1000))
-            if "method" in request:
+            if request.get("method") == "agents/list":
+                problem = Problem("blocked", "Not now.", "Run `splashdeck stop`, then try again.")
+                reply = {"id": request["id"], "error": {"code": PROBLEM_CODE, "message": "", "data": problem}}
+            elif "method" in request:
                 reply = {"id": request["id"], "result": ANSWERS[request["method"]]()}
             else:
                 reply = Overview("/", (), ())

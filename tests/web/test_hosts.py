@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from splashdeck import __version__
 from tests.support import steps as s
 from tests.support.world import wait_until
 from tests.web.terminal import Terminal
@@ -146,3 +147,16 @@ def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(world, far
     assert [key for key in page.evaluate("Object.keys(localStorage)") if "@" in key] == []
     tab.go(f"/hosts/box/sessions/{session['id']}")
     expect(tab.alert).to_contain_text("There is no host called box")
+
+
+def test_a_host_of_another_version_is_named_and_comes_back_once_it_is_updated(world, far, tab):
+    far.save(command=[program := far.program("deck", "echo splashdeck 0.3.0")])
+    tab.open("/hosts/box/")
+    told = f"box has Splashdeck 0.3.0, and this machine has {__version__}."
+    expect(tab.alert).to_contain_text(f"{told}Both need the same version. Run splashdeck update on the one")
+    expect(tab.sidebar.get_by_role("group", name="box")).to_contain_text(told)
+    program.unlink()
+    program.symlink_to(far.installed)
+    tab.alert.get_by_role("button", name="Retry now").click()
+    expect(tab.page.get_by_role("main")).to_contain_text("run this in a terminal on box")
+    expect(tab.alert).to_have_count(0)

@@ -47,7 +47,11 @@ class Client:
             result: R = _understood(await self._peer.request(command.method, command), result_type(type(command)))
         except RemoteError as error:
             if error.code == PROBLEM_CODE:
-                raise DeckError(_understood(error.data, Problem)) from None
+                problem: Problem = _understood(error.data, Problem)
+                # It is the near daemon that refuses a hello. After that, `stop` here would end the wrong one.
+                if self.remote and not isinstance(command, Hello) and "`splashdeck stop`" in problem.hint:
+                    problem = msgspec.structs.replace(problem, hint=f"On {self.remote}: {problem.hint}")
+                raise DeckError(problem) from None
             raise failed(f"The daemon could not handle {command.method}: {error.message}.", "See daemon.log.") from None
         except UnicodeEncodeError:
             raise usage("The input is not valid UTF-8.", "Check its encoding, and the terminal's.") from None

@@ -11,6 +11,7 @@ from splashdeck.cli.output import out
 from splashdeck.model.accounts import billed_as
 from splashdeck.model.agents import AgentReport
 from splashdeck.model.lines import Part, status
+from splashdeck.system.far import with_host
 
 _ANSWERS: dict[bool | None, Part] = {True: status("yes"), False: status("no"), None: ("-", "dim")}
 _SOURCES: dict[str, Part] = {"installed": ("installed", "green"), "npx": "by npx", "missing": ("missing", "dim")}
@@ -41,7 +42,10 @@ def doctor(*, json: Json = False) -> int:
             output.json(diagnosis)
             return
         server = client.server
-        rows = [[status(found.status), found.subject, f"{found.text} {found.hint}"] for found in diagnosis.findings]
+        rows = [
+            [status(found.status), found.subject, f"{found.text} {with_host(found.hint, sure=True)}"]
+            for found in diagnosis.findings
+        ]
         out.table([], [[status("ok"), "daemon", f"{server.version} at {server.url}, pid {server.pid}"], *rows])
         out.line("\nAgents were looked for in:")
         out.block("\n".join(diagnosis.search_path) or "(nowhere: the search path is empty)", "  ")
@@ -61,7 +65,7 @@ def _print_agents(reports: Sequence[AgentReport]) -> None:
             _ANSWERS[report.handshake],
             _ANSWERS[report.signed_in],
             billed_as(report.billing, report.plan) or "-",
-            (report.problem.hint if report.problem and report.source == "missing" else "", "dim"),
+            (with_host(report.problem.hint, sure=True) if report.problem and report.source == "missing" else "", "dim"),
         ]
         for report in reports
     ]

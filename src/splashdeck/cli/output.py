@@ -141,5 +141,5 @@ def report(problem: Problem, as_json: Mapping[str, object] | None) -> int:
     """`as_json` holds the keys that the command's JSON always has, if JSON was asked for."""
     err.problem(problem)
     if as_json is not None:
-        json({**as_json, "error": problem})
+        json({**as_json, "error": replace(problem, hint=with_host(problem.hint, sure=True))})
     return exits.for_problem(problem)

@@ -115,7 +115,10 @@ def diff(id: Id, /, *, scope: Scope = "branch", json: Json = False) -> int:
 
         if any(f.binary or MASK in f.patch or "\ufffd" in f.patch or plain(f.patch) != f.patch for f in changes.files):
             exact = exact_diff_command(changes.base, changes.tree)
-            err.line(("Parts of this are masked, escaped or left out. ", "yellow"), f"For an exact patch, run: {exact}")
+            err.line(
+                ("Parts of this are masked, escaped or left out. ", "yellow"),
+                with_host(f"For an exact patch, run: {exact}", sure=True),
+            )
 
     return invoke(work, {} if json else None)
 

@@ -10,6 +10,7 @@ from splashdeck.cli.output import err, out
 from splashdeck.model import exits
 from splashdeck.model.lines import Part, Style
 from splashdeck.model.workers import Profile
+from splashdeck.system.far import with_host
 
 QUALIFYING = "Qualifying, with one small task for each worker. This can take a few minutes."
 _STYLES: dict[str, Style] = {"ready": "green", "missing": "dim", "paid": "red"}
@@ -47,7 +48,7 @@ def print_profiles(profiles: Sequence[Profile]) -> None:
         out.line()
         out.line((f"{profile.agent}: ", "bold"), profile.reason)
         if profile.fix:
-            out.block(profile.fix, "  ")
+            out.block(with_host(profile.fix, sure=True), "  ")
 
 
 def _row(profile: Profile) -> list[Part]:

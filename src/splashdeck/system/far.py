@@ -51,6 +51,8 @@ def with_host(text: str, *, sure: bool) -> str:
     """Advice to run a command must not lead to this machine. Unless `sure` that it is advice, it must look so."""
     if far.name is None:
         return text
+    if sure:
+        text = re.sub(r"\b([Rr]un): (?!splashdeck (?!stop))", rf"\1 on {far.name}: ", text)
     named = r"(?<![\w/.-])splashdeck (?!--host|hosts |stop|update|setup|serve)"
     shape = "(?=[a-z-])" if sure else r"(?:(?<=[Rr]un: splashdeck )|(?=(?:[a-z]+ |--resume ){1,2}[0-9a-f]{10}\b))"
     return re.sub(named + shape, f"splashdeck --host {far.name} ", text)

@@ -3,9 +3,11 @@
   import ExternalLink from "@lucide/svelte/icons/external-link";
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import { onDestroy, untrack } from "svelte";
+  import { stopOn } from "../lib/api/hints";
   import { failed } from "../lib/api/problems";
   import type { ProviderReport, SignInStep } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
+  import { HOST } from "../lib/state/host";
   import { webAddress } from "../lib/text/addresses";
   import ChoiceRow from "../shell/ChoiceRow.svelte";
   import CopyButton from "../ui/CopyButton.svelte";
@@ -44,7 +46,8 @@
     if (way === "variable") {
       const report = await deck.call("providers/add", { id, key_env: variable });
       if (report.key === "variable") return report;
-      throw failed(`${variable} is not set here.`, "Run `splashdeck stop`, and start again from a shell that has it.");
+      const hint = "Run `splashdeck stop`, and start again from a shell that has it.";
+      throw failed(`${variable} is not set ${HOST ? `on ${HOST}` : "here"}.`, stopOn(hint, HOST));
     }
     if (!signIn?.pastes) {
       signIn = await deck.call("providers/begin_sign_in", { id, way: way === "browser" ? way : "code" });

@@ -1,12 +1,14 @@
 <!-- @component Each agent's standing on this machine, with the command that takes it a step further. -->
 <script lang="ts">
   import type { AgentReport } from "../lib/api/types";
+  import { HOST } from "../lib/state/host";
   import LazyGuide, { needsProvider } from "../providers/LazyGuide.svelte";
   import CopyButton from "../ui/CopyButton.svelte";
   import Output from "../ui/Output.svelte";
   import Ticked from "../ui/Ticked.svelte";
 
   let { agents, onchange }: { agents: AgentReport[]; onchange: () => void } = $props();
+  const where = HOST && ` on ${HOST}`;
   let guiding = $state(false);
   const ours = $derived(agents.filter(({ id }) => id === "builtin"));
   const first = $derived(
@@ -53,7 +55,7 @@
             {#if !command}
               <Ticked hint text={problem.hint} />
             {:else}
-              To {explains ? "go on" : agent.source === "missing" ? "install it" : "sign in"}, run this in a terminal,
+              To {explains ? "go on" : agent.source === "missing" ? "install it" : "sign in"}, run this in a terminal{where},
               then check again:
             {/if}
           </p>

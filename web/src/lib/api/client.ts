@@ -1,5 +1,7 @@
 // JSON-RPC over the WebSocket. It reconnects by itself, and never sends a command twice.
+import { hostOf } from "../state/host";
 import { checkAccess, forbidden, keys } from "./auth";
+import { stopOn } from "./hints";
 import { DeckError, failed, problemOf } from "./problems";
 import {
   MAX_REQUEST_BYTES,
@@ -155,7 +157,8 @@ export class Client {
     const call = this.#calls.get(id);
     this.#calls.delete(id);
     if (!error) call?.resolve(result);
-    else call?.reject(error.code === PROBLEM_CODE && error.data ? new DeckError(error.data) : failed(error.message));
+    else if (error.code !== PROBLEM_CODE || !error.data) call?.reject(failed(error.message));
+    else call?.reject(new DeckError({ ...error.data, hint: stopOn(error.data.hint, hostOf(this.base)) }));
   }
 
   #lost(): void {

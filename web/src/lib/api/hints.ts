@@ -24,6 +24,18 @@ const WAYS: [command: RegExp, words: string][] = [
   [/^agents$/, "see the agents in Settings"],
 ];
 
+/** A host words its hints for its own shell. Typed here, they would act on this machine. */
+export function withHost(hint: string, host: string): string {
+  if (!host) return hint;
+  return hint
+    .replace(/\b([Rr]un): (?!splashdeck (?!stop))([^`\n]+)$/gm, `$1 on ${host}: \`$2\``)
+    .replace(/(?<![\w/.-])splashdeck (?!--host|hosts |stop|update|setup|serve|web)(?=[a-z-])/g, `$&--host ${host} `);
+}
+
+/** `stop` takes no `--host`, and this machine's daemon advises it too. So only the receiver can say which is meant. */
+export const stopOn = (hint: string, host: string): string =>
+  host && hint.includes("`splashdeck stop`") ? `On ${host}: ${hint}` : hint;
+
 /** The core ends a hint with a command for the terminal. Here a button does the same. */
 export function withButtons(hint: string): string {
   return hint
