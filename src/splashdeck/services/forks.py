@@ -112,6 +112,7 @@ class Forks:
             parent=Parent(source.id, "fork"),
             handed=source.handed,
             channel=source.channel,
+            model=source.model,
             item=source.item,
         )
 

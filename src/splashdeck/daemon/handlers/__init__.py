@@ -10,6 +10,7 @@ from splashdeck.api.commands import Command
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.model.problems import blocked
+from splashdeck.services.faults import stopping
 from splashdeck.system.background import Background
 
 Handler = Callable[[Deck, Any, Caller], Awaitable[object]]
@@ -40,7 +41,7 @@ class Handlers:
 
     async def handle(self, command: Command[Any], caller: Caller) -> object:
         if self._closing:
-            raise blocked("The daemon is stopping.", "Try again in a moment.")
+            raise stopping()
         self._under_way.hold(asyncio.current_task())
         await self._deck.landing.wake_for(command, caller.env)
         return await self._table[type(command)](self._deck, command, caller)

@@ -2,20 +2,17 @@
 
 import asyncio
 import contextlib
-import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 from splashdeck.model.delegations import DelegationState
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.tasks import Limits
 from splashdeck.services.delegation.book import DelegationBook
+from splashdeck.services.faults import problem_from
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.store.database import saved_later
-from splashdeck.system.space import problem_of
 
 Halt = tuple[DelegationState, Problem]
-
-_log = logging.getLogger(__name__)
 
 
 class Job:
@@ -52,17 +49,12 @@ class Job:
             raise DeckError(self.halt[1])
 
     async def _run(self, work: "Callable[[Job], Awaitable[None]]") -> None:
-        halt: Halt
         try:
             await work(self)
-            return
-        except (DeckError, OSError) as error:
-            cause = problem_of(error)
-            halt = "blocked" if cause.kind == "blocked" else "failed", cause
         except Exception as error:
+            # Once its session is deleted, any step may fail.
             if self.id in self._book:
-                _log.exception("Delegation %s failed", self.id)
-            halt = "failed", Problem("failed", f"Internal error: {type(error).__name__}.", "See daemon.log.")
-        state, problem = self.halt or halt
-        with saved_later():
-            await self._book.write(self.id, state=state, problem=problem)
+                cause = problem_from(error, f"Delegation {self.id}")
+                state, problem = self.halt or ("blocked" if cause.kind == "blocked" else "failed", cause)
+                with saved_later():
+                    await self._book.write(self.id, state=state, problem=problem)

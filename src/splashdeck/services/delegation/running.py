@@ -8,12 +8,13 @@ from splashdeck.api.events import Event, SessionDeleted, TaskChanged
 from splashdeck.model import delegation_rules as rules
 from splashdeck.model.base import now
 from splashdeck.model.delegations import Delegation
-from splashdeck.model.problems import DeckError, blocked
+from splashdeck.model.problems import DeckError
 from splashdeck.model.tasks import Limits, Task
 from splashdeck.services.core import Core
 from splashdeck.services.delegation.book import DelegationBook
 from splashdeck.services.delegation.jobs import Halt, Job
 from splashdeck.services.delegation.offspring import Offspring
+from splashdeck.services.faults import stopping
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.tasks.tasks import Tasks
@@ -44,7 +45,7 @@ class Running:
 
     def share(self, limits: Limits, worker: Holder | None) -> Limits:
         if self._closing:
-            raise blocked("The daemon is stopping.", "Try again in a moment.")
+            raise stopping()
         return self._offspring.share_of(self._book.parent_for(worker), limits) if worker else limits
 
     def start(self, id: str, caller: CallerEnv, limits: Limits, work: Callable[[Job], Awaitable[None]]) -> None:

@@ -21,6 +21,7 @@ from splashdeck.model.tasks import Spent
 from splashdeck.model.transcript import Message, Question
 from splashdeck.services.core import Core
 from splashdeck.services.design.following import after_round
+from splashdeck.services.faults import problem_from
 from splashdeck.services.plans.book import PlanBook
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.recalling import standing_entries
@@ -28,6 +29,7 @@ from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.submissions.asking import READING, ask_typed, require_seen
 from splashdeck.services.submissions.consulting import SECONDS, consult, metered
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.store.database import saved_later
 
 
 @dataclass
@@ -49,19 +51,18 @@ class Round:
                 self._working.cancel()
 
     async def play(self, work: Coroutine[Any, Any, None]) -> None:
-        problem: Problem | None = Problem("failed", "Splashdeck itself failed.", "See the daemon's log.")
+        problem = None
         try:
             self._working = asyncio.create_task(work)
             if self._stopped:
                 self._working.cancel()
             await self._working
-            problem = None
         except asyncio.CancelledError:
             problem = self._stopped or STOPPED
-        except DeckError as error:
-            problem = error.problem
-        finally:
-            if self.id in self.book:
+        except Exception as error:
+            problem = problem_from(error, f"Plan {self.id}") if self.id in self.book else None
+        if self.id in self.book:
+            with saved_later():
                 await self.book.change(self.id, **after_round(self.book[self.id], problem, by_user=problem == STOPPED))
 
     async def draft(self, conversation: Conversation, note: str, agents: Collection[str], *, attended: bool) -> None:

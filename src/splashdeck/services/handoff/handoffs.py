@@ -55,6 +55,7 @@ class Handoffs:
         if heir.record.session.agent == source.agent:
             # The brief starts a turn at once, which must not be freer than the user had made this agent.
             heir.record.update_controls(options=record.controls.options, chosen=record.controls.chosen)
+            await heir.record.update(model=source.model)
         self._unbriefed[heir.record.session.id] = source.id
         return heir.record.session
 

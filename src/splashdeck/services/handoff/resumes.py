@@ -11,11 +11,12 @@ from splashdeck.model.brief import resume_prompt
 from splashdeck.model.changes import Noted
 from splashdeck.model.limit_rules import resume_time
 from splashdeck.model.limits import UsageLimit
-from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.problems import usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import is_cut_off
 from splashdeck.model.transcript import Entry, Message
 from splashdeck.services.core import Core
+from splashdeck.services.faults import problem_from
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.link import STOPPED_AT_START
 from splashdeck.services.sessions.recalling import standing_entries
@@ -91,14 +92,15 @@ class Resumes:
         try:
             if self._is_due(conversation, limit):
                 await self._go_on(conversation, limit)
-        except DeckError as error:
+        except Exception as error:
+            problem = problem_from(error, f"The resume of session {id}")
             if not self._is_due(conversation, limit):
                 return
-            if error.problem == STOPPED_AT_START:
+            if problem == STOPPED_AT_START:
                 await self.cancel(id)
             else:
-                conversation.changed(Noted("warning", f"The work could not be resumed. {error.problem.message}"))
-                await conversation.record.update(limit=None, state="failed", problem=error.problem)
+                conversation.changed(Noted("warning", f"The work could not be resumed. {problem.message}"))
+                await conversation.record.update(limit=None, state="failed", problem=problem)
 
     async def _go_on(self, conversation: Conversation, limit: UsageLimit) -> None:
         session = conversation.record.session

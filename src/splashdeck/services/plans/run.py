@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import time
 from collections.abc import Coroutine
 from typing import Any
@@ -20,16 +19,14 @@ from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.task_rules import unchecked
 from splashdeck.model.tasks import Progress, Task
 from splashdeck.model.turns import DAEMON_STOPPED
+from splashdeck.services.faults import problem_from
 from splashdeck.services.plans.parts import Parts
 from splashdeck.services.plans.tally import Tally
 from splashdeck.store.database import saved_later
-from splashdeck.system.space import problem_of
 
 _GRACE_SECONDS = 2
 """Agents report a turn's tokens as it ends, and such a turn is still checked and joined."""
 _CANCELLED = Problem("failed", "It was cancelled.")
-
-_log = logging.getLogger(__name__)
 
 
 class PlanRun:
@@ -111,11 +108,8 @@ class PlanRun:
         async def guarded() -> None:
             try:
                 await work
-            except (DeckError, OSError) as error:
-                self._fail(name, self._parts.sessions.projects.explained(problem_of(error)))
             except Exception as error:
-                _log.exception("Plan %s failed", self._id)
-                self._fail(name, Problem("failed", f"Internal error: {type(error).__name__}.", "See daemon.log."))
+                self._fail(name, self._parts.sessions.projects.explained(problem_from(error, f"Plan {self._id}")))
             finally:
                 del self._jobs[name]
                 self.wake()

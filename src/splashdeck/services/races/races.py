@@ -16,6 +16,7 @@ from splashdeck.model.ranking import for_the_judge, numbered
 from splashdeck.model.tasks import Task
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
+from splashdeck.services.faults import problem_from
 from splashdeck.services.landing.landing import Landing
 from splashdeck.services.races.judge import ask_judge
 from splashdeck.services.races.table import RaceTable
@@ -149,8 +150,8 @@ class Races:
             patches = [redactor.record(tuple(await file_diffs(git, each.base, each.tree))) for each in found]
             asked, trees = question(contract.request, patches, sorted(authors)), [each.tree for each in found]
             judgement = await ask_judge(self._core, judge, around, contract.isolation, asked, trees)
-        except DeckError as error:
-            judgement = Judgement(problem=redactor.record(error.problem))
+        except Exception as error:
+            judgement = Judgement(problem=redactor.record(problem_from(error, f"The judge of race {race.id}")))
         await self._table.change(race.id, judgement=judgement)
 
     async def _finish(self, race: Race, caller: CallerEnv, wanted: CreateTask) -> None:

@@ -9,6 +9,7 @@ from splashdeck.model.hosts import Remote, require_host_name
 from splashdeck.model.problems import blocked, usage
 from splashdeck.model.settings import HostSettings
 from splashdeck.services.core import Core
+from splashdeck.services.faults import stopping
 from splashdeck.services.remotes import ssh
 from splashdeck.services.remotes.link import Link
 from splashdeck.services.surroundings import CallerEnv, agent_sign
@@ -116,7 +117,7 @@ class Remotes:
 
     def _start(self, name: str, settings: HostSettings) -> Link:
         if self._is_closed:
-            raise blocked("The daemon is stopping.", "Try again in a moment.")
+            raise stopping()
         link = Link(name, settings, self._dial, self._tell)
         self._running.hold(link.keeping)
         self._core.background.hold(link.keeping)

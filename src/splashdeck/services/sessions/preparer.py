@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
@@ -14,6 +13,7 @@ from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.transcript import Notice, ToolCall, ToolKind, ToolStatus
 from splashdeck.model.words import some_of
 from splashdeck.services.core import Core
+from splashdeck.services.faults import problem_from
 from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sandbox.workers import for_setup
 from splashdeck.services.sessions.record import SessionRecord
@@ -26,8 +26,6 @@ from splashdeck.verify.setup import Setup
 
 CUT_OFF = replace(SETUP_STOPPED, message="The daemon stopped during setup.")
 _NAMED_FILES = 20
-
-_log = logging.getLogger(__name__)
 
 
 class Preparer:
@@ -105,11 +103,8 @@ class Preparer:
         # Here, since a task that is cancelled before its first step runs none of its own code.
         if work.cancelled():
             self._move("failed", SETUP_STOPPED)
-        elif isinstance(error := work.exception(), DeckError):
-            self._move("failed", replace(error.problem, kind="blocked"))
-        elif error:
-            _log.error("Setup failed", exc_info=error)
-            self._move("failed", Problem("blocked", f"Setup failed: {type(error).__name__}.", "See daemon.log."))
+        elif error := work.exception():
+            self._move("failed", replace(problem_from(error, "Setup"), kind="blocked"))
         else:
             self._move("done")
         self._work = None

@@ -1,7 +1,6 @@
 """The one loop: attempt, snapshot, verify, decide."""
 
 import asyncio
-import logging
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,13 +11,12 @@ from splashdeck.model.repair import reason_for_giving_up
 from splashdeck.model.task_rules import cancellation, giving_up, interruption, seen_as
 from splashdeck.model.tasks import Spent, TaskState
 from splashdeck.model.turns import Turn
+from splashdeck.services.faults import problem_from
 from splashdeck.services.tasks.deciding import Decider
 from splashdeck.services.tasks.steps import Attempts, Overspent, Steps
 from splashdeck.system.space import problem_of
 
 _SAVING_SECONDS = 30
-
-_log = logging.getLogger(__name__)
 
 
 class Halt(NamedTuple):
@@ -66,11 +64,9 @@ class TaskRun:
             halt = self._halt or self._ran_out(steps.budget.late, in_turn=steps.conversation.in_turn)
         except Overspent as error:
             halt = self._halt or self._ran_out(error.problem, in_turn=True)
-        except (DeckError, OSError) as error:
-            halt = self._halt or _stopped_by(problem_of(error))
         except Exception as error:
-            _log.exception("Task %s failed", steps.id)
-            halt = Halt("failed", Problem("failed", f"Internal error: {type(error).__name__}.", "See daemon.log."))
+            stopped = _stopped_by(problem_from(error, f"Task {steps.id}"))
+            halt = self._halt or stopped
         finally:
             saving.cancel()
         try:

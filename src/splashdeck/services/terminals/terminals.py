@@ -4,9 +4,10 @@ import asyncio
 
 from splashdeck.api.events import TerminalsChanged
 from splashdeck.model.base import new_id
-from splashdeck.model.problems import blocked, usage
+from splashdeck.model.problems import usage
 from splashdeck.model.terminals import Terminal, TerminalSize
 from splashdeck.services.core import Core
+from splashdeck.services.faults import stopping
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.terminals.shell import Shell
@@ -46,7 +47,7 @@ class Terminals:
         env = {name: value for name, value in around.env.items() if name not in _INHERITED} | _DESCRIPTION
         async with self._opening:
             if self._closing:
-                raise blocked("The daemon is stopping.", "Try again in a moment.")
+                raise stopping()
             if len(self._of(session.id)) >= MOST_IN_A_SESSION:
                 raise usage(f"A session has at most {MOST_IN_A_SESSION} terminals.", "Close one first.")
             session = self._sessions.find(session.id)
