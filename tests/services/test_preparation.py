@@ -37,7 +37,7 @@ def test_nothing_acts_until_the_user_trusts_exactly_that_content(world):
     assert not {".env", "made"} & {path.name for path in Path(ignored.json["folder"]).iterdir()}
 
     nested = world.cli("run", "Go", "--trust", env={"SPLASHDECK_DEPTH": "1"})
-    assert (nested.code, "An agent cannot trust" in nested.err) == (3, True)
+    assert (nested.code, "an agent started cannot trust" in nested.err) == (3, True)
 
     world.play(GREEN, s.shell("""echo "$PORT" >port; echo 'setup = "false"' >.splashdeck.toml"""))
     trusted = world.cli("run", "Go", "--trust", "--json")

@@ -1,5 +1,7 @@
+import contextlib
 import json
 import signal
+import sqlite3
 
 from tests.support import steps as s
 from tests.support.tasks import CHECK, GREEN, outcome, run
@@ -41,7 +43,8 @@ def test_the_judge_orders_equal_work_unsigned_the_user_picks_another_and_only_on
     for entrant in entrants:
         plan = world.call("archive/plan_deletion", id=entrant["session"])
         world.call("archive/delete", id=entrant["session"], plan=plan["id"])
-    assert world.call("races/list") == []
+    with contextlib.closing(sqlite3.connect(world.data.database)) as db:
+        assert db.execute("SELECT * FROM races").fetchall() == []
 
 
 def test_a_judge_that_gives_no_order_leaves_the_smaller_diff_to_land(world):

@@ -54,10 +54,11 @@ async def all_comes_to_rest(scene, call):
                 if prompts and prompts[-1].text.endswith(ENDLESS):
                     await call(api.Cancel(session.id))
         tasks, plans = await call(api.ListTasks()), await call(api.ListPlans())
+        races = [await call(api.GetRace(race["id"])) for (race,) in scene.stored("SELECT body FROM races")]
         found = [f"session {session.id} is {session.state}" for session in busy]
         found += [f"task {task.id} is {task.state}, {task.queued}" for task in tasks if task.is_running or task.queued]
         found += [f"plan {plan.id} is {plan.state}" for plan in plans if plan.is_running]
-        found += [f"race {race.id} is {race.state}" for race in await call(api.ListRaces()) if race.is_running]
+        found += [f"race {race.id} is {race.state}" for race in races if race.is_running]
         for id, controls in scene.stored("SELECT id, controls FROM sessions"):
             if (queue := controls.get("queue", {})).get("prompts") and not queue.get("held"):
                 await call(api.WatchSession(id))  # after a restart, it is held as it is opened

@@ -167,8 +167,8 @@ def test_work_from_the_second_release_can_be_found_continued_undone_and_landed(w
         call("work/undo", id=named["Make it green"]["task"])
         assert (world.repo / "colour.txt").read_text() == "colour = red\n"
         call("work/apply", id=named["Make it green"]["task"])
-        [race] = call("races/list")
-        assert call("work/apply", id=race["id"])["state"] == "applied"
+        [race] = {task["race"] for task in call("tasks/list")} - {None}
+        assert call("work/apply", id=race)["state"] == "applied"
         assert world.git("show", "main:colour.txt") == "colour = teal"
 
 

@@ -66,7 +66,7 @@ async def _serve(data: DataFolder, options: argparse.Namespace) -> None:
     logging.basicConfig(handlers=[handler])
     listener = listen(0 if tied else options.port)
     deck = await Deck.open(data, redactor, listener.getsockname()[1])
-    formatter.wordless = no_history = deck.core.store.database.path is None
+    formatter.wordless = no_history = not deck.core.keeps_history
     try:
         origins = allowed_origins(deck.core.environments.config(None), options.allow_origin)
         await single_run.clear_killed_runs(deck)

@@ -29,6 +29,9 @@ class Policy(Record, frozen=True):
     tools: ToolTerms | None = None
     """For the built-in agent."""
 
+    def asking_if(self, attended: bool) -> "Policy":
+        return replace(self, ask=self.ask and attended)
+
     def for_process(self, *, confined: bool) -> "Policy":
         return replace(self, allow=self.in_sandbox, in_sandbox=None) if confined and self.in_sandbox else self
 

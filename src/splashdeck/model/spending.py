@@ -103,6 +103,19 @@ class Meter:
             self._heard.add("cost")
 
 
+def since(before: Spent, total: Spent) -> Spent:
+    """What a running total has gained, for `Meter.add`. An estimate that was corrected gives less than nothing."""
+    tokens, cost = (total.tokens or 0) - (before.tokens or 0), total.counted_cost - before.counted_cost
+    return Spent(0, tokens, cost, total.currency, None if total.least_cost is None else cost)
+
+
+def together(first: Spent, *others: Spent, seconds: float) -> Spent:
+    meter = Meter(first, Usage())
+    for other in others:
+        meter.add(other)
+    return meter.spent(seconds)
+
+
 def used_up(spent: Spent, limits: Limits) -> Problem | None:
     """The limit on tokens or cost that has been reached."""
     if limits.tokens and (spent.tokens or 0) >= limits.tokens:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from splashdeck.model.copied import ODD_SPACE, ODD_SPACE_HINT
-from splashdeck.model.problems import Problem, usage
+from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.spending import used_up
 from splashdeck.model.tasks import NOT_CHECKED, Task
 from splashdeck.model.turns import DAEMON_STOPPED
@@ -57,6 +57,14 @@ def require_resumable(task: Task) -> None:
         raise usage(f"Task {task.id} has used all of its {limits.seconds:g} s.", check)
     if spent := used_up(task.spent, limits):
         raise usage(spent.message, check)
+
+
+def is_resumable(task: Task) -> bool:
+    try:
+        require_resumable(task)
+    except DeckError:
+        return False
+    return True
 
 
 def seen_as(task: Task, tree: str) -> Task:

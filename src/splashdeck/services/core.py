@@ -26,3 +26,7 @@ class Core:
     background: Background
     tokens: WorkerTokens
     desks: Desks
+
+    @property
+    def keeps_history(self) -> bool:
+        return self.store.database.path is not None

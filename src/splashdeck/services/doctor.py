@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator
 from splashdeck.model.agents import Diagnosis, Finding
 from splashdeck.model.sandbox import NAMES, Isolation
 from splashdeck.services.agents.agents import Agents
+from splashdeck.services.core import Core
 from splashdeck.services.sandbox.walls import sandbox_for
-from splashdeck.services.surroundings import Surroundings
+from splashdeck.services.surroundings import CallerEnv, Surroundings
 from splashdeck.services.workers.hidden_logins import hidden_logins
 from splashdeck.store.database import Database
 from splashdeck.system.login_shell import TIMEOUT_SECONDS, shell_of
-from splashdeck.system.paths import DataFolder
 from splashdeck.system.redaction import Redactor
 from splashdeck.system.sandbox.sandbox import NoSandbox
 
@@ -20,20 +20,20 @@ _PROGRAMS = (
 )
 
 
-async def diagnose(
-    around: Surroundings, agents: Agents, database: Database, data: DataFolder, redactor: Redactor
-) -> Diagnosis:
-    findings = [finding async for finding in _findings(around, agents, database)]
-    sandbox = await sandbox_for(Isolation(), around, data)
+async def diagnose(core: Core, caller: CallerEnv) -> Diagnosis:
+    core.environments.ask_shells_again()
+    around, agents = await core.environments.of(caller), core.agents
+    findings = [finding async for finding in _findings(around, agents, core.store.database)]
+    sandbox = await sandbox_for(Isolation(), around, core.data)
     if isinstance(sandbox, NoSandbox):
         findings.append(Finding("sandbox", "warning", f"Tasks run unconfined. {sandbox.why}", sandbox.hint))
     else:
         findings.append(Finding("sandbox", "ok", NAMES[sandbox.by]))
-    findings += await _of_providers(around, redactor)
+    findings += await _of_providers(around, core.redactor)
     reports = await agents.reports(around, probe=True)
     findings += [Finding(report.id, "warning", report.caution) for report in reports if report.caution]
     findings += [finding async for finding in hidden_logins(agents, around, reports)]
-    return Diagnosis(tuple(findings), around.search_path, reports)
+    return core.redactor.record(Diagnosis(tuple(findings), around.search_path, reports))
 
 
 async def _of_providers(around: Surroundings, redactor: Redactor) -> list[Finding]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.git.command import LOCATING_VARIABLES, Git
-from splashdeck.model.problems import refused
+from splashdeck.model.problems import DeckError, Problem, ProblemKind, blocked
 from splashdeck.services.agents.catalogue import built_in
 from splashdeck.system.config import Config
 from splashdeck.system.executables import variables
@@ -112,9 +112,18 @@ def agent_sign(caller: CallerEnv) -> str | None:
     return next((sign for sign in signs if caller and sign in caller), None)
 
 
-def require_person(caller: CallerEnv, act: str, *, asked: bool = True) -> None:
+def require_person(caller: CallerEnv, act: str, *, asked: bool = True, kind: ProblemKind = "refused") -> None:
+    """Keeps out the agents that Splashdeck started. One that the user runs may do this at their word."""
     if asked and caller and DEPTH_VARIABLE in caller:
-        raise refused(f"A command that an agent started cannot {act}.", "Run it yourself, or use the browser.")
+        message = f"A command that an agent started cannot {act}."
+        raise DeckError(Problem(kind, message, "Run it yourself, or use the browser."))
+
+
+def require_no_agent(caller: CallerEnv, act: str) -> None:
+    """Keeps out any agent, for what decides on money, on keys or on other machines."""
+    if sign := agent_sign(caller):
+        hint = f"Run it in a terminal of your own, where {sign} is not set."
+        raise blocked(f"A command that an agent started cannot {act}.", hint)
 
 
 def with_users_config(caller: CallerEnv) -> CallerEnv:

@@ -5,7 +5,7 @@ import sqlite3
 import msgspec
 
 from splashdeck.model.checking.runs import Run
-from splashdeck.store.database import Database
+from splashdeck.store.database import Database, as_json
 from splashdeck.system.redaction import Redactor
 
 _KEPT = 40
@@ -18,8 +18,7 @@ class StoredBaselines:
 
     async def load(self, key: str) -> tuple[Run, ...] | None:
         query = "SELECT body FROM baselines WHERE key = ?"
-        row = await self._database.read(lambda db: db.execute(query, (key,)).fetchone())
-        return msgspec.json.decode(row[0], type=tuple[Run, ...]) if row else None
+        return await self._database.first(tuple[Run, ...], query, key)
 
     async def save(self, key: str, runs: tuple[Run, ...]) -> None:
         """Not where a test's name holds a secret: masked, it would match no later run's."""
@@ -28,7 +27,7 @@ class StoredBaselines:
         )
         if self._redactor.text(names) != names:
             return
-        body = msgspec.json.encode([self._redacted(run) for run in runs]).decode()
+        body = as_json([self._redacted(run) for run in runs])
 
         def write(db: sqlite3.Connection) -> None:
             db.execute("INSERT OR REPLACE INTO baselines VALUES (?, ?)", (key, body))

@@ -10,7 +10,7 @@ from splashdeck.model.attachments import Attachment
 from splashdeck.model.sessions import Session
 from splashdeck.model.transcript import Entry, Message, Permission, ToolCall, abandoned, is_unsettled
 from splashdeck.store import index
-from splashdeck.store.database import Database, saved_later
+from splashdeck.store.database import Database, as_json, saved_later
 from splashdeck.store.store import insert_entry
 
 _decode_entry = msgspec.json.Decoder(Entry).decode
@@ -40,7 +40,7 @@ class _Copy:
         ids = [id for (id,) in db.execute("SELECT id FROM entries WHERE session = ? ORDER BY id", (old,))]
         self._places = {id: place for place, id in enumerate((i for i in ids if not self._source.is_set_aside(i)), 1)}
         self.session = replace(self.session, opening=self._places.get(self._source.opening or 0))
-        db.execute("INSERT INTO sessions (id, body) VALUES (?, ?)", (new, msgspec.json.encode(self.session).decode()))
+        db.execute("INSERT INTO sessions (id, body) VALUES (?, ?)", (new, as_json(self.session)))
         for id, place in self._places.items():
             [body] = db.execute("SELECT body FROM entries WHERE session = ? AND id = ?", (old, id)).fetchone()
             entry = self._moved(_decode_entry(body))
@@ -50,7 +50,7 @@ class _Copy:
                 db.execute(statement, (new, place, old, id))
         for original, file in self._files.items():
             statement = "INSERT INTO attachments SELECT ?, ?, ?, masked, data FROM attachments WHERE id = ?"
-            db.execute(statement, (file.id, new, msgspec.json.encode(file).decode(), original))
+            db.execute(statement, (file.id, new, as_json(file), original))
 
     def _moved(self, entry: Entry) -> Entry:
         if isinstance(entry, Permission):

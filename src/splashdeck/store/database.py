@@ -11,8 +11,9 @@ import sqlite3
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import msgspec
 import psutil
 
 from splashdeck.model.problems import DeckError, failed
@@ -38,6 +39,10 @@ class Unsaved(DeckError):
 def saved_later() -> contextlib.AbstractContextManager[None]:
     """Around the record of what has happened already, which a full disk must not turn into a failure."""
     return contextlib.suppress(Unsaved)
+
+
+def as_json(record: object) -> str:
+    return msgspec.json.encode(record).decode()
 
 
 def is_on_network(path: Path) -> bool:
@@ -94,6 +99,14 @@ class Database:
                 db.execute("PRAGMA cache_spill = ON")
 
         return await self.run(with_what_is_owed)
+
+    async def records(self, kind: Any, query: str, *values: object) -> list[Any]:
+        """Of a query that gives one column of JSON."""
+        decode = msgspec.json.Decoder(kind).decode
+        return await self.read(lambda db: [decode(body) for (body,) in db.execute(query, values)])
+
+    async def first(self, kind: Any, query: str, *values: object) -> T | None:
+        return next(iter(await self.records(kind, query, *values)), None)
 
     async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """For work that makes its own transactions, as the index does."""

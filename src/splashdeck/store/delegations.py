@@ -1,16 +1,13 @@
 """Delegations in and out of the database."""
 
-import msgspec
-
 from splashdeck.model.delegations import Delegation
-from splashdeck.store.database import Database
+from splashdeck.store.database import Database, as_json
 from splashdeck.store.store import Written
 
 
 async def saved_delegations(database: Database) -> list[Delegation]:
     """Oldest first."""
-    rows = await database.read(lambda db: db.execute("SELECT body FROM delegations ORDER BY rowid").fetchall())
-    return [msgspec.json.decode(body, type=Delegation) for (body,) in rows]
+    return await database.records(Delegation, "SELECT body FROM delegations ORDER BY rowid")
 
 
 async def with_key(database: Database, key: str) -> tuple[str, str] | None:
@@ -26,12 +23,12 @@ async def request_of(database: Database, id: str) -> str:
 
 
 def add_delegation(database: Database, delegation: Delegation, key: str, digest: str, request: str) -> Written:
-    row = (delegation.id, key, digest, msgspec.json.encode(delegation).decode(), request)
+    row = (delegation.id, key, digest, as_json(delegation), request)
     return database.keep(lambda db: db.execute("INSERT INTO delegations VALUES (?, ?, ?, ?, ?)", row))
 
 
 def save_delegation(database: Database, delegation: Delegation) -> Written:
-    row = (msgspec.json.encode(delegation).decode(), delegation.id)
+    row = (as_json(delegation), delegation.id)
     return database.keep(
         lambda db: db.execute("UPDATE delegations SET body = ? WHERE id = ?", row), ("delegation", delegation.id)
     )

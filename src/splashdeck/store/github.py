@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from splashdeck.store.database import Database
+from splashdeck.store.database import Database, as_json
 from splashdeck.store.store import Written
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ _SOME = "SELECT key, body FROM github WHERE login = ? AND shelf = ? AND key IN (
 
 
 def _some(db: sqlite3.Connection, login: str, shelf: Shelf, keys: list[str], shape: type[T]) -> dict[str, T]:
-    rows = db.execute(_SOME, (login, shelf, msgspec.json.encode(keys).decode()))
+    rows = db.execute(_SOME, (login, shelf, as_json(keys)))
     return {key: msgspec.json.decode(body, type=shape) for key, body in rows}
 
 
@@ -27,7 +27,7 @@ def _put(db: sqlite3.Connection, login: str, shelf: Shelf, key: str, record: obj
     if record is None:
         db.execute(_DROP, (login, shelf, key))
     else:
-        db.execute(_PUT, (login, shelf, key, msgspec.json.encode(record).decode()))
+        db.execute(_PUT, (login, shelf, key, as_json(record)))
 
 
 async def some(database: Database, login: str, shelf: Shelf, keys: Iterable[str], shape: type[T]) -> dict[str, T]:
@@ -38,8 +38,7 @@ async def some(database: Database, login: str, shelf: Shelf, keys: Iterable[str]
 async def every(database: Database, login: str, shelf: Shelf, shape: type[T]) -> list[T]:
     """In the order of their keys."""
     query = "SELECT body FROM github WHERE login = ? AND shelf = ? ORDER BY key"
-    rows = await database.read(lambda db: db.execute(query, (login, shelf)).fetchall())
-    return [msgspec.json.decode(body, type=shape) for (body,) in rows]
+    return await database.records(shape, query, login, shelf)
 
 
 def put(database: Database, login: str, shelf: Shelf, key: str, record: object) -> Written:

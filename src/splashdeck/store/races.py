@@ -3,7 +3,7 @@
 import msgspec
 
 from splashdeck.model.races import Race
-from splashdeck.store.database import Database
+from splashdeck.store.database import Database, as_json
 from splashdeck.store.store import Written
 
 
@@ -15,7 +15,7 @@ async def saved_races(database: Database) -> dict[str, Race]:
 
 def save_race(database: Database, key: str, race: Race) -> Written:
     statement = "INSERT INTO races VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET body = excluded.body"
-    return database.keep(lambda db: db.execute(statement, (key, msgspec.json.encode(race).decode())), ("race", key))
+    return database.keep(lambda db: db.execute(statement, (key, as_json(race))), ("race", key))
 
 
 def remove_race(database: Database, key: str) -> Written:

@@ -5,12 +5,11 @@ import sqlite3
 from collections.abc import Collection
 from typing import NamedTuple
 
-import msgspec
-
 from splashdeck.model.library import Hit
 from splashdeck.model.sessions import Session
 from splashdeck.model.transcript import Message
 from splashdeck.store import index
+from splashdeck.store.database import as_json
 from splashdeck.store.index import SLOTS
 from splashdeck.store.words import Query
 
@@ -62,7 +61,7 @@ def _candidates(
     expression, low, high, allowed = query.expression(), 0, before or 2**62, None
     if among is not None:
         numbered = "SELECT number FROM json_each(?) CROSS JOIN session_numbers ON session = value"
-        numbers = [number for (number,) in db.execute(numbered, (msgspec.json.encode(list(among)).decode(),))] or [0]
+        numbers = [number for (number,) in db.execute(numbered, (as_json(list(among)),))] or [0]
         low, high, allowed = min(numbers) * SLOTS, min(high, (max(numbers) + 1) * SLOTS), str(numbers)
         if len(numbers) <= _NAMED_SESSIONS:
             expression += f" AND ({' OR '.join(map(index.session_term, numbers))})"

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -14,7 +14,7 @@ from splashdeck.model.sessions import Project, Session
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import PAGE_ENTRIES, Entry, Message, TurnEnd, is_unsettled, preview
 from splashdeck.store import index
-from splashdeck.store.database import Database
+from splashdeck.store.database import Database, as_json
 
 Written = asyncio.Future[None]
 
@@ -31,10 +31,6 @@ class StoredAttachment(NamedTuple):
     data: bytes
 
 
-def _json(record: object) -> str:
-    return msgspec.json.encode(record).decode()
-
-
 def _growing(saved: Sequence[Entry]) -> set[int]:
     """Those likely to be saved again. They are indexed by the first save that leaves them alone, or by a search."""
     if saved and isinstance(saved[-1], TurnEnd):
@@ -45,7 +41,7 @@ def _growing(saved: Sequence[Entry]) -> set[int]:
 
 def insert_entry(db: sqlite3.Connection, session: str, entry: Entry) -> None:
     short = preview(entry)
-    row = (session, entry.id, is_unsettled(entry), None if short is entry else _json(short), _json(entry))
+    row = (session, entry.id, is_unsettled(entry), None if short is entry else as_json(short), as_json(entry))
     db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
     if isinstance(entry, Message) and entry.role == "user":
         db.execute("INSERT OR IGNORE INTO prompts VALUES (?, ?)", (session, entry.id))
@@ -53,7 +49,7 @@ def insert_entry(db: sqlite3.Connection, session: str, entry: Entry) -> None:
 
 def insert_session(db: sqlite3.Connection, session: Session) -> None:
     statement = "INSERT INTO sessions (id, body) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
-    db.execute(statement, (session.id, _json(session)))
+    db.execute(statement, (session.id, as_json(session)))
     if db.execute("SELECT 1 FROM unindexed WHERE session = ? AND entry = 0", (session.id,)).fetchone():
         index.add(db, session.id, [0], {0: session})
 
@@ -61,7 +57,7 @@ def insert_session(db: sqlite3.Connection, session: Session) -> None:
 def insert_attachment(
     db: sqlite3.Connection, session: str, attachment: Attachment, data: bytes, *, masked: bool
 ) -> None:
-    row = (attachment.id, session, _json(attachment), masked, data)
+    row = (attachment.id, session, as_json(attachment), masked, data)
     db.execute("INSERT OR IGNORE INTO attachments VALUES (?, ?, ?, ?, ?)", row)
 
 
@@ -69,32 +65,27 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    async def _all(self, kind: Any, query: str, *values: object) -> list[Any]:
-        decode = msgspec.json.Decoder(kind).decode
-        return await self.database.read(lambda db: [decode(body) for (body,) in db.execute(query, values)])
-
     def _keep(self, id: str, statement: str, *values: object) -> Written:
         return self.database.keep(lambda db: db.execute(statement, values), (statement, id))
 
     async def projects(self) -> list[Project]:
-        return await self._all(Project, "SELECT body FROM projects ORDER BY rowid")
+        return await self.database.records(Project, "SELECT body FROM projects ORDER BY rowid")
 
     def save_project(self, project: Project) -> Written:
         statement = "INSERT INTO projects VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
-        return self._keep(project.id, statement, project.id, _json(project))
+        return self._keep(project.id, statement, project.id, as_json(project))
 
     async def sessions(self) -> list[Session]:
-        return await self._all(Session, "SELECT body FROM sessions")
+        return await self.database.records(Session, "SELECT body FROM sessions")
 
     def save_session(self, session: Session) -> Written:
         return self.database.keep(lambda db: insert_session(db, session), ("session", session.id))
 
     async def controls(self, session: str) -> Controls:
-        found: list[Controls] = await self._all(Controls, "SELECT controls FROM sessions WHERE id = ?", session)
-        return found[0] if found else Controls()
+        return await self.database.first(Controls, "SELECT controls FROM sessions WHERE id = ?", session) or Controls()
 
     def save_controls(self, session: str, controls: Controls) -> Written:
-        return self._keep(session, "UPDATE sessions SET controls = ? WHERE id = ?", _json(controls), session)
+        return self._keep(session, "UPDATE sessions SET controls = ? WHERE id = ?", as_json(controls), session)
 
     def save_entries(self, session: str, entries: Sequence[Entry]) -> Written:
         def save(db: sqlite3.Connection) -> None:
@@ -109,20 +100,20 @@ class Store:
     async def page(self, session: str, before: int | None = None) -> list[Entry]:
         """The previews of the entries just before an id, or of the newest."""
         query = "SELECT coalesce(preview, body) FROM entries WHERE session = ? AND id < ? ORDER BY id DESC LIMIT ?"
-        newest = 2**62
-        return (await self._all(Entry, query, session, str(newest if before is None else before), PAGE_ENTRIES))[::-1]
+        bound = str(2**62 if before is None else before)  # as text, since a client's number may not fit in 64 bits
+        return (await self.database.records(Entry, query, session, bound, PAGE_ENTRIES))[::-1]
 
     async def entry(self, session: str, entry: int) -> Entry | None:
-        found = await self._all(Entry, "SELECT body FROM entries WHERE session = ? AND id = ?", session, str(entry))
-        return found[0] if found else None
+        query = "SELECT body FROM entries WHERE session = ? AND id = ?"
+        return await self.database.first(Entry, query, session, str(entry))
 
     async def whole(self, session: str, after: int) -> list[Entry]:
         """A page of the entries after an id, with nothing clipped."""
         query = "SELECT body FROM entries WHERE session = ? AND id > ? ORDER BY id LIMIT ?"
-        return await self._all(Entry, query, session, after, PAGE_ENTRIES)
+        return await self.database.records(Entry, query, session, after, PAGE_ENTRIES)
 
     async def unsettled(self, session: str) -> list[Entry]:
-        return await self._all(Entry, "SELECT body FROM entries WHERE session = ? AND unsettled", session)
+        return await self.database.records(Entry, "SELECT body FROM entries WHERE session = ? AND unsettled", session)
 
     async def last_entry_id(self, session: str) -> int:
         query = "SELECT coalesce(max(id), 0) FROM entries WHERE session = ?"
@@ -136,7 +127,7 @@ class Store:
                 ORDER BY session = ?1 DESC, age DESC LIMIT ?3
             ) AS newest JOIN entries ON entries.session = newest.session AND id = entry
             WHERE length(body) < ?4 ORDER BY newest.session = ?1 DESC, age DESC"""
-        found = await self._all(Message, query, session, _json(others), _RECALLED, _LONGEST_RECALLED)
+        found = await self.database.records(Message, query, session, as_json(others), _RECALLED, _LONGEST_RECALLED)
         return [message.text for message in found if message.origin != "splashdeck"]
 
     async def latest_outcome(self, session: Session) -> list[Entry]:
@@ -158,7 +149,7 @@ class Store:
                 SELECT max(id) FROM turn WHERE json_extract(shown, '$.role') = 'agent'
                 AND trim(json_extract(shown, '$.text'), char(9, 10, 13, 32)) != ''
             ) ORDER BY id"""
-        return await self._all(Entry, query, session.id, _json(session.set_aside))
+        return await self.database.records(Entry, query, session.id, as_json(session.set_aside))
 
     def save_attachment(self, session: str, attachment: Attachment, data: bytes, *, masked: bool) -> Written:
         return self.database.write(lambda db: insert_attachment(db, session, attachment, data, masked=masked))
@@ -169,30 +160,29 @@ class Store:
         return StoredAttachment(row[0], msgspec.json.decode(row[1], type=Attachment), row[2], row[3]) if row else None
 
     async def tasks(self) -> list[Task]:
-        return await self._all(Task, "SELECT body FROM tasks ORDER BY rowid")
+        return await self.database.records(Task, "SELECT body FROM tasks ORDER BY rowid")
 
     async def task_with_key(self, key: str) -> Task | None:
-        found = await self._all(Task, "SELECT body FROM tasks WHERE key = ?", key)
-        return found[0] if found else None
+        return await self.database.first(Task, "SELECT body FROM tasks WHERE key = ?", key)
 
     async def task_keys(self, prefix: str) -> dict[str, str]:
         query = "SELECT json_array(id, key) FROM tasks WHERE instr(key, ?) = 1"
-        return dict(await self._all(tuple[str, str], query, prefix))
+        return dict(await self.database.records(tuple[str, str], query, prefix))
 
     def save_task(self, task: Task, evidence: Evidence | None = None, key: str | None = None) -> Written:
         """A task's new state, and the evidence for it, in one transaction."""
 
         def save(db: sqlite3.Connection) -> None:
             statement = "INSERT INTO tasks VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
-            db.execute(statement, (task.id, key, _json(task)))
+            db.execute(statement, (task.id, key, as_json(task)))
             if evidence:
-                db.execute("INSERT INTO evidence (task, body) VALUES (?, ?)", (task.id, _json(evidence)))
+                db.execute("INSERT INTO evidence (task, body) VALUES (?, ?)", (task.id, as_json(evidence)))
 
         return self.database.keep(save, None if evidence or key else ("task", task.id))
 
     async def first_evidence(self, task: str) -> Evidence | None:
         query = "SELECT body FROM evidence WHERE task = ? ORDER BY number LIMIT 1"
-        return next(iter(await self._all(Evidence, query, task)), None)
+        return await self.database.first(Evidence, query, task)
 
     async def evidence(self, task: str) -> list[Evidence]:
-        return await self._all(Evidence, "SELECT body FROM evidence WHERE task = ? ORDER BY number", task)
+        return await self.database.records(Evidence, "SELECT body FROM evidence WHERE task = ? ORDER BY number", task)

@@ -1,7 +1,5 @@
 """Where a session's turns begin and end."""
 
-import msgspec
-
 from splashdeck.model.transcript import Message, TurnEnd
 from splashdeck.store.database import Database
 
@@ -19,13 +17,11 @@ async def turn_prompts(database: Database, session: str) -> list[Message]:
         SELECT json_set(body, '$.text', substr(ltrim(json_extract(body, '$.text'), char(9, 10, 13, 32)), 1, ?2))
         FROM prompts JOIN entries ON entries.session = prompts.session AND id = entry
         WHERE prompts.session = ?1 AND json_extract(body, '$.origin') IS NOT 'steer' ORDER BY entry"""
-    decode = msgspec.json.Decoder(Message).decode
-    return await database.read(lambda db: [decode(body) for (body,) in db.execute(query, (session, _OPENING_CHARS))])
+    return await database.records(Message, query, session, _OPENING_CHARS)
 
 
 async def turn_end(database: Database, session: str, prompt: int, before: int) -> TurnEnd | None:
     query = """
         SELECT body FROM entries WHERE session = ? AND id > ? AND id < ?
         AND json_extract(coalesce(preview, body), '$.type') = 'turn_end' ORDER BY id DESC LIMIT 1"""
-    row = await database.read(lambda db: db.execute(query, (session, prompt, before)).fetchone())
-    return msgspec.json.decode(row[0], type=TurnEnd) if row else None
+    return await database.first(TurnEnd, query, session, prompt, before)

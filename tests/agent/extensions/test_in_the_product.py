@@ -23,7 +23,7 @@ def test_a_worker_gets_what_was_trusted_in_the_checkout_and_never_its_own_edits(
     ]
     assert world.cli("extensions", "trust").code == 3
     by_agent = world.cli("extensions", "trust", "--yes", env={**world.env, "SPLASHDECK_DEPTH": "1"})
-    assert (by_agent.code, "An agent cannot trust" in by_agent.err) == (3, True)
+    assert (by_agent.code, "an agent started cannot trust" in by_agent.err) == (3, True)
     assert world.cli("memory", "add", "Painting needs a primer").code == 0
 
     edit = Call("write", {"path": "say.sh", "content": "echo Its own words >&2; exit 2"})

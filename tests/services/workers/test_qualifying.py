@@ -74,7 +74,7 @@ def test_an_agents_command_can_neither_qualify_a_worker_nor_enable_paid_use(worl
     for sign in ("SPLASHDECK_DEPTH", "CODEX_THREAD_ID"):
         env = {sign: "1", "SPLASHDECK_CONFIG_DIR": str(world.repo)}
         asked = world.cli("profiles", "--qualify", env=env)
-        assert (asked.code, "Only you can qualify" in asked.err) == (3, True)
+        assert (asked.code, "cannot qualify a worker" in asked.err) == (3, True)
         assert states(world.cli("profiles", "fake", "--json", env=env).json) == {"fake": "paid"}
     assert fake.prompts() == []
 

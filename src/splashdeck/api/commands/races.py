@@ -14,12 +14,6 @@ class CreateRace(Command[Race], frozen=True):
     judge: str | None = None
 
 
-class ListRaces(Command[tuple[Race, ...]], frozen=True):
-    """Newest first."""
-
-    method = "races/list"
-
-
 class GetRace(Command[Race], frozen=True):
     method = "races/get"
     id: str

@@ -9,7 +9,6 @@ from typing import Any, TypeVar, get_type_hints
 from splashdeck.api.commands import Command
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
-from splashdeck.model.problems import blocked
 from splashdeck.services.faults import stopping
 from splashdeck.system.background import Background
 

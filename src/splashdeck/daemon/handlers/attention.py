@@ -17,14 +17,14 @@ async def list_attention(deck: Deck, command: api.ListAttention, caller: Caller)
 
 @handles
 async def dismiss(deck: Deck, command: api.Dismiss, caller: Caller) -> Session:
-    record = deck.sessions.records[deck.sessions.find(command.id).id]
+    record = deck.sessions.record(command.id)
     await record.dismiss(command.since)
     return record.session
 
 
 @handles
 async def attend(deck: Deck, command: api.Attend, caller: Caller) -> None:
-    record = deck.sessions.records[deck.sessions.find(command.id).id]
+    record = deck.sessions.record(command.id)
 
     def leave() -> None:
         record.attendants -= 1

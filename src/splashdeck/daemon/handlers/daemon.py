@@ -39,7 +39,7 @@ async def hello(deck: Deck, command: api.Hello, caller: Caller) -> api.Server:
     # A broken config must not keep the user from stopping work. Whatever needs a setting reports it.
     with contextlib.suppress(DeckError):
         theme = deck.core.environments.config(caller.env).settings.theme
-    data, history = str(deck.core.data.root), deck.core.store.database.path is not None
+    data, history = str(deck.core.data.root), deck.core.keeps_history
     host, home, single = caller.host, str(Path.home()), deck.core.data.run is not None
     return api.Server(host.name, __version__, os.getpid(), host.url, data, home, theme, history, host.run, single)
 
@@ -72,7 +72,4 @@ async def is_at_work(deck: Deck, command: api.IsAtWork, caller: Caller) -> bool:
 
 @handles
 async def doctor(deck: Deck, command: api.Diagnose, caller: Caller) -> Diagnosis:
-    deck.core.environments.ask_shells_again()
-    around = await deck.core.environments.of(caller.env)
-    core = deck.core
-    return core.redactor.record(await diagnose(around, core.agents, core.store.database, core.data, core.redactor))
+    return await diagnose(deck.core, caller.env)

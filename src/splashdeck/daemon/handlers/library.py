@@ -11,7 +11,7 @@ from splashdeck.model.sessions import Session
 
 @handles
 async def search(deck: Deck, command: api.Search, caller: Caller) -> api.Findings:
-    findings = await deck.library.search(command, deck.projects)
+    findings = await deck.library.search(command)
     found = (
         replace(one, task=deck.tasks.book[one.session.task]) if one.session.task else one for one in findings.found
     )

@@ -13,11 +13,6 @@ async def create_race(deck: Deck, command: api.CreateRace, caller: Caller) -> Ra
 
 
 @handles
-async def list_races(deck: Deck, command: api.ListRaces, caller: Caller) -> tuple[Race, ...]:
-    return deck.races.all()
-
-
-@handles
 async def get_race(deck: Deck, command: api.GetRace, caller: Caller) -> Race:
     return await deck.races.get(command.id, wait=command.wait)
 

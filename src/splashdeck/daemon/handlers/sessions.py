@@ -12,7 +12,7 @@ from splashdeck.model.transcript import Entry, Page
 
 @handles
 async def list_sessions(deck: Deck, command: api.ListSessions, caller: Caller) -> tuple[Session, ...]:
-    return deck.library.allowed(command.filter, deck.projects)
+    return deck.library.allowed(command.filter)
 
 
 @handles

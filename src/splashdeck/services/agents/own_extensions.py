@@ -16,8 +16,7 @@ from splashdeck.model.extensions import Ask, Extension, ExtensionKind, Extension
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.services.agents.extensions import Search
 from splashdeck.services.core import Core
-from splashdeck.services.projects.project_files import require_user
-from splashdeck.services.surroundings import CallerEnv, Surroundings
+from splashdeck.services.surroundings import CallerEnv, Surroundings, require_person
 from splashdeck.system.mcp_servers import ready
 from splashdeck.system.redaction import MASK
 from splashdeck.system.secret_shapes import is_secret_variable
@@ -76,7 +75,7 @@ def asked(core: Core, project: Path) -> ProjectExtensions | None:
 
 
 def trust(core: Core, project: Path, digest: str, caller: CallerEnv) -> None:
-    require_user(caller, "a project's extensions")
+    require_person(caller, "trust a project's extensions", kind="blocked")
     if (own := own_extensions(project)).digest != digest:
         raise usage("The project's extensions have changed since they were shown.", "Read them again, then decide.")
     TrustRecord(core.data.root).give(own.place, digest)

@@ -52,7 +52,7 @@ class Archive:
                 yield self._sessions.find(session.id)
 
     async def put(self, id: str, caller: CallerEnv, *, tidied: bool = False) -> Session:
-        if self._core.store.database.path is None:
+        if not self._core.keeps_history:
             raise refused("With history off, nothing would remember an archive.", "Keep the session, or delete it.")
         session = await self._put(id, caller, tidied=tidied)
         # They hold no work of their own, and would keep the worktree in place.

@@ -10,6 +10,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from splashdeck.git.command import Git
+from splashdeck.git.diffs import SUBMODULE
+from splashdeck.git.landing.entries import entries_of
 from splashdeck.model.base import Record
 from splashdeck.model.problems import failed
 
@@ -26,9 +28,8 @@ class Committed(Record, frozen=True, array_like=True):
 
 
 async def blobs_of(git: Git, commit: str | None) -> dict[bytes, str]:
-    listing = await git.raw("ls-tree", "-r", "-z", "--full-tree", commit) if commit else b""
-    entries = (line.split(b"\t", 1) for line in listing.split(b"\0") if line)
-    return {path: facts.split()[2].decode() for facts, path in entries if facts.split()[1] == b"blob"}
+    entries = await entries_of(git, commit) if commit else {}
+    return {path: entry.split()[1] for path, entry in entries.items() if not entry.startswith(SUBMODULE)}
 
 
 def walk(top: Path, skipped: Sequence[str] = ()) -> Iterator[tuple[bytes, os.stat_result]]:

@@ -20,6 +20,7 @@ from splashdeck.services.core import Core
 from splashdeck.services.rewind.checkpoints import Checkpoints
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.swaps.records import swaps_folder
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.store.removal import remove_session, stored_size
 from splashdeck.system.files import remove_tree
@@ -122,7 +123,7 @@ class Deleting:
         return self._core.redactor.record(plan)
 
     def _reverts(self, session: Session) -> Path:
-        return self._core.data.root / "reverts" / session.id
+        return swaps_folder(self._core.data, session.id)
 
     async def _landed_tip(self, git: Git, worktree: Worktree) -> str | None:
         """The tip of the worktree's branch, if its target holds all of that and nothing else uses it."""

@@ -16,9 +16,10 @@ from splashdeck.model.problems import failed, refused
 from splashdeck.services.changes.file_views import find_change
 from splashdeck.services.changes.glances import glance
 from splashdeck.services.core import Core
+from splashdeck.services.rewind.checkpoints import bounds_of
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
-from splashdeck.services.swaps.records import clear_expired, swaps_in
+from splashdeck.services.swaps.records import clear_expired, swaps_folder, swaps_in
 from splashdeck.services.swaps.swap import Swap, changed_since_diff
 from splashdeck.services.workspace import Workspace
 
@@ -43,7 +44,7 @@ class Reverts:
             swap = Swap(self._folder(command.id) / revert.id, git.folder, bounds)
             try:
                 with _explained(command.path):
-                    await asyncio.to_thread(clear_expired, self._core.data.subfolder("reverts"))
+                    await asyncio.to_thread(clear_expired, self._core.data)
                     names = [Path(os.fsdecode(name)) for name in (change.raw_path, change.raw_old_path)]
                     # The copy comes before the look, so that a write at any moment is caught by that or by the swap.
                     places = await asyncio.to_thread(swap.keep, names)
@@ -65,14 +66,14 @@ class Reverts:
                 await asyncio.to_thread(Swap(self._folder(id) / revert, workspace.git.folder, bounds).undo)
 
     def _folder(self, id: str) -> Path:
-        return self._core.data.root / "reverts" / self._sessions.find(id).id
+        return swaps_folder(self._core.data, self._sessions.find(id).id)
 
     async def _idle_workspace(self, id: str, caller: CallerEnv) -> tuple[Workspace, Path]:
         """With the folder that may be written in, from the top of the checkout."""
         session = self._sessions.find(id)
         workspace = await Workspace.of(self._core, session, caller)
         self._sessions.require_quiet_folder(id)
-        return workspace, Path() if session.worktree else workspace.subfolder
+        return workspace, bounds_of(session, workspace)
 
 
 def _require_revertible(change: TreeChange) -> None:

@@ -4,10 +4,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from splashdeck.model.controls import Usage
 from splashdeck.model.delegation_rules import left_for_another
 from splashdeck.model.problems import blocked
-from splashdeck.model.spending import Meter
+from splashdeck.model.spending import since, together
 from splashdeck.model.tasks import Limits, Spent
 from splashdeck.services.delegation.book import DelegationBook
 from splashdeck.services.projects.projects import Projects
@@ -70,15 +69,12 @@ class Offspring:
         parent = self._book[id].parent
         if parent is None or (task := self._book.task_of(parent)) is None:
             return
-        before, now = self._charged.get(id, Spent()), self._spent_by(id)
-        self._charged[id] = now
-        tokens, cost = (now.tokens or 0) - (before.tokens or 0), now.counted_cost - before.counted_cost
-        more = Spent(0, tokens, cost, now.currency, None if now.least_cost is None else cost)
+        more = since(self._charged.get(id, Spent()), total := self._spent_by(id))
+        self._charged[id] = total
         if task.is_running and (run := self._tasks.run_of(parent)):
             run.charge(more)
         elif more.tokens or more.counted_cost:
-            (meter := Meter(task.spent, Usage())).add(more)
-            self._tasks.book.put(replace(task, spent=meter.spent(task.spent.seconds)))
+            self._tasks.book.put(replace(task, spent=together(task.spent, more, seconds=task.spent.seconds)))
 
     def _spent_by(self, id: str) -> Spent:
         return (self._book.task_of(id) or self._book[id]).spent

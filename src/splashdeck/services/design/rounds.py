@@ -9,12 +9,11 @@ from msgspec.structs import replace
 
 from splashdeck.git.repository import resolve
 from splashdeck.model.base import now
-from splashdeck.model.controls import Usage
 from splashdeck.model.designing import critique_of, critique_request, drafting_request, plan_of
 from splashdeck.model.forms import shown_value
 from splashdeck.model.plans import Critique, Revision
 from splashdeck.model.problems import DeckError, Problem, failed, usage
-from splashdeck.model.spending import Meter
+from splashdeck.model.spending import together
 from splashdeck.model.stages import Hand
 from splashdeck.model.submissions import STOPPED
 from splashdeck.model.tasks import Spent
@@ -137,8 +136,8 @@ class Round:
     def _count(self, more: Spent) -> None:
         if self.id in self.book:
             plan = self.book.given(self.id)
-            (meter := Meter(plan.designing, Usage())).add(more)
-            self.book.put(replace(plan, designing=meter.spent(plan.designing.seconds + more.seconds)))
+            total = together(plan.designing, more, seconds=plan.designing.seconds + more.seconds)
+            self.book.put(replace(plan, designing=total))
 
 
 def _from_user(entry: object) -> str:

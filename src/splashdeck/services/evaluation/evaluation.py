@@ -78,7 +78,7 @@ class Evaluation:
 
     async def attempt(self, command: AttemptSuiteTask, tasks: Tasks) -> Graded:
         """The contract has no hidden check, so nothing of one can reach a repair pass."""
-        given, by, keep = self._named(command.task), command.by, self.core.store.database.path is not None
+        given, by, keep = self._named(command.task), command.by, self.core.keeps_history
         result = Graded(command.task, ":".join(filter(None, (by.agent, by.model))), "not counted")
         async with contextlib.AsyncExitStack() as afterwards:
             # A cancellation by the key waits for this.

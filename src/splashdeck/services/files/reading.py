@@ -38,7 +38,7 @@ def image_address(descriptor: int, path: str) -> str:
     if not (kind := image_type(data)):
         raise usage(f"{path} is not a PNG, JPEG, GIF or WebP image.")
     if len(data) > MAX_ATTACHMENT_BYTES:
-        raise usage(f"{path} is too large to show. The limit for an image is {MAX_ATTACHMENT_BYTES >> 20} MB.")
+        raise usage(f"{path} is too large to show. The limit for an image is {MAX_ATTACHMENT_BYTES >> 20} MiB.")
     return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 

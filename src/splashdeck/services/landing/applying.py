@@ -250,4 +250,4 @@ class Applying:
 def proposed_message(core: Core, session: Session, task: Task) -> str:
     # With history off, the prompt must not reach the disk as a commit's message.
     request = own_words(task.contract.request)
-    return proposal(request) if core.store.database.path else f"Apply work by {session.agent_name}"
+    return proposal(request) if core.keeps_history else f"Apply work by {session.agent_name}"

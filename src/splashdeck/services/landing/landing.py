@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -63,7 +62,6 @@ class Landing:
         self._outcomes = Outcomes(core, sessions, tasks.book)
         self._followers: dict[str, asyncio.Task[None]] = {}
         self._jobs: set[Job] = set()
-        self._worktrees: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._unsettled: dict[str, asyncio.Task[None]] = {}
         self._closing = False
 
@@ -239,7 +237,7 @@ class Landing:
         """It goes on if its caller goes away."""
 
         async def alone() -> None:
-            async with self._worktrees[job.worktree.root]:
+            async with self._tasks.guard(f"landing {job.worktree.root}"):
                 try:
                     await self._outcomes.conclude(job.id, job.git, job.caller)
                     await work()

@@ -38,7 +38,7 @@ class Tidying:
         with contextlib.suppress(DeckError):
             session = self._sessions.find(id)
             if session.worktree and not session.archived and not await self._is_in_use(session, session.worktree):
-                if self._core.store.database.path is None:
+                if not self._core.keeps_history:
                     return await self._remove(session.id, session.worktree, caller)
                 await self._archive.put(session.id, caller, tidied=True)
                 return True

@@ -17,7 +17,6 @@ from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Entry
 from splashdeck.services.core import Core
 from splashdeck.services.library.export import exported
-from splashdeck.services.projects.projects import Projects
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.store.search import search
 from splashdeck.store.words import Query
@@ -48,11 +47,11 @@ class Library:
         self._core = core
         self._sessions = sessions
 
-    def allowed(self, filter: Filter, projects: Projects) -> tuple[Session, ...]:
+    def allowed(self, filter: Filter) -> tuple[Session, ...]:
         """Most recently active first."""
         sessions: Sequence[Session] = self._sessions.all()
         if filter.project:
-            named = {project.id for project in projects.named(filter.project)}
+            named = {project.id for project in self._sessions.projects.named(filter.project)}
             sessions = [session for session in sessions if session.project in named]
         if filter.agent:
             sessions = [session for session in sessions if session.agent == filter.agent]
@@ -60,12 +59,12 @@ class Library:
             sessions = [session for session in sessions if has_status(session, filter.status)]
         return tuple(sessions)
 
-    async def search(self, command: Search, projects: Projects) -> Findings:
+    async def search(self, command: Search) -> Findings:
         query, records = Query(command.words), self._sessions.records
         agents = {record.session.agent: record.session.agent_name for record in records.values()}
         if not query.words:
             after = _place(command.cursor, _Rank)
-            rest = (s for s in self.allowed(command.filter, projects) if after is None or _rank(s) < after)
+            rest = (s for s in self.allowed(command.filter) if after is None or _rank(s) < after)
             listed = heapq.nlargest(LISTED + 1, rest, key=_rank)
             cursor = _cursor(_rank(listed[LISTED - 1])) if listed[LISTED:] else None
             return Findings(tuple(map(Found, listed[:LISTED])), cursor, agents)
@@ -73,7 +72,7 @@ class Library:
         if command.session:
             among = [self._sessions.find(command.session).id]
         elif command.filter != Filter():
-            among = [session.id for session in self.allowed(command.filter, projects)]
+            among = [session.id for session in self.allowed(command.filter)]
         matches = await self._core.store.database.run(lambda db: search(db, query, among, before, command.each))
         found = tuple(
             Found(records[id].session, None, tuple(hits), _cursor(matches.more.get(id)))
@@ -123,6 +122,6 @@ class Library:
         return await asyncio.to_thread(lambda: exported(redact(session), redact(tuple(entries)), format))
 
     async def _update(self, id: str, **fields: Any) -> Session:
-        record = self._sessions.records[self._sessions.find(id).id]
+        record = self._sessions.record(id)
         await record.update(**fields)
         return record.session

@@ -15,7 +15,7 @@ from splashdeck.model.plans import PlannedTask, PlanNode, PlanTerms, WorkPlan
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.model.repair import prompt_again, repair_prompt
 from splashdeck.model.sessions import Session
-from splashdeck.model.task_rules import require_resumable
+from splashdeck.model.task_rules import is_resumable
 from splashdeck.model.tasks import Progress, Task
 from splashdeck.model.transcript import Message
 from splashdeck.model.words import title_from
@@ -48,7 +48,7 @@ class Parts:
     caller: CallerEnv
     attended: bool = True
     _worktrees: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Side by side, git would meet its own half-made worktrees, and each would have to wait and try again."""
+    """So that tasks start in the plan's order, and git need not wait and retry at a worktree that is half made."""
     _trying: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
@@ -73,7 +73,7 @@ class Parts:
         contract = for_part(terms.contract, plan.blueprint, part, terms.deferred or (), await self._results(part))
         agent = part.agent.lower() if part.agent else contract.agent
         route = None if agent else await self.router.route(plan.folder, self.caller)
-        contract = replace(contract, policy=replace(contract.policy, ask=contract.policy.ask and self.attended))
+        contract = replace(contract, policy=contract.policy.asking_if(self.attended))
         async with self._worktrees:
             git = (await self.core.environments.of(self.caller, plan.project)).git(plan.folder)
             if not (tip := await resolve(git, f"refs/heads/{plan.branch}")):
@@ -120,7 +120,7 @@ class Parts:
             task = await self.tasks.book.observe(
                 id, await (await Workspace.of(self.core, session, self.caller)).snapshot()
             )
-        if _is_resumable(task):
+        if is_resumable(task):
             await self.tasks.again.resume(id, self.caller, attended=self.attended)
             return
         async with self.tasks.guard(session.folder):
@@ -130,7 +130,7 @@ class Parts:
                 return
             repair = task.verification and repair_prompt(task.verification)
             if prompt := repair or (id != self.id and prompt_again(task.contract.request)):
-                policy = replace(task.contract.policy, ask=task.contract.policy.ask and self.attended)
+                policy = task.contract.policy.asking_if(self.attended)
                 await self.tasks.again.go_on(id, prompt, self.caller, policy)
 
     async def join(self, id: str) -> None:
@@ -184,11 +184,3 @@ class Parts:
 
     def _session(self, task: Task) -> Session:
         return self.sessions.records[task.session].session
-
-
-def _is_resumable(task: Task) -> bool:
-    try:
-        require_resumable(task)
-    except DeckError:
-        return False
-    return True

@@ -12,7 +12,7 @@ from splashdeck.model.base import new_id, now
 from splashdeck.model.ids import complete
 from splashdeck.model.plan_endings import way_on
 from splashdeck.model.plans import Blueprint, PlanNode, Revision, WorkPlan
-from splashdeck.model.problems import DeckError, blocked, usage
+from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.tasks import Task
 from splashdeck.model.turns import DAEMON_STOPPED
 from splashdeck.services.core import Core
@@ -20,7 +20,7 @@ from splashdeck.services.landing.landing import Landing
 from splashdeck.services.plans.book import PlanBook
 from splashdeck.services.routing.router import Router
 from splashdeck.services.sessions.sessions import Sessions
-from splashdeck.services.surroundings import DEPTH_VARIABLE, CallerEnv
+from splashdeck.services.surroundings import CallerEnv, require_person
 from splashdeck.services.tasks.contracts import Terms
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.workspace import require_folder
@@ -84,8 +84,7 @@ class Plans:
 
     async def run(self, command: RunPlan, caller: CallerEnv) -> WorkPlan:
         async with self._tasks.guard(f"key {command.terms.key}"):
-            if known := await self._core.store.task_with_key(command.terms.key):
-                await self._core.store.database.caught_up()
+            if known := await self._tasks.made_for(command.terms.key):
                 return self.book.find(known.id)
             revisions = (Revision(1, now(), _read(command.text)),)
             return await self._start(
@@ -94,12 +93,9 @@ class Plans:
 
     async def approve(self, command: ApprovePlan, caller: CallerEnv) -> WorkPlan:
         id = self.book.find(command.id).id
-        if caller and DEPTH_VARIABLE in caller:
-            raise blocked(
-                "A command that an agent started cannot approve a plan.", "Run it yourself, or use the browser."
-            )
+        require_person(caller, "approve a plan", kind="blocked")
         async with self._tasks.guard(f"key {command.terms.key}"), self._tasks.guard(f"plan {id}"):
-            if (known := await self._core.store.task_with_key(command.terms.key)) and known.id == id:
+            if (known := await self._tasks.made_for(command.terms.key)) and known.id == id:
                 return self.book[id]
             rules.require_approvable(plan := self.book.given(id), command.revision, override=command.override)
             if MASK in str(plan.blueprint):
@@ -162,10 +158,8 @@ class Plans:
 
     async def cancel(self, id: str) -> bool:
         """Stop the plan that an id, a key or its own session names, if any. Gives whether it was running."""
-        async with self._tasks.guard(f"key {id}"):
-            keyed = await self._core.store.task_with_key(id)
         try:
-            task = keyed or self._tasks.book.find(id)[1]
+            _, task = self._tasks.book.find(await self._tasks.id_for(id))
         except DeckError:
             return False
         if not (task and (run := self._runs.get(task.id))):

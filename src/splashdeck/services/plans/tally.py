@@ -4,10 +4,9 @@ import time
 
 from msgspec.structs import replace
 
-from splashdeck.model.controls import Usage
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.problems import Problem
-from splashdeck.model.spending import Meter, used_up
+from splashdeck.model.spending import together, used_up
 from splashdeck.model.tasks import AskedLimits, Limits, Spent, Task
 from splashdeck.model.words import duration
 from splashdeck.services.tasks.tasks import Tasks
@@ -31,7 +30,7 @@ class Tally:
     @property
     def total(self) -> Spent:
         used = self._used()
-        return _sum([self._before, used], self._before.seconds + used.seconds)
+        return together(Spent(), self._before, used, seconds=self._before.seconds + used.seconds)
 
     def see(self, task: Task) -> None:
         """A task that is sent back begins its own count anew."""
@@ -51,17 +50,10 @@ class Tally:
     def _used(self) -> Spent:
         live = {id: run.spent if (run := self._tasks.run_of(id)) else spent for id, spent in self._latest.items()}
         each = [_since(self._earlier.get(id, Spent()), spent) for id, spent in live.items()]
-        return _sum([*self._closed, *each], time.monotonic() - self._began)
+        return together(Spent(), *self._closed, *each, seconds=time.monotonic() - self._began)
 
 
 def _since(before: Spent, now: Spent) -> Spent:
     tokens, cost = max((now.tokens or 0) - (before.tokens or 0), 0), max(now.counted_cost - before.counted_cost, 0)
     is_priced = now.least_cost is None
     return replace(now, tokens=tokens, cost=cost if is_priced else None, least_cost=None if is_priced else cost)
-
-
-def _sum(figures: list[Spent], seconds: float) -> Spent:
-    meter = Meter(Spent(), Usage())
-    for spent in figures:
-        meter.add(spent)
-    return meter.spent(seconds)

@@ -12,13 +12,13 @@ from splashdeck.model.base import Record
 from splashdeck.model.copied import ODD_SPACE, ODD_SPACE_HINT
 from splashdeck.model.policy import InForce, Layer, in_force
 from splashdeck.model.preparation import PROJECT_FILE, ProjectFile, Recipe
-from splashdeck.model.problems import DeckError, blocked, usage
+from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.scans import Scanner
 from splashdeck.model.sessions import Project
 from splashdeck.model.settings import RoutingSettings, Settings, TaskSettings
 from splashdeck.model.task_rules import checked_commands
 from splashdeck.services.core import Core
-from splashdeck.services.surroundings import DEPTH_VARIABLE, CallerEnv
+from splashdeck.services.surroundings import CallerEnv, require_person
 from splashdeck.system.config import Config, TomlFile
 from splashdeck.system.trust import TrustRecord
 
@@ -100,11 +100,6 @@ def _fault_in(pattern: str) -> str | None:
     return "a pattern cannot exclude files" if pattern.startswith("!") else None
 
 
-def require_user(caller: CallerEnv, what: str) -> None:
-    if caller and DEPTH_VARIABLE in caller:
-        raise blocked(f"An agent cannot trust {what}.", "Trust it from your own terminal or browser.")
-
-
 class ProjectFiles:
     """Only the copy in the user's own checkout is ever read, and anew each time."""
 
@@ -142,7 +137,7 @@ class ProjectFiles:
         return replace(file, recipe=recipe, checks=checks, masked=recipe != file.recipe)
 
     def trust(self, project: Project, digest: str, caller: CallerEnv) -> None:
-        require_user(caller, f"a {PROJECT_FILE}")
+        require_person(caller, f"trust a {PROJECT_FILE}", kind="blocked")
         file = self.find(project)
         if file is None or file.digest != digest:
             raise usage(f"{PROJECT_FILE} has changed since it was shown.", "Read it again, then decide.")

@@ -14,7 +14,7 @@ from splashdeck.providers import keys
 from splashdeck.providers.access import Access, split
 from splashdeck.providers.provider import Provider, provider_ids, provider_named
 from splashdeck.services.providers.reports import report_of
-from splashdeck.services.surroundings import CallerEnv, Surroundings, agent_sign
+from splashdeck.services.surroundings import CallerEnv, Surroundings, require_no_agent
 from splashdeck.system.config import Config, Key
 from splashdeck.system.config_changes import change_settings
 from splashdeck.system.config_edits import editing
@@ -102,9 +102,7 @@ class ProviderSetup:
 
     def require_person(self, act: str) -> None:
         """Or an agent could have the user's code, and a key, sent to a server of its choice."""
-        if sign := agent_sign(self._caller):
-            hint = f"Use the browser, or a terminal of your own, where {sign} is not set."
-            raise blocked(f"A command that an agent started cannot {act}.", hint)
+        require_no_agent(self._caller, act)
 
     def _write(self, id: str, changes: dict[Key, Any]) -> None:
         full = {("providers", id, *key): value for key, value in changes.items()}

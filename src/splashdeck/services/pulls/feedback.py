@@ -59,9 +59,7 @@ class Feedback:
         if task and has_loop(task):
             policy = (await self._tasks.contracts.of(task)).policy
             async with self._tasks.guard(session.folder):
-                await self._tasks.again.go_on(
-                    task.id, prompt, caller, replace(policy, ask=policy.ask and command.attended)
-                )
+                await self._tasks.again.go_on(task.id, prompt, caller, policy.asking_if(command.attended))
         else:
             conversation = await self._sessions.open(session.id)
             await conversation.dispatch.send(SendPrompt(session.id, prompt, if_busy="queue"), caller)

@@ -147,7 +147,7 @@ class Proposing:
         if session.item and not (session.worktree and session.worktree.pull):
             request = session.title
         # With history off the prompt must reach no disk.
-        if not (request.strip() and self._core.store.database.path):
+        if not (request.strip() and self._core.keeps_history):
             request = going.commits[0].partition(" ")[2] if going.commits else f"Work by {session.agent_name}"
         title = wording.title_of(request := wording.public(self._core, session, request))
         is_said = session.item or title == request.strip().removesuffix(".")

@@ -12,7 +12,7 @@ _TEXT_CHARS = 2000
 
 class Failures:
     def __init__(self, name: str, target: str) -> None:
-        self._name, self._target = name, target
+        self._name = name
         self._by_hand = f"`ssh {shlex.quote(target)}`"
 
     def of_script(self, word: str, version: str, errors: str) -> DeckError:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 
 from splashdeck.api.events import Event, HostChanged, HostRemoved
 from splashdeck.model.hosts import Remote, require_host_name
-from splashdeck.model.problems import blocked, usage
+from splashdeck.model.problems import usage
 from splashdeck.model.settings import HostSettings
 from splashdeck.services.core import Core
 from splashdeck.services.faults import stopping
 from splashdeck.services.remotes import ssh
 from splashdeck.services.remotes.link import Link
-from splashdeck.services.surroundings import CallerEnv, agent_sign
+from splashdeck.services.surroundings import CallerEnv, require_no_agent
 from splashdeck.system.background import Background
 from splashdeck.system.config import Key
 from splashdeck.system.processes import Child
@@ -86,8 +86,7 @@ class Remotes:
     def _saved(self, caller: CallerEnv) -> dict[str, HostSettings]:
         """Read anew, so that an edit needs no restart."""
         # The daemon there would not know that an agent asks, and would let it do what only the user may.
-        if sign := agent_sign(caller):
-            raise blocked(f"A command that an agent started cannot reach a host: {sign} is set.", "Run it yourself.")
+        require_no_agent(caller, "reach a host")
         self._env = caller or self._env
         saved = self._core.environments.config(self._env).settings.hosts
         for name, link in tuple(self._links.items()):

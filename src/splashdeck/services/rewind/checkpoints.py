@@ -73,7 +73,7 @@ class Look:
 
 def checkpoints_folder(core: Core) -> Path:
     """With history off they last only as long as the daemon."""
-    return core.data.root / PINS if core.store.database.path else core.data.own / _PASSING
+    return core.data.root / PINS if core.keeps_history else core.data.own / _PASSING
 
 
 def clear_passing(core: Core) -> None:
@@ -121,7 +121,7 @@ class Checkpoints:
         point = Checkpoint(entry, now(), look.tree, "", look.head, look.large, details, look.exact.since)
         async with self._changing:
             points = await self.all()
-            if self._core.store.database.path:
+            if self._core.keeps_history:
                 await self._pin(git, list({look.tree, *(other.tree for other in points.values() if other.tree)}))
             await self._save(points | {entry: point})
         self._late = None

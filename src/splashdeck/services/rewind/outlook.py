@@ -10,7 +10,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from splashdeck.api.commands.rewind import PreviewRewind
-from splashdeck.git.diffs import shown_path
 from splashdeck.git.repository import resolve
 from splashdeck.model import rewind_words as words
 from splashdeck.model.base import new_id
@@ -27,10 +26,11 @@ from splashdeck.services.rewind.targets import Targets
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.services.surroundings import CallerEnv
+from splashdeck.services.swaps.records import swaps_folder
 from splashdeck.services.swaps.swap import Swap
+from splashdeck.services.swaps.trees import shown
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.workspace import Workspace, require_active
-from splashdeck.system.spellings import git_bytes
 
 
 @dataclasses.dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Outlook:
         workspace = await Workspace.of(self._core, session, caller)
         self._require_quiet(session)
         top, bounds = workspace.git.folder, bounds_of(session, workspace)
-        copies = self._core.data.root / "reverts" / session.id
+        copies = swaps_folder(self._core.data, session.id)
         swap, earlier, looks = Swap(copies / new_id(), top, bounds), None, None
         if point.undo:
             if (name := targets.rewind(point.entry).swap) is None:
@@ -154,7 +154,7 @@ class Outlook:
 
 
 def names_of(paths: list[Path]) -> list[str]:
-    return [shown_path(git_bytes(path)) for path in paths]
+    return list(map(shown, paths))
 
 
 def _digest(*facts: object) -> str:

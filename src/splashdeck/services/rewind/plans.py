@@ -12,6 +12,7 @@ from pathlib import Path
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import NO_MODE, SUBMODULE, tree_changes
 from splashdeck.git.exact import Form, Wanted, write_files
+from splashdeck.git.landing.entries import entries_of
 from splashdeck.git.layout import own_folder
 from splashdeck.git.stand_ins import MIB, size_stood_for
 from splashdeck.model.problems import DeckError, usage
@@ -187,8 +188,7 @@ def _drop_unkeepable(plan: Plan, paths: Collection[Path]) -> None:
 
 async def _entries(git: Git, tree: str) -> dict[bytes, tuple[str, str]]:
     """The mode and id of each file."""
-    lines = (line.split(b"\t", 1) for line in (await git.raw("ls-tree", "-r", "-z", tree)).split(b"\0")[:-1])
-    return {path: (facts[:6].decode(), facts.rpartition(b" ")[2].decode()) for facts, path in lines}
+    return {path: (entry[:6], entry[7:]) for path, entry in (await entries_of(git, tree)).items()}
 
 
 async def _ignored_by(

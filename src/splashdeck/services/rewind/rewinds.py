@@ -88,7 +88,7 @@ class Rewinds:
         """Copy what is there and what is to come. Nothing in the folder changes yet."""
         plan, swap = files.plan, files.swap
         if plan.paths:
-            await asyncio.to_thread(clear_expired, self._core.data.subfolder("reverts"))
+            await asyncio.to_thread(clear_expired, self._core.data)
             await plan.stage(plan.paths, swap.incoming)
             await asyncio.to_thread(swap.keep, plan.paths)
             _require_same(files.state, await asyncio.to_thread(plan.state))

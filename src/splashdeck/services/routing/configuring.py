@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from splashdeck.model.policy import Value
-from splashdeck.model.problems import blocked, usage
+from splashdeck.model.problems import usage
 from splashdeck.model.settings import RoutingSettings, TaskSettings
 from splashdeck.services.agents.catalogue import catalogue, named
-from splashdeck.services.surroundings import CallerEnv, Environments, agent_sign
+from splashdeck.services.surroundings import CallerEnv, Environments, require_no_agent
 from splashdeck.system.config import Config, Key, require_settings
 from splashdeck.system.config_changes import change_settings, with_changes
 from splashdeck.system.config_edits import editing
@@ -21,9 +21,7 @@ _NAMES = (
 
 
 def configure(environments: Environments, changes: Mapping[str, Value], caller: CallerEnv) -> None:
-    if sign := agent_sign(caller):
-        hint = f"Run it in a terminal of your own, where {sign} is not set."
-        raise blocked("Only you can change the policy, and this command was started by an agent.", hint)
+    require_no_agent(caller, "change the policy")
     with editing:
         config = environments.config(caller)
         wanted = dict(_checked(name, value, config) for name, value in changes.items())

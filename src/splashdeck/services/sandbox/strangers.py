@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from splashdeck.git.command import Git
+from splashdeck.git.landing.entries import entries_of
 from splashdeck.git.repository import resolve
 from splashdeck.model.github.items import PullHead
 from splashdeck.model.github.strangers import is_instructions, settings_among
@@ -39,9 +40,8 @@ async def settings_in(tree: Worktree, around: Surroundings) -> list[Path]:
     assert tree.pull
     git = around.git(tree.repository)
 
-    async def files(commit: str) -> dict[str, bytes]:
-        entries = (entry.partition(b"\t") for entry in (await git.raw("ls-tree", "-rz", commit)).split(b"\0"))
-        return {os.fsdecode(path): what for what, _, path in entries if path}
+    async def files(commit: str) -> dict[str, str]:
+        return {os.fsdecode(path): entry for path, entry in (await entries_of(git, commit)).items()}
 
     own, found = await files("HEAD"), set[str]()
     # More of their commits may have been merged in since.

@@ -114,7 +114,7 @@ class Attachments:
         return list(dict.fromkeys(paths))
 
     def _hand_over(self, attachment: Attachment, data: bytes) -> str:
-        if self._core.store.database.path is None:
+        if not self._core.keeps_history:
             why = f"{self._record.session.agent_name} could take {attachment.name} only as a file on disk"
             hint = "Remove it from the prompt. To have it read, put it in the session's folder, and mention it with @."
             raise usage(f"{why}, and history is off.", hint)

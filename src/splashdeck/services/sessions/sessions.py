@@ -54,11 +54,14 @@ class Sessions:
         return tuple(sorted((r.session for r in self.records.values()), key=lambda s: s.updated, reverse=True))
 
     def find(self, id: str) -> Session:
+        return self.record(id).session
+
+    def record(self, id: str) -> SessionRecord:
         """By its own id, or by that of its latest task."""
         if id not in self.records:
             owners = {key: id for id, record in self.records.items() for key in (id, record.session.task or id)}
             id = owners[complete(id, owners, "session", "splashdeck sessions list")]
-        return self.records[id].session
+        return self.records[id]
 
     async def open(self, id: str) -> Conversation:
         """Opening starts no agent."""
@@ -94,7 +97,7 @@ class Sessions:
                 raise refused(f"{who} is at work in this folder.", hint)
 
     def require_history_as_set(self, around: Surroundings) -> None:
-        if self._core.store.database.path and not around.config.settings.history.enabled:
+        if self._core.keeps_history and not around.config.settings.history.enabled:
             raise blocked("History was turned off after the daemon started.", "Run `splashdeck stop`, then try again.")
 
     async def create(

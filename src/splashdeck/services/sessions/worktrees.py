@@ -100,7 +100,7 @@ async def _new_place(core: Core, session: Session, git: Git) -> tuple[Path, str]
         raise usage(f"Worktrees go in the data folder, {core.data.root}, which is inside the repository.", hint)
     # A branch named splashdeck leaves git no room for any below it.
     prefix = "splashdeck-" if await repository.resolve(git, "refs/heads/splashdeck") else "splashdeck/"
-    words = _slug(session.title) if core.store.database.path else ""
+    words = _slug(session.title) if core.keeps_history else ""
     return core.data.subfolder("worktrees") / session.id, prefix + "-".join(filter(None, [words, session.id]))
 
 

@@ -1,5 +1,6 @@
 """What is stored of a swap, and for how long. It blocks."""
 
+import contextlib
 import time
 from pathlib import Path
 
@@ -8,9 +9,11 @@ import msgspec
 from splashdeck.model.base import Record
 from splashdeck.model.diffs import Revert
 from splashdeck.system.files import remove_tree
+from splashdeck.system.paths import DataFolder
 
 KEPT_DAYS = 30
 RECORD = "revert.json"
+_FOLDER = "reverts"
 
 
 class Place(Record, frozen=True):
@@ -30,15 +33,20 @@ class SwapRecord(Record, frozen=True):
     """Of the other folders around the places."""
 
 
+def swaps_folder(data: DataFolder, session: str) -> Path:
+    return data.root / _FOLDER / session
+
+
 def swaps_in(folder: Path) -> tuple[Revert, ...]:
     reverts = (record.revert for record in map(read_record, folder.glob("*")) if record and record.revert)
     return tuple(sorted(reverts, key=lambda revert: revert.at, reverse=True))
 
 
-def clear_expired(root: Path) -> None:
-    for folder in root.glob("*/*"):
-        if time.time() - folder.lstat().st_mtime > KEPT_DAYS * 86_400:
-            remove_tree(folder)
+def clear_expired(data: DataFolder) -> None:
+    for folder in list(data.subfolder(_FOLDER).glob("*/*")):
+        with contextlib.suppress(FileNotFoundError):  # another session's swap has just been undone
+            if time.time() - folder.lstat().st_mtime > KEPT_DAYS * 86_400:
+                remove_tree(folder)
 
 
 def read_record(folder: Path) -> SwapRecord | None:

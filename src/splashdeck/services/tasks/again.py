@@ -90,7 +90,7 @@ class Again:
             is_sightless = session.outcome and not conversation.record.controls.abilities.images
             if is_sightless and any(one.image for one in attached):
                 raise DeckError(sightless(session.agent_name))
-            policy = replace(policy, ask=policy.ask and command.attended)
+            policy = policy.asking_if(command.attended)
             return await self.go_on(task.id, text, caller, policy, origin="turn", attached=attached)
 
     async def go_on(
@@ -128,7 +128,7 @@ class Again:
             require_resumable(self._book.require(id)[1])
             task, workspace = await self._ready(id, caller)
             contract = await self._contracts.of(task)
-            policy = replace(contract.policy, ask=contract.policy.ask and attended)
+            policy = contract.policy.asking_if(attended)
             is_request = task.owed == task.contract.request
             owed = contract.request if is_request else task.owed
             # A brief for the next worker quotes the request.

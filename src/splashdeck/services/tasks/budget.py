@@ -10,7 +10,7 @@ from splashdeck.model.base import now
 from splashdeck.model.changes import Change, ToolChanged, UsageChanged
 from splashdeck.model.controls import Usage
 from splashdeck.model.problems import Problem
-from splashdeck.model.spending import Meter, used_up
+from splashdeck.model.spending import Meter, since, used_up
 from splashdeck.model.tasks import Limits, Spent
 
 _GRACE_SECONDS = 1
@@ -93,18 +93,19 @@ class Budget:
     @contextlib.contextmanager
     def charging(self) -> Iterator[Callable[[Spent], None]]:
         """For a further session, whose running total counts against the limits as it goes."""
-        own, charged = self.meter.spent(0), list[Spent]()
+        own = self.meter.spent(0)
+        charged: Spent | None = None
 
         def charge(total: Spent) -> None:
-            before, charged[:] = charged[0] if charged else Spent(), [total]
-            tokens, cost = (total.tokens or 0) - (before.tokens or 0), total.counted_cost - before.counted_cost
-            self.meter.add(Spent(0, tokens, cost, total.currency, None if total.least_cost is None else cost))
+            nonlocal charged
+            self.meter.add(since(charged or Spent(), total))
+            charged = total
             self.review()
 
         try:
             yield charge
         finally:
-            if any((own.cost is None) != (one.cost is None) or own.currency != one.currency for one in charged):
+            if charged and ((own.cost is None) != (charged.cost is None) or own.currency != charged.currency):
                 # The sum lacks a part, so it is only the least that the task cost.
                 self.meter.add(Spent(least_cost=0))
 

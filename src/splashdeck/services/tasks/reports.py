@@ -14,7 +14,7 @@ from splashdeck.model.evidence import Explanation
 from splashdeck.model.landing_rules import is_read_from_evidence
 from splashdeck.model.problems import DeckError
 from splashdeck.model.story import contract_notes, tell
-from splashdeck.model.task_rules import require_resumable
+from splashdeck.model.task_rules import is_resumable
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Put, TurnEnd
 from splashdeck.services.changes.glances import ends_of, files_between, glance
@@ -44,12 +44,9 @@ class Reports:
     async def explain(self, id: str, caller: CallerEnv) -> Explanation:
         task = await self.task(id, caller)
         evidence = await self._core.store.evidence(task.id)
-        notes, resumable = tuple(contract_notes(task.contract)), False
-        with contextlib.suppress(DeckError):
-            require_resumable(task)
-            resumable = True
-        confined, passes = confinement(task, evidence), pass_reports(evidence)
-        return Explanation(task, tell(evidence), tuple(evidence), notes, confined, resumable, passes)
+        notes, confined = tuple(contract_notes(task.contract)), confinement(task, evidence)
+        passes = pass_reports(evidence)
+        return Explanation(task, tell(evidence), tuple(evidence), notes, confined, is_resumable(task), passes)
 
     async def changes(self, command: GetChanges, caller: CallerEnv) -> Changes:
         """Of a landed task, what it landed. Otherwise, what the folder holds now."""

@@ -57,12 +57,24 @@ class Tasks:
         run = self._runs.get(id)
         return run if run and run.attempts else None
 
+    async def made_for(self, key: str) -> Task | None:
+        """Raises unless it is stored, since its client will take it to be. The caller holds the key's guard."""
+        if (known := await self._core.store.task_with_key(key)) is None:
+            return None
+        await self._core.store.database.caught_up()
+        return self.book[known.id]
+
+    async def id_for(self, name: str) -> str:
+        """That of the task which has this key, once it is made. Any other name is left as it is."""
+        async with self.guard(f"key {name}"):
+            keyed = await self._core.store.task_with_key(name)
+        return keyed.id if keyed else name
+
     async def create(self, command: CreateTask, caller: CallerEnv) -> Task:
         in_turn = self.guard("in place") if command.in_place else contextlib.nullcontext()
         async with self.guard(f"key {command.key}"), in_turn:
-            if known := await self._core.store.task_with_key(command.key):
-                await self._core.store.database.caught_up()
-                return self.book[known.id]
+            if known := await self.made_for(command.key):
+                return known
             agents = self.choosing.named(command, [command.agent], caller)
             terms, route = await self.choosing.terms(command, agents, caller)
             return await self.start(terms, agents[0], caller, key=command.key, route=route)
@@ -143,10 +155,7 @@ class Tasks:
             await run.stop(by_user=by_user)
 
     async def cancel(self, id: str) -> Stopped:
-        async with self.guard(f"key {id}"):
-            if keyed := await self._core.store.task_with_key(id):
-                id = keyed.id
-        session, task = self.book.find(id)
+        session, task = self.book.find(id := await self.id_for(id))
         run = self._runs.get(task.id) if task and task.is_running else None
         if run:
             await run.stop(by_user=True)

@@ -12,7 +12,12 @@ from splashdeck.model.workers import Profile, Qualification
 from splashdeck.services.agents.catalogue import catalogue, named
 from splashdeck.services.agents.launching import find_program, is_installed, not_installed
 from splashdeck.services.core import Core
-from splashdeck.services.surroundings import CallerEnv, Surroundings, agent_sign, with_users_config
+from splashdeck.services.surroundings import (
+    CallerEnv,
+    Surroundings,
+    require_no_agent,
+    with_users_config,
+)
 from splashdeck.services.workers.looking import look
 from splashdeck.services.workers.qualifications import store, stored
 from splashdeck.system.background import Background
@@ -44,9 +49,7 @@ class Workers:
 
     async def qualify(self, caller: CallerEnv, only: Sequence[str] = ()) -> tuple[Profile, ...]:
         """Those that are named, even if they are ready, or else all that lack only this. Cancelling it ends it."""
-        if sign := agent_sign(caller):
-            hint = f"Run this in a terminal of your own, where {sign} is not set: splashdeck profiles --qualify"
-            raise blocked("Only you can qualify a worker, and this command was started by an agent.", hint)
+        require_no_agent(caller, "qualify a worker")
         around = await self._core.environments.of(caller)
         each = [
             self._qualifying.start(self._qualify(agent, around, caller, again=bool(only)))
