@@ -188,6 +188,17 @@ def test_a_fact_must_hold_though_a_detected_check_may_fail_as_the_base_does(worl
     assert (task["contract"]["source"], task["verdict"], task["facts"][0]["state"]) == ("detected", "failed", "failed")
 
 
+def test_a_fork_and_a_fresh_start_of_the_same_agent_keep_the_model(world):
+    world.manner({"offers": OFFERS})
+    with world.calling() as call:
+        id = call("design/start", folder=str(world.repo), drafter={"model": "small"})["id"]
+        for heir in (call("sessions/fork", id=id)["session"], call("handoff/open", id=id, agent="fake")):
+            call("sessions/turn", id=heir["id"], text="Go on")
+        assert call("handoff/open", id=id, agent="load")["model"] == ""
+    chosen = [one["params"]["value"] for one in world.received() if one["method"] == "session/set_config_option"]
+    assert chosen == ["small", "small"]
+
+
 def test_an_unknown_agent_or_model_is_an_error_that_lists_the_choices(world):
     world.manner({"offers": OFFERS})
     ran = world.cli("run", "Go", "--verify", CHECK, "--model", "huge", "--json")
