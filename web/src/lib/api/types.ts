@@ -3015,9 +3015,6 @@ export interface GetRace {
   wait?: boolean;
 }
 
-/** Newest first. */
-export type ListRaces = NoParams;
-
 /** Makes a task the leader of its race. */
 export interface Pick {
   id: string;
@@ -4408,7 +4405,6 @@ export interface Commands {
   "queue/send": { params: SendQueued; result: null };
   "races/create": { params: CreateRace; result: Race };
   "races/get": { params: GetRace; result: Race };
-  "races/list": { params: ListRaces; result: Race[] };
   "races/pick": { params: Pick; result: Race };
   "review/ask": { params: AskForReview; result: Session };
   "review/commit": { params: Commit; result: string };
