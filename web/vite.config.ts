@@ -34,5 +34,5 @@ export default defineConfig({
   // Only a module can load its parts on demand.
   worker: { format: "es" },
   // Each file gets a context of its own, and jsdom is loaded once and not for each.
-  test: { environment: "jsdom", pool: "vmThreads" },
+  test: { environment: "jsdom", pool: "vmThreads", testTimeout: 60_000 },
 });

@@ -98,6 +98,20 @@ test("streamed text ends up as it would whole, and replaced text starts afresh",
   expect(stream.read("Other").blocks).toEqual(["Other"]);
 });
 
+test.each([1, 2, 3, 4, 5, 6])("any text keeps its words, however it is cut (seed %i)", (seed) => {
+  const below = (count: number) => (seed = (seed * 48_271) % 2_147_483_647) % count;
+  const marks = ["\n", "\n\n", "\r\n", "\n```\n", "\n~~~~\n", "\n- ", "\n> ", "\n    ", "\n|a|\n|-|\n", "\n# ", "😀"];
+  const text = Array.from({ length: 200 }, () => `${marks[below(marks.length)] ?? ""}${"w ".repeat(below(150))}`).join(
+    "",
+  );
+  const stream = new MarkdownStream();
+  for (let end = 0; end < text.length; end += below(9000)) stream.read(text.slice(0, end));
+  const { blocks } = stream.read(text);
+  expect(blocks).toEqual(read(text).blocks);
+  const kept = blocks.map((block) => (typeof block === "string" ? block : block.text)).join("");
+  expect(kept.split("w").length).toBe(text.split("w").length);
+});
+
 test.each([
   ["```a\nb", false],
   ["```a\nb\n", false],
