@@ -59,7 +59,8 @@ class Running:
             answer = conversation.settle()
             ending = judge_turn(stop, answer, used_tools=conversation.folding.used_tools, output=engine.diagnostics())
         except (DeckError, OSError) as error:
-            cause, limit = at_limit(DeckError(problem_of(error)), record.session, record.controls, self.policy, now())
+            failure = error if isinstance(error, DeckError) else DeckError(problem_of(error))
+            cause, limit = at_limit(failure, record.session, record.controls, self.policy, now())
             self.limit = None if self.stopped_as else limit
             answer = conversation.settle()
             # Some agents say as a message what their error then says again.
