@@ -97,6 +97,7 @@ def test_requests_go_to_the_editor_and_work_survives_a_cancel_a_dead_daemon_and_
     editor.until_said("At it again.")
     world.kill_daemon()
     assert "daemon went away" in editor.reply(turn)["message"]
+    lost = {call["toolCallId"] for call in editor.updates("tool_call")}
 
     world.daemon()
     ended = s.tool_update("long", status="completed")
@@ -104,6 +105,7 @@ def test_requests_go_to_the_editor_and_work_survives_a_cancel_a_dead_daemon_and_
     editor.begin("/resume")
     editor.until(lambda frame: frame.get("method") == "session/request_permission")
     assert "A third time." in editor.said
+    assert lost.isdisjoint(call["toolCallId"] for call in editor.updates("tool_call"))
     editor.close()
 
     again = Editor(world)

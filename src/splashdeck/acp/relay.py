@@ -45,6 +45,20 @@ class Seen:
     """By session, an entry's id."""
     growing: dict[tuple[str, int], Entry] = field(default_factory=dict)
     """What a replay showed of a task that is still running."""
+    losses: dict[str, list[int]] = field(default_factory=dict)
+    """By session, the last entry that was left each time that a daemon died with some unsaved."""
+
+    def note_last(self, session: str, last: int) -> None:
+        """A daemon that died has lost its last moments, and the next gives their ids to new entries."""
+        if last < self.last.get(session, 0):
+            self.last[session] = last
+            self.losses.setdefault(session, []).append(last)
+            self.growing = {key: one for key, one in self.growing.items() if key[0] != session or key[1] <= last}
+
+    def id_of(self, session: str, entry: int) -> str:
+        """For the editor, which still shows the entries that were lost."""
+        reuses = sum(entry > last for last in self.losses.get(session, ()))
+        return f"{session}-{entry}" + (f"-{reuses}" if reuses else "")
 
 
 class Relay:
@@ -104,7 +118,7 @@ class Relay:
                         await self._put(session, edit.entry)
                     elif isinstance(message := self._shown.get((session, edit.id)), Message):
                         self._shown[session, edit.id] = msgspec.structs.replace(message, text=message.text + edit.text)
-                        self._editor.chunk(_KINDS[message.role], f"{session}-{edit.id}", edit.text)
+                        self._editor.chunk(_KINDS[message.role], self._seen.id_of(session, edit.id), edit.text)
 
     async def _see_task(self, task: Task) -> None:
         if task.session not in self._views:
@@ -129,7 +143,7 @@ class Relay:
                 await self._put(session, entry)
 
     async def _put(self, session: str, entry: Entry) -> None:
-        key, id = (session, entry.id), f"{session}-{entry.id}"
+        key, id = (session, entry.id), self._seen.id_of(session, entry.id)
         before, is_old = self._shown.get(key), entry.id <= self._old.get(session, 0)
         if isinstance(entry, Request):
             self._see_request(session, entry)
@@ -177,7 +191,9 @@ class Relay:
                 await self._put_permission(session, request)
 
     async def _put_permission(self, session: str, request: Permission) -> None:
-        call = call_fields(f"{session}-{request.tool.id}", request.tool, self._views[session].session.folder)
+        call = call_fields(
+            self._seen.id_of(session, request.tool.id), request.tool, self._views[session].session.folder
+        )
         if choice := await self._editor.permit(call, request.choices) or choose(request.choices, allow=False):
             await self._client.call(Answer(session, request.id, choice.id))
         else:
@@ -220,7 +236,7 @@ class Relay:
         """Or they would spin for ever, where the daemon has died."""
         for (session, id), entry in self._shown.items():
             if isinstance(entry, ToolCall) and entry.is_open:
-                self._editor.update("tool_call_update", toolCallId=f"{session}-{id}", status="failed")
+                self._editor.update("tool_call_update", toolCallId=self._seen.id_of(session, id), status="failed")
 
 
 async def last_entry(client: Client, session: str) -> int:

@@ -96,9 +96,8 @@ class Turn:
     async def _present(self) -> Task:
         """The work may have been given other checks since, here or elsewhere, which makes another task."""
         task = await self.client.call(GetTask(self.thread.task or ""))
-        if shown := self.thread.seen.last.get(task.session):
-            # A daemon that died has lost its last moments, and the next gives their ids to new entries.
-            self.thread.seen.last[task.session] = min(shown, await last_entry(self.client, task.session))
+        if task.session in self.thread.seen.last:
+            self.thread.seen.note_last(task.session, await last_entry(self.client, task.session))
         latest = (await self.client.call(GetSession(task.session))).task
         return task if latest in (None, task.id) else await self.client.call(GetTask(latest or ""))
 
