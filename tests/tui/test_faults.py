@@ -5,6 +5,7 @@ import sys
 from splashdeck.tui.browse import about
 from tests.support.steps import say
 from tests.support.tmux import tmux
+from tests.support.world import is_alive, wait_until
 from tests.tui.pilot import deck
 
 BROKEN = """
@@ -65,3 +66,18 @@ def test_a_crash_prints_the_draft_and_no_variable(world):
         terminal.press("C-l")
         terminal.sees("LookupError: in a handler", "This was not sent:\nHalf a thought", "Status 1")
         assert (b"heliotrope" in terminal.written, terminal.state) == (False, before)
+
+
+def test_a_draft_is_kept_with_its_session_when_the_terminal_hangs_up(world):
+    world.daemon()
+    with tmux(world) as terminal:
+        terminal.run("new-window", "-d", "sleep 600")  # so that the server outlasts the pane
+        terminal.start("--agent", "fake")
+        terminal.sees("Message fake")
+        terminal.type("Half a thought")
+        terminal.sees("Half a thought")
+        [interface] = terminal.programs
+        terminal.run("kill-pane")
+        wait_until(lambda: not is_alive(interface.pid))
+    [session] = world.call("sessions/list")
+    assert session["draft"] == "Half a thought"

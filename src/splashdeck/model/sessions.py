@@ -168,7 +168,7 @@ class Session(Record, frozen=True):
     problem: Problem | None = None
     """Why the state is `failed`."""
     draft: str = ""
-    """A prompt that could not be delivered."""
+    """A prompt that could not be delivered, or that was being written in a terminal that went away."""
     task: str | None = None
     """Its latest task."""
     preparation: Preparation | None = None

@@ -68,6 +68,9 @@ def _collect_again() -> None:
 def _leave_on_signals(app: DeckApp) -> None:
     async def hang_up() -> None:
         # With the terminal gone there is nothing to restore, and nowhere to write.
+        from splashdeck.tui.browse.leaving import keep_drafts
+
+        await keep_drafts(app)
         await app.tidy()
         signal.signal(HANG_UP, signal.SIG_DFL)
         signal.raise_signal(HANG_UP)

@@ -39,6 +39,7 @@ _SESSIONS = (
     Slash("theme", "browse.about:theme", "Use the system, dark or light theme", "[NAME]", anywhere=True),
     Slash("help", "browse.help:toggle", "Show every key and command", anywhere=True),
     Slash("quit", "browse.leaving:quit_", "Quit, and leave the work running", anywhere=True),
+    Slash("exit", "browse.leaving:quit_", "The same as /quit", anywhere=True),
 )
 
 _WRITING = (

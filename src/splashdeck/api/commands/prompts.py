@@ -61,6 +61,14 @@ class AnswerQuestion(Command[None], frozen=True):
     """By field id. None declines."""
 
 
+class KeepDraft(Command[None], frozen=True):
+    """For a face that cannot keep it: the session offers it to the next composer that is empty."""
+
+    method = "sessions/keep_draft"
+    id: str
+    text: str
+
+
 class ListPrompts(Command[tuple[str, ...]], frozen=True):
     """What the user has sent, newest first and each once: in this session, and then in the project's others."""
 

@@ -35,6 +35,11 @@ async def answer_question(deck: Deck, command: api.AnswerQuestion, caller: Calle
 
 
 @handles
+async def keep_draft(deck: Deck, command: api.KeepDraft, caller: Caller) -> None:
+    await (await deck.sessions.open(command.id)).record.update(draft=command.text)
+
+
+@handles
 async def list_prompts(deck: Deck, command: api.ListPrompts, caller: Caller) -> tuple[str, ...]:
     session = deck.sessions.find(command.id)
     others = [other.id for other in deck.sessions.all() if other.project == session.project]

@@ -1,10 +1,17 @@
 """/quit, and what is said on the way out."""
 
+import asyncio
+import contextlib
+
+from splashdeck.api.commands.prompts import KeepDraft
+from splashdeck.model.problems import DeckError
 from splashdeck.system.far import with_host
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.picker import Picker
 from splashdeck.tui.text import line, styled
 from splashdeck.tui.words import counted
+
+_KEEPING_SECONDS = 10
 
 
 async def quit_(app: DeckApp, argument: str) -> None:
@@ -14,6 +21,16 @@ async def quit_(app: DeckApp, argument: str) -> None:
         if not await app.ask(Picker("Quit?", rows, note=note)):
             return
     await app.leave()
+
+
+async def keep_drafts(app: DeckApp) -> None:
+    """Where there is no terminal left to print them on."""
+
+    async def keep(session: str, text: str) -> None:
+        with contextlib.suppress(DeckError, TimeoutError):
+            await asyncio.wait_for(app.call(KeepDraft(session, text)), _KEEPING_SECONDS)
+
+    await asyncio.gather(*(keep(session, text) for session, text in app.drafts.items() if session and text.strip()))
 
 
 def unsent(app: DeckApp) -> str:
