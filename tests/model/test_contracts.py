@@ -7,11 +7,14 @@ from splashdeck.model.changes import Said, ToolChanged, UsageChanged
 from splashdeck.model.checks import CheckResult, Observation, Verification
 from splashdeck.model.contracts import checked_paths, digest_of, limits_within
 from splashdeck.model.controls import Usage
+from splashdeck.model.dependencies import UNRESOLVED, WAY_ON
 from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import ProjectFile, Recipe
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.repair import reason_for_giving_up, repair_prompt, terms_told
 from splashdeck.model.sandbox import Isolation
+from splashdeck.model.scan_verdicts import observations
+from splashdeck.model.scans import Scan
 from splashdeck.model.settings import TaskSettings
 from splashdeck.model.spending import Meter, used_up
 from splashdeck.model.tasks import AskedLimits, Contract, Limits, Spent
@@ -86,6 +89,16 @@ def test_only_what_the_agent_can_mend_goes_back_and_as_a_quotation():
     assert "> No test ran." in repair_prompt(replace(found, verdict="unverified", findings=(vanished,)))
     for other in ({"problem": Problem("blocked", "Setup failed.")}, {"changed": ()}, {"verdict": "unverified"}):
         assert repair_prompt(replace(found, **other)) is None
+
+
+def test_the_user_is_told_how_to_install_a_new_dependency_and_the_agent_to_leave_that_to_them():
+    result = CheckResult("pytest", 1, 0.1, "No module named 'money'", hint=f"This work changes setup.py. {WAY_ON}")
+    finding = Observation("failed", f"It failed. {result.hint}")
+    found = Verification(now(), "base", "tree", ("setup.py",), "failed", finding.text, (result,), findings=(finding,))
+    prompt = repair_prompt(found)
+    assert ("changes setup.py" in prompt, "verify again" in prompt, "only the user" in prompt) == (True, False, True)
+    [doubt] = observations([Scan("mypy", "static", "suspect", reason=UNRESOLVED)])
+    assert doubt.text.endswith("and verify again.")
 
 
 def test_tokens_are_estimated_until_the_agent_totals_them_and_cost_survives_its_restart():

@@ -71,7 +71,7 @@ def _ways_on(task: Task) -> str:
     if not (task.verification and task.verification.changed):
         return "Nothing has landed."
     if task.verdict == "suspect":
-        way = "Read it with `/diff`. If its changes to the tests are right, `/apply --accept-suspect` lands it."
+        way = "Read it with `/diff`. If it is right as it is, `/apply --accept-suspect` lands it."
     elif task.verdict == "passed":
         way = "`/diff` shows the work, `/apply` lands it, and a further prompt goes on with it."
     elif not (task.contract.checks or task.contract.hidden):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from splashdeck.model.checks import Observation
+from splashdeck.model.dependencies import UNRESOLVED, WAY_ON
 from splashdeck.model.scan_words import place, title
 from splashdeck.model.scans import SECRETS, Scan, blocks
 from splashdeck.model.words import count, some_of
@@ -15,7 +16,8 @@ def observations(scans: Sequence[Scan]) -> Iterator[Observation]:
         elif scan.state == "suspect" and scan.tool == SECRETS:
             yield Observation("suspect", f"This work may add a secret, at {_places(scan)}.")
         elif scan.state == "suspect":
-            yield Observation("suspect", f"{_found(scan)}, but {scan.reason}.")
+            way_on = f" {WAY_ON}" if scan.reason == UNRESOLVED else ""
+            yield Observation("suspect", f"{_found(scan)}, but {scan.reason}.{way_on}")
         elif scan.fault == "work":
             yield Observation("suspect", f"{_not_run(scan)} It does run on the base.")
         elif scan.fault == "time":

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from splashdeck.model.preparation import PROJECT_FILE
+from splashdeck.model.dependencies import NOT_INSTALLED, USE_SETUP, WAY_ON
 from splashdeck.model.words import some_of
 
 _NOT_FOUND = 127
@@ -31,7 +31,6 @@ _DEPENDENCY_LIST = re.compile(
 # Every shell has these, and many messages speak of them.
 _UNREMARKABLE = {"PWD", "OLDPWD", "SHLVL", "DEBUG", "ERROR", "INFO", "NAME", "HOST", "COLUMNS", "LINES"}
 _IN_CHECKS = "under [checks] in config.toml"
-_USE_SETUP = f"name the command that installs them as `setup` in {PROJECT_FILE}."
 
 
 @dataclass(frozen=True)
@@ -81,14 +80,11 @@ def hint_for(command: str, code: int, output: str, lacks: Lacks) -> str:
 def _about_dependencies(code: int, output: str, lacks: Lacks) -> str:
     if lacks.withheld:
         folders = some_of(tuple(lacks.withheld))
-        return f"Your {folders} changed while the agent could write there, so checks need their own: {_USE_SETUP}"
+        return f"Your {folders} changed while the agent could write there, so checks need their own: {USE_SETUP}."
     if not lacks.has_setup and (lists := tuple(filter(_DEPENDENCY_LIST.search, lacks.changed))):
-        return (
-            f"This work changes {some_of(lists)}, but checks use the dependencies that you have installed."
-            f" Install the new ones in your own checkout, or {_USE_SETUP}"
-        )
+        return f"This work changes {some_of(lists)}, but {NOT_INSTALLED}. {WAY_ON}"
     if lacks.network and _NO_DOWNLOAD.search(output):
-        return f"Checks cannot download dependencies. Install them in your own checkout, or {_USE_SETUP}"
+        return f"Checks cannot download dependencies. Install them in your own checkout, or {USE_SETUP}."
     if code == _NOT_FOUND:
         return (
             "Check its name, and the PATH that Splashdeck was started with. Of your ignored files, checks see only"

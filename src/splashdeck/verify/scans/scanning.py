@@ -17,6 +17,7 @@ from splashdeck.git.diffs import file_diffs
 from splashdeck.model.checking import names
 from splashdeck.model.checking.runs import Run
 from splashdeck.model.checks import CheckResult
+from splashdeck.model.dependencies import UNRESOLVED
 from splashdeck.model.problems import DeckError
 from splashdeck.model.scans import SECRETS, UNREAD, Flaw, Scan, Scanned, Scanner, ScanState, blocks, with_findings
 from splashdeck.model.verdicts import NOT_FOUND
@@ -155,7 +156,7 @@ class Scanning:
         if any(flaw.rule in job.tool.unresolved for flaw in blocking):
             lacks_some = any(flaw.rule in job.tool.unresolved for flaw in base.flaws or ())
             if lacks_some or any(_DEPENDENCIES.fullmatch(edit.file.name) for edit in self._work.edits):
-                return "a dependency may not be installed where it ran"
+                return UNRESOLVED
         if job.settings:
             own = await self._run(job, job.command, self._subject.tree, "Scanning with the work's settings")
             left = {(flaw.rule, flaw.path, flaw.line) for flaw in own.flaws or () if blocks(flaw)}
