@@ -156,4 +156,6 @@ def test_a_plan_does_not_pass_on_a_drafted_check_that_proves_nothing(world):
     done = world.cli("plans", "approve", id, "--revision", "1", "--apply", "--json")
     assert (done.code, done.json["verdict"]) == (5, "unverified"), done.err
     assert "An agent wrote all these checks" in done.err
-    assert world.cli("verify", id, "--verify", "true", "--json").json["verdict"] == "passed"
+    assert [(node["state"], node["verdict"]) for node in done.json["nodes"]] == [("done", "unverified")]
+    later = world.cli("verify", id, "--verify", "true", "--json").json
+    assert (later["verdict"], world.call("plans/get", id=id)["successor"]) == ("passed", later["task"])

@@ -160,7 +160,7 @@ def test_resume_skips_what_is_done_after_ctrl_c_and_after_the_daemon_is_killed(w
     assert states(result.json) == {"a": "done", "b": "waiting"}
 
     is_at_work = hangs("second")
-    world.call("plans/resume", id=id)
+    world.call("plans/resume", id=id, apply=True)
     wait_until(is_at_work)
     assert "still running" in world.cli("verify", id, "--verify", "true").err
     world.kill_daemon()
@@ -170,7 +170,7 @@ def test_resume_skips_what_is_done_after_ctrl_c_and_after_the_daemon_is_killed(w
     writes(world, "b")
     resumed = world.cli("resume", id, "--json")
     assert (resumed.code, resumed.json["nodes"][1]["task"]) == (0, result.json["nodes"][1]["task"]), resumed.err
-    assert len(told(world, "Write a.txt")) == 1
+    assert (len(told(world, "Write a.txt")), resumed.json["state"]) == (1, "applied")
 
 
 def test_the_limit_on_cost_is_for_all_the_tasks_together(world):

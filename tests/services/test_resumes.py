@@ -110,7 +110,7 @@ async def test_the_wall_clock_decides_after_a_sleep(monkeypatch):
 
     record = SimpleNamespace(session=SimpleNamespace(id="s", limit=UsageLimit(None, Policy(), resume=now() + HOUR)))
     sessions = SimpleNamespace(records={"s": record}, open=open)
-    waiting = resumes.Resumes(SimpleNamespace(background=Background()), sessions, None)
+    waiting = resumes.Resumes(SimpleNamespace(background=Background()), sessions, None, None)
     waiting.recover()
     await asyncio.sleep(0.05)
     assert not fired.is_set()

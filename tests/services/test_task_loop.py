@@ -187,10 +187,11 @@ def test_after_a_crash_tasks_wait_for_review_and_resume_with_what_is_left(world)
     world.play(s.HANG)
     with world.calling() as call:
         terms = {"folder": str(world.repo), "checks": [CHECK], "limits": {"passes": 2}}
-        cut, queued = (call("tasks/create", key=key, request=f"Task {key}", **terms) for key in "ab")
+        cut, queued = (call("tasks/create", key=key, request=f"Task {key}", apply=True, **terms) for key in "ab")
     wait_until(lambda: len(world.prompts()) == 2)
     world.kill_daemon()
     assert [(task["state"], task["progress"]) for task in world.call("tasks/list")] == [("interrupted", None)] * 2
+    assert "lands if it goes on and passes" in world.call("tasks/get", id=cut["id"])["problem"]["hint"]
     assert "To review" in world.cli("status").out
     assert len(world.prompts()) == 2
 
@@ -204,10 +205,11 @@ def test_after_a_crash_tasks_wait_for_review_and_resume_with_what_is_left(world)
         cut["digest"],
     )
     assert ("Pass 2 of at most 2" in result.err, "Checking" in result.err) == (True, True)
+    assert result.json["on_pass"] == "wait"
     assert all(part in world.prompts()[2][0]["text"] for part in ("cut off", CHECK))
 
     world.play(GREEN)
-    result = world.cli("resume", queued["id"], "--apply", "--output-format", "stream-json")
+    result = world.cli("resume", queued["id"], "--output-format", "stream-json")
     assert (result.code, world.prompts()[3][0]["text"], world.git("show", "main:colour.txt")) == (
         0,
         "Task b",

@@ -29,6 +29,7 @@ def resume(
     file: PromptFile = None,
     image: Images = (),
     apply: bool = False,
+    no_apply: bool = False,
     keep: Keep = False,
     detach: bool = False,
     output_format: OutputFormat = "text",
@@ -42,6 +43,8 @@ def resume(
         It renews the task's limits; `-` reads it from standard input.
     apply
         Land the work if it passes.
+    no_apply
+        Do not land it, though that was asked for before it stopped.
     detach
         Print the task's id, and leave it running.
     """
@@ -50,7 +53,9 @@ def resume(
 
     async def work(client: Client) -> int:
         text = None if prompt is None and file is None else read_prompt(prompt, file)
-        command = ResumeTask(id, apply, attended, text, read_images(image), keep)
+        if apply and no_apply:
+            raise usage("--apply does not go with --no-apply.", "Leave one out.")
+        command = ResumeTask(id, False if no_apply else apply or None, attended, text, read_images(image), keep)
         return await go_on(client, command, format, detach=detach)
 
     return invoke(work, result_json(format, NO_TASK))

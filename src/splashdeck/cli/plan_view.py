@@ -91,8 +91,11 @@ async def print_nodes(client: Client, task: Task) -> None:
 
 async def print_way_on(client: Client, task: Task) -> None:
     """A task's problem tells its own. With no history there is none."""
-    if task.plan == task.id and not (task.is_running or task.problem or task.landing or client.server.single_run):
-        if task.incomplete:
-            out.block(way_on(await client.call(GetPlan(task.id))), "", "")
-        elif task.verdict == "failed":
-            out.line(f"To give the failure to an agent, run: splashdeck resume {task.id}")
+    if task.plan != task.id or task.is_running or task.problem or task.landing or client.server.single_run:
+        return
+    if (plan := await client.call(GetPlan(task.id))).successor:
+        return
+    if task.incomplete:
+        out.block(way_on(plan), "", "")
+    elif task.verdict == "failed":
+        out.line(f"To give the failure to an agent, run: splashdeck resume {task.id}")

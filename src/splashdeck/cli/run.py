@@ -133,7 +133,7 @@ def run(
             return await run_piped(client, order, resume)
         if resume is not None:
             further = ResumeTask(
-                resume, flags.apply, wanted.policy.ask, wanted.request or None, wanted.attachments, flags.keep
+                resume, flags.apply or None, wanted.policy.ask, wanted.request or None, wanted.attachments, flags.keep
             )
             return await go_on(client, further, format, detach=detach, pr=pr)
         if not wanted.request:

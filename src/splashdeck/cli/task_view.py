@@ -6,6 +6,7 @@ import msgspec
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import GetSession
+from splashdeck.api.commands.tasks import GetTask
 from splashdeck.cli.output import Printer
 from splashdeck.cli.stream import TaskLine
 from splashdeck.model.landing_words import landed_as
@@ -37,11 +38,14 @@ async def print_task(client: Client, to: Printer, task: Task) -> None:
     to.lines([*progress_lines(task), *evidence_lines(task), *ending_lines(task), verdict_line(task)])
     if task.landing:
         to.line(landed_as(task.landing))
+    elif (session := await client.call(GetSession(task.session))).task not in (None, task.id):
+        later = await client.call(GetTask(session.task or ""))
+        standing = status(later.verdict if later.state == "finished" else later.state)
+        to.line(f"This work has since been given other checks, as task {later.id}: ", standing)
     elif task.problem:
         to.problem(task.problem, "")
     elif not task.is_running and not client.server.single_run:
-        worktree = (await client.call(GetSession(task.session))).worktree if task.verdict == "passed" else None
-        can_land = worktree and worktree.target
+        can_land = task.verdict == "passed" and session.worktree and session.worktree.target
         if task.contract.in_place:
             to.line(("The work is in your folder, uncommitted.", "dim"))
         to.line((f"Read it with `splashdeck diff {task.id}`{'; land it with `apply`' if can_land else ''}.", "dim"))

@@ -43,7 +43,7 @@ def naming(client: Client, task: Task) -> Iterator[None]:
     except DeckError as error:
         problem = error.problem
         if client.is_closed and task.is_running:
-            problem = replace(problem, hint=interruption(task.id).hint)
+            problem = replace(problem, hint=interruption(task).hint)
             task = replace(unchecked(task), state="interrupted", progress=None)
         raise Unfinished(problem, brief_json(task)) from None
     finally:

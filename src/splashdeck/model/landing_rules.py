@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from splashdeck.model.checks import IDLE_FACTS, NO_CHECK, Verification
+from splashdeck.model.checks import IDLE_DRAFT, IDLE_FACTS, NO_CHECK, Verification
 from splashdeck.model.diffs import exact_diff_command
 from splashdeck.model.landings import Refused
 from splashdeck.model.problems import DeckError, refused
@@ -32,7 +32,8 @@ def require_no_winner(task: Task, tasks: Iterable[Task]) -> None:
 def may_join(task: Task) -> bool:
     """A plan's branch also takes work that lacks nothing but a check that could show it, since the whole is checked."""
     findings = task.verification.findings if task.verification and not task.stale else ()
-    return task.verdict == "passed" or [one for one in findings if one.effect != "passed"] in ([NO_CHECK], [IDLE_FACTS])
+    against = [one for one in findings if one.effect != "passed"]
+    return task.verdict == "passed" or against in ([NO_CHECK], [IDLE_FACTS], [IDLE_DRAFT])
 
 
 def evidence_to_land(task: Task, *, accept_suspect: bool, joins: bool = False) -> Verification:
@@ -40,7 +41,7 @@ def evidence_to_land(task: Task, *, accept_suspect: bool, joins: bool = False) -
     if joins and task.verification and may_join(task):
         return task.verification
     if task.verdict == "suspect" and not accept_suspect:
-        hint = f"Read the diff. If its changes to the tests are right, run: splashdeck apply {task.id} --accept-suspect"
+        hint = f"Read the diff. If the work is right as it is, run: splashdeck apply {task.id} --accept-suspect"
         raise Refused("suspect", f"The verdict is suspect. {task.reason}", hint)
     if task.verification and not task.verification.changed and not task.stale:
         raise refused("Nothing changed, so there is nothing to land.", f"To see why, run: splashdeck explain {task.id}")

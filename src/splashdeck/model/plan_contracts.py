@@ -48,7 +48,9 @@ def for_part(
     pipeline = replace(asked, tier=tier, why=why, facts=task.acceptance, context=context, files=task.paths)
     contract = replace(terms, request=task.prompt, pipeline=pipeline, hidden=(), included=None, left_out=(), drafted=())
     if task.verify:
-        return replace(contract, checks=tuple(dict.fromkeys(task.verify)), source="named", withheld=())
+        checks = tuple(dict.fromkeys(task.verify))
+        drafted = tuple(check for check in checks if check in terms.drafted)
+        return replace(contract, checks=checks, source="named", withheld=(), drafted=drafted)
     later = deferred if may_defer(blueprint, task) else ()
     checks = tuple(check for check in terms.checks if check not in later)
     # The tasks before it may have made all the progress that there is to make.

@@ -134,6 +134,13 @@ class WorkPlan(Record, frozen=True):
     """While a critic is at work."""
     designing: Spent = Spent()
     """By its drafter and critics together, with the rounds that failed."""
+    successor: str | None = None
+    """The task that has its work, once that has been given other checks."""
+
+    @property
+    def latest(self) -> str:
+        """The task whose standing is the plan's."""
+        return self.successor or self.id
 
     @property
     def is_discarded(self) -> bool:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from splashdeck.model.copied import ODD_SPACE, ODD_SPACE_HINT
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.spending import used_up
-from splashdeck.model.tasks import NOT_CHECKED, Task
+from splashdeck.model.tasks import NOT_CHECKED, OnPass, Task
 from splashdeck.model.turns import DAEMON_STOPPED
 
 CHECKING = "Checking a snapshot in a separate checkout"
@@ -77,8 +77,25 @@ def seen_as(task: Task, tree: str) -> Task:
     return replace(task, stale=True, verdict="unverified", reason="The files have changed since the checks ran.")
 
 
-def interruption(task: str) -> Problem:
-    return replace(DAEMON_STOPPED, hint=f"The work is kept. {_ways_on(task)}")
+def on_pass_of(apply: bool | None, *, keep: bool = False, before: OnPass = "wait") -> OnPass:
+    """With None, what was asked for `before` holds."""
+    if not (before != "wait" if apply is None else apply):
+        return "wait"
+    return "land_and_keep" if keep or (apply is None and before == "land_and_keep") else "land"
+
+
+def settled(task: Task) -> Task:
+    """A wish to land ends with the task, so that no later check lands it unasked."""
+    is_over = task.state in ("finished", "gave_up", "cancelled", "applied")
+    return replace(task, on_pass="wait") if is_over and task.on_pass != "wait" else task
+
+
+def work_is_kept(task: Task) -> str:
+    return "The work is kept." if task.on_pass == "wait" else "The work is kept, and lands if it goes on and passes."
+
+
+def interruption(task: Task) -> Problem:
+    return replace(DAEMON_STOPPED, hint=f"{work_is_kept(task)} {_ways_on(task.id)}")
 
 
 def cancellation(task: str) -> Problem:

@@ -18,6 +18,7 @@ from splashdeck.model.sandbox import Isolation
 from splashdeck.model.scans import Scanner
 from splashdeck.model.stages import FactResult, Hand, Pipeline, Stage, StageState, Tier
 
+OnPass = Literal["wait", "land", "land_and_keep"]
 TaskState = Literal[
     "queued", "working", "verifying", "finished", "applied", "gave_up", "failed", "blocked", "cancelled", "interrupted"
 ]
@@ -188,6 +189,8 @@ class Task(Record, frozen=True):
     """Of all its prompts."""
     delivered: tuple[str, ...] = ()
     """Those that have been sent. Each session has its own ids for them."""
+    on_pass: OnPass = "wait"
+    """What was asked for as its run began. It lasts while the task has stopped early, for when that goes on."""
 
     @property
     def is_node(self) -> bool:

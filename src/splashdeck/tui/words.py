@@ -80,8 +80,8 @@ def task_status(state: TaskState, verdict: Verdict, *, asks: bool = False) -> St
 
 
 def plan_status(plan: WorkPlan, whole: Task | None) -> Status:
-    """`whole` is the task that has the plan's id."""
-    if plan.state == "finished":
+    """`whole` is the plan's latest task."""
+    if plan.state == "finished" or plan.successor:
         return task_status(whole.state, whole.verdict) if whole else Status("Finished", "dim")
     if plan.state == "review":
         return NEEDS["plan"]

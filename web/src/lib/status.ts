@@ -88,6 +88,7 @@ const PLAN_STATES: Record<WorkPlan["state"], Status | null> = {
 
 /** `whole` is the task that has the plan's id. */
 export function planStatus(plan: WorkPlan, whole: Task | undefined): Status {
+  if (plan.successor && whole) return taskStatus(whole);
   return PLAN_STATES[plan.state] ?? (whole ? taskStatus(whole) : { ...STOPPED, label: "Finished", icon: CircleDashed });
 }
 

@@ -36,7 +36,7 @@
   <div class="row line">
     <span class="row grow" role="status">
       {#if plan && (revision || isDrafting(plan))}
-        <StatusMark status={planStatus(plan, deck.tasks.get(plan.id))} />
+        <StatusMark status={planStatus(plan, deck.tasks.get(plan.successor ?? plan.id))} />
         {#if revision}<a class="link truncate" href="{HERE}/plans/{plan.id}">Open revision {revision.number}</a>{/if}
       {:else}
         <span class="note">No plan yet</span>

@@ -27,7 +27,7 @@
   let { id }: { id: string } = $props();
   const { plan } = $derived(outline);
   const revision = $derived(plan?.revisions.at(-1));
-  const explained = new Explained(() => (plan?.terms ? plan.id : undefined));
+  const explained = new Explained(() => (plan?.terms ? (plan.successor ?? plan.id) : undefined));
   const { value: explanation, task, session } = $derived(explained);
   const tabs = $derived.by(() => {
     if (!plan || !revision) return [];

@@ -29,17 +29,16 @@
       !task.stale &&
       task.contract.checks.every((one) => task.contract.drafted.includes(one) || task.contract.guards.includes(one)),
   );
-  const later = $derived(session.task !== id && session.task);
   let typed = $state("");
 
   const resume = () => action.run(() => deck.call("plans/resume", { id }));
   const verify = () =>
     action.run(async () => {
       const started = await deck.call("work/verify", {
-        id,
+        id: task.id,
         checks: lacksProof && typed.trim() ? linesOf(typed) : null,
       });
-      if (started.id !== id) view.go(`/tasks/${started.id}`);
+      if (started.id !== task.id) view.go(`/tasks/${started.id}`);
     });
 
   offer("plan.resume", resume, () => deck.online && idle && plan.resumable);
@@ -47,8 +46,8 @@
 </script>
 
 <Verdict {task} />
-{#if later}
-  <p>This work has since been given <a href="{HERE}/tasks/{later}">other checks</a>.</p>
+{#if plan.successor}
+  <p>This is the verdict of <a href="{HERE}/tasks/{plan.successor}">other checks</a>, which its work was given later.</p>
 {:else if idle && joined && lacksProof}
   <LinesField label="Checks of your own" hint="one command per line" bind:value={typed} />
 {/if}

@@ -8,7 +8,7 @@
 
   let { outline, plan, tabindex }: { outline: Outline; plan: WorkPlan; tabindex: number } = $props();
   const { shelf } = $derived(outline);
-  const status = $derived(planStatus(plan, shelf.tasks.get(plan.id)));
+  const status = $derived(planStatus(plan, shelf.tasks.get(plan.successor ?? plan.id)));
   const current = $derived(plan.id === outline.plan?.id);
 </script>
 

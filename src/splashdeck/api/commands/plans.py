@@ -81,5 +81,6 @@ class ResumePlan(Command[WorkPlan], frozen=True):
 
     method = "plans/resume"
     id: str
-    apply: bool = False
+    apply: bool | None = None
+    """With None, it lands if that was asked for before it stopped."""
     attended: bool = True

@@ -125,7 +125,8 @@ class ResumeTask(Command[Task], frozen=True):
 
     method = "tasks/resume"
     id: str
-    apply: bool = False
+    apply: bool | None = None
+    """With None and no prompt, it lands if that was asked for before it stopped."""
     attended: bool = True
     """Whether someone is there to be asked what the contract leaves to a person."""
     prompt: str | None = None

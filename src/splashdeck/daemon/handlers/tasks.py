@@ -9,7 +9,8 @@ from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
 from splashdeck.daemon.scopes import shows_task
 from splashdeck.model.evidence import Explanation
-from splashdeck.model.tasks import Task
+from splashdeck.model.task_rules import on_pass_of
+from splashdeck.model.tasks import Explanation, Task
 from splashdeck.services.tasks.in_place import require_landable
 
 
@@ -64,10 +65,10 @@ async def resume_task(deck: Deck, command: api.ResumeTask, caller: Caller) -> Ta
     if command.prompt is not None or command.attachments:
         task = await deck.tasks.again.prompt(command, caller.env)
     else:
-        task = await deck.tasks.again.resume(command.id, caller.env, attended=command.attended)
+        on_pass = on_pass_of(command.apply, keep=command.keep, before=deck.tasks.book.require(command.id)[1].on_pass)
+        task = await deck.tasks.again.resume(command.id, caller.env, attended=command.attended, on_pass=on_pass)
+    deck.landing.as_asked(task, caller.env)
     await deck.resumes.cancel(task.session)
-    if command.apply:
-        deck.landing.apply_when_passed(task.id, caller.env, keep=command.keep)
     return task
 
 

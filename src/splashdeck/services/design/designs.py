@@ -59,8 +59,10 @@ class Designs:
             raise usage("There is nothing to make a plan of yet.", "Describe the change first.")
         critic = await self._critic(plan, command.critic, caller)
         require_folder(session)
-        if not session.title:
-            await conversation.record.update(title=title_from(self._core.redactor.text(command.note)))
+        if not (session.title and session.opening):
+            # The agent would name it after our own words, with which this prompt begins.
+            title = session.title or title_from(self._core.redactor.text(command.note))
+            await conversation.record.update(title=title, own_title=True)
         # Nothing yields from here to the record that says it is being drafted.
         plan = self._idle(known.id) if (known := self._draft_of(session)) else plan
         conversation.require_idle()

@@ -17,6 +17,7 @@ from splashdeck.model.task_rules import is_cut_off
 from splashdeck.model.transcript import Entry, Message
 from splashdeck.services.core import Core
 from splashdeck.services.faults import problem_from
+from splashdeck.services.landing.landing import Landing
 from splashdeck.services.sessions.conversation import Conversation
 from splashdeck.services.sessions.link import STOPPED_AT_START
 from splashdeck.services.sessions.recalling import standing_entries
@@ -31,10 +32,11 @@ GLANCE_SECONDS = 60.0
 class Resumes:
     """A resume is part of `Session.limit`, which the start of any turn clears and stores. So none fires twice."""
 
-    def __init__(self, core: Core, sessions: Sessions, tasks: Tasks) -> None:
+    def __init__(self, core: Core, sessions: Sessions, tasks: Tasks, landing: Landing) -> None:
         self._core = core
         self._sessions = sessions
         self._tasks = tasks
+        self._landing = landing
         self._waits: dict[str, asyncio.Task[None]] = {}
         self._closed = False
 
@@ -108,7 +110,9 @@ class Resumes:
             entries = await standing_entries(self._core.store, session)
             # Once the user has gone on by hand, the turn that stopped is theirs.
             if task.entry == _last_prompt(entries) and self._is_due(conversation, limit):
-                await self._tasks.again.resume(task.id, None)
+                resumed = await self._tasks.again.resume(task.id, None)
+                if not resumed.plan:
+                    self._landing.as_asked(resumed, None)
                 # It may have to queue, and must not be resumed again meanwhile.
                 await self.cancel(session.id)
                 return

@@ -69,6 +69,11 @@ class Landing:
     def is_busy(self) -> bool:
         return bool(self._jobs)
 
+    def as_asked(self, task: Task, caller: CallerEnv) -> None:
+        """For a task whose run has just begun."""
+        if task.on_pass != "wait":
+            self.apply_when_passed(task.id, caller, keep=task.on_pass == "land_and_keep")
+
     def apply_when_passed(self, id: str, caller: CallerEnv, *, keep: bool = False) -> None:
         async def follow() -> None:
             await self._tasks.wait(id)

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from splashdeck.api.events import Event, PlanChanged, PlanDeleted, SessionDeleted
+from splashdeck.api.events import Event, PlanChanged, PlanDeleted, SessionChanged, SessionDeleted
 from splashdeck.model.ids import complete
 from splashdeck.model.plan_rules import in_brief
 from splashdeck.model.plans import Revision, WorkPlan
@@ -80,6 +80,10 @@ class PlanBook:
         while id in self and self[id].is_running:
             await self._changed.wait()
 
+    def follow_checks(self, id: str) -> None:
+        if id in self._tasks and (latest := self._tasks.find(id)[0].task) not in (None, id, self[id].successor):
+            self.put(replace(self.given(id), successor=latest, resumable=False, problem=None))
+
     def _redacted(self, revision: Revision) -> Revision:
         """Ids are never masked, so neither are the dependencies that name them."""
         masked = self._core.redactor.record(revision)
@@ -93,6 +97,8 @@ class PlanBook:
         self._changed = asyncio.Event()
 
     def _on_event(self, event: Event) -> None:
+        if isinstance(event, SessionChanged) and (tree := event.session.worktree) and tree.plan and tree.plan in self:
+            self.follow_checks(tree.plan)
         if not isinstance(event, SessionDeleted):
             return
         for plan in self.all():

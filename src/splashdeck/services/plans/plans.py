@@ -13,6 +13,8 @@ from splashdeck.model.ids import complete
 from splashdeck.model.plan_endings import way_on
 from splashdeck.model.plans import Blueprint, PlanNode, Revision, WorkPlan
 from splashdeck.model.problems import DeckError, usage
+from splashdeck.model.problems import DeckError, blocked, usage
+from splashdeck.model.task_rules import on_pass_of, work_is_kept
 from splashdeck.model.tasks import Task
 from splashdeck.model.turns import DAEMON_STOPPED
 from splashdeck.services.core import Core
@@ -122,7 +124,8 @@ class Plans:
             if not plan.terms:
                 raise usage(f"Plan {id} has not been started.", f"Run: splashdeck plans show {id}")
             session, whole = self._tasks.book.require(id)
-            rules.require_resumable(plan, whole, session.task, lands=command.apply)
+            on_pass = on_pass_of(command.apply, before=whole.on_pass)
+            rules.require_resumable(plan, whole, session.task, lands=on_pass != "wait")
             await self._landing.tidying.wake(session.id, caller)
             require_folder(self._sessions.find(session.id))
             self._sessions.require_quiet_folder(session.id)
@@ -135,7 +138,8 @@ class Plans:
                 for n in self.book[id].nodes
             )
             self.book.put(replace(self.book.given(id), nodes=tuple(nodes)))
-            self._begin(id, caller, apply=command.apply, attended=command.attended)
+            self._begin(id, caller, apply=on_pass != "wait", attended=command.attended)
+            self._tasks.book.put(replace(self._tasks.book[id], on_pass=on_pass))
             return self.book[id]
 
     async def go_on_after(self, joined: Task, caller: CallerEnv) -> None:
@@ -185,16 +189,18 @@ class Plans:
             run.stop(by_user=False)
 
     async def recover(self) -> None:
-        for plan in self.book.all():
-            if plan.state not in ("running", "verifying"):
+        for id in [plan.id for plan in self.book.all()]:
+            self.book.follow_checks(id)
+            if (plan := self.book[id]).state not in ("running", "verifying"):
                 continue
             if not (plan.terms and plan.id in self._tasks.book):
                 await self.book.change(plan.id, state="review", terms=None, nodes=(), problem=DAEMON_STOPPED)
                 continue
             nodes = tuple([await self._recovered(plan, node) for node in plan.nodes])
             plan = replace(plan, state="interrupted", nodes=nodes, resumable=True)
-            problem = replace(DAEMON_STOPPED, hint=f"The work is kept. {way_on(plan)}")
-            if (whole := self._tasks.book[plan.id]).incomplete:
+            whole = self._tasks.book[plan.id]
+            problem = replace(DAEMON_STOPPED, hint=f"{work_is_kept(whole)} {way_on(plan)}")
+            if whole.incomplete:
                 await self._tasks.book.write(replace(whole, state="interrupted", problem=problem))
             session = self._sessions.records[whole.session]
             await session.update(task=session.session.task or plan.id)
@@ -223,7 +229,7 @@ class Plans:
         # Nothing yields from here until it runs. The store writes in this order.
         saved = [
             self.book.put(plan),
-            self._tasks.book.put(replace(task, incomplete=True), agreed, wanted.key),
+            self._tasks.book.put(replace(task, incomplete=True, on_pass=on_pass_of(wanted.apply)), agreed, wanted.key),
             self._sessions.records[session.id].update(task=task.id),
         ]
         self._begin(plan.id, caller, apply=wanted.apply, attended=True)

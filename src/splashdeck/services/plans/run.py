@@ -16,8 +16,8 @@ from splashdeck.model.landing_rules import may_join
 from splashdeck.model.plan_endings import fallen_short, standing, way_on
 from splashdeck.model.plans import NodeState, PlannedTask, PlanNode, PlanState
 from splashdeck.model.problems import DeckError, Problem
-from splashdeck.model.task_rules import unchecked
-from splashdeck.model.tasks import Progress, Task
+from splashdeck.model.task_rules import unchecked, work_is_kept
+from splashdeck.model.tasks import NodeEnded, Progress, Task
 from splashdeck.model.turns import DAEMON_STOPPED
 from splashdeck.services.faults import problem_from
 from splashdeck.services.plans.parts import Parts
@@ -225,7 +225,8 @@ class PlanRun:
         state, problem = self._halt or ("finished", self._excess[1] if self._excess and is_short else None)
         plan, whole = replace(parts.plan, state=state, spent=self._tally.total), book[self._id]
         if problem and (whole.is_running or whole.problem or state == "finished"):
-            problem = replace(problem, hint=f"{problem.hint}\n{way_on(plan)}".strip())
+            hint = work_is_kept(whole) if state == "interrupted" else problem.hint
+            problem = replace(problem, hint=f"{hint}\n{way_on(plan)}".strip())
             await book.halt(self._id, state if state in ("cancelled", "interrupted") else "failed", problem)
         elif is_short:
             whole = fallen_short(whole, plan, {n.id: task for n in plan.nodes if (task := parts.task_of(n))})

@@ -14,8 +14,8 @@ from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.repair import prompt_again
 from splashdeck.model.sessions import Session
 from splashdeck.model.stages import Pipeline
-from splashdeck.model.task_rules import require_promptable, require_resumable, unchecked
-from splashdeck.model.tasks import AskedLimits, Spent, Task
+from splashdeck.model.task_rules import on_pass_of, require_promptable, require_resumable, unchecked
+from splashdeck.model.tasks import AskedLimits, OnPass, Spent, Task
 from splashdeck.model.transcript import Origin
 from splashdeck.model.turns import checked_prompt
 from splashdeck.services.core import Core
@@ -91,7 +91,8 @@ class Again:
             if is_sightless and any(one.image for one in attached):
                 raise DeckError(sightless(session.agent_name))
             policy = policy.asking_if(command.attended)
-            return await self.go_on(task.id, text, caller, policy, origin="turn", attached=attached)
+            on_pass = on_pass_of(command.apply, keep=command.keep)
+            return await self.go_on(task.id, text, caller, policy, origin="turn", attached=attached, on_pass=on_pass)
 
     async def go_on(
         self,
@@ -102,10 +103,12 @@ class Again:
         *,
         origin: Origin = "splashdeck",
         attached: tuple[Attachment, ...] = (),
+        on_pass: OnPass | None = None,
     ) -> Task:
         """Start round the loop with a further prompt. The user asked for it, so the limits begin anew."""
         task, workspace = await self._ready(id, caller)
         task = replace(unchecked(task), passes=0, inherited=0, spent=Spent(), owed=prompt, entry=None)
+        task = replace(task, on_pass=on_pass or task.on_pass)
         delivered = tuple(id for id in task.delivered if all(id != one.id for one in attached))
         task = replace(task, attachments=tuple(dict.fromkeys((*task.attachments, *attached))), delivered=delivered)
         attempts = Attempts(policy or task.contract.policy, prompt, origin)
@@ -122,7 +125,7 @@ class Again:
             attempts = Attempts(task.contract.policy, whole)
             return await self._runs.begin(task, workspace, caller, attempts, Continued(now(), prompt, renews=False))
 
-    async def resume(self, id: str, caller: CallerEnv, *, attended: bool = True) -> Task:
+    async def resume(self, id: str, caller: CallerEnv, *, attended: bool = True, on_pass: OnPass | None = None) -> Task:
         """Go on with the pass that was cut off. Where none was, the work is checked first."""
         async with self._guard(id):
             require_resumable(self._book.require(id)[1])
@@ -140,7 +143,7 @@ class Again:
             else:
                 attempts = Attempts(policy, owed and prompt_again(owed))
             # An agent need not have kept a prompt that was cut off.
-            task = replace(task, delivered=()) if owed else task
+            task = replace(task, delivered=() if owed else task.delivered, on_pass=on_pass or task.on_pass)
             works = bool(owed or contract.limits.passes)
             return await self._runs.begin(task, workspace, caller, attempts if works else None, Continued(now()))
 

@@ -10,8 +10,8 @@ from splashdeck.model.evidence import Evidence, Halted
 from splashdeck.model.ids import complete
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Session
-from splashdeck.model.task_rules import seen_as
-from splashdeck.model.tasks import Progress, Task, TaskState
+from splashdeck.model.task_rules import seen_as, settled
+from splashdeck.model.tasks import Evidence, Halted, Progress, Task, TaskState
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.store.database import saved_later
@@ -104,7 +104,7 @@ class TaskBook:
         """It holds at once, and is stored soon."""
         if task.problem:
             task = replace(task, problem=self._sessions.projects.explained(task.problem))
-        redacted, evidence = self._core.redactor.record((task, evidence))
+        redacted, evidence = self._core.redactor.record((settled(task), evidence))
         before = self._tasks.get(task.id)
         # A secret that is learnt later must not change what the digest was made of.
         contract = task.contract if task.digest else redacted.contract

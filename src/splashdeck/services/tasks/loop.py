@@ -49,7 +49,7 @@ class TaskRun:
 
     async def stop(self, *, by_user: bool) -> None:
         id = self._steps.id
-        halt = Halt("cancelled", cancellation(id)) if by_user else Halt("interrupted", interruption(id))
+        halt = Halt("cancelled", cancellation(id)) if by_user else Halt("interrupted", interruption(self._steps.task))
         self._halt = self._halt or halt
         self._steps.budget.cut_short()
         await asyncio.wait([self.done])

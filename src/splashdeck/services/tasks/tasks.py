@@ -13,8 +13,8 @@ from splashdeck.model.route_words import require_choice
 from splashdeck.model.routes import Route
 from splashdeck.model.routing import routed
 from splashdeck.model.sessions import Session
-from splashdeck.model.task_rules import interruption
-from splashdeck.model.tasks import Task
+from splashdeck.model.task_rules import interruption, on_pass_of
+from splashdeck.model.tasks import Agreed, OnPass, Task
 from splashdeck.model.tools import TurnTerms
 from splashdeck.model.workers import Channel
 from splashdeck.services.agents.tool_terms import require_terms
@@ -77,7 +77,8 @@ class Tasks:
                 return known
             agents = self.choosing.named(command, [command.agent], caller)
             terms, route = await self.choosing.terms(command, agents, caller)
-            return await self.start(terms, agents[0], caller, key=command.key, route=route)
+            on_pass = on_pass_of(command.apply, keep=command.keep)
+            return await self.start(terms, agents[0], caller, key=command.key, route=route, on_pass=on_pass)
 
     async def start(
         self,
@@ -90,12 +91,13 @@ class Tasks:
         channel: Channel | None = None,
         route: Route | None = None,
         id: str | None = None,
+        on_pass: OnPass = "wait",
     ) -> Task:
         """A task on those terms, in a worktree of its own or in place. With a `route`, that names the agent."""
         session, task, agreed = await self.prepare(terms, agent, caller, channel=channel, route=route, id=id)
         contract, workspace = self.contracts.given[task.id], await Workspace.of(self._core, session, caller)
         attempts = Attempts(contract.policy, contract.request, "turn") if contract.limits.passes else None
-        task = replace(task, race=race, owed=contract.request if attempts else "")
+        task = replace(task, race=race, on_pass=on_pass, owed=contract.request if attempts else "")
         return await self._runs.begin(task, workspace, caller, attempts, agreed, key, route)
 
     async def prepare(
@@ -178,7 +180,7 @@ class Tasks:
                 # It is stored just before its session is told of it.
                 await self._sessions.records[task.session].update(task=task.id)
                 await dismiss_helper(self._sessions, self.book, task)
-                await self.book.halt(task.id, "interrupted", interruption(task.id))
+                await self.book.halt(task.id, "interrupted", interruption(task))
         await Bench(self._core.supervisor, self._checkouts).tidy(self._core.environments.own)
 
     async def close(self) -> None:

@@ -80,7 +80,7 @@ async def _choose(deck: DeckApp) -> str:
     if not known:
         raise usage("There is no plan yet.", "/design leads to one, and /plans FILE opens a plan's file.")
     cells = [
-        [(plan_title(plan), ""), plan_status(plan, deck.mirror.tasks.get(plan.id)), (when(plan.created), "dim")]
+        [(plan_title(plan), ""), plan_status(plan, deck.mirror.tasks.get(plan.latest)), (when(plan.created), "dim")]
         for plan in known
     ]
     rows = zip(columns(cells, deck.size.width - 10), (plan.id for plan in known), strict=True)

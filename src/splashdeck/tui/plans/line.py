@@ -32,7 +32,7 @@ class PlanLine(Static):
         mirror = self._deck.mirror
         row, ways = styled(("No plan yet · talk the change through", "dim")), "/crystallize · /exec"
         if plan := mirror.plan_of(self._watched.session):
-            status, text = plan_status(plan, mirror.tasks.get(plan.id)), ""
+            status, text = plan_status(plan, mirror.tasks.get(plan.latest)), ""
             ways = "/plans" if plan.revisions or plan.is_running else ways
             if plan.revisions and not (plan.is_running or plan.terms):
                 last = plan.revisions[-1]

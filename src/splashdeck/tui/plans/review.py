@@ -62,7 +62,7 @@ class ReviewView(Page[bool]):
             if revision
             else []
         )
-        status = cast(Part, plan_status(plan, self.deck.mirror.tasks.get(plan.id)))
+        status = cast(Part, plan_status(plan, self.deck.mirror.tasks.get(plan.latest)))
         yield [status, ("".join(f" · {flat(fact)}" for fact in facts), "dim")]
         if plan.problem and not plan.terms:
             yield from problem_lines(replace(plan.problem, hint=hint_here(plan.problem.hint)), style="red")

@@ -60,7 +60,8 @@ class RunView(View[None]):
         yield self._choices
 
     async def load(self) -> None:
-        plan, whole = await self.deck.call(GetPlan(self._of)), await self.deck.call(GetTask(self._of))
+        plan = await self.deck.call(GetPlan(self._of))
+        whole = await self.deck.call(GetTask(plan.latest))
         self._plan, self._whole, self._session = plan, whole, await self.deck.call(GetSession(whole.session))
         self.files_of = whole.session
 
@@ -69,7 +70,7 @@ class RunView(View[None]):
             case PlanChanged(plan):
                 return plan.id == self._of
             case TaskChanged(task):
-                return task.plan == self._of
+                return self._of == task.plan or task.session == self.files_of
             case SessionChanged(session):
                 return bool(session.worktree and session.worktree.plan == self._of)
             case FilesChanged(self.files_of):
@@ -108,12 +109,12 @@ class RunView(View[None]):
             acts["x"] = Act("cancel", lambda: deck.call(Cancel(whole.id)))
         elif can_land(whole, self._session):
             acts["a"] = Act("apply", self._apply)
-        elif is_resumable(whole):
+        elif is_resumable(whole) and not self._plan.successor:
             acts["r"] = Act("resume", lambda: deck.call(ResumePlan(whole.id)))
         return acts | {
             "w": Act("the whole", lambda: TaskView(deck, whole.id, nested=True).open()),
             "d": Act("diff", lambda: DiffView(deck, whole.id, whole.session).open()),
-            "p": Act("plan", lambda: ReviewView(deck, whole.id).open()),
+            "p": Act("plan", lambda: ReviewView(deck, self._of).open()),
         }
 
     def on_choices_chosen(self) -> None:
@@ -128,4 +129,4 @@ class RunView(View[None]):
 
     async def _apply(self) -> None:
         if order := await LandingPreview(self.deck, self._whole, self._session).open():
-            await TaskView(self.deck, self._of, partial(land, self.deck, order), nested=True).open()
+            await TaskView(self.deck, self._whole.id, partial(land, self.deck, order), nested=True).open()

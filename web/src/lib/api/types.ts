@@ -655,7 +655,7 @@ export interface Session {
   outcome: "cancelled" | "completed" | "empty" | "failed" | "interrupted" | null;
   /** Why the state is `failed`. */
   problem: Problem | null;
-  /** A prompt that could not be delivered. */
+  /** A prompt that could not be delivered, or that was being written in a terminal that went away. */
   draft: string;
   /** Its latest task. */
   task: string | null;
@@ -1373,6 +1373,8 @@ export interface Task {
   attachments: Attachment[];
   /** Those that have been sent. Each session has its own ids for them. */
   delivered: string[];
+  /** What was asked for as its run began. It lasts while the task has stopped early, for when that goes on. */
+  on_pass: "land" | "land_and_keep" | "wait";
 }
 
 /** How a delegation stands now. */
@@ -1567,6 +1569,8 @@ export interface WorkPlan {
   critic_session: string | null;
   /** By its drafter and critics together, with the rounds that failed. */
   designing: Spent;
+  /** The task that has its work, once that has been given other checks. */
+  successor: string | null;
 }
 
 /** Has a design session's agent write its plan, or the next revision of that, and then a critic read it. */
@@ -2598,7 +2602,8 @@ export interface PlanPreview {
 /** Goes on with the tasks that are not done. */
 export interface ResumePlan {
   id: string;
-  apply?: boolean;
+  /** With None, it lands if that was asked for before it stopped. */
+  apply?: boolean | null;
   attended?: boolean;
 }
 
@@ -3495,6 +3500,12 @@ export interface GetSession {
   id: string;
 }
 
+/** For a face that cannot keep it: the session offers it to the next composer that is empty. */
+export interface KeepDraft {
+  id: string;
+  text: string;
+}
+
 /** Disconnects the agent, and refuses all other work in the session until the client returns it or dies. */
 export interface LendSession {
   id: string;
@@ -3929,7 +3940,8 @@ export interface Rehearsal {
 /** Goes on with a task under its contract: with a further prompt, or else where it stopped early. */
 export interface ResumeTask {
   id: string;
-  apply?: boolean;
+  /** With None and no prompt, it lands if that was asked for before it stopped. */
+  apply?: boolean | null;
   /** Whether someone is there to be asked what the contract leaves to a person. */
   attended?: boolean;
   /** It renews the limits. Without one, the task has what is left of them. */
@@ -4431,6 +4443,7 @@ export interface Commands {
   "sessions/entry": { params: GetEntry; result: Message | ToolCall | Plan | Permission | Question | Notice | Unknown | TurnEnd };
   "sessions/fork": { params: ForkSession; result: Forked };
   "sessions/get": { params: GetSession; result: Session };
+  "sessions/keep_draft": { params: KeepDraft; result: null };
   "sessions/lend": { params: LendSession; result: Lent };
   "sessions/list": { params: ListSessions; result: Session[] };
   "sessions/page": { params: GetPage; result: Page };
