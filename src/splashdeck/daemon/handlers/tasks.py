@@ -10,7 +10,7 @@ from splashdeck.daemon.handlers import handles
 from splashdeck.daemon.scopes import shows_task
 from splashdeck.model.evidence import Explanation
 from splashdeck.model.task_rules import on_pass_of
-from splashdeck.model.tasks import Explanation, Task
+from splashdeck.model.tasks import Task
 from splashdeck.services.tasks.in_place import require_landable
 
 

@@ -13,7 +13,6 @@ from splashdeck.model.ids import complete
 from splashdeck.model.plan_endings import way_on
 from splashdeck.model.plans import Blueprint, PlanNode, Revision, WorkPlan
 from splashdeck.model.problems import DeckError, usage
-from splashdeck.model.problems import DeckError, blocked, usage
 from splashdeck.model.task_rules import on_pass_of, work_is_kept
 from splashdeck.model.tasks import Task
 from splashdeck.model.turns import DAEMON_STOPPED

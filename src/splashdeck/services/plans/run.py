@@ -17,7 +17,7 @@ from splashdeck.model.plan_endings import fallen_short, standing, way_on
 from splashdeck.model.plans import NodeState, PlannedTask, PlanNode, PlanState
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.task_rules import unchecked, work_is_kept
-from splashdeck.model.tasks import NodeEnded, Progress, Task
+from splashdeck.model.tasks import Progress, Task
 from splashdeck.model.turns import DAEMON_STOPPED
 from splashdeck.services.faults import problem_from
 from splashdeck.services.plans.parts import Parts

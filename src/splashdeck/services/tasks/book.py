@@ -11,7 +11,7 @@ from splashdeck.model.ids import complete
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import seen_as, settled
-from splashdeck.model.tasks import Evidence, Halted, Progress, Task, TaskState
+from splashdeck.model.tasks import Progress, Task, TaskState
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.store.database import saved_later

@@ -14,7 +14,7 @@ from splashdeck.model.routes import Route
 from splashdeck.model.routing import routed
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import interruption, on_pass_of
-from splashdeck.model.tasks import Agreed, OnPass, Task
+from splashdeck.model.tasks import OnPass, Task
 from splashdeck.model.tools import TurnTerms
 from splashdeck.model.workers import Channel
 from splashdeck.services.agents.tool_terms import require_terms
