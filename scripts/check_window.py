@@ -231,6 +231,10 @@ def returning(desk, world, command, session):
     assert [one["state"] for one in world.cli("sessions", "list", "--json").json] == ["waiting"]
     passed("closing the window leaves the agent at work")
 
+    assert (world.data.window.root / "browser/Cookies").exists()
+    assert [path for path in world.home.rglob("*") if path.name in (".pywebview", "QtWebEngine")] == []
+    passed("its sign-in and its caches are in the data folder, which the sandbox hides and a purge removes")
+
     assert world.cli("desktop", "--install-launcher").code == 0
     entry = world.home / ".local/share/applications/splashdeck.desktop"
     bare = {name: value for name, value in world.env.items() if not name.endswith(("DATA_DIR", "CONFIG_DIR"))}

@@ -139,3 +139,8 @@ def test_a_seatbelt_profile_holds_no_path_and_puts_the_deepest_rule_last():
         (False, False),
         (True, True),
     ]
+
+
+def test_the_sign_in_of_the_window_on_macos_is_hidden():
+    hidden = credential_paths({"HOME": "/Users/me"})
+    assert {Path("/Users/me/Library", name) for name in ("WebKit", "HTTPStorages", "Cookies")} <= set(hidden)

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QStandardPaths, Qt, QTimer
-from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile, QWebEngineSettings
+from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile, QWebEngineProfileBuilder, QWebEngineSettings
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 from splashdeck.desktop import NAME
 from splashdeck.desktop.bridge import Bridge
 
 
-def prepare() -> None:
+def prepare(storage: Path) -> None:
     """pywebview adds flags that turn Chromium's sandbox off on some distributions, and grant the microphone."""
     import webview.util
 
@@ -20,11 +20,24 @@ def prepare() -> None:
     os.environ["PYWEBVIEW_GUI"], os.environ["QT_API"] = "qt", "pyside6"
     import webview.platforms.qt
 
+    # It chose ~/.pywebview as it was imported. There a confined agent could read the window's sign-in.
+    vars(webview.platforms.qt).update(
+        _profile_storage_path=str(storage), QWebEngineProfile=lambda name: _profile(name, storage)
+    )
     # By these names the desktop matches the window with its launcher entry.
     QApplication.setApplicationName("splashdeck")
     QApplication.setDesktopFileName("splashdeck")
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DisableShaderDiskCache)  # outside the data folder
     QApplication(["splashdeck"])
+
+
+def _profile(name: str, storage: Path) -> Any:
+    """The plain constructor makes folders in the home before it can be told of another place."""
+    builder = QWebEngineProfileBuilder()
+    builder.setPersistentStoragePath(str(storage))
+    builder.setCachePath(str(storage / "cache"))
+    builder.setHttpCacheType(QWebEngineProfile.HttpCacheType.MemoryHttpCache)
+    return builder.createProfile(name)
 
 
 def _text(url: Any) -> str:
@@ -34,8 +47,6 @@ def _text(url: Any) -> str:
 def complete(window: Any, bridge: Bridge) -> None:
     """On the interface's thread, before the window shows."""
     view, page = window.webview, window.webview.page()
-    # Otherwise it would be outside the data folder.
-    window.profile.setHttpCacheType(QWebEngineProfile.HttpCacheType.MemoryHttpCache)
     page.settings().setAttribute(QWebEngineSettings.WebAttribute.JavascriptCanAccessClipboard, True)
     page.featurePermissionRequested.disconnect()
     page.permissionRequested.connect(lambda permission: permission.deny())

@@ -53,6 +53,7 @@ class Window:
         self._messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self._closed = threading.Event()
         self._place_file = data.window.root / "place.json"
+        self._profile = data.window.root / "browser"
         # Before a backend is imported, since each takes these by name.
         webview.util.inject_pywebview, webview.util.js_bridge_call = self._loaded, self._received
         webbrowser.register("splashdeck", None, _Links(self._bridge), preferred=True)
@@ -60,7 +61,7 @@ class Window:
         if self._engine == "qt":
             from splashdeck.desktop import qt
 
-            qt.prepare()
+            qt.prepare(self._profile)
         screens = self._screens()
         if webview.renderer == "mshtml":
             sys.exit("The WebView2 Runtime is missing.")
@@ -91,7 +92,7 @@ class Window:
         for work in (self._serve_page, self._serve_launches, self._leave_with_command):
             _aside(work)
         picture = icon({"qt": "png", "cocoa": "icns", "edgechromium": "ico"}[self._engine])
-        webview.start(private_mode=False, storage_path=str(self._data.window.root / "browser"), icon=str(picture))
+        webview.start(private_mode=False, storage_path=str(self._profile), icon=str(picture))
 
     def run(self, script: str) -> None:
         # Not `run_js`, which waits for an event that each `load_url` clears.

@@ -14,6 +14,7 @@ _AT_HOME = """
     .nuget/NuGet/NuGet.Config .huggingface/token .bash_history .zsh_history
     .mozilla .thunderbird .var/app snap/firefox snap/chromium .colima .lima .orbstack/run .rd/docker.sock
     Library/Keychains Library/Cookies Library/Safari Library/Mail Library/Messages Library/Containers
+    Library/WebKit Library/HTTPStorages
     _netrc AppData/Roaming/gcloud AppData/Roaming/gnupg AppData/Roaming/Mozilla AppData/Roaming/Microsoft/Protect
     AppData/Roaming/Microsoft/Credentials AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine
     AppData/Local/Microsoft/Credentials AppData/Local/Microsoft/Edge AppData/Local/Google/Chrome
