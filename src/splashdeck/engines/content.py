@@ -1,7 +1,6 @@
 """The text or image in a content block, which ACP and MCP shape alike."""
 
 import base64
-import binascii
 from typing import Any
 
 from splashdeck.engines.fields import text
@@ -22,6 +21,6 @@ def block_text(block: Any) -> str | None:
 def block_image(block: Any) -> Upload | None:
     try:
         data = base64.b64decode(text(block, "data") or text(block, "resource", "blob"))
-    except (binascii.Error, ValueError):
+    except ValueError:
         return None
     return Upload(f"image.{kind.removeprefix('image/')}", data) if (kind := image_type(data)) else None

@@ -1,5 +1,6 @@
 """Lenient reading of wire messages: a field of the wrong type, or a number beyond all measure, counts as absent."""
 
+from datetime import UTC, datetime
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -32,6 +33,13 @@ def text(value: Any, *path: str) -> str:
 def number(value: Any, *path: str) -> float | None:
     found = at(value, *path)
     return float(found) if type(found) in (int, float) and abs(found) <= _LARGEST else None
+
+
+def iso_time(value: Any, *path: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text(value, *path)).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
 
 
 def objects(value: Any, *path: str) -> list[Json]:

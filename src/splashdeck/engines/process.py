@@ -7,9 +7,11 @@ import signal
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
-from splashdeck.engines.base import Launch
+from splashdeck import __version__
+from splashdeck.engines.base import Launch, Listener
+from splashdeck.model.changes import Exchanged
 from splashdeck.model.frames import Source
-from splashdeck.model.problems import DeckError, failed
+from splashdeck.model.problems import failed
 from splashdeck.system.display import without_colours
 from splashdeck.system.jsonrpc import Closed, Peer
 from splashdeck.system.lines import LineTooLong, line_batches
@@ -18,6 +20,7 @@ from splashdeck.system.redaction import Redactor, Stream
 
 T = TypeVar("T")
 
+CLIENT_INFO = {"name": "splashdeck", "title": "Splashdeck", "version": __version__}
 MAX_FRAME_MIB = 64
 DIAGNOSTICS_CHARS = 8000
 LOST_HINT = "Send a prompt to start it again; the conversation is kept."
@@ -31,17 +34,17 @@ class AgentProcess:
     def __init__(
         self,
         launch: Launch,
+        listener: Listener,
         redactor: Redactor,
         *,
         on_request: Callable[[str, Any], Awaitable[object]],
         on_notification: Callable[[str, Any], None],
-        on_lost: Callable[[DeckError], None],
-        on_wire: Callable[[Source, bytes], None],
+        describe: Callable[[Any], tuple[str, Any]],
     ) -> None:
         self._launch = launch
         self._redactor = redactor
-        self._on_lost = on_lost
-        self._on_wire = on_wire
+        self._listener = listener
+        self._describe = describe
         self._peer = Peer(self._send, on_request=on_request, on_notification=on_notification, on_noise=self._noise)
         self._child: Child | None = None
         self._reading: asyncio.Task[None] | None = None
@@ -95,6 +98,9 @@ class AgentProcess:
             self._on_wire("splashdeck", frame)
             self._child.write(frame + b"\n")
 
+    def _on_wire(self, source: Source, data: bytes) -> None:
+        self._listener.changed(Exchanged(source, data, None if source == "stderr" else self._describe))
+
     def _noise(self, text: str) -> None:
         if text.strip():
             self.note(f"Not a message: {without_colours(text)}")
@@ -124,7 +130,7 @@ class AgentProcess:
             code = 128 - code if code - 128 in signal.valid_signals() else code
         if not self._ending:
             self._error = failed(cause or f"{name} {describe_exit(code)}.", LOST_HINT, self.diagnostics.strip())
-            self._on_lost(self._error)
+            self._listener.lost(self._error)
         self._peer.close()
 
     async def _read_errors(self, child: Child) -> None:

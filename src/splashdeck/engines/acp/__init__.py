@@ -1,1 +1,1 @@
-"""The Agent Client Protocol, version 1."""
+"""The engine for the Agent Client Protocol, in versions 1 and 2."""

@@ -5,7 +5,6 @@ import contextlib
 from collections.abc import Callable
 from typing import Any
 
-from splashdeck import __version__
 from splashdeck.engines import elicitation
 from splashdeck.engines.acp.account import account_of
 from splashdeck.engines.acp.content import prompt_blocks
@@ -20,12 +19,11 @@ from splashdeck.engines.acp.v1 import V1
 from splashdeck.engines.acp.v2.dialect import V2
 from splashdeck.engines.base import Handshake, Launch, Listener, Resume, Retold
 from splashdeck.engines.fields import Json, at, field, text
-from splashdeck.engines.process import AgentProcess
+from splashdeck.engines.process import CLIENT_INFO, AgentProcess
 from splashdeck.model.accounts import Account
 from splashdeck.model.agents import HANDOVER, RENEW_KEYS
-from splashdeck.model.changes import AbilitiesChanged, Exchanged, Noted, Said, ToolChanged, UsageChanged
+from splashdeck.model.changes import AbilitiesChanged, Noted, Said, ToolChanged, UsageChanged
 from splashdeck.model.controls import Abilities, Usage
-from splashdeck.model.frames import Source
 from splashdeck.model.history import Listed
 from splashdeck.model.problems import DeckError, blocked, failed
 from splashdeck.model.prompts import Prompt
@@ -175,25 +173,21 @@ class AcpEngine:
     def _prepare(self, version: int) -> None:
         process = AgentProcess(
             self._launch,
+            self._listener,
             self._redactor,
             on_request=self._on_request,
             on_notification=self._on_notification,
-            on_lost=self._listener.lost,
-            on_wire=self._on_wire,
+            describe=describe,
         )
         self._line = Line(self._agent, process)
         self._dialect: Dialect = (V2 if version == 2 else V1)(self._line, self._listener.changed)
 
     async def _greet(self) -> Any:
         await self._line.process.start(self._supervisor)
-        info = {"name": "splashdeck", "title": "Splashdeck", "version": __version__}
-        greeting = self._dialect.greeting(info, {"form": {}, "url": {}})
+        greeting = self._dialect.greeting(CLIENT_INFO, {"form": {}, "url": {}})
         if self._launch.handover:
             greeting["_meta"] = {HANDOVER: await self._launch.handover(None)}
         return await self._line.request("initialize", **greeting)
-
-    def _on_wire(self, source: Source, data: bytes) -> None:
-        self._listener.changed(Exchanged(source, data, None if source == "stderr" else describe))
 
     def _on_notification(self, method: str, params: Any) -> None:
         update = field(dict, params, "update")

@@ -1,15 +1,13 @@
 """Reads an agent's list of conversations, and its replay of one."""
 
 import asyncio
-import contextlib
 import re
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
 from typing import Any
 
 from splashdeck.engines.base import Retold
 from splashdeck.engines.content import block_image, block_text
-from splashdeck.engines.fields import Json, field, objects, text
+from splashdeck.engines.fields import Json, field, iso_time, objects, text
 from splashdeck.model.attachments import Upload
 from splashdeck.model.changes import Change, Planned, Said, Titled, ToolChanged, Unrecognized
 from splashdeck.model.history import Listed
@@ -34,17 +32,11 @@ def listed(reply: Any) -> tuple[Listed, ...]:
             text(row, "cwd"),
             tuple(folder for folder in field(list, row, "additionalDirectories") or () if isinstance(folder, str)),
             _users_own(text(row, "title")),
-            _moment(text(row, "updatedAt")),
+            iso_time(row, "updatedAt"),
         )
         for row in objects(reply, "sessions")
         if text(row, "sessionId")
     )
-
-
-def _moment(stamp: str) -> datetime | None:
-    with contextlib.suppress(ValueError, OverflowError):
-        return datetime.fromisoformat(stamp).astimezone(UTC)
-    return None
 
 
 def _users_own(words: str) -> str:

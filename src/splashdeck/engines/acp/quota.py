@@ -1,10 +1,9 @@
 """Reads `quota/status_update`, which gives all of an account's allowances each time, and the error at a usage limit."""
 
 import re
-from datetime import UTC, datetime
 from typing import Any
 
-from splashdeck.engines.fields import Json, number, objects, text
+from splashdeck.engines.fields import Json, iso_time, number, objects, text
 from splashdeck.engines.resets import worded_time
 from splashdeck.model.controls import RateLimit
 from splashdeck.model.limits import LimitReached, OutOfCredit
@@ -18,7 +17,7 @@ _USED_UP = re.compile(r"You['\u2019](ve (hit|reached) your|re out of)|Your (org 
 def limit_reached(agent: str, error: RemoteError) -> LimitReached | None:
     """Only an error counts, so no answer can pass for one."""
     words, kind = error.message.removeprefix("Internal error: "), text(error.data, "errorKind")
-    resets = _time(text(error.data, "resetsAt"))
+    resets = iso_time(error.data, "resetsAt")
     if kind == "billing_error":
         return OutOfCredit(agent, words)
     if kind == "rate_limit":
@@ -37,7 +36,7 @@ def rate_limits(params: Any) -> tuple[RateLimit, ...]:
             f"{text(pool, 'poolId')}/{text(meter, 'meterId')}",
             _label(meter, text(pool, "label") if pools[1:] else ""),
             _used(meter),
-            _time(text(meter, "resetsAt")),
+            iso_time(meter, "resetsAt"),
             text(meter, "status") == "exceeded",
         )
         for pool in pools
@@ -54,10 +53,3 @@ def _used(meter: Json) -> float | None:
     percent, used, limit = (number(meter, key) for key in ("usedPercent", "used", "limit"))
     share = percent / 100 if percent is not None else used / limit if used is not None and limit else None
     return None if share is None else min(max(share, 0), 1)
-
-
-def _time(stamp: str) -> datetime | None:
-    try:
-        return datetime.fromisoformat(stamp).astimezone(UTC)
-    except (ValueError, OverflowError):
-        return None

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from splashdeck import __version__
 from splashdeck.engines.base import Handshake, Launch, Listener, Resume, Retold
 from splashdeck.engines.codex import history, requests
 from splashdeck.engines.codex.account import Allowances, account_of
@@ -17,13 +16,12 @@ from splashdeck.engines.codex.prompts import COMMANDS, command_request, turn_inp
 from splashdeck.engines.codex.translate import Translator, notice
 from splashdeck.engines.codex.turn import Turn
 from splashdeck.engines.fields import Json, at, field, text
-from splashdeck.engines.process import AgentProcess
+from splashdeck.engines.process import CLIENT_INFO, AgentProcess
 from splashdeck.model.accounts import Account
 from splashdeck.model.agents import signed_out, too_old
 from splashdeck.model.changes import (
     AbilitiesChanged,
     CommandsChanged,
-    Exchanged,
     Forkable,
     Noted,
     OptionsChanged,
@@ -31,7 +29,6 @@ from splashdeck.model.changes import (
     UsageChanged,
 )
 from splashdeck.model.controls import Abilities, Usage
-from splashdeck.model.frames import Source
 from splashdeck.model.history import Listed
 from splashdeck.model.limits import LimitReached
 from splashdeck.model.problems import DeckError, failed, refused
@@ -57,11 +54,11 @@ class CodexEngine:
         self._supervisor = supervisor
         self._process = AgentProcess(
             launch,
+            listener,
             redactor,
             on_request=self._on_request,
             on_notification=self._on_notification,
-            on_lost=listener.lost,
-            on_wire=self._on_wire,
+            describe=describe,
         )
         self._line = Line(launch.agent, self._process)
         self._options = Options(launch)
@@ -78,10 +75,9 @@ class CodexEngine:
 
     async def start(self) -> Handshake:
         await self._process.start(self._supervisor)
-        info = {"name": "splashdeck", "title": "Splashdeck", "version": __version__}
         # Ending commands, forking before a turn and questions are all in the experimental part.
         can = {"experimentalApi": True, "optOutNotificationMethods": ["turn/diff/updated"]}
-        reply = await self._line.request("initialize", clientInfo=info, capabilities=can)
+        reply = await self._line.request("initialize", clientInfo=CLIENT_INFO, capabilities=can)
         found = re.match(r"[^/]*/(\d\S*)", text(reply, "userAgent"))
         version = found[1] if found else None
         if error := too_old(self._agent, version):
@@ -231,9 +227,6 @@ class CodexEngine:
         self._tokens = total
         size = field(int, usage, "modelContextWindow")
         self._listener.changed(UsageChanged(Usage(last, size, turn_tokens=(turn and turn.tokens) or None)))
-
-    def _on_wire(self, source: Source, data: bytes) -> None:
-        self._listener.changed(Exchanged(source, data, None if source == "stderr" else describe))
 
     def _on_notification(self, method: str, params: Any) -> None:
         ours, turn = text(params, "threadId") in ("", self._thread) or not self._thread, self._turn
