@@ -7,7 +7,6 @@ from typing import NamedTuple
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import shown_path
 
-LINK = "120000"
 _LARGEST = 1024 * 1024
 _MOST = 48 * _LARGEST
 
@@ -17,10 +16,15 @@ class TreeFile(NamedTuple):
     id: str
 
 
-async def files_of(git: Git, tree: str) -> dict[str, TreeFile]:
+async def tree_files(git: Git, tree: str) -> Iterator[tuple[bytes, TreeFile]]:
+    """With its links and submodules, each by its path from the top."""
     listing = await git.raw("ls-tree", "-r", "-z", "--full-tree", tree)
     rows = (line.split(b"\t", 1) for line in listing.split(b"\0")[:-1])
-    return {shown_path(path): TreeFile(*facts.decode().split()[::2]) for facts, path in rows}
+    return ((path, TreeFile(*facts.decode().split()[::2])) for facts, path in rows)
+
+
+async def files_of(git: Git, tree: str) -> dict[str, TreeFile]:
+    return {shown_path(path): file for path, file in await tree_files(git, tree)}
 
 
 async def texts_of(git: Git, ids: Iterable[str], room: int = _MOST) -> dict[str, str]:

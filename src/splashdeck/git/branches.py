@@ -10,7 +10,9 @@ from splashdeck.model.places import Branch
 from splashdeck.model.problems import usage
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
-_HOLDS = ("rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START")
+REBASED_BRANCH = ("rebase-merge/head-name", "rebase-apply/head-name")
+"""The files in which a rebase notes its branch."""
+_HOLDS = (*REBASED_BRANCH, "BISECT_START")
 
 
 async def branches(git: Git) -> list[Branch]:

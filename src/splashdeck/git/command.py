@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,7 +28,7 @@ LOCATING_VARIABLES = (
     "GIT_NAMESPACE",
 )
 _VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true", "LC_ALL": "C"}
-PAUSES = (0.05, 0.2, 1, 0)
+_PAUSES = (0.05, 0.2, 1)
 """Seconds after each try that met half a worktree."""
 _HALF_A_WORKTREE = re.compile(r"^fatal: (?:failed to read \S.*/commondir: |Invalid path '.*/worktrees/[^/]*': )", re.M)
 _THREADS = ThreadPoolExecutor(256, "git")
@@ -66,11 +66,7 @@ class Git:
 
     async def attempt(self, *args: str, stdin: bytes = b"") -> Reply:
         """A failure is an answer, such as a conflict or a name that is taken. But a full disk is none."""
-        for pause in PAUSES:
-            reply = await self._once(args, stdin)
-            if not (reply.code and met_half_a_worktree(reply.errors)):
-                break
-            await asyncio.sleep(pause)
+        reply = await past_half_worktrees(lambda: self._once(args, stdin))
         if reply.code and is_failed_write(reply.errors):
             raise self.error(args, reply)
         return reply
@@ -123,9 +119,13 @@ class Git:
         return missing_tool(reply.errors) or failed(f"git {verb} failed in {self.folder}.", detail=reply.errors)
 
 
-def met_half_a_worktree(errors: str) -> bool:
+async def past_half_worktrees(once: Callable[[], Awaitable[Reply]]) -> Reply:
     """Git reads every worktree's registration first, and dies on one that another git is making or removing."""
-    return bool(_HALF_A_WORKTREE.search(errors))
+    for pause in _PAUSES:
+        if not ((reply := await once()).code and _HALF_A_WORKTREE.search(reply.errors)):
+            return reply
+        await asyncio.sleep(pause)
+    return await once()
 
 
 def missing_tool(errors: str) -> DeckError | None:
@@ -134,3 +134,8 @@ def missing_tool(errors: str) -> DeckError | None:
         return None
     tool = found[1] or found[2] or f"git-{found[3]}"
     return blocked(f"This repository needs {tool}, which was not found.", f"Install {tool}, then try again.", errors)
+
+
+def listed(paths: Iterable[bytes]) -> bytes:
+    """As the input of a command with `-z`."""
+    return b"".join(path + b"\0" for path in paths)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from splashdeck.git.command import Git
+from splashdeck.git.modes import NO_MODE
 from splashdeck.git.stand_ins import size_stood_for
 from splashdeck.model.base import new_id
 from splashdeck.model.diffs import FileDiff, FileStatus
@@ -13,8 +14,6 @@ from splashdeck.model.diffs import FileDiff, FileStatus
 LARGEST_TEXT = "8m"
 """A larger file is listed as binary."""
 
-NO_MODE = "000000"
-SUBMODULE = "160000"
 
 _COMPARE = (
     *("-c", f"core.bigFileThreshold={LARGEST_TEXT}", "-c", "diff.suppressBlankEmpty=false"),

@@ -15,8 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import SUBMODULE, shown_path, tree_changes
+from splashdeck.git.diffs import shown_path, tree_changes
 from splashdeck.git.layout import git_folders
+from splashdeck.git.modes import SUBMODULE
 from splashdeck.git.worktrees import add_worktree, remove_worktree, write_files
 from splashdeck.system.files import changed_ns, has_link_at, remove_tree
 from splashdeck.system.processes import Supervisor

@@ -16,8 +16,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import SUBMODULE, shown_path
-from splashdeck.git.snapshots import OPTIONS, Glance, check_out, facts_of
+from splashdeck.git.diffs import shown_path
+from splashdeck.git.indexes import OPTIONS
+from splashdeck.git.modes import EXECUTABLE, LINK, PLAIN, SUBMODULE
+from splashdeck.git.snapshots import Glance, check_out, facts_of
 from splashdeck.git.stand_ins import LARGEST_TRACKED, MIB
 from splashdeck.model.base import Record, new_id
 from splashdeck.model.problems import failed
@@ -28,7 +30,6 @@ from splashdeck.system.spellings import git_bytes
 ALL_KEPT = 32 * MIB
 """Of the converted files of one snapshot."""
 
-LINK, PLAIN, EXECUTABLE = "120000", "100644", "100755"
 _AT_ONCE = 32 * MIB
 _NAMED = 20
 """Git holds each path that it is given against every file."""

@@ -1,16 +1,16 @@
 """The user's own commits and pushes. Unlike our other git commands, these run their hooks."""
 
-import asyncio
 from collections.abc import Sequence
 
-from splashdeck.git.command import Git
-from splashdeck.git.diffs import NO_MODE, TreeChange, tree_changes
+from splashdeck.git.command import Git, listed
+from splashdeck.git.diffs import TreeChange, tree_changes
+from splashdeck.git.indexes import copy_of_index
+from splashdeck.git.kept import kept
+from splashdeck.git.modes import NO_MODE
 from splashdeck.git.repository import current_branch, require_no_merge, resolve, with_identity
-from splashdeck.git.snapshots import copy_of_index
 from splashdeck.model.problems import failed
 from splashdeck.model.review import LocalBranch
 from splashdeck.system.display import without_colours
-from splashdeck.system.executables import which
 from splashdeck.system.files import passing_file
 from splashdeck.system.processes import Finished, Supervisor
 
@@ -49,7 +49,7 @@ async def commit_changes(
         with passing_file(message.encode()) as words:
             # With another clean-up setting, a line that begins with # would be dropped.
             options = ("--cleanup=whitespace", f"--file={words}")
-            done = await _run(author, supervisor, "commit", *options)
+            done = await kept(author, supervisor, "commit", *options, seconds=SECONDS, hooks=True)
     if done.code:
         hint = "Fix what git or its hook reports, then try again."
         raise failed(f"Nothing was committed{_why(done)}.", hint, without_colours(done.output))
@@ -68,7 +68,7 @@ async def _stage(scratch: Git, head: str, changes: Sequence[TreeChange]) -> None
     lines = b"".join(f"{mode} {id}\t".encode() + path + b"\0" for mode, id, path in (*removed, *recorded))
     await scratch.raw("update-index", "--replace", "-z", "--index-info", stdin=lines)
     # The snapshot has only stand-ins for these.
-    if large := b"".join(change.raw_path + b"\0" for change in changes if change.is_left_out):
+    if large := listed(change.raw_path for change in changes if change.is_left_out):
         await scratch.raw("update-index", "--add", "--replace", "-z", "--stdin", stdin=large)
 
 
@@ -77,7 +77,8 @@ async def push(git: Git, supervisor: Supervisor, branch: str, remote: str, commi
     # Spelled out, so that no setting can widen it, force it, or send it to the branch that this one tracks.
     refspec = f"{commit or f'refs/heads/{branch}'}:refs/heads/{branch}"
     upstream = () if commit or await git.ask("config", f"branch.{branch}.remote") else ("--set-upstream",)
-    done = await _run(git, supervisor, "push", "--no-follow-tags", *upstream, "--", remote, refspec)
+    command = ("push", "--no-follow-tags", *upstream, "--", remote, refspec)
+    done = await kept(git, supervisor, *command, seconds=SECONDS, hooks=True)
     if done.code:
         behind = "[rejected]" in done.output
         hint = "Pull or rebase in the terminal first." if behind else "If it needs a password, push from the terminal."
@@ -91,13 +92,6 @@ async def _push_remote(git: Git, branch: str) -> str | None:
         if (name := await git.ask("config", key)) in remotes:
             return name
     return "origin" if "origin" in remotes else remotes[0] if len(remotes) == 1 else None
-
-
-async def _run(git: Git, supervisor: Supervisor, *args: str) -> Finished:
-    """Under a keeper, since a hook, a signing program or the network may hang."""
-    program = which("git", git.env.get("PATH")) or "git"
-    env = {**git.env, "GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true", "LANGUAGE": "en"}
-    return await supervisor.run((program, *args), git.folder, env, until=asyncio.get_running_loop().time() + SECONDS)
 
 
 def _why(done: Finished) -> str:

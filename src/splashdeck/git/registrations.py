@@ -8,13 +8,12 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from splashdeck.git.branches import checkouts_on, is_being_rewritten
+from splashdeck.git.branches import REBASED_BRANCH, checkouts_on, is_being_rewritten
 from splashdeck.git.command import Git
 from splashdeck.git.repository import current_branch, resolve
 from splashdeck.system.files import replace_file
 from splashdeck.system.spellings import git_bytes
 
-_REBASED_BRANCH = ("rebase-merge/head-name", "rebase-apply/head-name")
 _OBJECT_ID = re.compile(rb"\b(?:[0-9a-f]{64}|[0-9a-f]{40})\b")
 
 
@@ -89,7 +88,7 @@ async def drop_refs(git: Git, *prefixes: str) -> None:
 
 async def held_branch(git: Git) -> str | None:
     """The branch that is checked out, or that a rebase will come back to. `git` is `through` a registration."""
-    for file in (git.folder / name for name in _REBASED_BRANCH):
+    for file in (git.folder / name for name in REBASED_BRANCH):
         with contextlib.suppress(FileNotFoundError):
             name = _named_in(file)
             return name.removeprefix("refs/heads/") if name.startswith("refs/heads/") else None
@@ -98,7 +97,7 @@ async def held_branch(git: Git) -> str | None:
 
 async def hold_branch(git: Git, branch: str) -> None:
     """Change what `held_branch` gives, and nothing else."""
-    for file in (git.folder / name for name in _REBASED_BRANCH):
+    for file in (git.folder / name for name in REBASED_BRANCH):
         if file.exists():
             partial = file.with_suffix(".new")
             partial.write_bytes(os.fsencode(f"refs/heads/{branch}\n"))

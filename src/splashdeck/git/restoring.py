@@ -3,10 +3,10 @@
 import tempfile
 from pathlib import Path
 
-from splashdeck.git.command import Git
+from splashdeck.git.command import Git, listed
 from splashdeck.git.diffs import shown_path
 from splashdeck.git.landing.checkout import State, Step, look, mend_folders, obstacles, stage, swap
-from splashdeck.git.landing.entries import differing, entries_of, listed
+from splashdeck.git.landing.entries import differing, entries_of
 from splashdeck.model.problems import refused
 from splashdeck.model.words import some_of
 

@@ -4,28 +4,21 @@ import asyncio
 import contextlib
 import os
 import re
-import shutil
 import stat
-import tempfile
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from splashdeck.git.command import Git
-from splashdeck.git.diffs import SUBMODULE, TreeChange, shown_path, tree_changes
-from splashdeck.git.layout import index_file, top_folder
+from splashdeck.git.command import Git, listed
+from splashdeck.git.diffs import TreeChange, shown_path, tree_changes
+from splashdeck.git.indexes import OPTIONS, copy_of_index, own_index
+from splashdeck.git.layout import top_folder
+from splashdeck.git.modes import SUBMODULE
 from splashdeck.git.stand_ins import large_files, size_stood_for, stand_in
 from splashdeck.git.survey import Survey, survey
-from splashdeck.model.problems import failed
 from splashdeck.system.spellings import slashed
 
 _TRIES = 8
-_SETTINGS = (
-    *("splitIndex=false", "safecrlf=false"),
-    # With any of these the other way, git may overlook a change.
-    *("fsmonitor=false", "untrackedCache=false", "trustctime=true", "checkStat=default", "ignoreStat=false"),
-)
-OPTIONS = tuple(part for setting in _SETTINGS for part in ("-c", f"core.{setting}"))
 _MARKED = re.compile(rb"\0([hsS]) ([^\0]+)")
 
 
@@ -37,36 +30,6 @@ class Glance:
     """The files that have stand-ins."""
     scratch: Git
     """In the folder that was looked at, with an index that holds the tree."""
-
-
-@contextlib.contextmanager
-def own_index(git: Git) -> Iterator[tuple[Git, Path]]:
-    with tempfile.TemporaryDirectory(prefix="splashdeck-index-") as folder:
-        index = Path(folder, "index")
-        yield git.setting(GIT_INDEX_FILE=str(index)), index
-
-
-@contextlib.asynccontextmanager
-async def copy_of_index(git: Git) -> AsyncIterator[Git]:
-    """Git with an index of its own. That it begins as a copy spares git from hashing every file again."""
-    real = await index_file(git)
-    with contextlib.ExitStack() as stack:
-        try:
-            scratch, index = stack.enter_context(own_index(git))
-            await asyncio.to_thread(copy_index, real, index)
-        except OSError as error:
-            hint = "Check its permissions, and the free space in the temporary folder."
-            raise failed(f"Cannot copy {real}: {error.strerror}.", hint) from None
-        yield scratch
-
-
-def copy_index(real: Path, index: Path) -> None:
-    """Its time matters: git rereads files as new as the index."""
-    with contextlib.suppress(FileNotFoundError), real.open("rb") as source:
-        with index.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
-        written = os.fstat(source.fileno()).st_mtime_ns
-        os.utime(index, ns=(written, written))
 
 
 async def snapshot(git: Git, never: Path, *, capped: bool = False) -> str:
@@ -89,15 +52,15 @@ async def glancing(git: Git, top: Path, never: Path) -> AsyncIterator[Glance]:
     async with copy_of_index(git) as scratch:
         await _unhide(scratch)
         ours = bytes(never.relative_to(top)) + b"/" if never.is_relative_to(top) else None
-        found = await survey(scratch, OPTIONS, without=ours)
+        found = await survey(scratch, without=ours)
         paths = [*found.edited, *found.untracked]
         facts = await asyncio.to_thread(facts_of, top, paths)
         if large := large_files(facts, set(found.untracked)):
-            await stand_in(scratch.at(top), large, OPTIONS)
+            await stand_in(scratch.at(top), large)
         # What to make of a folder, which may be another repository, is left to `git add`.
         are_files = not any(stat.S_ISDIR(one.st_mode) for one in facts.values())
         if not (are_files and await _add(scratch.at(top), [path for path in paths if path not in large])):
-            passed = b"".join(path + b"\0" for path in large)
+            passed = listed(large)
             await scratch.at(top).raw(*OPTIONS, "update-index", "--assume-unchanged", "-z", "--stdin", stdin=passed)
             await _add_all(scratch, never)
         yield Glance(await scratch.text(*OPTIONS, "write-tree"), found, tuple(large), scratch)
@@ -130,8 +93,8 @@ async def dangling_pointers(git: Git, tree: str, changes: Iterable[TreeChange]) 
     pointers = {c.path for c in changes if c.mode == SUBMODULE != c.old_mode and not c.is_left_out}
     if not pointers:
         return []
-    listed = await git.attempt("config", "-z", f"--blob={tree}:.gitmodules", "--get-regexp", r"\.path$")
-    return sorted(pointers - {shown_path(item.partition(b"\n")[2]) for item in listed.output.split(b"\0")})
+    named = await git.attempt("config", "-z", f"--blob={tree}:.gitmodules", "--get-regexp", r"\.path$")
+    return sorted(pointers - {shown_path(item.partition(b"\n")[2]) for item in named.output.split(b"\0")})
 
 
 async def with_reverted(git: Git, tree: str, changes: Iterable[TreeChange]) -> str:
@@ -153,7 +116,7 @@ async def stands_for(git: Git, capped: str, whole: str) -> bool:
             return False
     with own_index(git) as (scratch, _):
         await scratch.raw(*OPTIONS, "read-tree", whole)
-        paths = b"".join(change.raw_path + b"\0" for change in changes)
+        paths = listed(change.raw_path for change in changes)
         hashed = await scratch.attempt(*OPTIONS, "update-index", "--info-only", "-z", "--stdin", stdin=paths)
         return not hashed.code and not await scratch.raw("diff-index", "--cached", "--raw", whole)
 
@@ -162,7 +125,7 @@ async def check_out(git: Git, tree: str, paths: Iterable[bytes], into: Path) -> 
     """Write files of a tree below another folder, as a checkout would, with its filters and line ends."""
     with own_index(git) as (scratch, _):
         await scratch.raw(*OPTIONS, "read-tree", tree)
-        await scratch.raw("checkout-index", f"--prefix={into}/", "-z", "--stdin", stdin=b"\0".join([*paths, b""]))
+        await scratch.raw("checkout-index", f"--prefix={into}/", "-z", "--stdin", stdin=listed(paths))
 
 
 async def _is_surely_resized(git: Git, change: TreeChange) -> bool:
@@ -176,7 +139,7 @@ async def _is_surely_resized(git: Git, change: TreeChange) -> bool:
 
 async def _add(scratch: Git, paths: list[bytes]) -> bool:
     command = (*OPTIONS, "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
-    return not (paths and (await scratch.attempt(*command, stdin=b"\0".join([*paths, b""]))).code)
+    return not (paths and (await scratch.attempt(*command, stdin=listed(paths))).code)
 
 
 async def _add_all(scratch: Git, never: Path) -> None:
@@ -206,4 +169,4 @@ async def _unhide(scratch: Git) -> None:
     skipped = [path for mark, path in marked if mark != b"h" and os.path.lexists(scratch.folder / os.fsdecode(path))]
     for flag, paths in (("--no-assume-unchanged", assumed), ("--no-skip-worktree", skipped)):
         if paths:
-            await scratch.raw(*OPTIONS, "update-index", flag, "-z", "--stdin", stdin=b"\0".join([*paths, b""]))
+            await scratch.raw(*OPTIONS, "update-index", flag, "-z", "--stdin", stdin=listed(paths))

@@ -10,6 +10,8 @@ import stat
 from collections.abc import Container, Mapping
 
 from splashdeck.git.command import Git
+from splashdeck.git.indexes import OPTIONS
+from splashdeck.git.modes import SUBMODULE
 
 MIB = 1024 * 1024
 LARGEST_TRACKED = 8 * MIB
@@ -26,11 +28,11 @@ def size_stood_for(id: str) -> int | None:
     return int(id[len(_MARK) :][:_SIZE_DIGITS], 16) if id.startswith(_MARK) else None
 
 
-async def stand_in(scratch: Git, large: Mapping[bytes, os.stat_result], options: tuple[str, ...]) -> None:
+async def stand_in(scratch: Git, large: Mapping[bytes, os.stat_result]) -> None:
     """Enter them in a scratch index. `scratch` is at the top."""
     digits = 64 if await scratch.text("rev-parse", "--show-object-format") == "sha256" else 40
-    entries = b"".join(f"160000 {_id(facts)[:digits]}\t".encode() + path + b"\0" for path, facts in large.items())
-    await scratch.raw(*options, "update-index", "--replace", "-z", "--index-info", stdin=entries)
+    entries = b"".join(f"{SUBMODULE} {_id(facts)[:digits]}\t".encode() + path + b"\0" for path, facts in large.items())
+    await scratch.raw(*OPTIONS, "update-index", "--replace", "-z", "--index-info", stdin=entries)
 
 
 def large_files(changed: Mapping[bytes, os.stat_result], untracked: Container[bytes]) -> dict[bytes, os.stat_result]:

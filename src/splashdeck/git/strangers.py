@@ -1,11 +1,9 @@
 """Fetching a pull request's head, and git for a tree that a stranger wrote."""
 
-import asyncio
-
-from splashdeck.git.command import QUIET_OPTIONS, Git
+from splashdeck.git.command import Git
+from splashdeck.git.kept import kept
 from splashdeck.model.base import new_id
 from splashdeck.model.problems import blocked
-from splashdeck.system.executables import which
 from splashdeck.system.processes import Supervisor
 
 FETCH_SECONDS = 600
@@ -14,13 +12,12 @@ _MARK = "SPLASHDECK_STRANGERS_TREE"
 
 async def fetch_head(git: Git, supervisor: Supervisor, remote: str, number: int) -> str:
     """Gives its commit. Only objects are added: no ref stays, and FETCH_HEAD is as it was."""
-    ref, program = f"refs/splashdeck/fetching/{new_id()}", which("git", git.env.get("PATH")) or "git"
+    ref = f"refs/splashdeck/fetching/{new_id()}"
     # An empty refmap keeps a refspec of the user's for pull requests from moving their refs.
     alone = ("--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-prune", "--refmap=")
-    argv = (program, *QUIET_OPTIONS, "fetch", "--quiet", *alone, "--", remote, f"refs/pull/{number}/head:{ref}")
+    command = ("fetch", "--quiet", *alone, "--", remote, f"refs/pull/{number}/head:{ref}")
     try:
-        until = asyncio.get_running_loop().time() + FETCH_SECONDS
-        done = await supervisor.run(argv, git.folder, git.variables, until=until)
+        done = await kept(git, supervisor, *command, seconds=FETCH_SECONDS)
         if done.code:
             late = f" within {FETCH_SECONDS} s" if done.timed_out else ""
             hint = f"Check that this works in {git.folder} with no question: git fetch {remote}"

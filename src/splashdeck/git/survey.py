@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from splashdeck.git.command import Git
+from splashdeck.git.indexes import OPTIONS
 
 _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
@@ -24,9 +25,9 @@ class Survey:
     ignored: list[bytes] = field(default_factory=list)
 
 
-async def survey(git: Git, options: tuple[str, ...], without: bytes | None) -> Survey:
+async def survey(git: Git, without: bytes | None) -> Survey:
     found = Survey()
-    for line in (await git.raw(*options, *_STATUS)).split(b"\0"):
+    for line in (await git.raw(*OPTIONS, *_STATUS)).split(b"\0"):
         kind = line[:1]
         if line.startswith(b"# branch.oid ") and not line.endswith(b"(initial)"):
             found.head = line.split()[2].decode()

@@ -2,8 +2,8 @@
 
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import shown_path
+from splashdeck.git.indexes import OPTIONS, copy_of_index
 from splashdeck.git.repository import commit_tree, resolve
-from splashdeck.git.snapshots import OPTIONS, copy_of_index
 from splashdeck.model.problems import usage
 
 

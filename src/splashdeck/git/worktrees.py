@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from splashdeck.git.command import PAUSES, QUIET_OPTIONS, Git, met_half_a_worktree, missing_tool
+from splashdeck.git.command import (
+    Git,
+    Reply,
+    missing_tool,
+    past_half_worktrees,
+)
+from splashdeck.git.kept import kept
+from splashdeck.git.modes import SUBMODULE
 from splashdeck.git.strangers import is_for_stranger
 from splashdeck.model.problems import DeckError, blocked
-from splashdeck.system.executables import which
 from splashdeck.system.files import remove_tree
 from splashdeck.system.processes import Finished, Supervisor
 
@@ -31,18 +37,19 @@ async def add_worktree(
     how = ("--no-track", "-b", branch) if branch else ("--detach",)
     # Checks must see the whole tree, even where the user's own checkout is sparse.
     whole = () if branch else ("-c", "core.sparseCheckout=false")
-    try:
-        for pause in PAUSES:
-            finished = await _kept(git, supervisor, *whole, "worktree", "add", "--quiet", *how, str(folder), commit)
-            if not (finished.code and met_half_a_worktree(finished.output)):
-                break
-            await asyncio.sleep(pause)
-            await _undo_adding(git, folder, commit, branch)
+
+    async def add() -> Reply:
+        finished = await _in_time(git, supervisor, *whole, "worktree", "add", "--quiet", *how, str(folder), commit)
         if finished.code:
-            raise _setup_error(finished.output)
+            await _undo_adding(git, folder, commit, branch)
+        return Reply(finished.code, b"", finished.output)
+
+    try:
+        if (added := await past_half_worktrees(add)).code:
+            raise _setup_error(added.errors)
         inside = git.at(folder)
         if work:
-            finished = await _kept(inside, supervisor, *_READ_TREE, "-u", work.files)
+            finished = await _in_time(inside, supervisor, *_READ_TREE, "-u", work.files)
             if finished.code:
                 raise _setup_error(finished.output)
         await add_submodules(inside, supervisor, git.folder)
@@ -75,7 +82,7 @@ async def remove_worktree(git: Git, folder: Path) -> None:
 async def write_files(git: Git, supervisor: Supervisor, names: Sequence[str]) -> None:
     """From the index, with filters and line ends."""
     for start in range(0, len(names), _NAMES_AT_ONCE):
-        finished = await _kept(git, supervisor, "checkout-index", "--force", "--", *names[start:][:_NAMES_AT_ONCE])
+        finished = await _in_time(git, supervisor, "checkout-index", "--force", "--", *names[start:][:_NAMES_AT_ONCE])
         if finished.code:
             raise _setup_error(finished.output)
 
@@ -91,7 +98,7 @@ async def add_submodules(git: Git, supervisor: Supervisor, original: Path) -> No
     listing = await git.ask("config", "-z", "--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$") or ""
     for item in filter(None, listing.split("\0")):
         key, _, path = item.partition("\n")
-        if not (await git.text("--literal-pathspecs", "ls-files", "--stage", "--", path)).startswith("160000 "):
+        if not (await git.text("--literal-pathspecs", "ls-files", "--stage", "--", path)).startswith(SUBMODULE):
             continue
         # Copying from the user's own checkout needs no network, and finds commits that were never pushed.
         copied = (original / path / ".git").exists() and await _copy_submodule(git, key, path, original / path)
@@ -112,18 +119,14 @@ async def _copy_submodule(git: Git, key: str, path: str, source: Path) -> bool:
 
 
 async def _fetch_submodule(git: Git, supervisor: Supervisor, path: str) -> None:
-    finished = await _kept(git, supervisor, "--literal-pathspecs", "submodule", "update", "--init", "--", path)
+    finished = await _in_time(git, supervisor, "--literal-pathspecs", "submodule", "update", "--init", "--", path)
     if finished.code:
         hint = "Run `git submodule update --init --recursive` in the project, then try again."
         raise blocked(f"Setup failed: the submodule {path} could not be checked out.", hint, finished.output)
 
 
-async def _kept(git: Git, supervisor: Supervisor, *args: str) -> Finished:
-    """Run a command that may wait on the network, itself or through a filter, so that it can be ended."""
-    program = which("git", git.env.get("PATH")) or "git"
-    try:
-        async with asyncio.timeout(CHECKOUT_SECONDS):
-            return await supervisor.run((program, *QUIET_OPTIONS, *args), git.folder, git.variables)
-    except TimeoutError:
+async def _in_time(git: Git, supervisor: Supervisor, *args: str) -> Finished:
+    if (finished := await kept(git, supervisor, *args, seconds=CHECKOUT_SECONDS)).timed_out:
         hint = "Check that its submodules and filters, such as LFS, can reach their servers."
-        raise blocked(f"Setup failed: a checkout took more than {CHECKOUT_SECONDS} s.", hint) from None
+        raise blocked(f"Setup failed: a checkout took more than {CHECKOUT_SECONDS} s.", hint)
+    return finished

@@ -209,3 +209,13 @@ def remove_tree(folder: Path) -> None:
                         _free(entry)
                         left += [entry.path] * entry.is_dir(follow_symlinks=False)
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def write_durably(file: Path, data: bytes) -> None:
+    """It is on the disk before anything that it describes is done."""
+    with (partial := file.with_suffix(".new")).open("wb") as opened:
+        opened.write(data)
+        opened.flush()
+        os.fsync(opened.fileno())
+    replace_file(partial, file)
+    sync_folder(file.parent)

@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from splashdeck.git.blobs import LINK, TreeFile, files_mentioning, files_of, store_text, texts_of
-from splashdeck.git.diffs import NO_MODE, TreeChange
+from splashdeck.git.blobs import TreeFile, files_mentioning, files_of, store_text, texts_of
+from splashdeck.git.diffs import TreeChange
+from splashdeck.git.modes import LINK, NO_MODE
 from splashdeck.git.snapshots import with_reverted
 from splashdeck.model.checking import names
 from splashdeck.model.checking.edits import Base, Edit

@@ -14,7 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from splashdeck.git.command import Git
+from splashdeck.git.command import Git, listed
+from splashdeck.git.indexes import OPTIONS, own_index
 from splashdeck.git.landing.entries import (
     UNMERGED,
     Entry,
@@ -23,12 +24,10 @@ from splashdeck.git.landing.entries import (
     hashed,
     index_of,
     is_submodule,
-    listed,
     parents_of,
     set_entries,
 )
 from splashdeck.git.layout import own_folder
-from splashdeck.git.snapshots import OPTIONS, own_index
 from splashdeck.system.files import has_link_at, replace_file
 from splashdeck.system.spellings import git_bytes
 

@@ -1,12 +1,12 @@
 """Makes the commit that lands: the user's own, by identity, hooks and signature, and of exactly one tree."""
 
-import asyncio
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from splashdeck.git.command import QUIET_OPTIONS, Git
+from splashdeck.git.command import Git
+from splashdeck.git.kept import kept
 from splashdeck.git.landing.hooks import AFTER, BEFORE, VERIFYING, Confine, Hooks
 from splashdeck.git.landing.target import Target
 from splashdeck.git.repository import commit_tree, with_identity
@@ -15,7 +15,6 @@ from splashdeck.model.landings import Refused
 from splashdeck.model.problems import DeckError
 from splashdeck.model.settings import LandingSettings
 from splashdeck.model.words import some_of
-from splashdeck.system.executables import which
 from splashdeck.system.files import passing_file
 from splashdeck.system.processes import Supervisor
 
@@ -103,12 +102,10 @@ class Committer:
             return edited.decode(errors="replace")
 
     async def _sign(self, git: Git, tree: str, parent: str, message: str) -> str:
-        """Under a keeper, since the signing program may wait for someone who is not there."""
-        git, program = await with_identity(git), which("git", git.env.get("PATH")) or "git"
+        git = await with_identity(git)
         with passing_file(message.encode()) as file:
-            argv = (program, *QUIET_OPTIONS, "commit-tree", "--gpg-sign", "-p", parent, "-F", str(file), tree)
-            until = asyncio.get_running_loop().time() + self.signing_seconds
-            finished = await self.hooks.supervisor.run(argv, git.folder, git.variables, until=until)
+            command = ("commit-tree", "--gpg-sign", "-p", parent, "-F", str(file), tree)
+            finished = await kept(git, self.hooks.supervisor, *command, seconds=self.signing_seconds)
         if not finished.code and (found := re.search(rf"^[0-9a-f]{{{len(tree)}}}$", finished.output, re.MULTILINE)):
             return found[0]
         late = f"Signing the commit took more than {self.signing_seconds:g} s."

@@ -1,11 +1,12 @@
 """What a tree, an index or a folder holds at each path, in one form that can be compared."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from splashdeck.git.command import Git
-from splashdeck.git.diffs import NO_MODE, SUBMODULE
-from splashdeck.git.snapshots import OPTIONS, own_index
+from splashdeck.git.blobs import tree_files
+from splashdeck.git.command import Git, listed
+from splashdeck.git.indexes import OPTIONS, own_index
+from splashdeck.git.modes import NO_MODE, SUBMODULE
 
 Entry = str | None
 """A mode and an id, with a space between. None where there is nothing."""
@@ -35,17 +36,8 @@ def parents_of(path: bytes) -> list[bytes]:
     return [b"/".join(parts[:count]) for count in range(1, len(parts))]
 
 
-def listed(paths: Iterable[bytes]) -> bytes:
-    return b"".join(path + b"\0" for path in paths)
-
-
 async def entries_of(git: Git, tree: str) -> dict[bytes, str]:
-    entries = {}
-    for line in (await git.raw("ls-tree", "-r", "-z", "--full-tree", tree)).split(b"\0")[:-1]:
-        facts, _, path = line.partition(b"\t")
-        mode, _, id = facts.decode().split()
-        entries[path] = f"{mode} {id}"
-    return entries
+    return {path: f"{mode} {id}" for path, (mode, id) in await tree_files(git, tree)}
 
 
 def differing(one: Mapping[bytes, str], other: Mapping[bytes, str]) -> set[bytes]:

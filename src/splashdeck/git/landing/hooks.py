@@ -8,12 +8,12 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from splashdeck.git.command import Git
+from splashdeck.git.command import Git, listed
 from splashdeck.git.diffs import shown_path, tree_changes
-from splashdeck.git.landing.entries import entries_of, listed, parents_of
+from splashdeck.git.indexes import OPTIONS
+from splashdeck.git.landing.entries import entries_of, parents_of
 from splashdeck.git.landing.hook_files import HookFiles
 from splashdeck.git.layout import common_folder, own_folder
-from splashdeck.git.snapshots import OPTIONS
 from splashdeck.git.worktrees import add_submodules
 from splashdeck.model.landings import Refused
 from splashdeck.model.words import some_of

@@ -16,17 +16,17 @@ from subprocess import DEVNULL, PIPE
 import msgspec
 
 from splashdeck.git.command import Git
+from splashdeck.git.indexes import copy_index
 from splashdeck.git.landing import checkout
 from splashdeck.git.landing.checkout import Seen, Step
 from splashdeck.git.landing.locks import clear_ref_locks, lock_index, unlock_index
 from splashdeck.git.layout import common_folder
 from splashdeck.git.repository import is_ancestor, resolve
-from splashdeck.git.snapshots import copy_index
 from splashdeck.model.base import Record, new_id
 from splashdeck.model.landings import Refused
 from splashdeck.model.problems import DeckError, failed
 from splashdeck.system.executables import APART
-from splashdeck.system.files import remove_tree, replace_file, sync_folder
+from splashdeck.system.files import remove_tree, replace_file, write_durably
 from splashdeck.system.lifetime import if_abandoned
 from splashdeck.system.locks import try_lock_folder
 from splashdeck.system.program import PYTHON
@@ -78,7 +78,7 @@ class Journal:
             folder.mkdir()
             async with _holding(folder) as descriptor:
                 try:
-                    _write(folder / "journal.json", msgspec.json.encode(move))
+                    write_durably(folder / "journal.json", msgspec.json.encode(move))
                 except OSError:
                     remove_tree(folder)
                     raise
@@ -224,13 +224,3 @@ async def _holding(folder: Path) -> AsyncIterator[int]:
         yield descriptor
     finally:
         os.close(descriptor)
-
-
-def _write(file: Path, data: bytes) -> None:
-    """It is on the disk before anything that it describes is done."""
-    with (partial := file.with_suffix(".new")).open("wb") as opened:
-        opened.write(data)
-        opened.flush()
-        os.fsync(opened.fileno())
-    replace_file(partial, file)
-    sync_folder(file.parent)

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from splashdeck.git.command import Git
+from splashdeck.git.command import Git, listed
 from splashdeck.git.diffs import shown_path, tree_changes
+from splashdeck.git.indexes import OPTIONS, own_index
 from splashdeck.git.landing.checkout import elsewhere
-from splashdeck.git.landing.entries import Entry, entries_of, listed, parents_of, set_entries, tree_with
+from splashdeck.git.landing.entries import Entry, entries_of, parents_of, set_entries, tree_with
 from splashdeck.git.layout import own_folder
 from splashdeck.git.repository import commit_tree, resolve
-from splashdeck.git.snapshots import OPTIONS, own_index
 
 _OURS, _THEIRS = "this work (to be landed)", "the branch (moved on)"
 _OWN_MARKERS = r"^(<{7,} this work \(to be landed\)|>{7,} the branch \(moved on\))"

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from splashdeck.git.branches import checkouts_on, is_being_rewritten
-from splashdeck.git.command import Git
+from splashdeck.git.command import Git, listed
 from splashdeck.git.diffs import shown_path
 from splashdeck.git.landing.checkout import Seen, State, Step, look, obstacles
-from splashdeck.git.landing.entries import UNMERGED, Entry, differing, entries_of, listed, tree_with
+from splashdeck.git.landing.entries import UNMERGED, Entry, differing, entries_of, tree_with
 from splashdeck.git.landing.journal import Journal, Move
 from splashdeck.git.layout import own_folder
 from splashdeck.git.repository import commit_tree, current_branch, pin, require_no_merge, resolve

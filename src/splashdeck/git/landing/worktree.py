@@ -3,13 +3,13 @@
 import shutil
 
 from splashdeck.git.command import Git
+from splashdeck.git.indexes import OPTIONS, copy_of_index
 from splashdeck.git.landing.checkout import State
 from splashdeck.git.landing.entries import entries_of, tree_with
 from splashdeck.git.landing.merging import Merge
 from splashdeck.git.landing.target import Loose, Target
 from splashdeck.git.layout import own_folder
 from splashdeck.git.repository import commit_tree, current_branch, is_ancestor, pin, resolve
-from splashdeck.git.snapshots import OPTIONS, copy_of_index
 from splashdeck.model.problems import failed, refused
 from splashdeck.system.files import replace_file
 

@@ -9,9 +9,9 @@ import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from splashdeck.git.blobs import tree_files
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import SUBMODULE
-from splashdeck.git.landing.entries import entries_of
+from splashdeck.git.modes import SUBMODULE
 from splashdeck.model.base import Record
 from splashdeck.model.problems import failed
 
@@ -28,8 +28,8 @@ class Committed(Record, frozen=True, array_like=True):
 
 
 async def blobs_of(git: Git, commit: str | None) -> dict[bytes, str]:
-    entries = await entries_of(git, commit) if commit else {}
-    return {path: entry.split()[1] for path, entry in entries.items() if not entry.startswith(SUBMODULE)}
+    files = await tree_files(git, commit) if commit else ()
+    return {path: file.id for path, file in files if file.mode != SUBMODULE}
 
 
 def walk(top: Path, skipped: Sequence[str] = ()) -> Iterator[tuple[bytes, os.stat_result]]:

@@ -21,7 +21,7 @@ from splashdeck.model.base import Record
 from splashdeck.model.problems import DeckError, blocked
 from splashdeck.services.archive import committed
 from splashdeck.services.archive.caches import caches_in
-from splashdeck.system.files import has_link_at, remove_tree, replace_file, sync_folder
+from splashdeck.system.files import has_link_at, remove_tree, write_durably
 
 _HELD = "splashdeck-held.json"
 """In a registration that is put aside, so that it can come back even if the user has emptied the data folder."""
@@ -173,10 +173,4 @@ class Shelf:
         committed.remove(self.files, files)
 
     def _save(self, manifest: Manifest) -> None:
-        """It is on the disk before anything that it describes is done."""
-        with (partial := self._manifest.with_suffix(".new")).open("wb") as file:
-            file.write(msgspec.json.encode(manifest))
-            file.flush()
-            os.fsync(file.fileno())
-        replace_file(partial, self._manifest)
-        sync_folder(self.folder)
+        write_durably(self._manifest, msgspec.json.encode(manifest))

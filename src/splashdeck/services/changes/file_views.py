@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import NO_MODE, SUBMODULE, TreeChange, file_diffs, tree_changes
+from splashdeck.git.diffs import TreeChange, file_diffs, tree_changes
+from splashdeck.git.modes import NO_MODE, SUBMODULE
 from splashdeck.git.stand_ins import LARGEST_TRACKED, MIB, size_stood_for
 from splashdeck.model.diffs import LINE_CHARS, Changes, FileDiff, FileView, Side
 from splashdeck.model.problems import usage

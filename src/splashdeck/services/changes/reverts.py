@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from splashdeck.api.commands.changes import RevertFile
-from splashdeck.git.diffs import NO_MODE, SUBMODULE, TreeChange, tree_changes
+from splashdeck.git.diffs import TreeChange, tree_changes
+from splashdeck.git.modes import NO_MODE, SUBMODULE
 from splashdeck.git.snapshots import check_out
 from splashdeck.git.stand_ins import size_stood_for
 from splashdeck.model.base import new_id, now

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.git.command import Git
+from splashdeck.git.indexes import own_index
 from splashdeck.git.repository import commit_tree
-from splashdeck.git.snapshots import own_index
 from splashdeck.model.checks import CheckResult
 from splashdeck.model.evaluation import why_unsolved
 from splashdeck.model.problems import DeckError

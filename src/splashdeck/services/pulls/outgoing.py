@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from splashdeck.git.blobs import texts_of
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import SUBMODULE, TreeChange, tree_changes
+from splashdeck.git.diffs import TreeChange, tree_changes
+from splashdeck.git.modes import SUBMODULE
 from splashdeck.git.repository import empty_tree, is_ancestor, resolve
 from splashdeck.services.workspace import Workspace
 from splashdeck.verify.scans.secrets import secrets_in

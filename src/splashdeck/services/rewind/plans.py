@@ -9,11 +9,12 @@ from collections.abc import Awaitable, Callable, Collection, Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from splashdeck.git.blobs import TreeFile, tree_files
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import NO_MODE, SUBMODULE, tree_changes
+from splashdeck.git.diffs import tree_changes
 from splashdeck.git.exact import Form, Wanted, write_files
-from splashdeck.git.landing.entries import entries_of
 from splashdeck.git.layout import own_folder
+from splashdeck.git.modes import NO_MODE, SUBMODULE
 from splashdeck.git.stand_ins import MIB, size_stood_for
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.rewinds import Reason
@@ -67,7 +68,7 @@ async def plan_rewind(git: Git, bounds: Path, swap: Swap, then: Look, now: Look,
         usual = [path for path, file in files.items() if not file.form.private]
         await asyncio.to_thread(_inherit, git.folder, usual, into)
 
-    plan, held = Plan(git.folder, stage), await _entries(git, then.tree)
+    plan, held = Plan(git.folder, stage), dict(await tree_files(git, then.tree))
     ends = {
         change.raw_path: (change.old_mode, change.old_id) for change in await tree_changes(git, now.tree, then.tree)
     }
@@ -186,14 +187,7 @@ def _drop_unkeepable(plan: Plan, paths: Collection[Path]) -> None:
             plan.left_alone[path] = "too large to keep"
 
 
-async def _entries(git: Git, tree: str) -> dict[bytes, tuple[str, str]]:
-    """The mode and id of each file."""
-    return {path: (entry[:6], entry[7:]) for path, entry in (await entries_of(git, tree)).items()}
-
-
-async def _ignored_by(
-    git: Git, then: Look, held: dict[bytes, tuple[str, str]], paths: list[Path], kept: Path
-) -> set[Path]:
+async def _ignored_by(git: Git, then: Look, held: dict[bytes, TreeFile], paths: list[Path], kept: Path) -> set[Path]:
     """Those that the rules in a snapshot ignore."""
     if not paths:
         return set()
@@ -210,7 +204,7 @@ async def _ignored_by(
     return set(map(_path, reply.output.split(b"\0")[:-1]))
 
 
-def _file(look: Look, name: bytes, entry: tuple[str, str]) -> Wanted | None:
+def _file(look: Look, name: bytes, entry: TreeFile) -> Wanted | None:
     mode, blob = entry
     return None if mode == NO_MODE else Wanted(blob, look.exact.forms.get(name) or Form(mode, "blob", blob))
 

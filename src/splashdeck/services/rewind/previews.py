@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from splashdeck.git.diffs import shown_path
-from splashdeck.git.exact import EXECUTABLE, LINK, PLAIN
+from splashdeck.git.modes import EXECUTABLE, LINK, PLAIN
 from splashdeck.git.stand_ins import MIB
 from splashdeck.model.diffs import Changes, FileDiff, FileStatus, diff_texts
 from splashdeck.model.rewinds import FilesPart, LeftAlone

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from splashdeck.git.command import Git
-from splashdeck.git.diffs import SUBMODULE
-from splashdeck.git.snapshots import OPTIONS, nested_repositories
+from splashdeck.git.indexes import OPTIONS
+from splashdeck.git.modes import SUBMODULE
+from splashdeck.git.snapshots import nested_repositories
 from splashdeck.system.sandbox.confinement import Mount
 
 _OUR_BRANCHES = (b" refs/heads/splashdeck/", b" refs/heads/splashdeck-")

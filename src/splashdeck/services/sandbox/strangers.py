@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from splashdeck.git.blobs import TreeFile, tree_files
 from splashdeck.git.command import Git
-from splashdeck.git.landing.entries import entries_of
 from splashdeck.git.repository import resolve
 from splashdeck.model.github.items import PullHead
 from splashdeck.model.github.strangers import is_instructions, settings_among
@@ -40,8 +40,8 @@ async def settings_in(tree: Worktree, around: Surroundings) -> list[Path]:
     assert tree.pull
     git = around.git(tree.repository)
 
-    async def files(commit: str) -> dict[str, str]:
-        return {os.fsdecode(path): entry for path, entry in (await entries_of(git, commit)).items()}
+    async def files(commit: str) -> dict[str, TreeFile]:
+        return {os.fsdecode(path): file for path, file in await tree_files(git, commit)}
 
     own, found = await files("HEAD"), set[str]()
     # More of their commits may have been merged in since.

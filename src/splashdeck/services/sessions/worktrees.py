@@ -11,7 +11,8 @@ from splashdeck.git import repository
 from splashdeck.git.branches import starting_point
 from splashdeck.git.command import Git
 from splashdeck.git.diffs import tree_changes
-from splashdeck.git.snapshots import beyond_snapshots, copy_of_index, snapshot
+from splashdeck.git.indexes import copy_of_index
+from splashdeck.git.snapshots import beyond_snapshots, snapshot
 from splashdeck.git.worktrees import Uncommitted, add_worktree, take_back
 from splashdeck.model.github.items import PullHead
 from splashdeck.model.problems import usage

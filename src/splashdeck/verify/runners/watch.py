@@ -3,10 +3,11 @@
 import asyncio
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from splashdeck.git.blobs import TreeFile, tree_files
 from splashdeck.git.command import Git
 from splashdeck.git.exact import blob_id
 from splashdeck.model.reports import Report
@@ -45,8 +46,7 @@ class Watch:
         """Once the check has ended. `aliases` are other paths at which it saw the checkout, which is of `tree`."""
         runs = await asyncio.to_thread(read_journals, self._scratch / JOURNALS)
         if written := await asyncio.to_thread(self._written_xml, runs):
-            listing = await git.raw("ls-tree", "-r", "-z", "--full-tree", tree)
-            runs += await asyncio.to_thread(self._junit_runs, written, listing)
+            runs += await asyncio.to_thread(self._junit_runs, written, await tree_files(git, tree))
         return await asyncio.to_thread(report_of, runs, [self._top, self._top.resolve(), *aliases])
 
     def _written_xml(self, runs: Sequence[Run]) -> list[Path]:
@@ -58,9 +58,8 @@ class Watch:
             and not any(run.span[0] - _CLOCK_TICK <= facts[0] <= run.span[1] for run in runs)
         )
 
-    def _junit_runs(self, written: Sequence[Path], listing: bytes) -> list[Run]:
-        entries = [entry.split(b"\t", 1) for entry in listing.split(b"\0")[:-1]]
-        committed = {os.fsdecode(name): facts.split()[2].decode() for facts, name in entries}
+    def _junit_runs(self, written: Sequence[Path], files: Iterable[tuple[bytes, TreeFile]]) -> list[Run]:
+        committed = {os.fsdecode(path): file.id for path, file in files}
         blobs = set(committed.values())
         runs, room = [Run("junit")] if written[MAX_FILES:] else [], MAX_BYTES
         cases = 0

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from splashdeck.git.blobs import contents_of, files_mentioning
-from splashdeck.git.diffs import SUBMODULE
+from splashdeck.git.modes import SUBMODULE
 from splashdeck.model.checking.edits import Edit
 from splashdeck.model.scans import SECRETS, Flaw, Scan, ScanState, blocks, with_findings
 from splashdeck.model.words import some_of
