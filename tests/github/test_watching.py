@@ -6,10 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 from splashdeck.github.client import GitHub
-from splashdeck.github.gh import Request, knows_host, send
+from splashdeck.github.gh import Request, knows_host
 from splashdeck.github.pull_feedback import said_in_reviews
 from splashdeck.github.pull_opening import place_of
 from splashdeck.github.pulls import standings
+from splashdeck.github.scheduler import Scheduler
 from splashdeck.model.attention import Attention
 from splashdeck.model.github.access import Freshness
 from splashdeck.model.github.pull_rules import QUICK, SLOW, after_look
@@ -143,8 +144,30 @@ async def test_a_host_counts_only_once_the_user_has_chosen_it(either_gh, gh_env,
 
 async def test_no_request_goes_to_a_host_that_only_a_record_names(stand_in, gh_env):
     with pytest.raises(DeckError, match=r"not signed in to other\.example\.test"):
-        await send("other.example.test", gh_env, Request("user"))
+        await Scheduler("other.example.test").send(gh_env, Request("user"), "asked")
     assert stand_in.calls == []
+
+
+def scripted_gh(folder, script):
+    (folder / "gh").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "gh").chmod(0o755)
+    return {"PATH": f"{folder}:/usr/bin:/bin"}
+
+
+async def test_gh_is_asked_about_a_host_once_for_many_requests(tmp_path):
+    env = scripted_gh(tmp_path, f"echo $1 >> {tmp_path}/calls; printf 'HTTP/2.0 200 OK\\n\\n'")
+    scheduler = Scheduler("git.example.test")
+    for _ in range(2):
+        await scheduler.send(env, Request("user"), "asked")
+    scheduler.forget()
+    await scheduler.send(env, Request("user"), "asked")
+    assert (tmp_path / "calls").read_text().split() == ["config", "api", "api", "config", "api"]
+
+
+async def test_a_gh_that_hangs_over_its_settings_is_given_up(tmp_path, monkeypatch):
+    monkeypatch.setattr("splashdeck.github.gh.SECONDS", 0.2)
+    with pytest.raises(DeckError, match="did not read its settings"):
+        await knows_host("git.example.test", scripted_gh(tmp_path, "exec sleep 600"))
 
 
 async def test_a_pull_request_that_updates_somebodys_fork_is_not_that_of_the_branch(stand_in, github):

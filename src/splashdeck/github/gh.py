@@ -1,7 +1,8 @@
 """One HTTP exchange with GitHub, made by the user's own `gh`, which alone sees their token."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+import contextlib
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE
@@ -51,9 +52,7 @@ def signed_out(host: str) -> DeckError:
 
 
 async def send(host: str, env: Mapping[str, str], request: Request, etag: str = "", sink: Sink | None = None) -> Reply:
-    """A `sink` is given a successful reply's body as it comes, whatever its size."""
-    if not await knows_host(host, env):
-        raise signed_out(host)
+    """Only to a host that `knows_host`. A `sink` is given a successful reply's body as it comes, whatever its size."""
     arguments = ["api", "--include", f"--hostname={host}", f"--method={request.method}"]
     arguments += [f"--header=If-None-Match: {etag}"] if etag else []
     arguments += ["--header=Content-Type: application/json", "--input=-"] if request.body else []
@@ -76,15 +75,19 @@ async def knows_host(host: str, env: Mapping[str, str]) -> bool:
         return True
     if which("gh", env.get("PATH")) is None:
         return False
-    process = await _start(["config", "get", f"--host={host}", "user"], env)
-    return bool((await process.communicate())[0].strip()) and not process.returncode
+    try:
+        async with asyncio.timeout(SECONDS), _started(["config", "get", f"--host={host}", "user"], env) as process:
+            return bool((await process.communicate())[0].strip()) and not process.returncode
+    except TimeoutError:
+        raise failed(f"gh did not read its settings within {SECONDS} s.", "Run: gh auth status") from None
 
 
-async def _start(arguments: list[str], env: Mapping[str, str]) -> asyncio.subprocess.Process:
+@contextlib.asynccontextmanager
+async def _started(arguments: list[str], env: Mapping[str, str]) -> AsyncIterator[asyncio.subprocess.Process]:
     if (program := which("gh", env.get("PATH"))) is None or is_batch(program):
         raise blocked("This needs gh, the GitHub CLI.", "Install it, and run: gh auth login")
     variables = {name: value for name, value in env.items() if name not in _DROPPED} | _QUIET
-    return await asyncio.create_subprocess_exec(
+    process = await asyncio.create_subprocess_exec(
         *(program, *arguments),
         cwd=Path(program).anchor or None,
         env=variables,
@@ -92,15 +95,19 @@ async def _start(arguments: list[str], env: Mapping[str, str]) -> asyncio.subpro
         stdout=PIPE,
         stderr=PIPE,
     )
+    try:
+        yield process
+    finally:
+        if process.returncode is None:
+            process.kill()
 
 
 async def _run(
     arguments: list[str], env: Mapping[str, str], request: Request, sink: Sink | None
 ) -> tuple[Reply | None, int, str]:
-    process = await _start([*arguments, "--", request.path], env)
-    assert process.stdin and process.stdout and process.stderr  # noqa: PT018
     try:
-        async with asyncio.timeout(SECONDS) as silence:
+        async with _started([*arguments, "--", request.path], env) as process, asyncio.timeout(SECONDS) as silence:
+            assert process.stdin and process.stdout and process.stderr  # noqa: PT018
             process.stdin.write(request.body)
             process.stdin.close()
             reply = await _read(process.stdout, sink, silence)
@@ -108,9 +115,6 @@ async def _run(
             return reply, await process.wait(), errors.decode(errors="replace").strip()
     except TimeoutError:
         raise failed(f"GitHub did not answer within {SECONDS} s.", "Check the network, then try again.") from None
-    finally:
-        if process.returncode is None:
-            process.kill()
 
 
 async def _read(output: asyncio.StreamReader, sink: Sink | None, silence: asyncio.Timeout) -> Reply | None:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from splashdeck.github.client import GitHub
 from splashdeck.github.pulls import MOST_PAGES
-from splashdeck.github.rows import Actor, Connection, Wire, present
+from splashdeck.github.rows import Actor, Connection, Wire, login_of, present
 from splashdeck.model.problems import DeckError
 
 _THREADS = """
@@ -111,7 +111,7 @@ def _said(kind: Literal["review", "comment"], about: str, remarks: list[_Words])
     for words in remarks:
         if words.body.strip() and not words.is_minimized and words.shown != "PENDING":
             is_known = words.viewer_did_author or words.author_association in _INSIDERS
-            yield Said(kind, about, words.author.login if words.author else None, words.body, not is_known)
+            yield Said(kind, about, login_of(words.author), words.body, not is_known)
 
 
 async def summaries(github: GitHub, ids: Sequence[str]) -> list[str]:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, get_args
+from typing import get_args
 
 from splashdeck.github.client import Fetched, GitHub
 from splashdeck.github.refusals import Held
-from splashdeck.github.rows import Actor, Connection, Named, Wire, link, login_of, present
+from splashdeck.github.rows import DECISIONS, ENDINGS, Actor, Connection, Named, Wire, link, login_of, present
 from splashdeck.model.github.access import Freshness
 from splashdeck.model.github.pulls import CheckState, PullCheck, PullRequest, PullReview
 from splashdeck.model.problems import DeckError, Problem
@@ -44,9 +44,6 @@ _STATES: dict[str | None, CheckState] = {
     **dict.fromkeys((None, "PENDING", "EXPECTED"), "running"),
     **dict.fromkeys(("NEUTRAL", "SKIPPED"), "skipped"),
     "SUCCESS": "passed",
-}
-_WORDS: dict[str | None, Any] = {
-    word.upper(): word for word in ("approved", "changes_requested", "review_required", "merged", "closed")
 }
 _GONE = Problem("failed", "GitHub no longer shows this pull request to your login.", "Run: gh auth status")
 
@@ -193,16 +190,18 @@ def _standing(pull: _Pull, host: str, at: datetime, problem: Problem | None) -> 
         number=pull.number,
         title=pull.title,
         url=link(pull.url),
-        state=_WORDS.get(pull.state) or ("draft" if pull.is_draft else "open"),
+        state=ENDINGS.get(pull.state) or ("draft" if pull.is_draft else "open"),
         into=pull.base_ref_name,
         branch=pull.head_ref_name,
         source=pull.head_repository.name_with_owner if pull.head_repository else None,
         commit=pull.head_ref_oid,
-        decision=_WORDS.get(pull.review_decision),
+        decision=DECISIONS.get(pull.review_decision),
         checks=tuple(checks),
         counts=dict(Counter(check.state for check in checks)),
         reviews=tuple(
-            PullReview(review.id, login_of(review.author), _WORDS[review.state])
+            PullReview(
+                review.id, login_of(review.author), "approved" if review.state == "APPROVED" else "changes_requested"
+            )
             for review in present(reviews)
             if review.state in ("APPROVED", "CHANGES_REQUESTED")
         ),

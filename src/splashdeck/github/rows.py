@@ -28,9 +28,9 @@ _FRAGMENTS = {
 reviewDecision statusCheckRollup {{ state }}
 reviewRequests(first: 15) {{ {PAGE_INFO} nodes {{ requestedReviewer {{ ... on User {{ login }} }} }} }} }}""",
 }
-_STATES: dict[str, Literal["closed", "merged"]] = {"CLOSED": "closed", "MERGED": "merged"}
+ENDINGS: dict[str, Literal["closed", "merged"]] = {"CLOSED": "closed", "MERGED": "merged"}
 _CHECKS: dict[str, Literal["passed", "failed"]] = {"SUCCESS": "passed", "FAILURE": "failed", "ERROR": "failed"}
-_DECISIONS: dict[str | None, ReviewDecision] = {
+DECISIONS: dict[str | None, ReviewDecision] = {
     "APPROVED": "approved",
     "CHANGES_REQUESTED": "changes_requested",
     "REVIEW_REQUIRED": "review_required",
@@ -140,7 +140,7 @@ def row_of(item: Item, login: str) -> InboxRow:
         author=login_of(item.author),
         updated=item.updated_at,
         number=item.number,
-        state=_STATES.get(item.pull_state or item.issue_state) or ("draft" if item.is_draft else "open"),
+        state=ENDINGS.get(item.pull_state or item.issue_state) or ("draft" if item.is_draft else "open"),
         branch=item.head_ref_name,
         head_repository=item.head_repository.name_with_owner if item.head_repository else None,
         labels=labels,
@@ -148,7 +148,7 @@ def row_of(item: Item, login: str) -> InboxRow:
         assignees=tuple(each.login for each in present(item.assignees)),
         comments=item.comments.total_count,
         checks=_CHECKS.get(item.status_check_rollup.state, "pending") if item.status_check_rollup else None,
-        review=_DECISIONS.get(item.review_decision),
+        review=DECISIONS.get(item.review_decision),
     )
     reviewers = [login_of(each.requested_reviewer) or "" for each in present(item.review_requests)]
     return replace(row, needs=needs(row, login, reviewers))

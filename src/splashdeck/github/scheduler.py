@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from splashdeck.github.gh import Reply, Request, Sink, send
+from splashdeck.github.gh import Reply, Request, Sink, knows_host, send, signed_out
 from splashdeck.github.refusals import Held, Refused, is_rate_limit, require_answer
 from splashdeck.model.base import now
 from splashdeck.model.github.access import Freshness, Quota, Urgency
@@ -40,6 +40,7 @@ class Scheduler:
         self._under_way: dict[tuple[Request, Urgency], asyncio.Task[Known]] = {}
         self._paused_until = clock()
         self._pause = timedelta()
+        self._is_chosen = False
 
     async def read(self, env: Env, request: Request, urgency: Urgency = "asked", max_age: float = 0) -> Known:
         """Where GitHub cannot be asked or is in trouble, this gives what it last said, with the reason."""
@@ -57,11 +58,10 @@ class Scheduler:
         self, env: Env, request: Request, urgency: Urgency, etag: str = "", sink: Sink | None = None
     ) -> Reply:
         """Exactly one request: a write is never repeated, as a lost answer does not show that it failed."""
-        resource = (
-            "graphql" if request.path == "graphql" else "search" if request.path.startswith("search/") else "core"
-        )
+        resource = "graphql" if request.path == "graphql" else "core"
         async with self._places:
             self._require_room(resource, urgency)
+            await self._require_chosen(env)
             reply = await send(self.host, env, request, etag, sink)
             self._note_quota(resource, reply)
             if is_rate_limit(reply, is_graph=resource == "graphql"):
@@ -82,6 +82,7 @@ class Scheduler:
     def forget(self) -> None:
         """After a write, which may have changed anything, or when the login has changed."""
         self._known.clear()
+        self._is_chosen = False
 
     def close(self) -> None:
         for work in self._under_way.values():
@@ -111,6 +112,12 @@ class Scheduler:
             oldest = next(iter(self._known))
             size -= len(oldest.body) + len(self._known.pop(oldest).reply.body)
         return known
+
+    async def _require_chosen(self, env: Env) -> None:
+        """To ask costs a start of gh, so a yes is remembered."""
+        if not (self._is_chosen or await knows_host(self.host, env)):
+            raise signed_out(self.host)
+        self._is_chosen = True
 
     def _require_room(self, resource: str, urgency: Urgency) -> None:
         at, quota = self.clock(), self.quotas.get(resource)

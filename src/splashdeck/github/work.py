@@ -4,7 +4,7 @@ import asyncio
 from typing import Literal
 
 from splashdeck.github.client import GitHub
-from splashdeck.github.rows import Actor, Named, Wire, login_of
+from splashdeck.github.rows import ENDINGS, Actor, Named, Wire, login_of
 from splashdeck.model.github.items import ItemName
 from splashdeck.model.github.outside import visible
 from splashdeck.model.github.remotes import owner_and_name
@@ -12,7 +12,6 @@ from splashdeck.model.github.work import OfferedHead, PreparedItem, request_for
 from splashdeck.model.lines import flat
 from splashdeck.model.problems import DeckError, usage
 
-_STATES: dict[str, Literal["open", "closed", "merged"]] = {"CLOSED": "closed", "MERGED": "merged"}
 _QUERY = """
 query($owner: String!, $name: String!, $number: Int!) {
   viewer { login }
@@ -67,6 +66,6 @@ async def prepared_item(github: GitHub, repository: str, number: int, prompt: st
         # Who opened it says nothing: anyone can propose a branch of anyone's fork.
         is_ours = source is not None and (source == item.repository or source.split("/")[0] == login)
         head = OfferedHead(found.head_ref_oid, found.head_ref_name, source, stranger=not is_ours)
-    state = _STATES.get(found.state or found.issue_state, "open")
+    state: Literal["open", "closed", "merged"] = ENDINGS.get(found.state or found.issue_state) or "open"
     request, is_cut = await asyncio.to_thread(request_for, item, author, found.title, found.body, prompt)
     return PreparedItem(item, flat(visible(found.title)), state, author, request, is_cut, head), login

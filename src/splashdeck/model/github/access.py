@@ -15,7 +15,7 @@ RESERVES: dict[Urgency, float] = {"background": 0.25, "asked": 0.05, "write": 0}
 
 class Quota(Record, frozen=True):
     resource: str
-    """GitHub counts `core`, `graphql` and `search` apart."""
+    """GitHub counts `core` and `graphql` apart."""
     limit: int
     remaining: int
     resets: datetime
