@@ -30,7 +30,11 @@ async def files_of(git: Git, tree: str) -> dict[str, TreeFile]:
 async def texts_of(git: Git, ids: Iterable[str], room: int = _MOST) -> dict[str, str]:
     """Of as many of those blobs as fit in `room` bytes, in their order. Binary and very large ones are left out."""
     contents = await contents_of(git, ids, _LARGEST, room)
-    return {id: one.decode(errors="replace").replace("\r\n", "\n") for id, one in contents.items() if b"\0" not in one}
+    return {
+        id: one.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+        for id, one in contents.items()
+        if b"\0" not in one
+    }
 
 
 async def contents_of(git: Git, ids: Iterable[str], largest: int, room: int = _MOST) -> dict[str, bytes]:

@@ -1,6 +1,5 @@
 """Finds a project's checks in a commit, where nobody has named any."""
 
-import codecs
 import json
 import os
 import re
@@ -9,11 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from splashdeck.git.blobs import texts_of, tree_files
 from splashdeck.git.command import Git
+from splashdeck.git.modes import SUBMODULE
 from splashdeck.system import venvs
 from splashdeck.system.executables import which
 
-_MAX_BYTES = 1024 * 1024
 _MAX_PARTS = 8
 _SAMPLED_TESTS = 5
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
@@ -68,9 +68,7 @@ async def detect(git: Git, base: str, subfolder: Path) -> tuple[str, ...]:
 
     Only the base says what is checked. The user's checkout and PATH say how Python is started.
     """
-    listing = await git.raw("ls-tree", "-r", "-z", "-l", "--full-tree", base)
-    entries = (entry.split(b"\t", 1) for entry in listing.split(b"\0")[:-1])
-    blobs = {os.fsdecode(name): facts.decode().split() for facts, name in entries if facts.split()[1] == b"blob"}
+    blobs = {os.fsdecode(path): file.id for path, file in await tree_files(git, base) if file.mode != SUBMODULE}
     tree = dict.fromkeys(blobs, "")
     root = _Folder(PurePosixPath(subfolder), tree, git)
     manifests = (name.split("/") for name in root.files() if name.count("/") == 1)
@@ -78,16 +76,10 @@ async def detect(git: Git, base: str, subfolder: Path) -> tuple[str, ...]:
     parts = [_Folder(root.path / part, tree, git) for part in below[:_MAX_PARTS]]
     wanted = [folder.path / name for folder in (*root.upwards(), *parts) for name in _READ]
     wanted += [folder.path / name for folder in (root, *parts) for name in folder.python_tests()[:_SAMPLED_TESTS]]
-    for name in set(map(str, wanted)) & blobs.keys():
-        _, _, id, size = blobs[name]
-        if int(size) <= _MAX_BYTES:
-            tree[name] = _decoded(await git.raw("cat-file", "blob", id))
+    ids = {name: blobs[name] for name in map(str, wanted) if name in blobs}
+    texts = await texts_of(git, ids.values())
+    tree |= {name: texts.get(id, "") for name, id in ids.items()}
     return _checks(root, parts)
-
-
-def _decoded(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace").replace("\r\n", "\n")
 
 
 def _checks(root: _Folder, parts: Sequence[_Folder]) -> tuple[str, ...]:

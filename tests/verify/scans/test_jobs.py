@@ -9,7 +9,7 @@ from splashdeck.verify.scans.jobs import jobs_for
 from splashdeck.verify.scans.started import Started
 
 BASE = {
-    "pyproject.toml": "\ufeff[tool.ruff]\n[tool.mypy]\nfiles = ['src']\n",
+    "pyproject.toml": "[tool.ruff]\n[tool.mypy]\nfiles = ['src']\n",
     "Makefile": "test:\n\tpip install mypy\n\tpytest\nall: test lint\nlint:\n\t@ruff check\n",
     "scripts/check": "ruff format --check\ncd web && npm run --silent verify\n",
     "web/package.json": json.dumps({"scripts": {"verify": "npm run types", "types": "tsc", "lint": "eslint ."}}),

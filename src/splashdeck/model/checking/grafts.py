@@ -81,7 +81,7 @@ def _with_old_keys(name: str, old_text: str | None, new_text: str) -> str:
     is_json = name.endswith(".json")
 
     def parse(text: str) -> Table:
-        return dict(json.loads(text.removeprefix("\ufeff"))) if is_json else parse_toml(text)
+        return dict(json.loads(text)) if is_json else parse_toml(text)
 
     old, new = parse(old_text) if old_text else {}, parse(new_text)
     keys = [key.split("/") for key in _STEERING[name]]

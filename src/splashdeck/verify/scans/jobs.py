@@ -72,7 +72,7 @@ def _jobs(
 ) -> Iterator[Job]:
     marks: dict[str, dict[str, str]] = {}
     for path in marked:
-        if _is_mark(tool, path, text := base.texts.get(path, "").removeprefix("\ufeff")):
+        if _is_mark(tool, path, text := base.texts.get(path, "")):
             marks.setdefault(posixpath.dirname(path), {})[posixpath.basename(path)] = text
     if not marks or not _is_mentioned(tool, base):
         return
@@ -99,7 +99,7 @@ def _jobs(
 
 
 def _is_mark(tool: Tool, path: str, text: str) -> bool:
-    name, text = posixpath.basename(path), text.removeprefix("\ufeff")
+    name = posixpath.basename(path)
     return any(re.fullmatch(mark, name) and re.search(held, text, re.MULTILINE) for mark, held in tool.marks.items())
 
 

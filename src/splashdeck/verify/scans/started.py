@@ -46,7 +46,7 @@ class Started:
     def _called(self, folder: str, line: str) -> Iterator[str]:
         if named := _SCRIPT.search(line):
             try:
-                scripts = json.loads(self.texts[_joined(folder, "package.json")].removeprefix("\ufeff"))["scripts"]
+                scripts = json.loads(self.texts[_joined(folder, "package.json")])["scripts"]
                 yield from (str(scripts.get(f"{when}{named[1]}", "")) for when in ("pre", "", "post"))
             except (ValueError, LookupError, TypeError, AttributeError):
                 return
