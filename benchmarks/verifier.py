@@ -18,7 +18,8 @@ from splashdeck.system.ledger import Ledger
 from splashdeck.system.processes import Supervisor
 from splashdeck.system.redaction import Redactor
 from splashdeck.verify.baselines import Baselines
-from splashdeck.verify.bench import Bench, Subject
+from splashdeck.verify.bench import Bench
+from splashdeck.verify.checkout import Subject
 from splashdeck.verify.verifier import Verifier
 from tests.support.checking import JEST_MODULES, VITEST_MODULES, toolchain_env
 

@@ -14,7 +14,8 @@ from splashdeck.model.preparation import Recipe
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.processes import Supervisor
 from splashdeck.system.sandbox.sandbox import NoSandbox
-from splashdeck.verify.bench import Bench, Subject
+from splashdeck.verify.bench import Bench
+from splashdeck.verify.checkout import Subject
 from splashdeck.verify.setup import Setup
 from splashdeck.verify.walls import Rules
 

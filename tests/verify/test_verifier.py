@@ -6,7 +6,8 @@ import pytest
 from splashdeck.git.command import Git
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.processes import Supervisor
-from splashdeck.verify.bench import Bench, Subject
+from splashdeck.verify.bench import Bench
+from splashdeck.verify.checkout import Subject
 from splashdeck.verify.verifier import Verifier
 from tests.support import steps as s
 from tests.support.tasks import CHECK, GREEN, PYTHON, outcome, run

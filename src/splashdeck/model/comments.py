@@ -1,6 +1,5 @@
 """Comments on the lines of a diff, and the one message that takes them to an agent."""
 
-import re
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
@@ -8,6 +7,7 @@ from msgspec import Meta
 
 from splashdeck.model.base import Record
 from splashdeck.model.diffs import LINE_CHARS
+from splashdeck.model.quoting import fenced, ticks_for
 
 
 class Comment(Record, frozen=True):
@@ -43,8 +43,7 @@ def message_of(placed: Sequence[tuple[Comment, int | None]], note: str) -> str:
     ordered = sorted(placed, key=lambda pair: (pair[0].path, pair[1] or pair[0].start))
     for number, (comment, place) in enumerate(ordered, 1):
         code = "\n".join(line.removesuffix("\r") for line in comment.lines)
-        fence = _ticks(code, 3)
-        parts.append(f"**{number}.** {_heading(comment, place)}\n{fence}\n{code}\n{fence}\n{comment.text.strip()}")
+        parts.append(f"**{number}.** {_heading(comment, place)}\n{fenced(code, '')}\n{comment.text.strip()}")
     return "\n\n".join(filter(None, parts))
 
 
@@ -53,9 +52,5 @@ def _heading(comment: Comment, place: int | None) -> str:
     lines = f"line {first}" if len(comment.lines) == 1 else f"lines {first}-{first + len(comment.lines) - 1}"
     side = "old side, before the change" if comment.side == "old" else "new side"
     path = comment.path.replace("\n", "\\n")
-    ticks, space = _ticks(path, 1), " " if "`" in path else ""
+    ticks, space = ticks_for(path, 1), " " if "`" in path else ""
     return f"{ticks}{space}{path}{space}{ticks}, {lines} ({side}{'' if place else '; this code has changed since'}):"
-
-
-def _ticks(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -22,7 +22,7 @@ def digest_of(contract: Contract) -> str:
 
 
 def _stated(value: Any) -> Any:
-    """Defaults are left out, so that a field added later changes no digest."""
+    """Defaults are left out, so that a field added later changes no digest. Those of a record in a tuple count."""
     if isinstance(value, msgspec.Struct):
         fields = msgspec.structs.fields(value)
         return {f.name: _stated(getattr(value, f.name)) for f in fields if getattr(value, f.name) != f.default}

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from splashdeck.model.delegations import Delegation
-from splashdeck.model.lines import Line, Style, block, flat, problem_lines, status
+from splashdeck.model.lines import SEVERITY_STYLES, Line, block, flat, problem_lines, status
 from splashdeck.model.route_words import choice_in_words, places_in_words
-
-_SEVERITIES: dict[str, Style] = {"critical": "red", "high": "red", "medium": "yellow", "low": ""}
 
 
 def delegation_lines(delegation: Delegation, *, explained: bool = False) -> Iterator[Line]:
@@ -31,7 +29,7 @@ def delegation_lines(delegation: Delegation, *, explained: bool = False) -> Iter
         for finding in opinion.findings:
             place = ":".join(str(part) for part in (finding.path, finding.line) if part)
             yield [
-                (f"{finding.severity:8}", _SEVERITIES[finding.severity]),
+                (f"{finding.severity:8}", SEVERITY_STYLES[finding.severity]),
                 f"  {flat(finding.title)}  ",
                 (flat(place), "cyan"),
             ]

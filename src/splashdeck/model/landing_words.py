@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from splashdeck.model.landings import Landed, LandingEvidence, Merged, Queued, Refusal, Stage, Undone
+from splashdeck.model.words import count
 
 _STAGES: dict[Stage, str] = {
     "merging": "{branch} has moved on: merging it into the worktree",
@@ -15,7 +16,7 @@ _STAGES: dict[Stage, str] = {
 
 def queued(stage: Stage, branch: str, ahead: int = 0) -> Queued:
     if stage == "waiting":
-        return Queued(stage, f"Queued for {branch}, behind {ahead} other landing{'' if ahead == 1 else 's'}", ahead)
+        return Queued(stage, f"Queued for {branch}, behind {count(ahead, 'other landing')}", ahead)
     return Queued(stage, _STAGES[stage].format(branch=branch))
 
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Literal
 
 from splashdeck.model.problems import Problem
+from splashdeck.model.stages import Severity
 
 Style = Literal["", "bold", "dim", "red", "green", "yellow", "cyan"]
 Part = str | tuple[str, Style]
 Line = list[Part]
 
 OUTPUT_LINES = 30
+SEVERITY_STYLES: dict[Severity, Style] = {"critical": "red", "high": "red", "medium": "yellow", "low": ""}
 _STATES: dict[str, Style] = {
     **dict.fromkeys(("passed", "applied", "done", "completed", "ok", "yes", "allowed"), "green"),
     **dict.fromkeys(("failed", "error", "blocked", "no", "denied"), "red"),

@@ -9,12 +9,13 @@ from splashdeck.model.plans import PlanNode, WorkPlan
 from splashdeck.model.problems import Problem
 from splashdeck.model.task_rules import unchecked
 from splashdeck.model.tasks import Task
+from splashdeck.model.words import count
 
 
 def standing(plan: WorkPlan) -> str:
     counts, total = Counter(node.state for node in plan.nodes), len(plan.nodes)
     rest = [f"{counts[state]} {state}" for state in ("failed", "suspect", "skipped") if counts[state]]
-    return ", ".join([f"{counts['done']} of {total} {'task' if total == 1 else 'tasks'} done", *rest])
+    return ", ".join([f"{counts['done']} of {count(total, 'task')} done", *rest])
 
 
 def way_on(plan: WorkPlan) -> str:

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from splashdeck.model.lines import Line, Part, Style, block, flat, problem_lines
+from splashdeck.model.lines import SEVERITY_STYLES, Line, Part, block, flat, problem_lines
 from splashdeck.model.plan_rules import blocking, in_order
 from splashdeck.model.plans import Blueprint, Critique, PlannedTask, Revision, WorkPlan
 from splashdeck.model.sandbox import NAMES, Enforced
 from splashdeck.model.stage_words import spent_figures
 from splashdeck.model.tasks import Spent
-
-_SEVERITIES: dict[str, Style] = {"critical": "red", "high": "red", "medium": "yellow"}
 
 
 def standing(plan: WorkPlan) -> Part:
@@ -75,7 +73,7 @@ def critique_lines(critique: Critique | None) -> Iterator[Line]:
     yield from block(critique.summary, "  ", "")
     for concern in critique.concerns:
         about = f"  {concern.category}{f', task {flat(concern.task)}' if concern.task else ''}"
-        severity = (f"{concern.severity:<10}", _SEVERITIES.get(concern.severity, ""))
+        severity = (f"{concern.severity:<10}", SEVERITY_STYLES[concern.severity])
         yield ["  ", severity, (flat(concern.title), "bold"), (about, "dim")]
         yield from block(concern.detail, " " * 12, "")
         yield from block(concern.mitigation and f"Mitigation: {concern.mitigation}", " " * 12)

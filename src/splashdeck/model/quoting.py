@@ -10,5 +10,10 @@ def quoted(*texts: str) -> str:
 
 def fenced(text: str, language: str = "text") -> str:
     """A code block that no line of the text can close."""
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = ticks_for(text, 3)
     return f"{fence}{language}\n{text}\n{fence}"
+
+
+def ticks_for(text: str, least: int) -> str:
+    """More backticks than the text has in a row."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

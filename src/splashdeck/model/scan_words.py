@@ -1,6 +1,7 @@
 """Scans in plain words."""
 
 from splashdeck.model.scans import SECRETS, Flaw, Scan, blocks
+from splashdeck.model.words import count
 
 _LISTED = 20
 
@@ -23,7 +24,7 @@ def outcome(scan: Scan) -> str:
         return f"{scan.state}, as {scan.reason}"
     total = sum(scan.new_counts.values())
     kinds = ", ".join(f"{number:,} {severity}" for severity, number in scan.new_counts.items())
-    parts = [f"{total:,} new finding{'s' * (total > 1)} ({kinds})" if total else "nothing new"]
+    parts = [f"{count(total, 'new finding')} ({kinds})" if total else "nothing new"]
     parts += [f"{scan.old:,} that the base has too"] if scan.old else []
     return "; ".join([*parts, *filter(None, [scan.reason])])
 

@@ -12,7 +12,7 @@ from splashdeck.model.checking.scripts import may_run_tests
 from splashdeck.model.checks import Verification
 from splashdeck.model.diffs import FileDiff
 from splashdeck.model.evidence import Continued, Evidence, Staged
-from splashdeck.model.repair import quoted
+from splashdeck.model.repair import quoted, what_was_asked
 from splashdeck.model.scans import ScanKind, Scanned
 from splashdeck.model.stages import FactResult, Stage, StageState, Tier
 from splashdeck.model.tasks import Contract, Spent, StageRun
@@ -80,11 +80,10 @@ def has_had_tests_turn(evidence: Sequence[Evidence], unrecorded: Sequence[StageR
 
 
 def prompt_for_tests(request: str, evidence: Sequence[Evidence], code: tuple[str, ...]) -> str:
-    later = [piece.prompt for piece in evidence if isinstance(piece, Continued) and piece.prompt]
+    opening = "Write tests for the work that is in this folder. It was done for this request:"
     return "\n\n".join(
         (
-            f"Write tests for the work that is in this folder. It was done for this request:\n\n{quoted(request)}",
-            *(f"This was asked for later:\n\n{quoted(prompt)}" for prompt in later),
+            *what_was_asked(opening, request, evidence),
             f"It changed these files, and no test:\n\n{quoted(some_of(code, _NAMED_FILES))}",
             "Add tests where the project keeps its own and in their style, so that its checks run them. Each should "
             "show something that the request asks for, and fail without this work. Change no other file. If a test "

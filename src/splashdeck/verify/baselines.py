@@ -1,6 +1,7 @@
 """A base is checked once, however many tasks begin from it."""
 
 import asyncio
+import hashlib
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 from weakref import WeakValueDictionary
@@ -20,8 +21,9 @@ class Baselines:
         self._shelf = shelf
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def get(self, key: str, make: Callable[[], Awaitable[tuple[Run, ...]]]) -> tuple[tuple[Run, ...], bool]:
+    async def get(self, facts: object, make: Callable[[], Awaitable[tuple[Run, ...]]]) -> tuple[tuple[Run, ...], bool]:
         """The runs, and whether they were made earlier. Those who ask meanwhile wait for the first."""
+        key = hashlib.sha256(ascii(facts).encode()).hexdigest()
         async with self._turns.setdefault(key, asyncio.Lock()):
             if kept := await self._shelf.load(key):
                 return kept, True

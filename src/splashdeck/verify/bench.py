@@ -14,14 +14,12 @@ from splashdeck.model.sandbox import Enforced
 from splashdeck.system.files import remove_tree
 from splashdeck.system.processes import Supervisor
 from splashdeck.system.threads import whole
-from splashdeck.verify.checkout import Checkout, Ran, Subject
+from splashdeck.verify.checkout import Checkout, Subject
 from splashdeck.verify.environment import filtered
 from splashdeck.verify.fingerprint import digest
 from splashdeck.verify.lending import Loans, active_environments, loans_for, unedited
 from splashdeck.verify.setup import Setup
 from splashdeck.verify.walls import Rules, Walls, short_folder
-
-__all__ = ["Bench", "Checkout", "Ran", "Subject"]
 
 _AREA = "splashdeck-check-"
 

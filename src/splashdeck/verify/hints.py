@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.model.dependencies import NOT_INSTALLED, USE_SETUP, WAY_ON
+from splashdeck.model.verdicts import NOT_FOUND
 from splashdeck.model.words import some_of
 
-_NOT_FOUND = 127
 _NO_NETWORK = re.compile(
     r"Network is unreachable|name resolution|Name or service not known|nodename nor servname|Could not resolve host"
     r"|\bENOTFOUND\b|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|Connection refused|dial tcp|dns error"
@@ -62,7 +62,7 @@ def hint_for(command: str, code: int, output: str, lacks: Lacks) -> str:
     missed = [path for line in output.splitlines() if _NO_FILE.search(line) for path in _FULL_PATH.findall(line)]
     if unseen := next((path for path in missed[:_MOST_PATHS] if lacks.is_out_of_sight(Path(path))), None):
         hints.append(f"The sandbox hides {unseen}: to show it, add it to `readable` under [sandbox] in config.toml.")
-    elif not lacks.is_setup and (code == _NOT_FOUND or _NO_DEPENDENCY.search(output)):
+    elif not lacks.is_setup and (code == NOT_FOUND or _NO_DEPENDENCY.search(output)):
         hints.append(_about_dependencies(code, output, lacks))
     if lacks.network and _NO_NETWORK.search(output):
         hints.append(
@@ -85,7 +85,7 @@ def _about_dependencies(code: int, output: str, lacks: Lacks) -> str:
         return f"This work changes {some_of(lists)}, but {NOT_INSTALLED}. {WAY_ON}"
     if lacks.network and _NO_DOWNLOAD.search(output):
         return f"Checks cannot download dependencies. Install them in your own checkout, or {USE_SETUP}."
-    if code == _NOT_FOUND:
+    if code == NOT_FOUND:
         return (
             "Check its name, and the PATH that Splashdeck was started with. Of your ignored files, checks see only"
             " virtual environments and node_modules."

@@ -1,7 +1,6 @@
 """Runs a contract's checks on the work, and on each other tree that can tell something of it."""
 
 import asyncio
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,8 @@ from splashdeck.model.checking.runs import Run
 from splashdeck.model.checks import LISTED, CheckResult, Failure, Tally
 from splashdeck.model.words import clipped
 from splashdeck.verify.baselines import Baselines
-from splashdeck.verify.bench import Bench, Checkout, Subject
+from splashdeck.verify.bench import Bench
+from splashdeck.verify.checkout import Checkout, Subject
 
 Runs = tuple[Run, ...]
 OnStep = Callable[[str, str], None]
@@ -72,10 +72,7 @@ class Runner:
 
         if baselines is None or self.hidden:
             return await make(), False
-        subject = self.subject
-        parts = [tree, str(subject.git.folder), str(subject.subfolder), self.checks, twice]
-        key = hashlib.sha256(repr([*parts, await self.bench.fingerprint(subject)]).encode()).hexdigest()
-        return await baselines.get(key, make)
+        return await baselines.get((tree, self.checks, twice, await self.bench.fingerprint(self.subject)), make)
 
 
 async def _run(checkout: Checkout, command: str, *, hidden: bool) -> Run:

@@ -13,7 +13,7 @@ from splashdeck.model.checking import names
 from splashdeck.model.checking.edits import Base, Edit
 from splashdeck.model.checking.roles import Versions, doubtful_names
 from splashdeck.model.checking.scripts import may_lead_on
-from splashdeck.verify.bench import Subject
+from splashdeck.verify.checkout import Subject
 
 _MOST_READ = 2000
 

@@ -18,7 +18,8 @@ from splashdeck.model.scans import Scan, Scanned, Scanner
 from splashdeck.model.verdicts import Facts, case_groups, judge, not_in_snapshot, own_tests
 from splashdeck.model.words import some_of
 from splashdeck.verify.baselines import Baselines
-from splashdeck.verify.bench import Bench, Subject
+from splashdeck.verify.bench import Bench
+from splashdeck.verify.checkout import Subject
 from splashdeck.verify.inquiry import Inquiry
 from splashdeck.verify.trials import OnStep, Runner
 

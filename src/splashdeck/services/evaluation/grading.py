@@ -14,7 +14,8 @@ from splashdeck.model.evaluation import why_unsolved
 from splashdeck.model.problems import DeckError
 from splashdeck.services.evaluation.suites import SuiteTask
 from splashdeck.services.evaluation.throwaway import FIRST_COMMIT, new_repository
-from splashdeck.verify.bench import Bench, Subject
+from splashdeck.verify.bench import Bench
+from splashdeck.verify.checkout import Subject
 from splashdeck.verify.verifier import Verifier
 
 GRADING_SECONDS = 600

@@ -29,7 +29,7 @@ from splashdeck.services.tasks.bench import bench_for
 from splashdeck.services.tasks.contracts import Terms
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.workspace import Workspace
-from splashdeck.verify.bench import Subject
+from splashdeck.verify.checkout import Subject
 from splashdeck.verify.trials import Runner
 
 _TRYING_SECONDS = 600

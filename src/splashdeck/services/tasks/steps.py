@@ -31,7 +31,7 @@ from splashdeck.services.tasks.in_place import Tenancy
 from splashdeck.services.tasks.staging import Staging, Underway
 from splashdeck.services.tasks.writing_tests import TestWriting
 from splashdeck.services.workspace import Workspace
-from splashdeck.verify.bench import Subject
+from splashdeck.verify.checkout import Subject
 
 if TYPE_CHECKING:
     from splashdeck.verify.verifier import Verifier

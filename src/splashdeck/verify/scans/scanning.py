@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import dataclasses
-import hashlib
 import os
 import re
 from collections.abc import Collection, Sequence
@@ -26,7 +25,7 @@ from splashdeck.system.processes import describe_exit
 from splashdeck.system.redaction import MASK, Redactor
 from splashdeck.system.spellings import slashed
 from splashdeck.verify.baselines import Baselines
-from splashdeck.verify.bench import Checkout
+from splashdeck.verify.checkout import Checkout
 from splashdeck.verify.scans.comparing import Moves
 from splashdeck.verify.scans.jobs import Job, jobs_for
 from splashdeck.verify.scans.leaks import scan_for_secrets
@@ -113,15 +112,8 @@ class Scanning:
         try:
             if self._baselines is None:
                 return (await make())[0]
-            parts = [
-                "scan",
-                tree,
-                str(subject.git.folder),
-                job.folder,
-                job.base_command,
-                await bench.fingerprint(subject),
-            ]
-            (run,), is_reused = await self._baselines.get(hashlib.sha256(ascii(parts).encode()).hexdigest(), make)
+            facts = ("scan", tree, job.folder, job.base_command, await bench.fingerprint(subject))
+            (run,), is_reused = await self._baselines.get(facts, make)
             return dataclasses.replace(run, result=replace(run.result, seconds=0)) if is_reused else run
         except _NoResultError as error:
             return error.run
