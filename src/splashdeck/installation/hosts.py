@@ -15,7 +15,7 @@ from splashdeck.installation.server import NAME, TOOL_SECONDS, TOOLS, Server, pa
 from splashdeck.model.base import Record
 from splashdeck.services.agents.catalogue import built_in
 from splashdeck.system.documents import parse_document
-from splashdeck.system.sandbox.places import expanded
+from splashdeck.system.places import expanded
 
 _HERE = Path(__file__).parent
 

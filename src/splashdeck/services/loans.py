@@ -31,7 +31,7 @@ from splashdeck.services.surroundings import CallerEnv, Surroundings
 from splashdeck.services.tasks.tasks import Tasks
 from splashdeck.services.workspace import require_folder
 from splashdeck.system.paths import write_private
-from splashdeck.system.sandbox.places import expanded
+from splashdeck.system.places import expanded
 from splashdeck.system.sandbox.sandbox import Sandbox
 
 _GLANCE_SECONDS = 0.5

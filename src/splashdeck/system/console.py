@@ -13,8 +13,9 @@ if sys.platform == "win32":
     import msvcrt
     from ctypes.wintypes import DWORD, HANDLE
 
+    from splashdeck.system.win_api import kernel
+
     _ECHO, _ESCAPE_CODES, _END_OF_INPUT = 0x4, 0x4, "\x1a"
-    _kernel = ctypes.WinDLL("kernel32")
 
     def prepare_streams() -> None:
         """Windows would write to a pipe in a code page and with CRLF, and show escape codes as they are."""
@@ -24,32 +25,32 @@ if sys.platform == "win32":
                 reconfigure(encoding="utf-8", errors=stream.errors, **lines)
         for descriptor in (1, 2):
             with contextlib.suppress(OSError):
-                _kernel.SetConsoleMode(_handle(descriptor), _mode(descriptor) | _ESCAPE_CODES)
+                kernel.SetConsoleMode(_handle(descriptor), _mode(descriptor) | _ESCAPE_CODES)
 
     def discard_typed() -> None:
-        _kernel.FlushConsoleInputBuffer(_handle(0))
+        kernel.FlushConsoleInputBuffer(_handle(0))
 
     @contextlib.contextmanager
     def unechoed() -> Iterator[None]:
-        _kernel.SetConsoleMode(_handle(0), (usual := _mode(0)) & ~_ECHO)
+        kernel.SetConsoleMode(_handle(0), (usual := _mode(0)) & ~_ECHO)
         discard_typed()
         try:
             yield
         finally:
-            _kernel.SetConsoleMode(_handle(0), usual)
+            kernel.SetConsoleMode(_handle(0), usual)
             discard_typed()
             os.write(2, b"\r\n")
 
     async def read_line() -> str:
         text, count = ctypes.create_unicode_buffer(_LINE + 1), DWORD()
         read = asyncio.ensure_future(
-            asyncio.to_thread(_kernel.ReadConsoleW, _handle(0), text, _LINE, ctypes.byref(count), None)
+            asyncio.to_thread(kernel.ReadConsoleW, _handle(0), text, _LINE, ctypes.byref(count), None)
         )
         try:
             await asyncio.shield(read)
         finally:
             while not read.done():  # or it would take the answer to the next question
-                _kernel.CancelIoEx(_handle(0), None)
+                kernel.CancelIoEx(_handle(0), None)
                 await asyncio.wait([read], timeout=0.05)
         return text.value[: count.value].partition(_END_OF_INPUT)[0]
 
@@ -57,7 +58,7 @@ if sys.platform == "win32":
         return HANDLE(msvcrt.get_osfhandle(descriptor))
 
     def _mode(descriptor: int) -> int:
-        _kernel.GetConsoleMode(_handle(descriptor), ctypes.byref(mode := DWORD()))
+        kernel.GetConsoleMode(_handle(descriptor), ctypes.byref(mode := DWORD()))
         return mode.value
 
 else:

@@ -20,7 +20,8 @@ if sys.platform == "win32":
     from ctypes.wintypes import HANDLE
 
     from splashdeck.model.problems import blocked
-    from splashdeck.system.win_jobs import after, kernel
+    from splashdeck.system.win_api import checked, kernel
+    from splashdeck.system.win_jobs import after
 
     KILL = "taskkill /f /pid"
     kernel.CreateEventW.restype = kernel.OpenEventW.restype = HANDLE
@@ -41,8 +42,7 @@ if sys.platform == "win32":
     def listen_for_stop(leave: Callable[[], object]) -> str | None:
         """Gives the name to ask by. Nobody can guess it, and it holds across sign-ins, as over SSH."""
         name = rf"Global\splashdeck-{secrets.token_hex(16)}"
-        if not (event := kernel.CreateEventW(None, True, False, name)):
-            raise ctypes.WinError(ctypes.get_last_error())
+        event = checked(kernel.CreateEventW(None, True, False, name))
         after(lambda: _winapi.WaitForSingleObject(event, _winapi.INFINITE), leave)
         return name
 

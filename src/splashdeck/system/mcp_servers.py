@@ -12,9 +12,9 @@ from splashdeck.model.problems import usage
 from splashdeck.system.concealing import concealed, concealed_url
 from splashdeck.system.config import Config
 from splashdeck.system.executables import which
+from splashdeck.system.paths import home_of
+from splashdeck.system.places import filled, unset_in
 from splashdeck.system.redaction import MASK
-from splashdeck.system.sandbox.credentials import home_of
-from splashdeck.system.sandbox.places import filled, unset_in
 from splashdeck.system.secret_shapes import is_secret_variable
 
 _PLAIN_HEADERS = ("accept", "content-type", "user-agent")

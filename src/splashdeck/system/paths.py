@@ -151,3 +151,7 @@ def existing_folder(text: str) -> Path:
     except (OSError, RuntimeError) as error:
         raise usage(f"Cannot open the folder {text}: {error}.", "Check the path and its permissions.") from None
     raise usage(f"{path} is not a folder.", "Check the path, or create the folder first.")
+
+
+def home_of(env: Mapping[str, str]) -> Path:
+    return Path(env["HOME"]) if Path(env.get("HOME", "")).is_absolute() else Path.home()

@@ -2,11 +2,9 @@
 
 import sys
 
-from splashdeck.system.terminal_base import INTERRUPT
-
 if sys.platform == "win32":
     from splashdeck.system.win_terminal import Pty
 else:
     from splashdeck.system.posix_terminal import Pty
 
-__all__ = ["INTERRUPT", "Pty"]
+__all__ = ["Pty"]

@@ -14,7 +14,8 @@ from collections.abc import Iterator
 from ctypes import byref, c_void_p
 from ctypes.wintypes import BOOL, DWORD, HANDLE, LPCWSTR, LPWSTR
 from pathlib import Path
-from typing import Any
+
+from splashdeck.system.win_api import checked, kernel, last_error
 
 _READ, _WRITE, _WRITE_DATA, _TRAVERSE, _ATTRIBUTES = 0x120089, 0x120116, 0x2, 0x20, 0x80
 _WRITE_DAC = 0x40000
@@ -39,9 +40,9 @@ class _Security(ctypes.Structure):
     _fields_ = (("size", DWORD), ("descriptor", c_void_p), ("inherited", BOOL))
 
 
-_kernel, _security = ctypes.WinDLL("kernel32", use_last_error=True), ctypes.WinDLL("advapi32", use_last_error=True)
-_kernel.CreateFileW.argtypes = (LPCWSTR, DWORD, DWORD, c_void_p, DWORD, DWORD, HANDLE)
-_kernel.CreateFileW.restype = ctypes.c_ssize_t
+_security = ctypes.WinDLL("advapi32", use_last_error=True)
+kernel.CreateFileW.argtypes = (LPCWSTR, DWORD, DWORD, c_void_p, DWORD, DWORD, HANDLE)
+kernel.CreateFileW.restype = ctypes.c_ssize_t
 
 
 def open_file(path: Path, flags: int, *, private: bool = False) -> int:
@@ -52,7 +53,7 @@ def open_file(path: Path, flags: int, *, private: bool = False) -> int:
     with contextlib.ExitStack() as undo:
         rules = _owner_only(folder=False) if private else None
         handle = _create(path, access | _ATTRIBUTES | (_WRITE_DAC if private else 0), _SHARE_ALL, how, rules)
-        undo.callback(_kernel.CloseHandle, HANDLE(handle))
+        undo.callback(kernel.CloseHandle, HANDLE(handle))
         if (tag := _tag_of(handle)) and (private or tag & NAMES_ANOTHER):
             raise _a_link(path)
         if tag:  # its content comes from a driver, which the first opening went past
@@ -94,25 +95,25 @@ def make_private(folder: Path) -> None:
 def changed_ns(path: Path) -> int:
     with _closing(_create(path, _ATTRIBUTES, _SHARE_ALL, _OPEN_EXISTING)) as handle:
         times = (ctypes.c_int64 * 5)()
-        _checked(_kernel.GetFileInformationByHandleEx(HANDLE(handle), _BASIC_INFO, times, ctypes.sizeof(times)))
+        checked(kernel.GetFileInformationByHandleEx(HANDLE(handle), _BASIC_INFO, times, ctypes.sizeof(times)))
     return int(times[3] - _TICKS_TO_1970) * 100
 
 
 def lock_byte(descriptor: int, offset: int, *, shared: bool, wait: bool) -> bool:
     flags = (0 if shared else _EXCLUSIVE) | (0 if wait else _AT_ONCE)
     place = _Overlapped(offset=offset)
-    if _kernel.LockFileEx(HANDLE(msvcrt.get_osfhandle(descriptor)), flags, 0, 1, 0, byref(place)):
+    if kernel.LockFileEx(HANDLE(msvcrt.get_osfhandle(descriptor)), flags, 0, 1, 0, byref(place)):
         return True
     if ctypes.get_last_error() != _LOCK_VIOLATION:
-        raise ctypes.WinError(ctypes.get_last_error())
+        raise last_error()
     return False
 
 
 def _create(path: Path, access: int, share: int, how: int, rules: c_void_p | None = None) -> int:
     given = byref(_Security(ctypes.sizeof(_Security), rules, False)) if rules else None
-    handle: int = _kernel.CreateFileW(str(path), access, share, given, how, _FOLDERS_TOO | _NOT_FOLLOWING, None)
+    handle: int = kernel.CreateFileW(str(path), access, share, given, how, _FOLDERS_TOO | _NOT_FOLLOWING, None)
     if handle == -1:
-        error = ctypes.WinError(ctypes.get_last_error())
+        error = last_error()
         error.filename = str(path)
         raise error
     return handle
@@ -123,18 +124,18 @@ def _closing(handle: int) -> Iterator[int]:
     try:
         yield handle
     finally:
-        _kernel.CloseHandle(HANDLE(handle))
+        kernel.CloseHandle(HANDLE(handle))
 
 
 def _tag_of(handle: int) -> int:
     facts = (DWORD * 2)()
-    _checked(_kernel.GetFileInformationByHandleEx(HANDLE(handle), _TAG_INFO, facts, ctypes.sizeof(facts)))
+    checked(kernel.GetFileInformationByHandleEx(HANDLE(handle), _TAG_INFO, facts, ctypes.sizeof(facts)))
     return int(facts[1]) if facts[0] & _REPARSE_POINT else 0
 
 
 def _path_of(handle: int) -> Path:
     text = ctypes.create_unicode_buffer(1 << 15)
-    _checked(_kernel.GetFinalPathNameByHandleW(HANDLE(handle), text, len(text), 0))
+    checked(kernel.GetFinalPathNameByHandleW(HANDLE(handle), text, len(text), 0))
     return Path(text.value)
 
 
@@ -157,9 +158,9 @@ def _restrict(handle: int, path: Path, rules: c_void_p) -> None:
         if _list_text(present).replace("D:PAI", "D:P") == _list_text(rules):
             return
     finally:
-        _kernel.LocalFree(present)
+        kernel.LocalFree(present)
     entries = c_void_p()
-    _checked(_security.GetSecurityDescriptorDacl(rules, byref(BOOL()), byref(entries), byref(BOOL())))
+    checked(_security.GetSecurityDescriptorDacl(rules, byref(BOOL()), byref(entries), byref(BOOL())))
     if code := _security.SetSecurityInfo(
         HANDLE(handle), _FILE_OBJECT, DWORD(_DACL | _PROTECTED), None, None, entries, None
     ):
@@ -170,36 +171,31 @@ def _restrict(handle: int, path: Path, rules: c_void_p) -> None:
 def _owner_only(*, folder: bool) -> c_void_p:
     """Protected, so that nothing is inherited from above. What is made in a folder inherits it."""
     text, rules = f"D:P(A;{'OICI' if folder else ''};FA;;;{_user()})", c_void_p()
-    _checked(_security.ConvertStringSecurityDescriptorToSecurityDescriptorW(text, 1, byref(rules), None))
+    checked(_security.ConvertStringSecurityDescriptorToSecurityDescriptorW(text, 1, byref(rules), None))
     return rules
 
 
 @functools.cache
 def _user() -> str:
     token, facts = HANDLE(), (c_void_p * 32)()
-    _checked(_security.OpenProcessToken(HANDLE(_THIS_PROCESS), _TOKEN_QUERY, byref(token)))
+    checked(_security.OpenProcessToken(HANDLE(_THIS_PROCESS), _TOKEN_QUERY, byref(token)))
     with _closing(token.value or 0):
-        _checked(_security.GetTokenInformation(token, _TOKEN_USER, facts, ctypes.sizeof(facts), byref(DWORD())))
+        checked(_security.GetTokenInformation(token, _TOKEN_USER, facts, ctypes.sizeof(facts), byref(DWORD())))
     return _sid_text(c_void_p(facts[0]))
 
 
 def _sid_text(sid: c_void_p) -> str:
-    _checked(_security.ConvertSidToStringSidW(sid, byref(text := LPWSTR())))
+    checked(_security.ConvertSidToStringSidW(sid, byref(text := LPWSTR())))
     return _taken(text)
 
 
 def _list_text(rules: c_void_p) -> str:
     text = LPWSTR()
-    _checked(_security.ConvertSecurityDescriptorToStringSecurityDescriptorW(rules, 1, _DACL, byref(text), None))
+    checked(_security.ConvertSecurityDescriptorToStringSecurityDescriptorW(rules, 1, _DACL, byref(text), None))
     return _taken(text)
 
 
 def _taken(text: LPWSTR) -> str:
     value = text.value or ""
-    _kernel.LocalFree(text)
+    kernel.LocalFree(text)
     return value
-
-
-def _checked(result: Any) -> None:
-    if not result:
-        raise ctypes.WinError(ctypes.get_last_error())

@@ -28,9 +28,9 @@ import psutil
 from splashdeck.model.base import new_id
 from splashdeck.system.executables import prepared
 from splashdeck.system.ledger import OWNER_VARIABLE, Ledger
+from splashdeck.system.win_api import checked, kernel
 from splashdeck.system.win_commands import environment_block
 
-kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 kernel.CreateJobObjectW.restype = HANDLE
 
 ENDED = -9
@@ -83,12 +83,6 @@ class _Created(ctypes.Structure):
     """PROCESS_INFORMATION"""
 
     _fields_ = (("process", HANDLE), ("thread", HANDLE), ("pid", DWORD), ("thread_id", DWORD))
-
-
-def checked(result: int | None) -> int:
-    if not result:
-        raise ctypes.WinError(ctypes.get_last_error())
-    return result
 
 
 class Job:

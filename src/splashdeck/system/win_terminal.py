@@ -18,7 +18,8 @@ from splashdeck.model.problems import blocked
 from splashdeck.model.terminals import TerminalSize
 from splashdeck.system.processes import Child, Supervisor
 from splashdeck.system.terminal_base import CHUNK_BYTES, HANG_UP_SECONDS, BasePty, shell_command
-from splashdeck.system.win_jobs import Pipes, checked, in_own_thread, kernel
+from splashdeck.system.win_api import checked, kernel
+from splashdeck.system.win_jobs import Pipes, in_own_thread
 
 _MAY_QUERY = 0x1000
 _LONGEST_PATH = 32768

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from splashdeck.system import venvs
 from splashdeck.system.files import has_link_at
-from splashdeck.system.sandbox.credentials import home_of
+from splashdeck.system.paths import home_of
 from splashdeck.system.spellings import is_full
 from splashdeck.verify.links import TOOL_CACHES
 

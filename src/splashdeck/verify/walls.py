@@ -13,8 +13,9 @@ from splashdeck.model.problems import blocked
 from splashdeck.model.sandbox import Enforced
 from splashdeck.model.settings import CheckSettings
 from splashdeck.system.files import TEMPORARY_VARIABLES, has_link_at
+from splashdeck.system.paths import home_of
 from splashdeck.system.sandbox.confinement import Confinement, Mount, real
-from splashdeck.system.sandbox.credentials import credential_paths, home_of
+from splashdeck.system.sandbox.credentials import credential_paths
 from splashdeck.system.sandbox.sandbox import NoSandbox, Sandbox, find_sandbox
 from splashdeck.system.spellings import is_full
 from splashdeck.system.threads import whole

@@ -16,7 +16,7 @@ from splashdeck.model.extensions import Server
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.system.config import Config
 from splashdeck.system.mcp_servers import configured_servers
-from splashdeck.system.sandbox.places import places
+from splashdeck.system.places import places
 from splashdeck.system.trust import TrustRecord
 
 UNTRUSTED = "It is not trusted as it stands."

@@ -18,9 +18,8 @@ from splashdeck.agent.tools.base import ToolError
 from splashdeck.model.sandbox import Walls
 from splashdeck.model.tools import BARE_MARK, STEERING
 from splashdeck.system.git_marks import has_repository
-from splashdeck.system.paths import DataFolder, config_file
+from splashdeck.system.paths import DataFolder, config_file, home_of
 from splashdeck.system.sandbox.confinement import real
-from splashdeck.system.sandbox.credentials import home_of
 from splashdeck.system.sandbox.walls import common_walls, state_places
 from splashdeck.system.spellings import below, folded, is_full, why_unfit
 

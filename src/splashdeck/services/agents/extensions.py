@@ -10,8 +10,8 @@ from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Project
 from splashdeck.system.concealing import concealed, concealed_url
 from splashdeck.system.documents import MAX_FILE_BYTES, MAX_SETTINGS_BYTES, documents_under, entries_in, read_document
+from splashdeck.system.places import expanded
 from splashdeck.system.redaction import MASK, Redactor
-from splashdeck.system.sandbox.places import expanded
 
 _MAX_TEXT = 1024
 _MAX_WORDS = 64

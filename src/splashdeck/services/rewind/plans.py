@@ -204,7 +204,7 @@ async def _ignored_by(git: Git, then: Look, held: dict[bytes, TreeFile], paths: 
     return set(map(_path, reply.output.split(b"\0")[:-1]))
 
 
-def _file(look: Look, name: bytes, entry: TreeFile) -> Wanted | None:
+def _file(look: Look, name: bytes, entry: tuple[str, str]) -> Wanted | None:
     mode, blob = entry
     return None if mode == NO_MODE else Wanted(blob, look.exact.forms.get(name) or Form(mode, "blob", blob))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from splashdeck.model.agents import Agent
 from splashdeck.system.paths import write_private
-from splashdeck.system.sandbox.places import places
+from splashdeck.system.places import places
 from splashdeck.system.sandbox.unheld import not_mountable
 
 _STEERING = re.compile(r"(settings|config|mcp|hooks|plugins)([._-].*)?|.*\.(sh|py|js|mjs|cjs|ts)")

@@ -11,8 +11,8 @@ from splashdeck.services.agents.catalogue import catalogue
 from splashdeck.services.surroundings import DEPTH_VARIABLE, Surroundings
 from splashdeck.system.config import Config
 from splashdeck.system.paths import DataFolder, config_file
+from splashdeck.system.places import places
 from splashdeck.system.sandbox.confinement import Confinement
-from splashdeck.system.sandbox.places import places
 from splashdeck.system.sandbox.sandbox import NoSandbox, Sandbox, find_sandbox
 from splashdeck.system.sandbox.walls import common_walls, state_places
 

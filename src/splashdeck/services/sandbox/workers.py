@@ -24,9 +24,8 @@ from splashdeck.services.sandbox.own_git import GitRules, git_rules, git_rules_i
 from splashdeck.services.sandbox.walls import sandbox_for, walls
 from splashdeck.services.surroundings import Surroundings
 from splashdeck.system.files import remove_tree
-from splashdeck.system.paths import DataFolder
+from splashdeck.system.paths import DataFolder, home_of
 from splashdeck.system.sandbox.confinement import Confinement, Mount, real
-from splashdeck.system.sandbox.credentials import home_of
 from splashdeck.system.sandbox.sandbox import NoSandbox, Sandbox
 from splashdeck.system.sandbox.unheld import put_back
 from splashdeck.system.threads import whole

@@ -20,7 +20,7 @@ from splashdeck.services.sessions.record import SessionRecord
 from splashdeck.services.surroundings import CallerEnv
 from splashdeck.services.workspace import Workspace
 from splashdeck.system.locks import try_lock_folder
-from splashdeck.system.sandbox.credentials import home_of
+from splashdeck.system.paths import home_of
 
 _USERS_WORK = "What the user had written, and not committed\n"
 _OR_WORKTREE = "leave out --in-place, so that it gets a worktree."

@@ -11,7 +11,8 @@ from splashdeck.api.events import TerminalOutput
 from splashdeck.model.terminals import Terminal, TerminalSize
 from splashdeck.services.terminals.scrollback import Scrollback
 from splashdeck.services.terminals.viewer import Viewer
-from splashdeck.system.pseudo_terminal import INTERRUPT, Pty
+from splashdeck.system.pseudo_terminal import Pty
+from splashdeck.system.terminal_base import INTERRUPT
 
 _FIRST_VIEWER_SECONDS = 2
 _STALL_SECONDS = 2

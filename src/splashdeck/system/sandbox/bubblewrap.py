@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Literal
 
 from splashdeck.system.files import set_mode
+from splashdeck.system.paths import home_of
 from splashdeck.system.sandbox.confinement import Confinement, Mount, real
-from splashdeck.system.sandbox.credentials import home_of, without_secrets
+from splashdeck.system.sandbox.credentials import without_secrets
 
 ISOLATED = ("--unshare-pid", "--unshare-ipc", "--new-session", "--cap-drop", "ALL")
 """No --die-with-parent: the keeper ends them all, and that would take away their second after SIGTERM."""

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from splashdeck.system.paths import home_of
 from splashdeck.system.sandbox.confinement import Confinement, Mount, real
-from splashdeck.system.sandbox.credentials import home_of
 
 _READ_IN_PLACE = ("GOMODCACHE", "CARGO_HOME", "COREPACK_HOME")
 """Builds read their dependencies from these, so an empty one is no use without the network."""

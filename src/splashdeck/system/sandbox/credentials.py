@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from splashdeck.system.paths import home_of
+
 _AT_HOME = """
     .ssh .gnupg .netrc .authinfo .authinfo.gpg .git-credentials .git-credential-cache .password-store .pki .Xauthority
     .aws .azure .kube .docker .oci .boto .s3cfg .vault-token .terraformrc .terraform.d/credentials.tfrc.json
@@ -57,10 +59,6 @@ SOCKET_VARIABLES = (
 _REGISTRY_SETTINGS = (".npmrc", ".yarnrc", "pip.conf", "rc")
 _SECRET_LINE = re.compile(rb"(?im)^[^=\n]*(auth|passw|token|secret|key).*$")
 _USER_IN_URL = re.compile(rb"(?<=://)[^/\s]*@")
-
-
-def home_of(env: Mapping[str, str]) -> Path:
-    return Path(env["HOME"]) if Path(env.get("HOME", "")).is_absolute() else Path.home()
 
 
 def credential_paths(env: Mapping[str, str]) -> tuple[Path, ...]:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from splashdeck.model.settings import SandboxSettings
-from splashdeck.system.paths import DataFolder, config_file
+from splashdeck.system.paths import DataFolder, config_file, home_of
+from splashdeck.system.places import places
 from splashdeck.system.sandbox.confinement import Confinement, real
-from splashdeck.system.sandbox.credentials import credential_paths, home_of
-from splashdeck.system.sandbox.places import places
+from splashdeck.system.sandbox.credentials import credential_paths
 
 
 def common_walls(
