@@ -11,6 +11,7 @@ from splashdeck.model.attachments import MAX_ATTACHMENT_BYTES, Upload, checked_u
 from splashdeck.model.problems import usage
 from splashdeck.model.turns import checked_prompt
 from splashdeck.system.documents import users_text
+from splashdeck.system.paths import with_home
 
 # Each comes as the text that was typed, so `./-` is no `-`. `Path` has the shells complete it as a file.
 FileIfAny = Annotated[str | Path | None, Parameter(allow_leading_hyphen=True, metavar="FILE")]
@@ -53,7 +54,7 @@ def checked_images(images: Sequence[Upload]) -> tuple[Upload, ...]:
 def _read(name: str, most: int, hint: str) -> bytes:
     """One byte more than `most`, where there is that."""
     try:
-        with open(0 if name == "-" else Path(name).expanduser(), "rb", closefd=name != "-") as file:
+        with open(0 if name == "-" else with_home(name), "rb", closefd=name != "-") as file:
             return file.read(most + 1)
     except OSError as error:
         raise usage(f"Cannot read {name}: {error.strerror}.", hint) from None

@@ -9,7 +9,7 @@ from splashdeck.installation.server import FOLDER_VARIABLES
 from splashdeck.model.problems import blocked, usage
 from splashdeck.services.surroundings import agent_sign
 from splashdeck.system.executables import which
-from splashdeck.system.paths import DataFolder, with_full_paths
+from splashdeck.system.paths import DataFolder, with_full_paths, with_home
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ def enter(home: Path | None, data: Path | None) -> Machine:
     """Moves this process there, so that the daemon and the hosts that it starts follow."""
     usual = DataFolder.find()
     if data:
-        data = data.expanduser().resolve()
+        data = with_home(data).resolve()
     if home:
-        if not (home := home.expanduser().resolve()).is_dir():
+        if not (home := with_home(home).resolve()).is_dir():
             raise usage(f"{home} is not a folder.", "Create it first, or leave out --home.")
         # Any of these would lead a trial back to the user's real files.
         for name in FOLDER_VARIABLES:

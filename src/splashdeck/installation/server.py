@@ -54,7 +54,7 @@ def this_server(data: DataFolder, env: Mapping[str, str]) -> Server:
     command = lasting_command()
     folders = {
         "SPLASHDECK_DATA_DIR": (data.root, ".local/share"),
-        "SPLASHDECK_CONFIG_DIR": (config_file(env).parent.expanduser().resolve(), ".config"),
+        "SPLASHDECK_CONFIG_DIR": (config_file(env).parent.resolve(), ".config"),
     }
     unusual = {
         name: str(folder)

@@ -24,16 +24,21 @@ USUAL_PLACE = {"darwin": "Library/Application Support", "win32": "AppData/Local"
 """Where in the home both the data and the settings go. Linux has a place for each."""
 
 
+def with_home(path: Path | str) -> Path:
+    """As a shell reads `~`: one that names no user is a plain name, at which `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def full_path(path: Path) -> str:
     try:
-        return str(path.expanduser().absolute())
+        return str(with_home(path).absolute())
     except FileNotFoundError:
         raise usage("The present folder no longer exists.", "Change to one that does.") from None
 
 
 def config_file(env: Mapping[str, str]) -> Path:
     if folder := env.get("SPLASHDECK_CONFIG_DIR"):
-        return Path(folder, "config.toml")
+        return with_home(folder) / "config.toml"
     import platformdirs
 
     return platformdirs.user_config_path("splashdeck", appauthor=False) / "config.toml"
@@ -43,7 +48,7 @@ def with_full_paths(env: Mapping[str, str]) -> dict[str, str]:
     """Our variables that name folders, made to mean the same in a process that runs elsewhere."""
 
     def full(path: str) -> str:
-        return str(Path(path).expanduser().absolute()) if path else ""
+        return full_path(Path(path)) if path else ""
 
     folders = {name: full(env[name]) for name in ("SPLASHDECK_CONFIG_DIR", "SPLASHDECK_DATA_DIR") if name in env}
     if "SPLASHDECK_PATH" in env:
@@ -60,7 +65,7 @@ class DataFolder:
     @classmethod
     def find(cls, given: Path | None = None) -> "DataFolder":
         if folder := given or os.environ.get("SPLASHDECK_DATA_DIR"):
-            return cls(Path(folder).expanduser().resolve())
+            return cls(with_home(folder).resolve())
         import platformdirs
 
         return cls(platformdirs.user_data_path("splashdeck", appauthor=False).resolve())
@@ -143,7 +148,7 @@ def write_private(path: Path, data: bytes) -> None:
 def existing_folder(text: str) -> Path:
     """Resolve a folder that a user named."""
     try:
-        path = Path(text).expanduser()
+        path = with_home(text)
         if not path.is_absolute():
             raise usage(f"{text!r} is not a full path.", "Give the folder from the root, or from ~.")
         if path.is_dir():
