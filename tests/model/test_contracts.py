@@ -14,12 +14,18 @@ from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.repair import reason_for_giving_up, repair_prompt, terms_told
 from splashdeck.model.sandbox import Isolation
 from splashdeck.model.scan_verdicts import observations
-from splashdeck.model.scans import Scan
+from splashdeck.model.scans import Scan, Scanner
 from splashdeck.model.settings import TaskSettings
 from splashdeck.model.spending import Meter, used_up
+from splashdeck.model.stages import Fact, Pipeline
 from splashdeck.model.tasks import AskedLimits, Contract, Limits, Spent
 
 CONTRACT = Contract("Go", "fake", "abc", ("make test",), Limits(3, 60), Policy("edit"))
+
+
+def test_a_digest_stays_as_it_was_stored_though_a_listed_record_counts_with_its_defaults():
+    contract = replace(CONTRACT, scanners=(Scanner("scan"),), pipeline=Pipeline(facts=(Fact("It works"),)))
+    assert digest_of(contract)[:16] == "78d642a767885c0b"
 
 
 def test_every_term_counts_in_the_digest_and_storing_changes_none():

@@ -120,3 +120,10 @@ def test_the_folders_searched_for_agents_are_not_on_the_checks_path(world):
     world.program("true", "exit 1")
     world.play(GREEN)
     assert run(world, check="env true").code == 0
+
+
+def test_a_byte_order_mark_does_not_hide_the_script_that_a_package_runs(world):
+    package = '\ufeff{"scripts": {"test": "sh build.sh"}}'
+    world.commit({"package.json": package, "build.sh": CHECK})
+    world.play(s.edit("build.sh", "exit 0"))
+    assert outcome(run(world, check="npm test")) == (5, "finished", "suspect")
