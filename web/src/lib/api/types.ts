@@ -2035,7 +2035,7 @@ export interface GetGitHubStatus {
 }
 
 export interface Quota {
-  /** GitHub counts `core`, `graphql` and `search` apart. */
+  /** GitHub counts `core` and `graphql` apart. */
   resource: string;
   limit: number;
   remaining: number;
