@@ -1,6 +1,7 @@
 """What the fuzzer, `scripts/slow_patterns.py` and files as users save them have found."""
 
 import json
+import tomllib
 from dataclasses import astuple
 from pathlib import Path, PurePosixPath
 
@@ -11,6 +12,7 @@ from splashdeck.engines.acp.translate import Translator
 from splashdeck.engines.codex.tools import typed_command
 from splashdeck.engines.fields import as_json
 from splashdeck.git.command import missing_tool
+from splashdeck.installation.toml_edits import with_table
 from splashdeck.model.checking.grafts import without_tests
 from splashdeck.model.checking.scripts import may_be_under_test
 from splashdeck.model.controls import Usage
@@ -117,3 +119,9 @@ def test_a_message_with_no_end_is_refused(world, server):
     with Path("/dev/zero").open("rb") as endless:
         code, _, errors = astuple(world.cli(server, stdin=endless))
     assert (code, errors) == (2, "error: A message is larger than 64 MiB.\nAttach less.\n")
+
+
+@pytest.mark.parametrize("word", ["\x7f", "/my tools/a-b", "a" * 200])
+def test_any_word_is_written_to_toml_whole(word):
+    table = {"args": [word] * 30}
+    assert tomllib.loads(with_table("", ("servers", "ours"), table)) == {"servers": {"ours": table}}

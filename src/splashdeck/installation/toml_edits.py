@@ -54,11 +54,14 @@ def _lines(name: str, value: Any) -> list[str]:
     if isinstance(value, dict):
         return [line for inner, item in value.items() for line in _lines(f"{name}.{inner}", item)]
     if isinstance(value, list) and len(value) > 8:
-        return [f"{name} = [", *(f"  {line}" for line in textwrap.wrap(_inline(value)[1:-1] + ",", 110)), "]"]
+        # Lines break only between items: a null stands for each space in one, and none is left unescaped.
+        items = " ".join(_inline(item).replace(" ", "\0") + "," for item in value)
+        rows = textwrap.wrap(items, 110, break_long_words=False, break_on_hyphens=False)
+        return [f"{name} = [", *("  " + row.replace("\0", " ") for row in rows), "]"]
     return [f"{name} = {_inline(value)}"]
 
 
 def _inline(value: Any) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{name} = {_inline(item)}" for name, item in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
