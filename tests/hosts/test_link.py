@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from splashdeck.api import bridging
 from splashdeck.api.bridging import MOST_KEPT, READY, Overview
 from splashdeck.api.events import HostChanged, ProjectChanged
+from splashdeck.model.base import now
 from splashdeck.model.sessions import Project, Session
 from splashdeck.model.settings import HostSettings
 from splashdeck.services.remotes import dialling
@@ -69,6 +70,7 @@ JUNK = {
     "Expected `object`": news(b"[" * 60_000),
     "or a session of": news(ProjectChanged(project(1, "x" * 20_000))),
     "an impossible time": news(Overview("", (), (Session(*"abcdef", datetime.min, datetime.min),))),  # noqa: DTZ901
+    "an impossible id": news(Overview("", (), (Session("../../../tasks", *"bcdef", now(), now()),))),
     f"more than {MOST_KEPT}": b"".join(news(ProjectChanged(project(n))) for n in range(MOST_KEPT + 1)),
 }
 

@@ -287,14 +287,14 @@ def test_the_terminal_shows_a_hosts_request_and_goes_there_and_back(world, far):
         terminal.sees("All green now.")
 
         # What the host puts in the composer neither attaches a file of this machine nor runs as a command.
-        terminal.press("Up")
-        terminal.sees("Ctrl+P attaches private.png")
+        terminal.until(lambda: "Ctrl+P attaches private.png" in terminal.text or terminal.press("Up"))
         terminal.type(" ~/mine.png")
         terminal.sees("+ Image mine.png", "Ctrl+P attaches private.png")
         far.play(s.say("Seen."))
         terminal.press("Enter")
         terminal.sees("Seen.")
-        assert [one["name"] for one in far.entries(id, "message")[-2]["attachments"]] == ["mine.png"]
+        sent = wait_until(lambda: [one for said in far.entries(id, "message") for one in said.get("attachments", ())])
+        assert [one["name"] for one in sent] == ["mine.png"]
 
         terminal.press("C-t")
         terminal.sees("works only on this machine")

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 import time
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
@@ -145,6 +146,9 @@ def _require_sound(record: Record) -> None:
     if (size := len(msgspec.json.encode(record))) > RECORD_BYTES:
         raise Junk(f"a project or a session of {size:,} bytes")
     if isinstance(record, Session):
+        # They become part of an address, where `../` would lead to a page of this machine.
+        if not re.fullmatch(r"[\w-]*", record.id + (record.task or "")):
+            raise Junk("a session with an impossible id")
         times = (record.created, record.updated, record.attention.since if record.attention else record.updated)
         if not all(at.tzinfo and 1971 <= at.year < 3000 for at in times):
             raise Junk("a session with an impossible time")
