@@ -11,11 +11,11 @@ import io
 import os
 import shutil
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from splashdeck.git.command import Git
+from splashdeck.git.command import Git, Reply
 from splashdeck.git.diffs import shown_path
 from splashdeck.git.indexes import OPTIONS
 from splashdeck.git.modes import EXECUTABLE, LINK, PLAIN, SUBMODULE
@@ -71,6 +71,7 @@ async def exact_of(glance: Glance, top: Path, began: int, earlier: Exact | None,
     """With `keep`, copies are left in `kept`, with what spares the next look from starting afresh."""
     git, folder = glance.scratch.at(top), glance.scratch.folder
     touched = await _touched_since(git, earlier, glance.tree, kept) if earlier else None
+    tree = await glance.tree
     if earlier and touched is not None:
         forms = {path: form for path, form in earlier.forms.items() if path not in touched}
         listing = await _entries_of(git, touched)
@@ -86,7 +87,7 @@ async def exact_of(glance: Glance, top: Path, began: int, earlier: Exact | None,
             _remember(Path(git.env["GIT_INDEX_FILE"]), recent, kept, began)
 
     await asyncio.to_thread(read)
-    return Exact(glance.tree, began, forms)
+    return Exact(tree, began, forms)
 
 
 async def write_files(git: Git, tree: str, files: Mapping[bytes, Wanted], kept: Path, into: Path) -> None:
@@ -133,17 +134,22 @@ async def _listing(git: Git, *only: str) -> dict[bytes, bytes]:
     return {path: entry for entry, _, path in (line.partition(b"\t") for line in output.split(b"\0")[:-1])}
 
 
-async def _touched_since(git: Git, earlier: Exact, tree: str, kept: Path) -> set[bytes] | None:
+async def _touched_since(git: Git, earlier: Exact, tree: Awaitable[str], kept: Path) -> set[bytes] | None:
     """By the stat data in the index of the earlier look. None if that left none."""
     index = kept / f"{earlier.since}.index"
     if not index.exists():
         return None
+
+    async def other_blobs() -> Reply:
+        trees = earlier.tree, await tree
+        return await git.attempt("diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", *trees)
+
     strict = (*OPTIONS, "-c", "core.fileMode=true", "-c", "core.symlinks=true")
     replies = await asyncio.gather(
         git.setting(GIT_INDEX_FILE=str(index)).attempt(
             *strict, "diff-files", "-z", "--name-only", "--ignore-submodules"
         ),
-        git.attempt("diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", earlier.tree, tree),
+        other_blobs(),
     )
     try:
         recent = await asyncio.to_thread(index.with_suffix(".recent").read_bytes)

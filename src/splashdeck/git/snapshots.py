@@ -24,12 +24,13 @@ _MARKED = re.compile(rb"\0([hsS]) ([^\0]+)")
 
 @dataclass(frozen=True)
 class Glance:
-    tree: str
+    tree: asyncio.Task[str]
+    """It is written while other work on the glance begins."""
     found: Survey
     large: tuple[bytes, ...]
     """The files that have stand-ins."""
     scratch: Git
-    """In the folder that was looked at, with an index that holds the tree."""
+    """In the folder that was looked at, with an index that holds its files."""
 
 
 async def snapshot(git: Git, never: Path, *, capped: bool = False) -> str:
@@ -39,7 +40,7 @@ async def snapshot(git: Git, never: Path, *, capped: bool = False) -> str:
     """
     if capped:
         async with glancing(git, await top_folder(git), never) as glance:
-            return glance.tree
+            return await glance.tree
     async with copy_of_index(git) as scratch:
         await _unhide(scratch)
         await _add_all(scratch, never)
@@ -63,7 +64,11 @@ async def glancing(git: Git, top: Path, never: Path) -> AsyncIterator[Glance]:
             passed = listed(large)
             await scratch.at(top).raw(*OPTIONS, "update-index", "--assume-unchanged", "-z", "--stdin", stdin=passed)
             await _add_all(scratch, never)
-        yield Glance(await scratch.text(*OPTIONS, "write-tree"), found, tuple(large), scratch)
+        tree = asyncio.create_task(scratch.text(*OPTIONS, "write-tree"))
+        try:
+            yield Glance(tree, found, tuple(large), scratch)
+        finally:
+            await asyncio.gather(tree, return_exceptions=True)
 
 
 def facts_of(top: Path, paths: Iterable[bytes]) -> dict[bytes, os.stat_result]:
