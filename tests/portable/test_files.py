@@ -11,6 +11,7 @@ from splashdeck.agent.tools import disk
 from splashdeck.model.problems import DeckError
 from splashdeck.system import files, locks, no_links
 from splashdeck.system.paths import DataFolder, open_private, write_private
+from tests.support.world import wait_until
 
 EVERY_BYTE = bytes(range(256)) + b"\r\n\n\x1a."
 
@@ -123,10 +124,10 @@ def test_a_lock_keeps_out_other_holders_but_no_reader_or_writer(tmp_path):
 def test_a_folders_lock_binds_other_processes_and_ends_with_its_holder(tmp_path):
     (held := tmp_path / "held").mkdir()
     script = "import sys, pathlib; from splashdeck.system.locks import *; "
-    script += "print(lock_folder(pathlib.Path(sys.argv[1])), flush=True); sys.stdin.read()"
+    script += "print(try_lock_folder(pathlib.Path(sys.argv[1])), flush=True); sys.stdin.read()"
     with subprocess.Popen([sys.executable, "-c", script, held], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
         assert other.stdout.readline()
         assert (locks.try_lock_folder(held), list(held.iterdir())) == (None, [])
         os.close(locks.try_lock_folder(tmp_path))
         other.kill()
-    os.close(locks.lock_folder(held))
+    os.close(wait_until(lambda: locks.try_lock_folder(held)))

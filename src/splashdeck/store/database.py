@@ -152,7 +152,7 @@ class Database:
         except DeckError as error:
             _log.error("The last changes are lost: %s", error)
         await self.run(lambda db: db.close())
-        self._thread.shutdown()
+        self._thread.shutdown(wait=False)
 
     def _queue(self, commit: Callable[[], None]) -> asyncio.Future[None]:
         done = asyncio.shield(queued := asyncio.wrap_future(self._thread.submit(commit)))

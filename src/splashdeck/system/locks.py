@@ -14,7 +14,7 @@ if sys.platform == "win32":
     def _take(descriptor: int, *, shared: bool, wait: bool) -> bool:
         return win_files.lock_byte(descriptor, _FAR, shared=shared, wait=wait)
 
-    def _take_folder(folder: Path, stack: contextlib.ExitStack, *, wait: bool) -> int | None:
+    def _take_folder(folder: Path, stack: contextlib.ExitStack) -> int | None:
         """A folder cannot be locked, so a byte of one empty file of the user's stands in for each."""
         import hashlib
 
@@ -23,7 +23,7 @@ if sys.platform == "win32":
         facts, file = folder.stat(), platformdirs.user_state_path() / "splashdeck-folders.lock"
         byte = int.from_bytes(hashlib.sha256(f"{facts.st_dev} {facts.st_ino}".encode()).digest()[:7])
         stack.callback(os.close, descriptor := win_files.open_file(file, os.O_RDWR | os.O_CREAT))
-        return descriptor if win_files.lock_byte(descriptor, byte, shared=False, wait=wait) else None
+        return descriptor if win_files.lock_byte(descriptor, byte, shared=False, wait=False) else None
 
 else:
     import fcntl
@@ -35,9 +35,9 @@ else:
             return False
         return True
 
-    def _take_folder(folder: Path, stack: contextlib.ExitStack, *, wait: bool) -> int | None:
+    def _take_folder(folder: Path, stack: contextlib.ExitStack) -> int | None:
         stack.callback(os.close, descriptor := os.open(folder, os.O_DIRECTORY))
-        return descriptor if _take(descriptor, shared=False, wait=wait) else None
+        return descriptor if _take(descriptor, shared=False, wait=False) else None
 
 
 def try_lock(descriptor: int, *, shared: bool = False) -> bool:
@@ -50,17 +50,7 @@ def lock(descriptor: int, *, shared: bool = False) -> None:
 
 def try_lock_folder(folder: Path) -> int | None:
     """The descriptor that holds it, or None if another does. Nothing is written in the folder."""
-    return _folder_lock(folder, wait=False)
-
-
-def lock_folder(folder: Path) -> int:
-    descriptor = _folder_lock(folder, wait=True)
-    assert descriptor is not None
-    return descriptor
-
-
-def _folder_lock(folder: Path, *, wait: bool) -> int | None:
     with contextlib.ExitStack() as stack:
-        if (descriptor := _take_folder(folder, stack, wait=wait)) is not None:
+        if (descriptor := _take_folder(folder, stack)) is not None:
             stack.pop_all()
         return descriptor

@@ -30,6 +30,7 @@ from splashdeck.system.files import remove_tree, replace_file, write_durably
 from splashdeck.system.lifetime import if_abandoned
 from splashdeck.system.locks import try_lock_folder
 from splashdeck.system.program import PYTHON
+from splashdeck.system.threads import whole
 
 _MOVE = "splashdeck-move-"
 _WAIT_SECONDS = 30
@@ -78,7 +79,7 @@ class Journal:
             folder.mkdir()
             async with _holding(folder) as descriptor:
                 try:
-                    write_durably(folder / "journal.json", msgspec.json.encode(move))
+                    await whole(write_durably, folder / "journal.json", msgspec.json.encode(move))
                 except OSError:
                     remove_tree(folder)
                     raise
@@ -107,7 +108,7 @@ class Journal:
             detail = error.problem.detail if isinstance(error, DeckError) else str(error)
             message = f"The files in {self._git.folder} could not be updated, so nothing was changed."
             raise Refused("checkout", message, "Mend what is reported, then try again.", detail) from None
-        self._end()
+        await whole(self._end)
         return left
 
     async def settle(self) -> bool:
@@ -123,7 +124,7 @@ class Journal:
             await lock_index(self._index, self._mark)
             if await self._is_checked_out():
                 moved = await self._finish(move.steps, tip)
-        self._end()
+        await whole(self._end)
         return moved
 
     async def _finish(self, steps: Sequence[Step], tip: str) -> bool:
@@ -155,8 +156,8 @@ class Journal:
 
     async def _put(self, seen: Seen, steps: Sequence[Step], staged: Path, commit: str) -> list[bytes]:
         left = await asyncio.to_thread(checkout.swap, seen, seen.to_write(steps), staged)
-        checkout.mend_folders(seen.top, steps)
-        copy_index(self._index, copy := self._folder / new_id())
+        await whole(checkout.mend_folders, seen.top, steps)
+        await whole(copy_index, self._index, copy := self._folder / new_id())
         await checkout.restage(self._git.setting(GIT_INDEX_FILE=str(copy)), seen.index, steps, commit)
         if copy.exists():
             replace_file(copy, self._index)
@@ -206,7 +207,7 @@ async def settle(git: Git, folder: Path) -> None:
         async with _holding(folder) as descriptor:
             if not (journal := folder / "journal.json").exists():
                 if time.time() - folder.stat().st_mtime > _WAIT_SECONDS:  # or else it is only just beginning
-                    remove_tree(folder)
+                    await whole(remove_tree, folder)
                 return
             move = msgspec.json.decode(journal.read_bytes(), type=Move)
             if Path(os.fsdecode(move.git_folder)).is_dir() and Path(os.fsdecode(move.folder)).is_dir():

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from splashdeck.model.landings import Refused
+from splashdeck.system.threads import whole
 
 _PATIENCE_SECONDS = 1.0
 _TAKEN_WITHIN_SECONDS = 10
@@ -17,7 +18,7 @@ async def lock_index(index: Path, mark: bytes) -> None:
     lock, until = _lock_of(index), asyncio.get_running_loop().time() + _PATIENCE_SECONDS
     while _content(lock) != mark:
         try:
-            _create(lock, mark)
+            await whole(_create, lock, mark)
         except FileExistsError:
             # An editor's `git status` holds it for an instant.
             if asyncio.get_running_loop().time() > until:

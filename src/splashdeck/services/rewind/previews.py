@@ -3,7 +3,6 @@
 import asyncio
 import os
 import stat
-import tempfile
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,6 +18,7 @@ from splashdeck.services.swaps.trees import all_at
 from splashdeck.system.files import is_executable
 from splashdeck.system.redaction import Redactor
 from splashdeck.system.spellings import git_bytes
+from splashdeck.system.threads import scratch_folder
 
 LISTED = 1000
 COMPARED = 100
@@ -28,9 +28,9 @@ _ALL_COMPARED = 8 * MIB
 
 
 async def described(plan: Plan, redactor: Redactor) -> FilesPart:
-    with tempfile.TemporaryDirectory(prefix="splashdeck-preview-") as folder:
-        await plan.stage(plan.paths[:COMPARED], Path(folder))
-        shown = await asyncio.to_thread(lambda: clipped(Changes("", "", _changes(plan, Path(folder))), redactor).files)
+    async with scratch_folder("splashdeck-preview-") as folder:
+        await plan.stage(plan.paths[:COMPARED], folder)
+        shown = await asyncio.to_thread(lambda: clipped(Changes("", "", _changes(plan, folder)), redactor).files)
     changes = (*shown[:COMPARED], *(replace(change, left_out=False, clipped=True) for change in shown[COMPARED:]))
     left = sorted(plan.left_alone.items(), key=lambda item: (len(item[0].parts), item[0]))
     named = tuple(LeftAlone(redactor.text(shown_path(git_bytes(path))), why) for path, why in left[:_NAMED])
