@@ -6,7 +6,7 @@ import sys
 import pytest
 from hypothesis import settings
 
-from tests.support import preloaded
+from tests.support import blocking, preloaded
 from tests.support.far import far_from
 from tests.support.hub.server import serving
 from tests.support.scripted_model import ScriptedModel
@@ -32,9 +32,13 @@ def pytest_collection_finish():
 def world(tmp_path, request):
     is_fresh = request.config.getoption("--fresh") or request.node.get_closest_marker("fresh")
     is_fresh = is_fresh or sys.platform != "linux"
+    blocks = tmp_path.with_name(f"{tmp_path.name}.blocks")
+    preloaded.watching = {"report": str(blocks)}
     world = World(tmp_path.resolve(), subprocess.Popen if is_fresh else preloaded.start)
     yield world
+    preloaded.watching = None
     world.close()
+    blocking.require_none(blocks)
 
 
 @pytest.fixture

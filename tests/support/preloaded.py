@@ -11,6 +11,7 @@ import importlib
 import json
 import os
 import pkgutil
+import runpy
 import select
 import signal
 import socket
@@ -48,6 +49,8 @@ _ORDER_BYTES = 1 << 17
 
 _server = None
 """The socket that takes orders. The server leaves when all who hold it have gone."""
+watching = None
+"""The settings of a `blocking.Watch` for each daemon from now on, also one that a command starts."""
 
 
 def start(command, *, env=None, **options):
@@ -62,7 +65,7 @@ def start(command, *, env=None, **options):
 
 class _Fork(subprocess.Popen):
     def __init__(self, command, *, env, cwd=None, start_new_session=False, **options):
-        self._order = json.dumps([command, env, str(Path(cwd or "").absolute()), start_new_session]).encode()
+        self._order = json.dumps([command, env, str(Path(cwd or "").absolute()), start_new_session, watching]).encode()
         super().__init__(command, **options)
 
     def _execute_child(self, *arguments):
@@ -165,8 +168,9 @@ def _attend(order, reports, server, *streams):
     os._exit(0)
 
 
-def _become(command, env, cwd, new_session, reports, server, streams):
-    global _server
+def _become(command, env, cwd, new_session, watch, reports, server, streams):
+    global _server, watching
+    watching = watch
     _server = socket.socket(fileno=server)
     _server.set_inheritable(False)
     for number, descriptor in enumerate(streams):
@@ -185,6 +189,8 @@ def _become(command, env, cwd, new_session, reports, server, streams):
     is_daemon = command[0] == sys.executable
     sys.argv = command[command.index("-m") + 1 :] if is_daemon else command
     Path("/proc/self/comm").write_text("daemon" if is_daemon else "splashdeck")  # for ps and perf
+    if is_daemon and watching:
+        _blocking["watch_daemon"](**watching)
     try:
         code = sys.modules["splashdeck.daemon.__main__" if is_daemon else "splashdeck.__main__"].main()
     except SystemExit as leaving:
@@ -199,4 +205,5 @@ def _become(command, env, cwd, new_session, reports, server, streams):
 
 
 if __name__ == "__main__":
+    _blocking = runpy.run_path(str(Path(__file__).with_name("blocking.py")))
     _serve(socket.socket(fileno=int(sys.argv[1])))
