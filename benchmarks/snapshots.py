@@ -23,8 +23,8 @@ def name_of(number):
     return f"src/part-{number // 1000}/module-{number // 50}/file-{number}.py"
 
 
-def fill(world):
-    for number in range(FILES):
+def fill(world, files=FILES):
+    for number in range(files):
         (file := world.repo / name_of(number)).parent.mkdir(parents=True, exist_ok=True)
         file.write_text(f"value = {number}\n" * 20)
     time.sleep(SETTLING_SECONDS)
