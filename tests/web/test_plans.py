@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support import steps as s
 from tests.support.designing import GRAVE, NIT, PLAN, critique
+from tests.support.world import wait_until
 
 
 def region(tab, name):
@@ -130,3 +131,14 @@ def test_a_plans_file_runs_as_a_live_graph_and_lands_once_its_failure_is_mended(
     tab.land()
     expect(tab.verdict).to_contain_text("Landed")
     assert (world.repo / "b.txt").read_text() == "Here\n"
+
+    # A page holds only the newest plans, and fetches an older one at its address.
+    with world.calling() as call:
+        wait_until(lambda: call("library/shelf", latest=20)["plans"] == [])
+        assert [plan["id"] for plan in call("library/shelf", plans=1)["plans"]] == [id]
+        for _ in range(50):
+            call("plans/open", folder=str(world.repo), text=json.dumps({"title": "Newer", "tasks": tasks}))
+    tab.go(f"/plans/{id[:6]}")
+    expect(tab.verdict).to_contain_text("Landed")
+    tab.go("/plans/none")
+    expect(page.get_by_text("There is no plan none.")).to_be_visible()

@@ -1,6 +1,5 @@
 """Puts a worktree's files back as an earlier snapshot has them. Its index, commits and ignored files stay."""
 
-
 from splashdeck.git.command import Git, listed
 from splashdeck.git.diffs import shown_path
 from splashdeck.git.landing.checkout import State, Step, look, mend_folders, obstacles, stage, swap

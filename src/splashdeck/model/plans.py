@@ -155,5 +155,9 @@ class WorkPlan(Record, frozen=True):
         return self.revisions[-1].blueprint
 
     @property
+    def is_over(self) -> bool:
+        return not self.is_running and self.state != "review"
+
+    @property
     def is_running(self) -> bool:
         return self.state in ("drafting", "critiquing", "running", "verifying")

@@ -216,6 +216,7 @@ class DeckApp(App[None], inherit_bindings=False):
                 await self._close_overlays()
             else:
                 watched = await Watched.open(self.link, id)
+                await self.mirror.hold(watched.id)
                 self.mirror.sessions.setdefault(watched.id, watched.session)
                 await self._show(SessionScreen(self, watched))
         if entry:
@@ -228,7 +229,7 @@ class DeckApp(App[None], inherit_bindings=False):
             from splashdeck.tui.browse.hosts import go_to
 
             await go_to(self, id)
-        elif session and session.task in self.mirror.plans and session.state != "waiting":
+        elif session and self.mirror.is_whole(session) and session.state != "waiting":
             self.attempt(COMMANDS["plans"].run(self, session.task or ""))
         else:
             await self.open_session(id)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from splashdeck.api.commands.library import GetShelf
-from splashdeck.api.commands.plans import ListPlans
 from splashdeck.api.commands.projects import ListProjects
 from splashdeck.api.events import (
     Event,
@@ -55,6 +54,10 @@ class Mirror:
         """Whether it does one task of a plan, which stands for it in a list."""
         return bool(session.worktree and session.worktree.joins)
 
+    def is_whole(self, session: Session) -> bool:
+        """Whether it holds the whole of a plan, whose id its task has."""
+        return bool(session.task and session.worktree and session.worktree.plan == session.task)
+
     def is_at_work(self, session: Session) -> bool:
         task = self.task_of(session)
         return session.is_busy or bool(task and task.is_running)
@@ -67,15 +70,24 @@ class Mirror:
         items = [(s.attention.entry is None, s.attention.since, s.id) for s in self.sessions.values() if s.attention]
         return [self.sessions[id] for *_, id in sorted(items)]
 
+    async def hold(self, id: str) -> None:
+        """Fetch an older session, with its tasks and its plans."""
+        if id not in self.sessions:
+            shelf = await self._link.call(GetShelf((id,)))
+            # What an event has brought meanwhile is newer.
+            self.sessions = {session.id: session for session in shelf.sessions} | self.sessions
+            self.tasks = {task.id: task for task in shelf.tasks} | self.tasks
+            self.plans = {plan.id: plan for plan in shelf.plans} | self.plans
+
     async def _load(self) -> None:
         self.projects = {project.id: project for project in await self._link.call(ListProjects())}
-        self.plans = {plan.id: plan for plan in await self._link.call(ListPlans())}
         project = self.project_at(self._folder)
         shelf = await self._link.call(
             GetShelf(tuple(self.sessions), RECENT if project else 0, project.id if project else None)
         )
         self.sessions = {session.id: session for session in shelf.sessions}
         self.tasks = {task.id: task for task in shelf.tasks}
+        self.plans = {plan.id: plan for plan in shelf.plans}
         self.tell()
 
     def _on_event(self, event: Event) -> None:

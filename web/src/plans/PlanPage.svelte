@@ -49,6 +49,17 @@
   $effect(() => {
     if (deck.online && conversation) void deck.hold([conversation]);
   });
+
+  /** An id that the daemon does not know either. An older plan is not at hand until it is asked for. */
+  let unknown = $state<string>();
+  $effect(() => {
+    if (plan || !deck.online) return;
+    const wanted = id;
+    deck.call("plans/get", { id: wanted }).then(
+      (found) => deck.plans.set(found.id, found),
+      () => deck.online && (unknown = wanted),
+    );
+  });
 </script>
 
 <svelte:window onfocus={explained.lookAgain} />
@@ -88,7 +99,7 @@
       {:else}<Evidence {task} {explanation} />{/if}
     {/if}
   </PageBody>
-{:else}
+{:else if unknown === id}
   <Missing problem={failed(`There is no plan ${id}.`, "It may have been deleted with its session.").problem} />
 {/if}
 

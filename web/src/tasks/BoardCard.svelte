@@ -13,7 +13,6 @@
   import Elapsed from "./Elapsed.svelte";
 
   let { card, lane }: { card: Card; lane: Column["lane"] } = $props();
-  const isPlan = $derived(deck.plans.has(card.id));
   const statusOf = (runner: Runner) => (runner.asks && SESSION_STATES.waiting) || taskStatus(runner);
   const status = $derived.by(() => {
     const runner = card.runners.find(({ asks }) => asks) ?? card.runners[0];
@@ -24,10 +23,10 @@
 </script>
 
 <li>
-  <a href="{HERE}/{card.is_race ? 'races' : isPlan ? 'plans' : 'tasks'}/{card.id}" data-focus={card.id}>
+  <a href="{HERE}/{card.is_race ? 'races' : card.is_plan ? 'plans' : 'tasks'}/{card.id}" data-focus={card.id}>
     <span class="row">
       {#if card.is_race}<Flag class="faint" role="img" aria-label="Race" />{/if}
-      {#if isPlan}<Workflow class="faint" role="img" aria-label="Plan" />{/if}
+      {#if card.is_plan}<Workflow class="faint" role="img" aria-label="Plan" />{/if}
       <strong class="truncate"><Visible text={card.title} oneLine /></strong>
     </span>
     <span class="row end">

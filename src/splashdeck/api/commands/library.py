@@ -7,6 +7,7 @@ from msgspec import Meta
 from splashdeck.api.commands import Command
 from splashdeck.model.base import Record
 from splashdeck.model.library import ExportFormat, Filter, Found
+from splashdeck.model.plans import WorkPlan
 from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Task
 
@@ -27,6 +28,8 @@ class Shelf(Record, frozen=True):
     """All of those sessions'."""
     counts: dict[str, int]
     """How many sessions each project has that are not archived."""
+    plans: tuple[WorkPlan, ...]
+    """Those of the sessions, those that are not over, and the newest that were asked for. Each is in brief."""
 
 
 class Export(Record, frozen=True):
@@ -61,6 +64,8 @@ class GetShelf(Command[Shelf], frozen=True):
     """So many of each project's most recently active."""
     project: str | None = None
     """The latest of this one alone."""
+    plans: Annotated[int, Meta(ge=0)] = 0
+    """So many of the newest plans."""
 
 
 class Rename(Command[Session], frozen=True):

@@ -20,7 +20,7 @@ async def search(deck: Deck, command: api.Search, caller: Caller) -> api.Finding
 
 @handles
 async def shelf(deck: Deck, command: api.GetShelf, caller: Caller) -> api.Shelf:
-    return deck.library.shelf(command, deck.tasks.book.all())
+    return deck.library.shelf(command, deck.tasks.book.all(), deck.plans.book.all())
 
 
 @handles

@@ -11,6 +11,8 @@ import msgspec
 
 from splashdeck.api.commands.library import Export, Findings, GetShelf, Search, Shelf
 from splashdeck.model.library import ExportFormat, Filter, Found, has_status
+from splashdeck.model.plan_rules import in_brief
+from splashdeck.model.plans import WorkPlan
 from splashdeck.model.problems import usage
 from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session
 from splashdeck.model.tasks import Task
@@ -81,7 +83,7 @@ class Library:
         )
         return Findings(found, _cursor(matches.before), agents, matches.behind)
 
-    def shelf(self, command: GetShelf, tasks: Sequence[Task]) -> Shelf:
+    def shelf(self, command: GetShelf, tasks: Sequence[Task], plans: Sequence[WorkPlan]) -> Shelf:
         sessions, counts = self._sessions.all(), Counter[str]()
         ids = {*command.ids, *(task.session for task in tasks if task.is_running)}
         for session in sessions:
@@ -97,7 +99,13 @@ class Library:
         ids.update([origin for follower, origin in links if follower in ids])
         ids.update([follower for follower, origin in links if origin in ids])
         held = tuple(session for session in sessions if session.id in ids)
-        return Shelf(held, tuple(task for task in tasks if task.session in ids), dict(counts))
+        worked_on = {session.worktree.plan for session in held if session.worktree}
+        briefs = tuple(
+            in_brief(plan)
+            for age, plan in enumerate(plans)
+            if age < command.plans or not plan.is_over or plan.id in worked_on or plan.design in ids
+        )
+        return Shelf(held, tuple(task for task in tasks if task.session in ids), dict(counts), briefs)
 
     async def rename(self, id: str, title: str) -> Session:
         title = " ".join(title.split())

@@ -42,7 +42,7 @@ def session_rows(mirror: Mirror, sessions: Iterable[Session], folder: str, width
             status = NEEDS[item.kind]
         project = mirror.projects.get(session.project)
         elsewhere = f" in {project.name}" if project and project.folder != folder else ""
-        kind = "Design · " if session.is_design else "Plan · " if session.task in mirror.plans else ""
+        kind = "Design · " if session.is_design else "Plan · " if mirror.is_whole(session) else ""
         kind += f"#{session.item.number} · " if session.item else ""
         ids.append(session.id)
         rows.append(

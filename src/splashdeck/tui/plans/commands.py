@@ -2,7 +2,7 @@
 
 from splashdeck.api.commands.design import Crystallize, RevisePlan
 from splashdeck.api.commands.plan_review import OpenPlan
-from splashdeck.api.commands.plans import GetPlan
+from splashdeck.api.commands.plans import GetPlan, ListPlans
 from splashdeck.api.commands.tasks import CreateTask
 from splashdeck.model.base import new_key
 from splashdeck.model.plan_review_lines import plan_title
@@ -63,7 +63,7 @@ async def plans(deck: DeckApp, argument: str) -> None:
         name = here.id
     elif name in ("", "all"):
         name = await _choose(deck)
-    elif not any(id.startswith(name) for id in deck.mirror.plans):
+    elif not any(plan.id.startswith(name) for plan in await deck.call(ListPlans())):
         name = (await deck.call(OpenPlan(folder, read_plan(deck, folder, name)))).id
     if name:
         await show(deck, name)
@@ -76,7 +76,7 @@ async def show(deck: DeckApp, id: str) -> None:
 
 
 async def _choose(deck: DeckApp) -> str:
-    known = sorted(deck.mirror.plans.values(), key=lambda plan: plan.created, reverse=True)
+    known = await deck.call(ListPlans())
     if not known:
         raise usage("There is no plan yet.", "/design leads to one, and /plans FILE opens a plan's file.")
     cells = [

@@ -80,11 +80,7 @@ class _Board(View[None]):
         leader = card.runners[0]
         seconds = int((now() - card.began).total_seconds()) if card.began else card.seconds
         facts = (
-            f"race of {len(card.runners)}"
-            if card.is_race
-            else "plan"
-            if card.id in self.deck.mirror.plans
-            else leader.name,
+            f"race of {len(card.runners)}" if card.is_race else "plan" if card.is_plan else leader.name,
             self._projects.get(card.project, "") if len(self._projects) > 1 else "",
             duration(seconds) if seconds > 0 else "",
             f"{card.text}: {card.check}" if card.check else card.text,
@@ -104,6 +100,6 @@ class _Board(View[None]):
     async def _open_card(self) -> None:
         chosen = self._choices.current or ""
         if card := self._cards.get(chosen):
-            view = RaceView if card.is_race else RunView if card.id in self.deck.mirror.plans else TaskView
+            view = RaceView if card.is_race else RunView if card.is_plan else TaskView
             await view(self.deck, card.id).open()
         self._most |= {column.lane: len(column.cards) + _MORE for column in self._columns if column.lane == chosen}

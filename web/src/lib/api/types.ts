@@ -2396,6 +2396,8 @@ export interface GetShelf {
   latest?: number;
   /** The latest of this one alone. */
   project?: string | null;
+  /** So many of the newest plans. */
+  plans?: number;
 }
 
 export interface Shelf {
@@ -2404,6 +2406,8 @@ export interface Shelf {
   tasks: Task[];
   /** How many sessions each project has that are not archived. */
   counts: Record<string, number>;
+  /** Those of the sessions, those that are not over, and the newest that were asked for. Each is in brief. */
+  plans: WorkPlan[];
 }
 
 /** Answers whether one was scheduled. */

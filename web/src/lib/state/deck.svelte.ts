@@ -1,4 +1,4 @@
-// The page's copy of the daemon's projects, plans and terminals, and of the sessions at hand with their tasks. Events keep it current.
+// The page's copy of the daemon's projects and terminals, and of the sessions, tasks and plans at hand. Events keep it current.
 import { Client, type Link } from "../api/client";
 import { problemOf } from "../api/problems";
 import type { DeckEvent, GetShelf, Problem, Server, Terminal } from "../api/types";
@@ -9,6 +9,7 @@ import { theme } from "./theme.svelte";
 
 /** Of each project's sessions, so many are held from the start. */
 const LATEST = 20;
+const NEWEST_PLANS = 50;
 
 class Deck extends Shelf {
   link = $state.raw<Link>({ state: "connecting" });
@@ -43,7 +44,7 @@ class Deck extends Shelf {
   }
 
   async #shelve(wanted: GetShelf): Promise<void> {
-    const { sessions, tasks, counts } = await this.call("library/shelf", wanted);
+    const { sessions, tasks, counts, plans } = await this.call("library/shelf", wanted);
     // eslint-disable-next-line svelte/prefer-svelte-reactivity
     const gone = new Set(wanted.ids);
     for (const session of sessions) {
@@ -51,6 +52,9 @@ class Deck extends Shelf {
       gone.delete(session.id);
     }
     for (const task of tasks) this.tasks.set(task.id, task);
+    // Only a load asks for the newest, and any other may have been deleted while the page was offline.
+    if (wanted.plans) refill(this.plans, plans);
+    else for (const plan of plans) this.plans.set(plan.id, plan);
     for (const id of gone) this.#receive({ type: "session_deleted", session: id });
     this.counts = counts;
   }
@@ -79,8 +83,7 @@ class Deck extends Shelf {
       // Each list is taken in as it arrives, or it would overwrite the events that follow it.
       await Promise.all([
         this.call("projects/list", {}).then((projects) => refill(this.projects, projects)),
-        this.#shelve({ ids: [...this.sessions.keys()], latest: LATEST }),
-        this.call("plans/list", {}).then((plans) => refill(this.plans, plans)),
+        this.#shelve({ ids: [...this.sessions.keys()], latest: LATEST, plans: NEWEST_PLANS }),
         this.call("terminals/list", {}).then((terminals) => (this.terminals = terminals)),
       ]);
       if (run !== this.#run) {
