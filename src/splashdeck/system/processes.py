@@ -157,11 +157,14 @@ class Supervisor:
 
 
 async def _chunks(stream: asyncio.StreamReader | None) -> AsyncIterator[bytes]:
+    asked = time.monotonic()
     while stream and (chunk := await stream.read(1 << 20)):
+        is_fast = time.monotonic() - asked < _GATHER_SECONDS
         yield chunk
-        if len(chunk) < _SMALL_READ:
+        if is_fast and len(chunk) < _SMALL_READ:
             # Let a fast writer fill the pipe: waking for each of its lines costs more than parsing them.
             await asyncio.sleep(_GATHER_SECONDS)
+        asked = time.monotonic()
 
 
 async def _ends_of(chunks: AsyncIterator[bytes]) -> str:

@@ -61,7 +61,7 @@ class Conversation:
     def __init__(self, core: Core, record: SessionRecord, last_entry: int) -> None:
         self._core = core
         self.record = record
-        self.transcript = Transcript(core, record.session.id, last_entry)
+        self.transcript = Transcript(core, record.session.id, last_entry, lambda: record.watchers > 0)
         self.approvals = Approvals(self.transcript, core.redactor, self._show_waiting)
         self.link = Link(core, record, self)
         self.questions = Questions(self.transcript, core.redactor, self._show_waiting)

@@ -28,6 +28,8 @@ from splashdeck.system.redaction import Stream
 E = TypeVar("E", bound=Entry)
 
 PATCH_SECONDS = 0.033
+UNWATCHED_SECONDS = 0.2
+"""In its place while no client looks, since redacting each few words by themselves is most of what a stream costs."""
 SAVE_SECONDS = 1.0
 QUIET_SECONDS = 0.25
 _KEPT_ENTRIES = 16
@@ -37,9 +39,10 @@ _KEPT_ENTRIES = 16
 class Transcript:
     """`add` and `put` take redacted entries. `extend` takes raw text, and redacts it as a stream."""
 
-    def __init__(self, core: Core, session: str, last_id: int) -> None:
+    def __init__(self, core: Core, session: str, last_id: int, is_watched: Callable[[], bool] = lambda: True) -> None:
         self._core = core
         self._session = session
+        self._is_watched = is_watched
         self.last_id = last_id
         self.patch_number = 0
         self.live: dict[int, Entry] = {}
@@ -70,7 +73,7 @@ class Transcript:
             parts.append(raw)
         else:
             self._incoming[id] = [raw]
-            self._soon("patch", PATCH_SECONDS, self.flush)
+            self._flush_soon()
 
     def restart(self, id: int) -> None:
         """Forget the stream of an entry whose text is replaced."""
@@ -173,7 +176,7 @@ class Transcript:
     def _changed(self, entry: Entry) -> None:
         self.live[entry.id] = entry
         self._unsaved.add(entry.id)
-        self._soon("patch", PATCH_SECONDS, self.flush)
+        self._flush_soon()
         self._soon("save", SAVE_SECONDS, self.save)
 
     def _saved(self, entries: list[Entry], written: Written) -> None:
@@ -194,6 +197,9 @@ class Transcript:
         stream = self._streams.get(entry.id)
         streaming = entry.id in self._incoming or (stream is not None and stream.holds_text)
         return not (streaming or is_unsettled(entry) or entry.id in self.pinned)
+
+    def _flush_soon(self) -> None:
+        self._soon("patch", PATCH_SECONDS if self._is_watched() else UNWATCHED_SECONDS, self.flush)
 
     def _soon(self, name: str, seconds: float, action: Callable[[], object]) -> None:
         if name not in self._timers:
