@@ -281,7 +281,8 @@ class DeckApp(App[None], inherit_bindings=False):
         self.bell()
         if session.attention:
             what = f"{NEEDS[session.attention.kind].label} on {machine}: {one_line(title_of(session))}"
-            self.say(f"{what}\n{'/attention lists it' if self.mirror.in_need() else 'Ctrl+N goes there'}.")
+            is_next = session.attention.entry is not None or not self.mirror.in_need()
+            self.say(f"{what}\n{'Ctrl+N goes there' if is_next else '/attention lists it'}.")
 
     # Keys
 

@@ -5,15 +5,24 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from splashdeck.api.commands.attention import Dismiss
+from splashdeck.model.sessions import Session
 from splashdeck.tui.app import DeckApp
-from splashdeck.tui.browse.hosts import call_on, key_of, rows_elsewhere
-from splashdeck.tui.browse.rows import session_rows
+from splashdeck.tui.browse.hosts import Placed, call_on, key_of, rows_anywhere
 from splashdeck.tui.browse.sessions import LivePicker
-from splashdeck.tui.browse.starting import project_folder
 from splashdeck.tui.dialogs.choices import Row
 from splashdeck.tui.text import line
 
 _NOTHING = "Nothing needs you."
+
+
+def _waits(session: Session) -> bool:
+    return session.attention is not None and session.attention.entry is not None
+
+
+def _in_need(app: DeckApp) -> list[Placed]:
+    """Of every machine. An agent that waits for an answer comes first, wherever it is."""
+    found: list[Placed] = [*((None, session) for session in app.mirror.in_need()), *app.elsewhere.in_need()]
+    return sorted(found, key=lambda each: not _waits(each[1]))
 
 
 class Queue(LivePicker):
@@ -23,11 +32,8 @@ class Queue(LivePicker):
         super().__init__(deck, "Needs you", keys="D dismiss · F dismiss all finished")
 
     def rows(self) -> list[Row[str]]:
-        deck, sessions = self.deck, self.deck.mirror.in_need()
-        rows = session_rows(deck.mirror, sessions, project_folder(deck), self.room)
-        others = deck.elsewhere.in_need()
-        rows += rows_elsewhere(others, self.room)
-        for session, (text, _) in zip([*sessions, *(session for _, session in others)], rows, strict=True):
+        rows = rows_anywhere(self.deck, found := _in_need(self.deck), self.room)
+        for (_, session), (text, _) in zip(found, rows, strict=True):
             text.append("\n  ").append(line(session.attention.text if session.attention else "", "dim"))
         return [*rows] or [line(_NOTHING, "dim")]
 
@@ -35,9 +41,8 @@ class Queue(LivePicker):
         self._send_away(self.choices.current or "")
 
     def action_dismiss_finished(self) -> None:
-        keyed = [(s.id, s) for s in self.deck.mirror.in_need()]
-        keyed += [(key_of(machine, s), s) for machine, s in self.deck.elsewhere.in_need()]
-        self._send_away(*(key for key, s in keyed if s.attention and s.attention.kind == "finished"))
+        found = _in_need(self.deck)
+        self._send_away(*(key_of(at, s) for at, s in found if s.attention and s.attention.kind == "finished"))
 
     def _send_away(self, *ids: str) -> None:
         for session in map(self.deck.mirror.sessions.get, ids):
@@ -49,7 +54,7 @@ class Queue(LivePicker):
 
 
 async def attention(app: DeckApp, argument: str) -> None:
-    if not (app.mirror.in_need() or app.elsewhere.in_need()):
+    if not _in_need(app):
         app.say(_NOTHING)
     elif id := await app.ask(Queue(app)):
         await app.attend(id)
@@ -60,10 +65,8 @@ async def next_in_need(app: DeckApp) -> None:
     queue, here = app.mirror.in_need(), app.open.watched.id if app.open else None
     place = next((index for index, session in enumerate(queue) if session.id == here), -1)
     others = queue[place + 1 :] + queue[: max(place, 0)]
-    waiting = [session for session in others if session.attention and session.attention.entry is not None]
-    if others:
-        await app.attend((waiting or others)[0].id)
-    elif elsewhere := app.elsewhere.in_need():
-        await app.attend(key_of(*elsewhere[0]))
+    found: list[Placed] = [*((None, session) for session in others), *app.elsewhere.in_need()]
+    if found:
+        await app.attend(key_of(*min(found, key=lambda each: not _waits(each[1]))))
     else:
         app.say("No other session needs you." if queue else _NOTHING)

@@ -1,6 +1,6 @@
 """/hosts, and the rows of other machines' sessions in the lists."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from rich.text import Text
@@ -11,36 +11,37 @@ from splashdeck.api.commands.hosts import ReachHost
 from splashdeck.model.hosts import Remote, summary_of
 from splashdeck.model.sessions import Session
 from splashdeck.tui.app import DeckApp
-from splashdeck.tui.browse.rows import columns
+from splashdeck.tui.browse.rows import Cell, cells_of, columns, session_cells
+from splashdeck.tui.browse.starting import project_folder
 from splashdeck.tui.dialogs.choices import Row
 from splashdeck.tui.dialogs.picker import Picker
 from splashdeck.tui.elsewhere import HERE, Place, place_of
 from splashdeck.tui.text import line
-from splashdeck.tui.words import IDLE, NEEDS, at_home, status_of, title_of, when
+from splashdeck.tui.words import NEEDS, at_home, status_of
 
 _FRAME = 10
 
 
-def key_of(machine: Remote, session: Session) -> str:
-    """Stands where a session of the machine on screen has its id."""
-    return f"{machine.name}/{session.id}"
+Placed = tuple[Remote | None, Session]
+"""None is the machine on screen."""
 
 
-def rows_elsewhere(found: Iterable[tuple[Remote, Session]], width: int) -> list[tuple[Text, str]]:
-    keys, rows = [], []
-    for machine, session in found:
-        status = NEEDS[session.attention.kind] if session.attention else status_of(session, None)
-        where = f"{session.agent_name} on {machine.name}{'' if machine.state == 'connected' else ' (offline)'}"
-        keys.append(key_of(machine, session))
-        rows.append(
-            [
-                (title_of(session), ""),
-                ("", "") if status == IDLE else status,
-                (when(session.updated), "dim"),
-                (where, "cyan"),
-            ]
-        )
-    return list(zip(columns(rows, width), keys, strict=True))
+def key_of(machine: Remote | None, session: Session) -> str:
+    """A session of the machine on screen has its id."""
+    return f"{machine.name}/{session.id}" if machine else session.id
+
+
+def rows_anywhere(app: DeckApp, found: Sequence[Placed], width: int) -> list[tuple[Text, str]]:
+    """Sessions of any machine, in the same columns."""
+    folder = project_folder(app)
+    cells = [_cells(machine, one) if machine else session_cells(app.mirror, one, folder) for machine, one in found]
+    return list(zip(columns(cells, width), (key_of(*each) for each in found), strict=True))
+
+
+def _cells(machine: Remote, session: Session) -> list[Cell]:
+    status = NEEDS[session.attention.kind] if session.attention else status_of(session, None)
+    where = f"{session.agent_name} on {machine.name}{'' if machine.state == 'connected' else ' (offline)'}"
+    return cells_of(session, status, (where, "cyan"))
 
 
 def machine_rows(machines: list[Remote], width: int) -> list[tuple[Text, Remote]]:

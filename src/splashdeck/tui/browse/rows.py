@@ -8,7 +8,7 @@ from rich.text import Text
 from splashdeck.model.sessions import Session
 from splashdeck.system.display import one_line
 from splashdeck.tui.mirror import Mirror
-from splashdeck.tui.words import IDLE, NEEDS, status_of, title_of, when
+from splashdeck.tui.words import IDLE, NEEDS, Status, status_of, title_of, when
 
 Cell = tuple[str, str]
 """Outside text, and its style."""
@@ -33,24 +33,23 @@ def columns(rows: Sequence[Sequence[Cell]], width: int) -> list[Text]:
     return lines
 
 
+def session_cells(mirror: Mirror, session: Session, folder: str) -> list[Cell]:
+    """A project is named where it is not the one in `folder`."""
+    status = status_of(session, mirror.task_of(session))
+    if (item := session.attention) and (item.kind != "finished" or status == IDLE):
+        status = NEEDS[item.kind]
+    project = mirror.projects.get(session.project)
+    elsewhere = f" in {project.name}" if project and project.folder != folder else ""
+    kind = "Design · " if session.is_design else "Plan · " if mirror.is_whole(session) else ""
+    kind += f"#{session.item.number} · " if session.item else ""
+    return cells_of(session, status, (kind + session.agent_name + elsewhere, "dim"))
+
+
+def cells_of(session: Session, status: Status, where: Cell) -> list[Cell]:
+    return [(title_of(session), ""), ("", "") if status == IDLE else status, (when(session.updated), "dim"), where]
+
+
 def session_rows(mirror: Mirror, sessions: Iterable[Session], folder: str, width: int) -> list[tuple[Text, str]]:
-    """Each with its id. A project is named where it is not the one in `folder`."""
-    ids, rows = [], []
-    for session in sessions:
-        status = status_of(session, mirror.task_of(session))
-        if (item := session.attention) and (item.kind != "finished" or status == IDLE):
-            status = NEEDS[item.kind]
-        project = mirror.projects.get(session.project)
-        elsewhere = f" in {project.name}" if project and project.folder != folder else ""
-        kind = "Design · " if session.is_design else "Plan · " if mirror.is_whole(session) else ""
-        kind += f"#{session.item.number} · " if session.item else ""
-        ids.append(session.id)
-        rows.append(
-            [
-                (title_of(session), ""),
-                ("", "") if status == IDLE else status,
-                (when(session.updated), "dim"),
-                (kind + session.agent_name + elsewhere, "dim"),
-            ]
-        )
-    return list(zip(columns(rows, width), ids, strict=True))
+    """Each with its id."""
+    cells = {session.id: session_cells(mirror, session, folder) for session in sessions}
+    return list(zip(columns([*cells.values()], width), cells, strict=True))

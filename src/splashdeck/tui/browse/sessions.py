@@ -8,7 +8,7 @@ from splashdeck.api.commands.sessions import ListSessions
 from splashdeck.model.library import Filter, Hit
 from splashdeck.system.display import plain
 from splashdeck.tui.app import DeckApp
-from splashdeck.tui.browse.hosts import go_to, rows_elsewhere
+from splashdeck.tui.browse.hosts import go_to, rows_anywhere
 from splashdeck.tui.browse.rows import columns, session_rows
 from splashdeck.tui.browse.starting import project_folder
 from splashdeck.tui.dialogs.choices import Row
@@ -68,8 +68,7 @@ class Switcher(LivePicker):
         sessions = (mirror.sessions[id] for id in self._order if id in mirror.sessions)
         machines = self.deck.elsewhere.machines()
         others = [(m, s) for m in machines for s in m.sessions if s.connected or s.attention or s.is_busy]
-        own = session_rows(mirror, sessions, project_folder(self.deck), self.room)
-        return [*own, *rows_elsewhere(others, self.room)]
+        return [*rows_anywhere(self.deck, [*((None, session) for session in sessions), *others], self.room)]
 
 
 async def switch(app: DeckApp, argument: str) -> None:

@@ -159,9 +159,9 @@ class WelcomeScreen(Screen[None]):
                 label = f"More ({len(needy) - _NEEDS_SHOWN})…" if command == "attention" else "All sessions…"
                 rows.append((line(label, "dim"), Target("command", command)))
         if machines := self._deck.elsewhere.machines():
-            from splashdeck.tui.browse.hosts import machine_rows, rows_elsewhere
+            from splashdeck.tui.browse.hosts import machine_rows, rows_anywhere
 
-            waiting = rows_elsewhere(self._deck.elsewhere.in_need()[:_NEEDS_SHOWN], width)
+            waiting = rows_anywhere(self._deck, self._deck.elsewhere.in_need()[:_NEEDS_SHOWN], width)
             rows += [Text(), line("Other machines", "bold"), *((text, Target("session", key)) for text, key in waiting)]
             rows += [(text, Target("command", f"hosts {m.name}")) for text, m in machine_rows(machines, width)]
         return rows
