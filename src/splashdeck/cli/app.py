@@ -13,6 +13,7 @@ from splashdeck.model.problems import DeckError, Problem
 from splashdeck.system.far import far, require_here
 from splashdeck.system.spellings import SEPARATORS
 
+_FLAGS_OF_RUN = {"--verify", "--apply", "--plan", "--spec"}
 _COMMANDS = {
     "Start here": {
         "demo": "demo:demo",
@@ -123,6 +124,8 @@ def run(arguments: list[str]) -> int:
             advice = "Put a prompt or a check of several words in quotes. "
         elif isinstance(error, UnknownCommandError) and not error.command_chain:
             advice = "There is no folder of that name either. "
+        elif tuple(error.command_chain or ()) == ("exec",) and _FLAGS_OF_RUN.intersection(arguments):
+            advice = "To have the work checked, planned or landed, use `splashdeck run`. "
         problem = Problem("usage", str(error), f"{advice}Run: {command} --help")
         return output.report(problem, {} if "--json" in arguments else None)
     except DeckError as error:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splashdeck.model.dependencies import NOT_INSTALLED, USE_SETUP, WAY_ON
+from splashdeck.model.preparation import PROJECT_FILE
 from splashdeck.model.verdicts import NOT_FOUND
 from splashdeck.model.words import some_of
 
@@ -83,6 +84,8 @@ def _about_dependencies(code: int, output: str, lacks: Lacks) -> str:
         return f"Your {folders} changed while the agent could write there, so checks need their own: {USE_SETUP}."
     if not lacks.has_setup and (lists := tuple(filter(_DEPENDENCY_LIST.search, lacks.changed))):
         return f"This work changes {some_of(lists)}, but {NOT_INSTALLED}. {WAY_ON}"
+    if lacks.has_setup and not (lacks.network and _NO_DOWNLOAD.search(output)):
+        return f"Checks have what `setup` in {PROJECT_FILE} installs, and borrow no dependencies from your checkout."
     if lacks.network and _NO_DOWNLOAD.search(output):
         return f"Checks cannot download dependencies. Install them in your own checkout, or {USE_SETUP}."
     if code == NOT_FOUND:
