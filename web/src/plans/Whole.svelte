@@ -47,7 +47,9 @@
 
 <Verdict {task} />
 {#if plan.successor}
-  <p>This is the verdict of <a href="{HERE}/tasks/{plan.successor}">other checks</a>, which its work was given later.</p>
+  <p>
+    This is the verdict of <a href="{HERE}/tasks/{plan.successor}">other checks</a>, which its work was given later.
+  </p>
 {:else if idle && joined && lacksProof}
   <LinesField label="Checks of your own" hint="one command per line" bind:value={typed} />
 {/if}
