@@ -9,7 +9,7 @@ from splashdeck.model.permissions import Policy
 from splashdeck.model.preparation import Preparation
 from splashdeck.model.problems import Problem
 from splashdeck.model.sessions import Reviewed, Session, Worktree
-from splashdeck.model.tasks import Contract, Limits, Task
+from splashdeck.model.tasks import Contract, Limits, Spent, Task
 from splashdeck.model.transcript import Question
 
 AT = now()
@@ -118,7 +118,12 @@ def test_a_queued_prompt_that_cannot_follow_its_turn_calls_the_user():
         ({"state": "finished", "verdict": "passed", "problem": BROKEN}, ("blocked", "review")),
         ({"state": "blocked", "problem": BROKEN}, ("blocked", "review")),
         ({"state": "failed", "problem": BROKEN}, ("failed", "review")),
-        ({"state": "interrupted", "problem": BROKEN}, ("interrupted", "recheck")),
+        ({"state": "interrupted", "problem": BROKEN}, ("interrupted", "resume")),
+        (
+            {"state": "interrupted", "contract": replace(RUNNING.contract, limits=Limits(passes=0))},
+            ("interrupted", "recheck"),
+        ),
+        ({"state": "interrupted", "spent": Spent(seconds=Limits().seconds)}, ("interrupted", "recheck")),
     ],
 )
 def test_a_task_calls_the_user_once_when_it_ends(fields, expected):

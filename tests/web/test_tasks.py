@@ -2,10 +2,12 @@ import re
 
 from playwright.sync_api import expect
 
+from splashdeck.api.launcher import stop_daemon
 from splashdeck.demo import sample
 from tests.support import steps as s
 from tests.support.passes import FILES, SUITE, knows, sure
 from tests.support.tasks import CHECK, GREEN, PYTHON
+from tests.support.world import wait_until
 
 
 def region(tab, name):
@@ -113,7 +115,9 @@ def test_a_race_is_one_item_on_the_board_and_the_user_lands_another_than_its_lea
     chosen = second.locator(".added").inner_text()
     second.get_by_role("button", name="Pick").click()
     expect(second.get_by_role("button", name="Picked")).to_be_focused()
-    assert page.evaluate("[...document.querySelectorAll('main .scroll')].every((e) => e.scrollWidth <= e.clientWidth)")
+    assert page.evaluate(
+        "[...document.querySelectorAll('main :is(.page, .scroll)')].every((e) => e.scrollWidth <= e.clientWidth)"
+    )
     second.get_by_role("button", name="Land on main…").click()
     tab.button("Land").click()
     expect(second).to_contain_text("Landed on main")
@@ -152,3 +156,24 @@ def test_the_page_shows_each_pass_with_its_decision_and_the_stages_scans_and_fac
     second.get_by_role("button").first.click()
     expect(second).to_contain_text("Acceptance")
     tab.check_accessibility()
+
+
+def test_a_stuck_task_is_resumed_after_a_restart_and_goes_on_with_the_users_answer(tab, world):
+    world.commit({"count.py": "KNOWN = 0\n"})
+    for percent in (90, 60, 30):
+        world.play(knows(5, f"try {percent}"), sure(percent))
+    task = world.call("tasks/create", key="k", folder=str(world.repo), request="Count", checks=["grep -q 40 count.py"])
+    wait_until(lambda: world.entries(task["session"], "question"))
+    stop_daemon(world.data)
+
+    tab.open("/attention")
+    tab.button("Resume").click()
+    expect(tab.button("Answer")).to_be_visible()
+    tab.go(f"/tasks/{task['id']}")
+    expect(tab.verification).to_contain_text("It is stuck. The agent's confidence fell from 90% to 60% to 30%")
+    tab.page.get_by_role("link", name="Say what to try").click()
+    world.play(knows(40))
+    tab.page.get_by_label("What should the agent try?").fill("Count to the end")
+    tab.button("Answer").click()
+    expect(tab.verdict).to_contain_text("Passed")
+    assert "Count to the end" in str(world.prompts()[3])

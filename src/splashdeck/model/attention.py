@@ -20,7 +20,7 @@ Need = Literal[
     "plan",
     "pull",
 ]
-Remedy = Literal["answer", "reconnect", "recheck", "review", "continue", "send"]
+Remedy = Literal["answer", "reconnect", "recheck", "resume", "review", "continue", "send"]
 
 SETUP_STOPPED = Problem("blocked", "Setup was stopped before it finished.", "Run it again, or go on without it.")
 """The one failure of setup that the user brought about, and so need not be told of."""

@@ -15,12 +15,14 @@ from splashdeck.model.plan_rules import blocking
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.preparation import PROJECT_FILE
 from splashdeck.model.sessions import Session
+from splashdeck.model.task_rules import is_resumable
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Permission, Request
 from splashdeck.model.words import shown_time, title_from
 
 _TEXT_CHARS = 200
 _IN_TURN = ("working", "waiting", "stopping")
+_OF_TASK = ("recheck", "resume")
 _DOWN = ("failed", "interrupted")
 _OF_SETUP = ("untrusted", "setup")
 
@@ -123,7 +125,9 @@ def _is_over(item: Attention, before: Session, after: Session) -> bool:
     if item.kind == "limit":
         return after.limit is None or after.limit.resume is not None
     began = after.state in _IN_TURN and before.state not in _IN_TURN
-    reconnected = item.kind in _DOWN and item.action != "recheck" and before.state in _DOWN and after.state not in _DOWN
+    reconnected = (
+        item.kind in _DOWN and item.action not in _OF_TASK and before.state in _DOWN and after.state not in _DOWN
+    )
     return began or reconnected or (after.reviewed is not None and after.reviewed != before.reviewed)
 
 
@@ -173,7 +177,8 @@ def _of_task(session: Session, task: Task, at: datetime) -> Attention | None:
     text = task.problem.message if task.problem else task.reason
     recheck: Remedy = "recheck" if task.contract.checks and not task.incomplete else "review"
     if task.state == "interrupted":
-        return _item(at, "interrupted", recheck, text)
+        has_work_left = task.contract.limits.passes and not task.incomplete and is_resumable(task)
+        return _item(at, "interrupted", "resume" if has_work_left else recheck, text)
     if task.verification and task.verification.problem:
         return _item(at, "blocked" if task.state == "blocked" else "failed", recheck, text)
     if task.state == "failed" and session.limit:

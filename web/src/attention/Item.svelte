@@ -52,6 +52,7 @@
   /** The second click of a double click would land on the item that takes this one's place. */
   const once = (work: () => Promise<unknown>) => (event: MouseEvent) => event.detail > 1 || action.run(work);
   const recheck = once(() => on.call(item.kind === "setup" ? "sessions/prepare" : "work/verify", { id }));
+  const resume = once(() => on.call("tasks/resume", { id }));
   const dismiss = once(() => on.call("attention/dismiss", { id, since: item.since }));
 </script>
 
@@ -83,6 +84,8 @@
           <button {...main} {disabled} onclick={reconnect}>Reconnect</button>
         {:else if item.action === "recheck"}
           <button {...main} {disabled} onclick={recheck}>{item.kind === "setup" ? "Retry setup" : "Recheck"}</button>
+        {:else if item.action === "resume"}
+          <button {...main} {disabled} onclick={resume}>Resume</button>
         {:else if item.action === "send" && here}
           <button {...main} {disabled} onclick={() => (sending = true)}>Send to the agent…</button>
         {:else if item.action === "answer"}

@@ -17,6 +17,7 @@
   const { verification, landing, progress, queued, undone, decision } = $derived(task);
   const running = $derived(isRunning(task));
   const asks = $derived(running && deck.sessions.get(task.session)?.state === "waiting");
+  const stuck = $derived(asks && decision?.action === "ask" && !task.owed);
   const status = $derived((asks && SESSION_STATES.waiting) || taskStatus(task));
   const problem = $derived(task.problem ?? verification?.problem ?? null);
   const stoppedEarly = $derived(!running && !queued && !landing && task.state !== "finished");
@@ -35,14 +36,18 @@
   {@render children?.()}
 </div>
 {#if running}
-  {#if progress}
+  {#if stuck}
+    <p class="verbatim">It is stuck. {decision?.reason}</p>
+  {:else if progress}
     <p class="verbatim">
       {progress.text}{#if progress.check}: <code><Visible text={progress.check} oneLine /></code>{/if}
     </p>
   {/if}
-  {#if asks}<a class="link" href="{HERE}/sessions/{task.session}">
-      Answer {decision?.action === "ask" && !task.owed ? "in the conversation" : "the agent"}
-    </a>{/if}
+  {#if asks}<p>
+      <a class="button primary" href="{HERE}/sessions/{task.session}">
+        {stuck ? "Say what to try" : "Answer the agent"}
+      </a>
+    </p>{/if}
 {:else if landing}
   <p>
     Landed on <code>{landing.branch}</code> as
@@ -73,8 +78,5 @@
   .marks {
     flex-wrap: wrap;
     row-gap: 0.25rem;
-  }
-  .fixed {
-    flex: none;
   }
 </style>

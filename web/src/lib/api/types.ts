@@ -518,7 +518,7 @@ export interface Attention {
   /** It also tells this item from the session's earlier and later ones. */
   since: string;
   kind: "blocked" | "checks" | "failed" | "finished" | "interrupted" | "limit" | "permission" | "plan" | "pull" | "question" | "setup" | "untrusted";
-  action: "answer" | "continue" | "recheck" | "reconnect" | "review" | "send";
+  action: "answer" | "continue" | "recheck" | "reconnect" | "resume" | "review" | "send";
   /** One line on what happened. */
   text: string;
   /** The request that waits for an answer. An item that has one cannot be dismissed. */
