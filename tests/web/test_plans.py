@@ -37,6 +37,7 @@ def test_a_design_becomes_a_plan_that_is_revised_edited_and_run_against_its_crit
     expect(region(tab, "Plan")).to_contain_text("Its critic blocks revision 1: Blue is left (high)")
     expect(region(tab, "Critique").get_by_role("heading", level=3)).to_have_text([GRAVE["title"], NIT["title"]])
     expect(region(tab, "Plan")).to_contain_text("Go <b>green</b>")
+    expect(design.locator(".primary")).to_have_text("Revise")
     tab.check_accessibility()
 
     world.play(s.submit(**PLAN | {"requirements": ["No blue"]}))
@@ -66,7 +67,8 @@ def test_a_design_becomes_a_plan_that_is_revised_edited_and_run_against_its_crit
     assert json.loads(saved.value.path().read_text()) == json.loads(edited)
 
     expect(region(tab, "Approval")).to_contain_text("Its critic blocks revision 3")
-    tab.button("Approve…").click()
+    expect(region(tab, "Approval").locator(".primary")).to_have_text("Revise…")
+    tab.button("Approve anyway…").click()
     commands = region(tab, "Commands that will run").locator("code")
     expect(commands).to_have_text(["grep green colour.txt", "test -f colour.txt", "test -s note.txt"])
     expect(region(tab, "Commands that will run")).to_contain_text("An agent wrote 1 of these checks.")
@@ -99,7 +101,8 @@ def test_a_plans_file_runs_as_a_live_graph_and_lands_once_its_failure_is_mended(
     file = {"name": "plan.json", "mimeType": "application/json", "buffer": text.encode("utf-16-le")}
     tab.dialog.locator("[type=file]").set_input_files(file)
     tab.button("Open for review").click()
-    tab.button("Approve…").click()
+    expect(region(tab, "Approval").locator(".primary")).to_have_text("Critique")
+    tab.button("Approve anyway…").click()
     tab.dialog.get_by_label("Run it all the same").check()
     world.play(s.wait_for_file(go), s.edit("wrong.txt", "a\n", ask=False))
     tab.button("Override and run").click()

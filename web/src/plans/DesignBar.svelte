@@ -12,6 +12,7 @@
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
   import { obey } from "./commands";
+  import { objectionTo } from "./objection.svelte";
   import { isDrafting } from "./parts";
   import { orderIn, type Order } from "./slash";
 
@@ -21,6 +22,8 @@
   const action = new Action();
   const plan = $derived(deck.planDraftedIn(session));
   const revision = $derived(plan?.revisions.at(-1));
+  const objection = objectionTo(() => plan);
+  const blocked = $derived(objection.value !== null);
   const off = $derived(action.busy || isBusy(session));
 
   /** What is written in the composer goes with it, as if it followed the command. */
@@ -50,8 +53,18 @@
       {:else}
         <Act {off} title="Start what is written below as a task, with no plan" onclick={() => press("exec")}>Exec</Act>
         {#if plan?.state === "review" && revision}
-          <Act {off} data-main title="What is written below goes with it" onclick={() => press("revise")}>Revise</Act>
-          <Act primary off={action.busy} onclick={() => press("approve")}>Approve…</Act>
+          <Act
+            {off}
+            primary={blocked}
+            data-main
+            title="What is written below goes with it"
+            onclick={() => press("revise")}
+          >
+            Revise
+          </Act>
+          <Act primary={!blocked} off={action.busy} onclick={() => press("approve")}>
+            {blocked ? "Approve anyway…" : "Approve…"}
+          </Act>
         {:else}
           <Act
             {off}

@@ -3,14 +3,16 @@
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
   import { useDesk } from "../session/desk.svelte";
+  import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
-  import Blocked from "./Blocked.svelte";
   import Critique from "./Critique.svelte";
   import Document from "./Document.svelte";
+  import { objectionTo } from "./objection.svelte";
 
   const desk = useDesk();
   const plan = $derived(deck.planDraftedIn(desk.session));
   const revision = $derived(plan?.revisions.at(-1));
+  const objection = objectionTo(() => plan);
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -20,7 +22,7 @@
       <h2 class="verbatim"><Visible text={revision.blueprint.title} oneLine /></h2>
       <a class="link" href="{HERE}/plans/{plan.id}">Revision {revision.number}: its graph, changes and JSON</a>
     </div>
-    <Blocked {plan} />
+    <ProblemBox problem={objection.value} tone="warn" live={false} />
     <Critique {revision} awaited={plan.state === "critiquing"} />
     <Document blueprint={revision.blueprint} />
   {:else}

@@ -13,7 +13,7 @@
   import Dialog from "../ui/Dialog.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
-  import Blocked from "./Blocked.svelte";
+  import { objectionTo } from "./objection.svelte";
   import { isDrafting } from "./parts";
 
   let { plan }: { plan: WorkPlan } = $props();
@@ -22,6 +22,8 @@
   const revising = new Action();
   const note = $derived(new Stored(`private.revise.${id}`, ""));
   const revision = $derived(plan.revisions.at(-1));
+  const objection = objectionTo(() => plan);
+  const blocked = $derived(objection.value !== null);
   const asks = $derived(isDrafting(plan) && deck.sessions.get(plan.design ?? "")?.state === "waiting");
   let noting = $state(false);
 
@@ -46,18 +48,22 @@
     Watch the critic
   </a>{/if}
 <ProblemBox problem={action.problem ?? plan.problem} />
-<Blocked {plan} />
-<div class="row buttons">
+<ProblemBox problem={objection.value} tone="warn" live={false} />
+<div class="row wrap">
   {#if isDrafting(plan)}
     <Act data-main off={action.busy} onclick={cancel}><Square /> Cancel</Act>
   {:else if revision && plan.state === "review"}
-    {#if plan.design}<Act onclick={() => (noting = true)}>Revise…</Act>{/if}
+    {#if plan.design}<Act primary={blocked && Boolean(revision.critique)} onclick={() => (noting = true)}>
+        Revise…
+      </Act>{/if}
     {#if !revision.critique}
-      <Act off={action.busy} onclick={() => action.run(() => deck.call("design/critique", { id }))}>Critique</Act>
+      <Act primary={blocked} off={action.busy} onclick={() => action.run(() => deck.call("design/critique", { id }))}>
+        Critique
+      </Act>
     {/if}
     {#if !plan.design}<Act off={action.busy} onclick={cancel}>Discard</Act>{/if}
     <span class="grow"></span>
-    <Act primary data-main onclick={approve}>Approve…</Act>
+    <Act primary={!blocked} data-main onclick={approve}>{blocked ? "Approve anyway…" : "Approve…"}</Act>
   {/if}
 </div>
 
@@ -71,9 +77,6 @@
 {/if}
 
 <style>
-  .buttons {
-    flex-wrap: wrap;
-  }
   textarea {
     resize: none;
   }
