@@ -255,6 +255,7 @@
   .foot {
     position: relative;
     flex-wrap: wrap;
+    align-items: end;
     gap: 0.25rem 0;
     padding: 0.25rem 0.5rem 0.5rem 0.375rem;
   }

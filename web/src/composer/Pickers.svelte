@@ -19,6 +19,9 @@
 
   const ORDER = ["model", "mode", "effort", "other"];
 
+  const speaksForItself = ({ category, current }: Option) =>
+    category === "mode" || (category === "model" && current !== "default");
+
   let { options, busy, reveal, onpick, ondone }: Props = $props();
   let openId = $state<string>();
   let left = $state(0);
@@ -78,7 +81,7 @@
         disabled={!enabled}
         onclick={() => (option.id === open?.id ? close() : show(index))}
       >
-        {#if option.category === "effort" || option.category === "other"}<span class="name">{option.label}</span>{/if}
+        {#if !speaksForItself(option)}<span class="name">{option.label}</span>{/if}
         <span class="truncate">{current}</span>
         <ChevronDown />
       </button>
@@ -101,10 +104,15 @@
   }
   .buttons {
     gap: 0;
-    overflow-x: auto;
-    padding-right: 0.75rem;
-    scrollbar-width: none;
-    mask-image: linear-gradient(to left, transparent, var(--ink) 1rem);
+    flex-wrap: wrap;
+    /* A finger can slide the row, and the keyboard leaves no room for a second one. */
+    @media (pointer: coarse), (width < 48rem) {
+      flex-wrap: nowrap;
+      overflow-x: auto;
+      padding-right: 0.75rem;
+      scrollbar-width: none;
+      mask-image: linear-gradient(to left, transparent, var(--ink) 1rem);
+    }
   }
   .button {
     gap: 0.25rem;

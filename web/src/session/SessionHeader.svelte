@@ -3,15 +3,17 @@
   import Folder from "@lucide/svelte/icons/folder";
   import GitBranch from "@lucide/svelte/icons/git-branch";
   import PanelRight from "@lucide/svelte/icons/panel-right";
+  import Plug from "@lucide/svelte/icons/plug";
   import SquareTerminal from "@lucide/svelte/icons/square-terminal";
   import Unplug from "@lucide/svelte/icons/unplug";
   import Workflow from "@lucide/svelte/icons/workflow";
   import { MediaQuery } from "svelte/reactivity";
   import { offer, run, withShortcut } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
+  import { connectAgent, connecting } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
-  import { isDesign, planTitle, SESSION_STATES, sessionStatus, titleOf } from "../lib/status";
+  import { isDesign, isRunning, planTitle, SESSION_STATES, sessionStatus, titleOf } from "../lib/status";
   import { fromHome } from "../lib/text/format";
   import SessionMenu from "../library/SessionMenu.svelte";
   import DrawerButton from "../shell/DrawerButton.svelte";
@@ -37,6 +39,17 @@
   let forking = $state(false);
 
   const disconnect = () => action.run(() => deck.call("sessions/disconnect", { id: session.id }));
+  const attempt = $derived(connecting(session.id));
+  // An agent that was lost has its own way back, above the composer.
+  const resting = $derived(
+    !session.connected &&
+      session.state === "idle" &&
+      !session.archived &&
+      !session.history.deleted &&
+      !isRunning(deck.taskOf(session)),
+  );
+  const connect = () => connectAgent(session.id);
+  offer("agent.connect", connect, () => resting && deck.online);
   offer("agent.disconnect", disconnect, () => session.connected && deck.online);
   offer(
     "session.fork",
@@ -94,6 +107,16 @@
         onclick={disconnect}
       >
         <Unplug />
+      </button>
+    {:else if resting}
+      <button
+        class="button quiet icon wide-only"
+        aria-label="Connect"
+        title={withShortcut("Connect: start the agent, and send nothing", "agent.connect")}
+        disabled={attempt.busy || !deck.online}
+        onclick={connect}
+      >
+        <Plug />
       </button>
     {/if}
     {#if !session.archived}

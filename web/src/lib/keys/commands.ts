@@ -45,6 +45,7 @@ export const COMMANDS = {
   "composer.effort": { title: "Choose the effort" },
   "request.focus": { title: "Go to the agent's request", mac: "Ctrl+Shift+R", other: "Alt+R" },
   "turn.stop": { title: "Stop the agent", mac: "Ctrl+Shift+X", other: "Alt+X" },
+  "agent.connect": { title: "Connect the agent" },
   "agent.disconnect": { title: "Disconnect the agent" },
   "transcript.focus": { title: "Go to the transcript", mac: "Ctrl+Shift+T", other: "Alt+Y" },
   "transcript.end": { title: "Jump to the latest output", mac: "Ctrl+Shift+G", other: "Alt+G" },
