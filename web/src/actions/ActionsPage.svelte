@@ -11,7 +11,7 @@
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
-  import DrawerButton from "../shell/DrawerButton.svelte";
+  import PageHeader from "../shell/PageHeader.svelte";
   import Segmented from "../ui/Segmented.svelte";
   import JobScreen from "./JobScreen.svelte";
   import { Listing } from "./listing.svelte";
@@ -101,17 +101,16 @@
 
 <svelte:document {onkeydown} />
 
-<header class="row bar">
-  <DrawerButton />
-  <h1>Actions</h1>
-  {#if account.login && !job}
-    <Segmented
-      label="Show"
-      options={TABS}
-      bind:value={() => (isCatalogue ? "workflows" : ""), (tab) => view.go(addressOf(place, { ...CLOSED, tab }))}
-    />
-  {/if}
-  <span class="grow"></span>
+<PageHeader title="Actions">
+  {#snippet beside()}
+    {#if account.login && !job}
+      <Segmented
+        label="Show"
+        options={TABS}
+        bind:value={() => (isCatalogue ? "workflows" : ""), (tab) => view.go(addressOf(place, { ...CLOSED, tab }))}
+      />
+    {/if}
+  {/snippet}
   <a class="button quiet" href="{HERE}/github" aria-label="GitHub triage">
     <GitPullRequest /><span class="wide-only">Triage</span>
   </a>
@@ -124,7 +123,7 @@
   >
     <RefreshCw class={account.opening || runs.loader.running.length || workflows.loader.running.length ? "spin" : ""} />
   </button>
-</header>
+</PageHeader>
 <Gate onretry={refresh}>
   {#if job}
     {#key job}<JobScreen {place} {refreshed} />{/key}
@@ -195,13 +194,6 @@
 </Gate>
 
 <style>
-  header {
-    border-bottom: var(--border);
-  }
-  h1 {
-    margin-right: 0.5rem;
-    font-size: var(--text-body);
-  }
   .lists,
   .list,
   .panes {

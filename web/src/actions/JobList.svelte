@@ -32,14 +32,14 @@
             <strong class="grow truncate" title={job.name}>{job.name}</strong>
             <span class="note">{inShort(job.progress)}</span>
           </button>
-          <a
-            class="link"
-            href={HERE + addressOf(place, { job: job.id })}
-            aria-label="Log of {job.name}"
-            data-job={job.id}
-          >
-            Log
-          </a>
+          {#if job.progress.state !== "skipped"}<a
+              class="link"
+              href={HERE + addressOf(place, { job: job.id })}
+              aria-label="Log of {job.name}"
+              data-job={job.id}
+            >
+              Log
+            </a>{/if}
         </div>
         {#if open}
           {const waited = $derived(between(job.queued, job.progress.started))}

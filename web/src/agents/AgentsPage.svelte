@@ -8,7 +8,8 @@
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import { isRunning } from "../lib/status";
-  import DrawerButton from "../shell/DrawerButton.svelte";
+  import PageHeader from "../shell/PageHeader.svelte";
+  import ProjectFilter from "../shell/ProjectFilter.svelte";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import AgentCard from "./AgentCard.svelte";
@@ -39,23 +40,14 @@
   });
 </script>
 
-<header class="row bar">
-  <DrawerButton />
-  <h1 class="grow">Agents</h1>
+<PageHeader title="Agents">
   {#if deck.listed.length}
-    <select
-      class="field truncate"
-      aria-label="Rank for"
-      bind:value={() => project?.id ?? "", (id) => view.replace(id ? `/agents?project=${id}` : "/agents")}
-    >
-      <option value="">All projects</option>
-      {#each deck.listed as { id, name } (id)}<option value={id}>{name}</option>{/each}
-    </select>
+    <ProjectFilter label="Rank for" project={project?.id ?? ""} />
   {/if}
   <Act off={route.loading || !deck.online} onclick={ask}><RotateCw /> Check again</Act>
-</header>
+</PageHeader>
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<div class="scroll" tabindex="0" role="region" aria-label="Records and ranking">
+<div class="page" tabindex="0" role="region" aria-label="Records and ranking">
   <div class="column stack">
     <p class="faint" role="status">
       {#if route.loading}
@@ -83,22 +75,7 @@
 </div>
 
 <style>
-  header {
-    border-bottom: var(--border);
-  }
-  h1 {
-    font-size: var(--text-body);
-  }
-  select {
-    width: auto;
-    max-width: 35%;
-    min-height: var(--control-height);
-    padding: 0 0.375rem;
-  }
-  .scroll {
-    position: relative;
-    flex: 1;
-    overflow-y: auto;
+  .page {
     outline-offset: -2px;
   }
   .column {

@@ -5,8 +5,9 @@
   import { stepTo } from "../lib/keys/roving";
   import { Action } from "../lib/state/action.svelte";
   import { HERE } from "../lib/state/host";
-  import DrawerButton from "../shell/DrawerButton.svelte";
   import { machines } from "../shell/machines.svelte";
+  import PageHeader from "../shell/PageHeader.svelte";
+  import Empty from "../ui/Empty.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Item from "./Item.svelte";
   import { queue, type Needy } from "./queue.svelte";
@@ -75,13 +76,11 @@
   onpointerdown={({ target }) => (focused = rowOf(target))}
 />
 
-<header class="row bar">
-  <DrawerButton everywhere />
-  <h1 class="grow">Needs attention</h1>
+<PageHeader title="Needs attention" everywhere>
   <a class="button quiet" href="{HERE}/settings/notifications"><Bell /> Notifications</a>
-</header>
+</PageHeader>
 <!-- svelte-ignore a11y_no_static_element_interactions -->
-<div class="scroll" tabindex="-1" bind:this={page} {onkeydown}>
+<div class="page" tabindex="-1" bind:this={page} {onkeydown}>
   <div class="column stack">
     <ProblemBox problem={clearing.problem} />
     {#each unheard as { host } (host)}
@@ -114,27 +113,15 @@
       {/if}
     {/each}
     {#if !sorted.length}
-      <div class="stack empty" role="status">
-        <span class="faint"><Inbox /></span>
-        <h2>Nothing needs you</h2>
+      <Empty icon={Inbox} title="Nothing needs you">
         <p class="faint">Requests, failures and finished work appear here.</p>
-      </div>
+      </Empty>
     {/if}
   </div>
 </div>
 
 <style>
-  header {
-    border-bottom: var(--border);
-  }
-  h1,
-  .empty h2 {
-    font-size: var(--text-body);
-  }
-  .scroll {
-    position: relative;
-    flex: 1;
-    overflow-y: auto;
+  .page {
     outline: 0;
   }
   .column {
@@ -146,16 +133,5 @@
   }
   .link {
     min-height: 1.5rem;
-  }
-  .empty {
-    justify-items: center;
-    gap: 0.25rem;
-    padding-top: 20dvh;
-    text-align: center;
-    :global(.lucide) {
-      width: 28px;
-      height: 28px;
-      stroke-width: 1.5;
-    }
   }
 </style>

@@ -3,7 +3,7 @@
   import type { Component } from "svelte";
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
-  import DrawerButton from "../shell/DrawerButton.svelte";
+  import PageHeader from "../shell/PageHeader.svelte";
   import Lazy from "../ui/Lazy.svelte";
 
   const exhibits = Object.entries(import.meta.glob<{ default: Component }>("/src/**/*.gallery.svelte"))
@@ -13,10 +13,7 @@
   const shown = $derived(exhibits.find(({ name }) => name === wanted) ?? exhibits[0]);
 </script>
 
-<header class="row bar">
-  <DrawerButton />
-  <h1>Gallery</h1>
-</header>
+<PageHeader title="Gallery" />
 <div class="gallery">
   <nav aria-label="Exhibits">
     {#each exhibits as { name } (name)}
@@ -43,10 +40,6 @@
 </div>
 
 <style>
-  header {
-    border-bottom: var(--border);
-  }
-  h1,
   h2 {
     font-size: var(--text-body);
   }

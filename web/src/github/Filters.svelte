@@ -168,9 +168,6 @@
     padding: 0.625rem 0.75rem 0.5rem;
     border-bottom: var(--border);
   }
-  .wrap {
-    flex-wrap: wrap;
-  }
   .last {
     justify-content: space-between;
   }

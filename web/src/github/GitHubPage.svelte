@@ -8,7 +8,7 @@
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
-  import DrawerButton from "../shell/DrawerButton.svelte";
+  import PageHeader from "../shell/PageHeader.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import { account } from "./account.svelte";
   import { now } from "./age.svelte";
@@ -64,9 +64,7 @@
   $effect(() => () => feeds.follow(false));
 </script>
 
-<header class="row bar">
-  <DrawerButton />
-  <h1 class="grow">GitHub</h1>
+<PageHeader title="GitHub">
   {#if account.login}<SavedViews />{/if}
   <a class="button quiet" href="{HERE}/actions" aria-label="Actions">
     <CirclePlay /><span class="wide-only">Actions</span>
@@ -88,7 +86,7 @@
   >
     <Plus /><span class="wide-only">New issue</span>
   </button>
-</header>
+</PageHeader>
 <Gate onretry={refresh}>
   <Panes bind:this={panes}>
     {#snippet foot()}<Progress onrefresh={refresh} />{/snippet}
@@ -97,13 +95,6 @@
 </Gate>
 
 <style>
-  header {
-    gap: 0.25rem;
-    border-bottom: var(--border);
-  }
-  h1 {
-    font-size: var(--text-body);
-  }
   .problem {
     padding: 0.5rem;
   }

@@ -14,7 +14,6 @@ export const FEEDS: Record<InboxView["tab"], Feed[]> = {
 const FEED_OF = { issue: "issues", pull: "pulls", branch: "branches", event: "activity" } as const;
 
 export const feedOf = (row: InboxRow): Feed => FEED_OF[row.kind];
-export const isItem = (row: InboxRow) => row.kind === "issue" || row.kind === "pull";
 export const hasItems = (tab: InboxView["tab"]) => tab !== "branches" && tab !== "activity";
 
 export const SHOWN: Record<InboxView["show"], (row: InboxRow) => boolean> = {

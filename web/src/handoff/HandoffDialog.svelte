@@ -3,6 +3,7 @@
   import { untrack } from "svelte";
   import type { AgentReport, Session } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
+  import { Agents } from "../lib/state/agents.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { ofHost } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
@@ -14,7 +15,7 @@
   let { session, onclose }: { session: Session; onclose: () => void } = $props();
   const id = untrack(() => session.id);
   const action = new Action();
-  const agents = new Latest<AgentReport[]>();
+  const agents = new Agents();
   const made = new Latest<string>();
   /** `of` is when the session was last active as the edit began. */
   const edit = new Stored<{ text: string; of: string } | null>(`private.brief.${id}`, null);
@@ -24,16 +25,11 @@
 
   const { updated, state: standing, agent: own } = $derived(session);
   const rank = (agent: AgentReport) => (agent.id === own ? 2 : agent.source === "npx" ? 1 : 0);
-  const choices = $derived(
-    (agents.value ?? []).filter(({ source }) => source !== "missing").sort((a, b) => rank(a) - rank(b)),
-  );
+  const choices = $derived(agents.usable.toSorted((a, b) => rank(a) - rank(b)));
   const wanted = $derived(picked || (usual.value === own ? "" : usual.value));
   const agent = $derived(choices.find((choice) => choice.id === wanted) ?? choices[0]);
   const brief = $derived(edit.value?.text ?? made.value ?? "");
 
-  $effect(() => {
-    if (deck.online) void agents.load(deck.call("agents/list", {}));
-  });
   $effect(() => {
     void [updated, standing];
     if (deck.online && !untrack(() => action.busy)) void made.load(deck.call("handoff/brief", { id }));

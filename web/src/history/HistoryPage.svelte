@@ -1,7 +1,6 @@
 <!-- @component The conversations that the agents keep by themselves, and over them the preview of one. -->
 <script lang="ts">
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
-  import Search from "@lucide/svelte/icons/search";
   import { tick, untrack } from "svelte";
   import type { AgentReport } from "../lib/api/types";
   import { isComposing } from "../lib/keys/composition";
@@ -10,8 +9,9 @@
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import { count, fromHome } from "../lib/text/format";
-  import DrawerButton from "../shell/DrawerButton.svelte";
+  import PageHeader from "../shell/PageHeader.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
+  import SearchBar from "../ui/SearchBar.svelte";
   import { browsing, Source } from "./browsing.svelte";
   import ByIdDialog from "./ByIdDialog.svelte";
   import { ACTIVITY, found, ORDERS } from "./finding";
@@ -45,7 +45,7 @@
   const opened = $derived(view.search === "?preview" ? browsing.opened : null);
   let shown = $state(AT_ONCE);
   let dialog = $state<"id" | "folder">();
-  let field: HTMLInputElement;
+  let field = $state() as HTMLInputElement;
   let list: HTMLElement;
   let lastStop: HTMLElement | undefined;
 
@@ -94,9 +94,7 @@
 
 <div class="layers">
   <div class={["layer", { covered: opened }]} inert={opened !== null}>
-    <header class="row bar">
-      <DrawerButton />
-      <h1 class="grow truncate">Agent history</h1>
+    <PageHeader title="Agent history">
       <button class="button quiet" disabled={!agents.length} onclick={() => (dialog = "id")}>Open by id</button>
       <button
         class="button"
@@ -106,23 +104,14 @@
       >
         <RefreshCw /> <span class="wide-only">Refresh lists</span>
       </button>
-    </header>
-    <div class="column asking" role="search">
-      <label class="row field query">
-        <Search class="faint" />
-        <input
-          class="grow"
-          type="search"
-          aria-label="Search the loaded conversations"
-          placeholder="Search loaded titles, folders and ids"
-          autocomplete="off"
-          autocapitalize="off"
-          spellcheck="false"
-          bind:this={field}
-          bind:value={browsing.sought.words}
-          onfocus={() => (lastStop = undefined)}
-        />
-      </label>
+    </PageHeader>
+    <SearchBar
+      aria-label="Search the loaded conversations"
+      placeholder="Search loaded titles, folders and ids"
+      bind:field
+      bind:value={browsing.sought.words}
+      onfocus={() => (lastStop = undefined)}
+    >
       <select class="field truncate" aria-label="Agent" bind:value={browsing.agent}>
         <option value="">All installed agents</option>
         {#each agents as { id, name, source } (id)}
@@ -140,8 +129,8 @@
       <select class="field truncate" aria-label="Order" bind:value={browsing.sought.order}>
         {#each Object.entries(ORDERS) as [id, text] (id)}<option value={id}>{text}</option>{/each}
       </select>
-    </div>
-    <div class="scroll" bind:this={list} onfocusin={({ target }) => (lastStop = target as HTMLElement)}>
+    </SearchBar>
+    <div class="page" bind:this={list} onfocusin={({ target }) => (lastStop = target as HTMLElement)}>
       <div class="column stack">
         <ProblemBox problem={reports.problem}>
           <button class="button" disabled={!deck.online} onclick={findAgents}>Try again</button>
@@ -189,45 +178,10 @@
   .covered {
     visibility: hidden;
   }
-  header {
-    border-bottom: var(--border);
-  }
-  h1 {
-    font-size: var(--text-body);
-  }
-  .asking {
-    display: grid;
-    grid-template-columns: repeat(4, minmax(0, 1fr));
-    gap: 0.5rem;
-    padding-block: 1rem 0.625rem;
-    @media (width < 48rem) {
-      grid-template-columns: repeat(2, minmax(0, 1fr));
-    }
-  }
-  .query {
-    grid-column: 1 / -1;
-    &:focus-within {
-      outline: 2px solid var(--accent);
-      outline-offset: -1px;
-    }
-  }
-  input {
-    padding: 0.125rem 0;
-    border: 0;
-    outline: 0;
-    background: none;
-    font-size: var(--text-body);
-  }
-  select {
-    padding-inline: 0.375rem;
-  }
   .sources {
     gap: 0.25rem;
   }
-  .scroll {
-    position: relative;
-    flex: 1;
-    overflow-y: auto;
+  .page {
     padding-bottom: 3rem;
     @media (width >= 48rem) {
       scrollbar-gutter: stable both-edges;

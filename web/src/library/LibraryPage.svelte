@@ -1,6 +1,5 @@
 <!-- @component Every session, to search and filter. What is asked for is in the address. -->
 <script lang="ts">
-  import Search from "@lucide/svelte/icons/search";
   import { tick, untrack } from "svelte";
   import type { Project } from "../lib/api/types";
   import { isComposing } from "../lib/keys/composition";
@@ -9,8 +8,9 @@
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { count, fromHome } from "../lib/text/format";
-  import DrawerButton from "../shell/DrawerButton.svelte";
+  import PageHeader from "../shell/PageHeader.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
+  import SearchBar from "../ui/SearchBar.svelte";
   import { addressOf, askedBy, STATUSES, type Asked } from "./asking";
   import FoundSession from "./FoundSession.svelte";
   import { Results } from "./results.svelte";
@@ -37,7 +37,7 @@
     { name: "status", label: "Status", any: "Any status", options: STATUSES as Record<string, string> },
   ] as const);
   const narrowed = $derived(Boolean(asked.project || asked.agent || asked.status));
-  let field: HTMLInputElement;
+  let field = $state() as HTMLInputElement;
   let page: HTMLElement;
   let searched = Promise.resolve();
 
@@ -101,26 +101,15 @@
 
 <svelte:document {onkeydown} />
 
-<header class="row bar">
-  <DrawerButton />
-  <h1 class="grow">Library</h1>
+<PageHeader title="Library">
   <a class="button quiet" href="{HERE}/history">Open from an agent</a>
-</header>
-<div class="column asking" role="search">
-  <label class="row field query">
-    <Search class="faint" />
-    <input
-      class="grow"
-      type="search"
-      aria-label="Search sessions"
-      placeholder="Search titles, messages and tool output"
-      autocomplete="off"
-      autocapitalize="off"
-      spellcheck="false"
-      bind:this={field}
-      bind:value={() => asked.q, (q) => ask({ q })}
-    />
-  </label>
+</PageHeader>
+<SearchBar
+  aria-label="Search sessions"
+  placeholder="Search titles, messages and tool output"
+  bind:field
+  bind:value={() => asked.q, (q) => ask({ q })}
+>
   {#each filters as { name, label, any, options } (name)}
     <select class="field truncate" aria-label={label} bind:value={() => asked[name], (value) => ask({ [name]: value })}>
       <option value="">{any}</option>
@@ -129,8 +118,8 @@
       {/each}
     </select>
   {/each}
-</div>
-<div class="scroll" bind:this={page}>
+</SearchBar>
+<div class="page" bind:this={page}>
   <div class="column stack">
     <ProblemBox {problem}>
       <button class="button" disabled={!deck.online} onclick={() => results.start(asked)}>Try again</button>
@@ -176,39 +165,7 @@
 </div>
 
 <style>
-  header {
-    border-bottom: var(--border);
-  }
-  h1 {
-    font-size: var(--text-body);
-  }
-  .asking {
-    display: grid;
-    grid-template-columns: repeat(3, minmax(0, 1fr));
-    gap: 0.5rem;
-    padding-block: 1rem 0.625rem;
-  }
-  .query {
-    grid-column: 1 / -1;
-    &:focus-within {
-      outline: 2px solid var(--accent);
-      outline-offset: -1px;
-    }
-  }
-  input {
-    padding: 0.125rem 0;
-    border: 0;
-    outline: 0;
-    background: none;
-    font-size: var(--text-body);
-  }
-  select {
-    padding-inline: 0.375rem;
-  }
-  .scroll {
-    position: relative;
-    flex: 1;
-    overflow-y: auto;
+  .page {
     padding-bottom: 3rem;
     @media (width >= 48rem) {
       scrollbar-gutter: stable both-edges;

@@ -2,8 +2,9 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { failed } from "../lib/api/problems";
-  import type { AgentReport, PlanPreview } from "../lib/api/types";
+  import type { PlanPreview } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
+  import { Agents } from "../lib/state/agents.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
@@ -24,14 +25,14 @@
   const revision = untrack(() => plan?.revisions.at(-1)?.number ?? 0);
   const action = new Action();
   const preview = new Latest<PlanPreview>();
-  const agents = new Latest<AgentReport[]>();
+  const agents = new Agents();
   const ground = new Ground(() => ({ folder: plan?.folder ?? "", base: plan?.base ?? null, named: false }));
   const key = newKey();
   let picked = $state<string>();
   let overridden = $state("");
   let apply = $state(false);
 
-  const usable = $derived(agents.value?.filter(({ source }) => source !== "missing") ?? []);
+  const { usable } = $derived(agents);
   const drafter = $derived(plan?.writer || deck.sessions.get(plan?.design ?? "")?.agent);
   const agent = $derived(
     usable.find((one) => one.id === (picked ?? drafter)) ?? usable.find((one) => one.default) ?? usable[0],
@@ -62,9 +63,6 @@
     // Trusting the project's file changes what runs.
     if (!deck.online || plan?.state !== "review" || !agent || !ground.preview.value) return;
     void preview.load(deck.call("plans/preview", { id, terms: { ...terms, ...ground.answers() } }));
-  });
-  $effect(() => {
-    if (deck.online) void agents.load(deck.call("agents/list", {}));
   });
 
   const runs = (of: PlanPreview | null) => JSON.stringify([of?.whole.setup?.recipe.setup, of?.checks]);

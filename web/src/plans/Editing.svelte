@@ -64,7 +64,7 @@
     {const { text } = $derived(shown)}
     <PlanText bind:this={sheet} bind:text={() => text, write} readonly={fixed} />
     <ProblemBox problem={action.problem} />
-    <div class="row buttons">
+    <div class="row wrap">
       <Act onclick={() => saveAs(plan, text)}><Download /> Save as a file</Act>
       <span class="note grow">
         {#if stored.unsaved}This edit is too large to survive a reload.{:else if edit}Edited, and not yet stored.{/if}
@@ -91,9 +91,6 @@
 {/if}
 
 <style>
-  .buttons {
-    flex-wrap: wrap;
-  }
   .grow {
     min-width: fit-content;
   }

@@ -48,7 +48,7 @@
     <ul class="plain-list frame ruled">
       {#each shown as one (one.id)}
         <li class="stack" aria-label={one.name}>
-          <div class="row wrapped">
+          <div class="row wrap">
             <strong>{one.name}</strong>
             <span class="badge" data-tone={one.key === "missing" ? "warn" : "plain"}>{one.standing}</span>
             <span class="row acts">
@@ -94,9 +94,6 @@
   strong {
     font-weight: 550;
     overflow-wrap: anywhere;
-  }
-  .wrapped {
-    flex-wrap: wrap;
   }
   .acts {
     margin-left: auto;

@@ -71,7 +71,7 @@
       </Act>
     </div>
     {#if isOpen && !session.archived}
-      <div class="row buttons">
+      <div class="row wrap">
         <Act primary={isStuck} {off} onclick={() => (dialog = "feedback")}><Send /> Send to the agent…</Act>
         <Act {off} onclick={() => (dialog = "proposal")}><ArrowUp /> Update…</Act>
       </div>
@@ -100,8 +100,5 @@
     font-weight: 500;
     text-decoration: none;
     white-space: normal;
-  }
-  .buttons {
-    flex-wrap: wrap;
   }
 </style>

@@ -1,25 +1,20 @@
 <!-- @component Asks this agent, or a fresh one in the same folder, to review the work. -->
 <script lang="ts">
-  import type { AgentReport } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
+  import { Agents } from "../lib/state/agents.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
-  import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import { useDesk } from "../session/desk.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
 
   const desk = useDesk();
   const { session } = $derived(desk);
-  const agents = new Latest<AgentReport[]>();
+  const agents = new Agents();
   const asking = new Action();
   const reviewers = $derived([...deck.sessions.values()].filter(({ reviews }) => reviews === session.id));
   let agent = $state("");
   let note = $state("");
-
-  $effect(() => {
-    if (deck.online) void agents.load(deck.call("agents/list", {}));
-  });
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
@@ -39,7 +34,7 @@
     <select class="field grow" aria-label="Reviewer" bind:value={agent}>
       <option value="">{session.agent_name}, in this conversation</option>
       <optgroup label="In a new session">
-        {#each agents.value?.filter(({ source }) => source !== "missing") ?? [] as { id, name, source } (id)}
+        {#each agents.usable as { id, name, source } (id)}
           <option value={id}>{name}{source === "npx" ? " (fetched by npx)" : ""}</option>
         {/each}
       </optgroup>

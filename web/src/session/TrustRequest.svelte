@@ -38,7 +38,7 @@
   {#if file.masked}
     <p class="toned">Part of it looks like a secret and is hidden here. Read the file itself first.</p>
   {/if}
-  <div class="row actions">
+  <div class="row wrap">
     {@render children()}
     <span class="note">
       {isFile ? "Its commands" : "Hooks and servers"} run as you, outside any sandbox. If they change, you are asked again.
@@ -76,8 +76,5 @@
     &:not(:first-child) {
       border-top: var(--border);
     }
-  }
-  .actions {
-    flex-wrap: wrap;
   }
 </style>

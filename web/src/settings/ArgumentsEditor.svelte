@@ -88,7 +88,7 @@
         </p>
       {/if}
     {/each}
-    <div class="row actions">
+    <div class="row wrap">
       <button type="button" class="button add" onclick={() => rearrange([...words, { text: "" }], words.length)}>
         <Plus /> Add an argument
       </button>
@@ -107,9 +107,6 @@
 </Part>
 
 <style>
-  .actions {
-    flex-wrap: wrap;
-  }
   .grow:not(:empty) {
     min-width: fit-content;
   }

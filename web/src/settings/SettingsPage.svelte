@@ -23,7 +23,7 @@
   </nav>
 </header>
 {#key section}
-  <div class="scroll">
+  <div class="page">
     <div class="column stack">
       {#if section === "theme"}
         <Part title="Theme" lead="For this browser. Until you choose, `theme` in config.toml decides.">
@@ -72,10 +72,7 @@
       }
     }
   }
-  .scroll {
-    position: relative;
-    flex: 1;
-    overflow-y: auto;
+  .page {
     @media (width >= 48rem) {
       scrollbar-gutter: stable;
     }

@@ -1,26 +1,25 @@
 <script lang="ts">
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import { untrack } from "svelte";
-  import type { AgentReport, Branch, WorkOn } from "../lib/api/types";
+  import type { AgentReport, WorkOn } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
+  import { Agents } from "../lib/state/agents.svelte";
   import { connectAgent } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
   import { ofHost } from "../lib/state/host";
-  import { Latest } from "../lib/state/latest.svelte";
   import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
   import { itemLabel } from "../lib/status";
   import LazyGuide from "../providers/LazyGuide.svelte";
   import ExtensionsTrust from "../session/ExtensionsTrust.svelte";
   import Dialog from "../ui/Dialog.svelte";
-  import Picker from "../ui/Picker.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import AgentList from "./AgentList.svelte";
   import BaseField from "./BaseField.svelte";
-  import { baseChoices } from "./branches";
+  import BasePicker from "./BasePicker.svelte";
   import ChoiceRow from "./ChoiceRow.svelte";
-  import { fullPath } from "./folders";
   import ProjectField from "./ProjectField.svelte";
+  import { Start } from "./start.svelte";
 
   interface Props {
     preselected: string | null;
@@ -33,52 +32,26 @@
   const pull = $derived(work?.on.pull);
 
   const action = new Action();
-  const agents = new Latest<AgentReport[]>();
-  const branches = new Latest<Branch[]>();
+  const agents = new Agents();
   const last = new Stored(ofHost("new-session"), { project: "", agent: "", worktree: true });
-  let projectId = $state(
-    untrack(
-      () =>
-        [preselected ?? "", last.value.project, ...deck.projects.keys()].find((id) =>
-          deck.listed.some((one) => one.id === id),
-        ) ?? "",
-    ),
-  );
-  let folder = $state("");
+  const start = untrack(() => new Start(preselected, last.value.project));
   let picked = $state<string>();
   let wantsWorktree = $state(last.value.worktree);
-  let base = $state<string | null>(null);
-  let choosingBase = $state(false);
   let guiding = $state(false);
 
-  const project = $derived(deck.projects.get(projectId));
+  const { project, folder, place, base } = $derived(start);
   // Whether a typed folder is in git is for the core to say.
   const canWorktree = $derived(!project || project.repository !== null);
   const designs = $derived(design && canWorktree);
   const worktree = $derived((wantsWorktree || design || Boolean(pull)) && canWorktree);
-  const usable = $derived(agents.value?.filter(({ source }) => source !== "missing") ?? []);
+  const { usable } = $derived(agents);
   const agent = $derived(picked ?? (agents.value ? preferred(usable) : last.value.agent || undefined));
   const ready = $derived(agent !== undefined || !agents.value);
-  // A typed path means a folder once it ends with a slash, as completion leaves it.
-  const place = $derived(project?.folder ?? (folder.endsWith("/") ? fullPath(folder) : ""));
 
   function preferred(among: AgentReport[]): string | undefined {
     const remembered = among.find(({ id }) => id === last.value.agent);
     return (remembered ?? among.find((one) => one.default) ?? among.find((one) => one.source === "installed"))?.id;
   }
-
-  $effect(() => {
-    void place;
-    base = null;
-  });
-  $effect(() => {
-    if (deck.online)
-      void branches.load(place ? deck.call("projects/branches", { folder: place }) : Promise.resolve([]));
-  });
-
-  $effect(() => {
-    if (deck.online) void agents.load(deck.call("agents/list", {}));
-  });
 
   function guided(chosen: boolean) {
     guiding = false;
@@ -87,10 +60,10 @@
 
   async function create() {
     if (agent === "builtin" && (guiding = !(await deck.call("providers/list", {})).is_ready)) return;
-    const where = { folder: project?.folder ?? fullPath(folder), worktree, base: worktree ? base : null };
+    const where = { folder, worktree, base: worktree ? base : null };
     const chosen = wantsWorktree;
     const session = await (designs
-      ? deck.call("design/start", { folder: where.folder, base, drafter: { agent: agent ?? "", model: "" } })
+      ? deck.call("design/start", { folder, base, drafter: { agent: agent ?? "", model: "" } })
       : deck.call("sessions/create", { ...where, agent, ask_trust: true, on: work?.on, draft: work?.request }));
     last.value = { project: session.project, agent: session.agent, worktree: chosen };
     view.go(`/sessions/${session.id}`);
@@ -106,7 +79,7 @@
   onsubmit={create}
   onclose={() => (view.dialog = null)}
 >
-  {#if !work}<ProjectField bind:project={projectId} bind:folder />{/if}
+  {#if !work}<ProjectField bind:project={start.projectId} bind:folder={start.typed} />{/if}
   <fieldset>
     <legend class="label">Agent</legend>
     {#if agents.value}
@@ -149,8 +122,8 @@
         </ChoiceRow>{/if}
     </div>
   </fieldset>
-  {#if worktree && !pull && branches.value?.length}
-    <BaseField branches={branches.value} {base} onopen={() => (choosingBase = true)} />
+  {#if worktree && !pull}
+    <BaseField {start} />
   {/if}
   <ExtensionsTrust folder={place} agents={agent ? [agent] : []} />
   {#if action.busy && worktree}
@@ -161,12 +134,4 @@
 </Dialog>
 
 {#if guiding}<LazyGuide onclose={guided} />{/if}
-{#if choosingBase}
-  <Picker
-    label="Start from"
-    placeholder="Find a branch, or name a tag or commit"
-    search={(query) => baseChoices(branches.value ?? [], query)}
-    onpick={({ name }) => (base = name)}
-    onclose={() => (choosingBase = false)}
-  />
-{/if}
+<BasePicker {start} />

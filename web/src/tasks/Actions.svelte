@@ -80,7 +80,7 @@
   {/if}
   {#if failure?.message !== refusal?.problem.message}<ProblemBox problem={failure} />{/if}
   <ProblemBox problem={stopping.problem} />
-  <div class="row buttons">
+  <div class="row wrap">
     {@render children?.()}
     {#if busy}
       <Act off={stopping.busy} onclick={() => stopping.run(() => deck.call("work/cancel", { id }))}>
@@ -134,9 +134,6 @@
   />{/if}
 
 <style>
-  .buttons {
-    flex-wrap: wrap;
-  }
   ul {
     width: 100%;
     overflow-wrap: anywhere;

@@ -9,7 +9,9 @@
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
-  import DrawerButton from "../shell/DrawerButton.svelte";
+  import PageHeader from "../shell/PageHeader.svelte";
+  import ProjectFilter from "../shell/ProjectFilter.svelte";
+  import Empty from "../ui/Empty.svelte";
   import { keepFocus } from "../ui/focus";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import BoardCard from "./BoardCard.svelte";
@@ -72,18 +74,9 @@
   }
 </script>
 
-<header class="row bar">
-  <DrawerButton />
-  <h1 class="grow">Tasks</h1>
+<PageHeader title="Tasks">
   {#if deck.listed.length > 1 || project}
-    <select
-      class="field truncate"
-      aria-label="Project"
-      bind:value={() => project, (id) => view.replace(id ? `/tasks?project=${id}` : "/tasks")}
-    >
-      <option value="">All projects</option>
-      {#each deck.listed as { id, name } (id)}<option value={id}>{name}</option>{/each}
-    </select>
+    <ProjectFilter label="Project" {project} />
   {/if}
   <button
     class="button"
@@ -95,9 +88,9 @@
   <button class="button primary" title={withShortcut("New task", "task.new")} disabled={!deck.online} onclick={create}>
     <Plus /> New task
   </button>
-</header>
+</PageHeader>
 <!-- svelte-ignore a11y_no_static_element_interactions -->
-<div class="scroll" tabindex="-1" bind:this={page} {onkeydown} {@attach keepFocus}>
+<div class="page" tabindex="-1" bind:this={page} {onkeydown} {@attach keepFocus}>
   <div class="column stack">
     <ProblemBox problem={board.problem} />
     {#each board.value ?? [] as column (column.lane)}
@@ -115,49 +108,20 @@
       </section>
     {/each}
     {#if board.value?.length === 0}
-      <div class="stack empty" role="status">
-        <span class="faint"><Kanban /></span>
-        <h2>No tasks yet</h2>
+      <Empty icon={Kanban} title="No tasks yet">
         <p class="faint">An agent works on a task by itself, and the work lands only once your checks have passed.</p>
-      </div>
+      </Empty>
     {/if}
   </div>
 </div>
 
 <style>
-  header {
-    border-bottom: var(--border);
-  }
-  h1,
-  .empty h2 {
-    font-size: var(--text-body);
-  }
-  select {
-    width: auto;
-    max-width: 35%;
-    min-height: var(--control-height);
-    padding: 0 0.375rem;
-  }
-  .scroll {
-    position: relative;
-    flex: 1;
-    overflow-y: auto;
+  .page {
     outline: 0;
   }
   .column {
     --column-width: 56rem;
     gap: 1.25rem;
     padding-block: 1.25rem 3rem;
-  }
-  .empty {
-    justify-items: center;
-    gap: 0.25rem;
-    padding-top: 20dvh;
-    text-align: center;
-    :global(.lucide) {
-      width: 28px;
-      height: 28px;
-      stroke-width: 1.5;
-    }
   }
 </style>

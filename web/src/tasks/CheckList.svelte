@@ -45,9 +45,6 @@
 </div>
 
 <style>
-  .fixed {
-    flex: none;
-  }
   .words {
     flex-wrap: wrap;
     justify-content: space-between;

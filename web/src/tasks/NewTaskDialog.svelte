@@ -1,8 +1,9 @@
 <!-- @component Draws up a task or a race. What is typed is kept until it has started. -->
 <script lang="ts">
   import { untrack } from "svelte";
-  import type { AgentReport, Branch, InForce, WorkOn } from "../lib/api/types";
+  import type { InForce, WorkOn } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
+  import { Agents } from "../lib/state/agents.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { ofHost } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
@@ -10,11 +11,10 @@
   import { view } from "../lib/state/view.svelte";
   import { itemLabel } from "../lib/status";
   import BaseField from "../shell/BaseField.svelte";
-  import { baseChoices } from "../shell/branches";
-  import { fullPath } from "../shell/folders";
+  import BasePicker from "../shell/BasePicker.svelte";
   import ProjectField from "../shell/ProjectField.svelte";
+  import { Start } from "../shell/start.svelte";
   import Dialog from "../ui/Dialog.svelte";
-  import Picker from "../ui/Picker.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
   import { BLANK, keyed, termsOf, type Draft } from "./draft";
@@ -32,35 +32,22 @@
   const pull = given?.on.pull;
 
   const action = new Action();
-  const agents = new Latest<AgentReport[]>();
   const policy = new Latest<InForce>();
-  const branches = new Latest<Branch[]>();
+  // The policy says what is chosen at first, so it must be there before the agents are.
+  const agents = new Agents(() => policy.load(deck.call("routing/policy", {})));
   const stored = given
     ? new Stored(`private.new-task.${itemLabel(given.on.item)}`, { ...BLANK, request: given.request })
     : new Stored("private.new-task", BLANK);
   const last = new Stored(ofHost("new-task"), { project: "", agents: [] as string[] });
   const draft = $derived({ ...BLANK, ...stored.value });
-  let projectId = $state(
-    untrack(() => {
-      // A request that was begun stays with its project.
-      const wanted = [
-        given ? "" : draft.request && last.value.project,
-        preselected,
-        last.value.project,
-        ...deck.projects.keys(),
-      ];
-      return wanted.find((id) => deck.listed.some((one) => one.id === id)) ?? "";
-    }),
+  // A request that was begun stays with its project.
+  const start = untrack(
+    () => new Start(given ? "" : draft.request && last.value.project, preselected, last.value.project),
   );
-  let folder = $state("");
   let picked = $state<string[]>();
-  let base = $state<string | null>(null);
-  let choosingBase = $state(false);
 
-  const project = $derived(deck.projects.get(projectId));
-  // A typed path means a folder once it ends with a slash, as completion leaves it.
-  const place = $derived(project?.folder ?? (folder.endsWith("/") ? fullPath(folder) : ""));
-  const usable = $derived(agents.value?.filter(({ source }) => source !== "missing") ?? []);
+  const { folder, place, base } = $derived(start);
+  const { usable } = $derived(agents);
   const chosen = $derived(picked ?? preferred());
   const routes = $derived(policy.value?.default_agent === null);
   const entrants = $derived((chosen.length || 1) * (draft.attempts ?? 1));
@@ -80,25 +67,12 @@
   }
 
   $effect(() => {
-    void place;
-    base = null;
-  });
-  $effect(() => {
-    if (deck.online)
-      void branches.load(place ? deck.call("projects/branches", { folder: place }) : Promise.resolve([]));
-  });
-  $effect(() => {
-    if (!deck.online) return;
-    // The policy says what is chosen at first, so it must be there before the agents are.
-    const known = policy.load(deck.call("routing/policy", {}));
-    void agents.load(deck.call("agents/list", {}).finally(() => known));
-  });
-  $effect(() => {
-    if (agents.value) last.value = { project: given ? untrack(() => last.value.project) : projectId, agents: chosen };
+    if (agents.value)
+      last.value = { project: given ? untrack(() => last.value.project) : start.projectId, agents: chosen };
   });
 
   async function create() {
-    const settled = await ground.settled(project?.folder ?? fullPath(folder));
+    const settled = await ground.settled(folder);
     const task = { ...terms, ...settled, on: given?.on, ...(pull && { base: null, apply: false, changes: undefined }) };
     const judge = (entrants > 1 && draft.judge) || null;
     const { key } = (stored.value = keyed(draft, [task, chosen, draft.attempts, judge]));
@@ -130,7 +104,7 @@
       placeholder="What should be different when it is done?"
       bind:value={() => draft.request, (request) => change({ request })}></textarea>
   </label>
-  {#if !given}<ProjectField bind:project={projectId} bind:folder />{/if}
+  {#if !given}<ProjectField bind:project={start.projectId} bind:folder={start.typed} />{/if}
   <Groundwork {ground} agents={chosen}>
     <LinesField
       label="Checks"
@@ -159,23 +133,11 @@
   {/if}
   <ProblemBox problem={agents.problem} />
   <MoreTerms {draft} preview={preview.value} {base} lands={!pull} onchange={change}>
-    {#if !pull && branches.value?.length}<BaseField
-        branches={branches.value}
-        {base}
-        onopen={() => (choosingBase = true)}
-      />{/if}
+    {#if !pull}<BaseField {start} />{/if}
   </MoreTerms>
 </Dialog>
 
-{#if choosingBase}
-  <Picker
-    label="Start from"
-    placeholder="Find a branch, or name a tag or commit"
-    search={(query) => baseChoices(branches.value ?? [], query)}
-    onpick={({ name }) => (base = name)}
-    onclose={() => (choosingBase = false)}
-  />
-{/if}
+<BasePicker {start} />
 
 <style>
   .request {

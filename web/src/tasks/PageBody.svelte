@@ -20,7 +20,7 @@
   const panel = $props.id();
 </script>
 
-<div class="scroll">
+<div class="page">
   <div class="column stack">
     <section class="stack frame standing" aria-label={label} tabindex="-1" {@attach keepFocus}>
       {@render standing()}
@@ -33,10 +33,7 @@
 </div>
 
 <style>
-  .scroll {
-    position: relative;
-    flex: 1;
-    overflow-y: auto;
+  .page {
     container-type: inline-size;
   }
   .column {

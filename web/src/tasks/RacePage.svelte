@@ -108,9 +108,6 @@
 {/if}
 
 <style>
-  .fixed {
-    flex: none;
-  }
   .scroll {
     flex: 1;
     grid-auto-rows: max-content;

@@ -50,9 +50,6 @@
 </section>
 
 <style>
-  .fixed {
-    flex: none;
-  }
   .words {
     flex-wrap: wrap;
     row-gap: 0;

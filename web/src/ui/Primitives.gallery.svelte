@@ -98,9 +98,6 @@
 <div class="frame"><Lazy load={failOnce} props={{ text: "Loaded at the second try." }} what="the sample" /></div>
 
 <style>
-  .wrap {
-    flex-wrap: wrap;
-  }
   .panes {
     display: flex;
     p {

@@ -29,7 +29,7 @@
           </p>{/if}
       </div>
       {#if problem.detail}<Output text={problem.detail} fromEnd />{/if}
-      {#if children}<div class="row actions">{@render children()}</div>{/if}
+      {#if children}<div class="row wrap">{@render children()}</div>{/if}
     </div>
   </div>
 {/if}
@@ -54,8 +54,5 @@
   }
   p {
     color: var(--ink-soft);
-  }
-  .actions {
-    flex-wrap: wrap;
   }
 </style>
