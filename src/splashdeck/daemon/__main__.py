@@ -63,6 +63,7 @@ async def _serve(data: DataFolder, options: argparse.Namespace) -> None:
     handler, formatter = logging.StreamHandler(stream), SafeFormatter(redactor)
     handler.setFormatter(formatter)
     logging.getLogger("asyncio").addFilter(is_worth_logging)
+    logging.raiseExceptions = False  # on a full disk, each lost line would become a traceback
     logging.basicConfig(handlers=[handler])
     listener = listen(0 if tied else options.port)
     deck = await Deck.open(data, redactor, listener.getsockname()[1])

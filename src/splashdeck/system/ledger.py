@@ -36,15 +36,23 @@ class Ledger:
             self.remove(owner)
 
     def reap(self, owners: Collection[str]) -> None:
-        survivors = [process for owner in owners if (process := self._recorded(owner))]
+        killed: set[psutil.Process] = set()
+        # Again and again, since a process may fork between the listing and the signal.
+        while survivors := self._survivors(owners) - killed:
+            for process in survivors:
+                with contextlib.suppress(psutil.NoSuchProcess, psutil.AccessDenied):
+                    process.kill()
+            killed |= survivors
+
+    def _survivors(self, owners: Collection[str]) -> set[psutil.Process]:
+        found = {process for owner in owners if (process := self._recorded(owner))}
         for process in psutil.process_iter(["environ"]):
             if (process.info["environ"] or {}).get(OWNER_VARIABLE) in owners:
-                survivors.append(process)
-        for survivor in survivors:
+                found.add(process)
+        for survivor in list(found):
             with contextlib.suppress(psutil.Error):
-                for process in [survivor, *survivor.children(recursive=True)]:
-                    with contextlib.suppress(psutil.Error):
-                        process.kill()
+                found.update(survivor.children(recursive=True))
+        return found
 
     def _file(self, owner: str) -> Path:
         return self._folder / f"{owner}{_SUFFIX}"
