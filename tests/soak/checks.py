@@ -157,7 +157,7 @@ async def only_verified_trees_landed(scene, call):
     for commit, _, subject in history[:-2]:
         scene.expect(commit in recorded or subject.startswith(("Mine ", "Revert ")), "landed", f"{commit}: no record")
     for line in git("--no-optional-locks", "status", "--porcelain", "-z").split("\0")[:-1]:
-        is_known = scene.world.repo / line[3:] in promises.files or line.startswith("?? chat-")
+        is_known = scene.world.repo / line[3:] in promises.files or line[3:].startswith("chat-")
         scene.expect(is_known and line[0] in " ?", "files", f"the checkout has a change that nobody made: {line}")
 
 
@@ -188,7 +188,9 @@ async def work_still_lands(scene, call):
 
 def users_files_are_whole(scene):
     for path, text in scene.promises.files.items():
-        scene.expect(path.is_file() and path.read_text() == text, "files", f"{path} is not as the user saved it")
+        is_there = path.is_file() and path.read_text() == text
+        # A fork may have taken it along and landed it, after which later work may change it.
+        scene.expect(is_there or scene.world.git("log", f"-S{text}", "main"), "files", f"{path} is not as it was saved")
 
 
 async def no_process_is_left(scene, *, but=()):
@@ -212,8 +214,11 @@ def storage_is_sound(scene):
         ["git", "fsck", "--full", "--no-dangling"], cwd=repo, capture_output=True, text=True, check=False
     )
     scene.expect(fsck.returncode == 0, "fsck", fsck.stdout + fsck.stderr)
+    sessions = {id for id, _ in scene.stored("SELECT id, body FROM sessions UNION SELECT id, body FROM tasks")}
     for litter in (*(repo / ".git").rglob("*.lock"), *(repo / ".git").glob("splashdeck-move-*/journal.json")):
-        scene.expect(False, "locks", f"{litter} is left")
+        # A git that was killed as it made a worktree, of which no session came, stands in nobody's way.
+        ids = re.findall(r"\b[0-9a-f]{10}\b", str(litter.relative_to(repo))) if litter.suffix == ".lock" else []
+        scene.expect(ids and sessions.isdisjoint(ids), "locks", f"{litter} is left")
     with scene.database("rw") as db:
         try:
             scene.expect((found := db.execute("PRAGMA integrity_check").fetchall()) == [("ok",)], "sqlite", found)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import sqlite3
 
 import psutil
 from websockets.exceptions import ConnectionClosed
@@ -93,12 +94,19 @@ async def stall(scene, random, word):
     return len(calls)
 
 
+async def _fill(scene, name, spare):
+    async with scene.hands:
+        # SQLite writes over a log that has grown, and would not notice for a long time.
+        with contextlib.suppress(sqlite3.OperationalError), scene.database("rw") as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        scene.world.disks[name].fill(spare)
+
+
 async def fill_disk(scene, random, word):
     """For the next few operations. A few spare pages let work get halfway."""
     await _moment(random)
     name, spare = random.choice(("data", "data", "repository")), random.choice((0, 0, 1, 2, 3, 5, 8, 13, 40))
-    async with scene.hands:
-        scene.world.disks[name].fill(spare)
+    await _fill(scene, name, spare)
     scene.full_until[name] = scene.begun + random.randint(4, 14)
     return name, spare
 
@@ -110,8 +118,7 @@ async def squeeze(scene, random, word):
 
     async def fill():
         await asyncio.sleep(random.random() ** 2 / 2)
-        async with scene.hands:
-            scene.world.disks[name].fill(spare)
+        await _fill(scene, name, spare)
         scene.full_until[name] = float("inf")
 
     scene.tell(f"{word} is {operation.__name__}, with {spare} pages left on the {name} disk")

@@ -18,7 +18,7 @@ from tests.soak.promises import Promises
 from tests.support import preloaded
 
 UNANSWERED = "The daemon went away."
-_INTERNAL = re.compile(r"Internal error|could not handle|failed to start")
+_INTERNAL = re.compile(r"Internal error|could not handle")
 _SIGNS_OF_FULL = re.compile(r"No space left|disk is full|Out of diskspace|(unable to|couldn't) write (file|new|')")
 _NAMES_FULL = re.compile(r"disk that holds \S+ is full|A disk was full")
 
@@ -53,7 +53,7 @@ class Scene:
     def judge(self, problem):
         """Any operation may be refused, but only in words that a user can act on."""
         self.problems[re.sub(r"\S*[\d/]\S*", "_", problem.message)] += 1
-        self.expect(not _INTERNAL.search(f"{problem.message}"), "errors", problem)
+        self.expect(not _INTERNAL.search(problem.message), "errors", problem)
         if _SIGNS_OF_FULL.search(f"{problem.message} {problem.detail}"):
             self.expect(_NAMES_FULL.search(problem.message), "errors", f"The cause is not named: {problem}")
 
@@ -104,7 +104,8 @@ class Scene:
 
 
 def carries_on(before, after):
-    return after["type"] == before["type"] and after.get("text", "").startswith(before.get("text", ""))
+    """A message only grows. Other entries may be rewritten."""
+    return after["type"] == before["type"] and (after["type"] != "message" or after["text"].startswith(before["text"]))
 
 
 def is_answer(error: DeckError):

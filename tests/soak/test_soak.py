@@ -2,12 +2,15 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.soak.disks import CHECKOUT, apart
 
 
+@pytest.mark.timeout(600)
 def test_random_work_and_faults_lose_nothing():
     """A failure prints the seed and every operation. Their timing varies, so it may take several runs to meet again."""
-    command = [sys.executable, "-m", "tests.soak", "1", "--operations", "40"]
+    command = [sys.executable, "-m", "tests.soak", "1", "--operations", "80"]
     assert subprocess.call(command, cwd=CHECKOUT) == 0
 
 

@@ -86,7 +86,8 @@ async def _send(scene, text, command):
 
 
 async def prompt(scene, random, word, if_busy=None):
-    id, (text, steps) = await _session(scene, random), _talk(random, word)
+    id = await _session(scene, random, lambda session: session.is_busy if if_busy else not session.archived)
+    text, steps = _talk(random, word)
     scene.world.play_for(word, *steps)
     if_busy = if_busy or random.choice(("refuse", "interrupt"))
     scene.promises.prompts[text] = id, await _send(scene, text, api.SendPrompt(id, text, if_busy=if_busy))
@@ -208,13 +209,14 @@ async def verify(scene, random, word):
 
 
 async def land(scene, random, word):
-    verdict = "passed" if random.random() < 0.8 else "failed"
-    if task := await _task(scene, random, lambda task: task.state == "finished" and task.verdict == verdict):
-        landing = (await scene.call(api.Apply(task.id))).landing
-        if landing and landing.branch == "main":
-            scene.promises.landings[task.id] = landing.commit
-        return task.id, landing and landing.commit
-    return None
+    """Work that waits, whatever its verdict, or else new work."""
+    tasks = await scene.call(api.ListTasks())
+    waiting = [one.id for one in tasks if one.state == "finished" and not (one.is_node or one.refusal or one.race)]
+    id = random.choice(waiting[:4]) if waiting and random.random() < 0.6 else await task(scene, random, word)
+    await scene.call(api.GetTask(id, wait=True))
+    landing = (await scene.call(api.Apply(id))).landing
+    scene.promises.landings[id] = landing.commit
+    return id, landing.commit
 
 
 async def undo_landing(scene, random, word):
@@ -278,7 +280,7 @@ WEIGHTS = {
     fork: 3,
     archive: 4,
     restore: 4,
-    task: 7,
+    task: 5,
     plan: 2,
     race: 1,
     resume: 3,
