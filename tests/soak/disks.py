@@ -31,9 +31,10 @@ class Disk:
         return self._filler.exists()
 
     def fill(self, spare_pages=0):
-        with self._filler.open("ab") as file, contextlib.suppress(OSError):  # another writer was quicker
-            if (more := shutil.disk_usage(self.folder).free - spare_pages * PAGE) > 0:
-                os.posix_fallocate(file.fileno(), file.tell(), more)
+        with self._filler.open("ab") as file:
+            while (more := shutil.disk_usage(self.folder).free - spare_pages * PAGE) > 0:
+                with contextlib.suppress(OSError):  # another writer was quicker
+                    os.posix_fallocate(file.fileno(), self._filler.stat().st_size, more)
 
     def free(self):
         self._filler.unlink(missing_ok=True)

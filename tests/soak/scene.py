@@ -85,7 +85,8 @@ class Scene:
 
     @contextlib.contextmanager
     def database(self, mode="ro"):
-        with contextlib.closing(sqlite3.connect(f"file:{self.world.data.database}?mode={mode}", uri=True)) as db:
+        address = f"file:{self.world.data.database}?mode={mode}"
+        with contextlib.closing(sqlite3.connect(address, timeout=60, uri=True)) as db:
             yield db
 
     def stored(self, query):
