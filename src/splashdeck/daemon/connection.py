@@ -47,8 +47,9 @@ class Connection:
             self._core.bus.listeners.discard(self._on_event)
             self._caller.leave()
             self._peer.close()
-            for pump in self._pumps:
-                pump.cancel()
+            # Taken out, since a cancelled one holds its last message for as long as anything holds it.
+            while self._pumps:
+                self._pumps.pop().cancel()
 
     async def _read(self) -> None:
         while (message := await self._socket.receive())["type"] == "websocket.receive":
@@ -67,7 +68,8 @@ class Connection:
 
     def _queue(self, frame: bytes) -> None:
         if self._backlog > BACKLOG_BYTES:
-            self._pumps[1].cancel()
+            for pump in self._pumps:
+                pump.cancel()
         else:
             self._backlog += len(frame)
             self._outbox.put_nowait(frame)
