@@ -23,7 +23,7 @@ import msgspec
 from splashdeck.daemon import service, single_run
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.log import SafeFormatter, is_worth_logging
-from splashdeck.daemon.memory import import_uvicorn
+from splashdeck.daemon.memory import import_uvicorn, share_one_heap
 from splashdeck.daemon.origins import allowed_origins
 from splashdeck.model import exits
 from splashdeck.model.problems import DeckError, usage
@@ -39,6 +39,7 @@ LOG_BYTES = 1024 * 1024
 
 
 async def _serve(data: DataFolder, options: argparse.Namespace) -> None:
+    share_one_heap()
     import_uvicorn()
     from splashdeck.daemon.server import Server, listen
 

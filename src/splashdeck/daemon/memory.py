@@ -7,6 +7,7 @@ import importlib
 import sys
 
 _QUIET_SECONDS = 1
+_M_ARENA_MAX = -8
 
 
 def import_uvicorn() -> None:
@@ -17,6 +18,12 @@ def import_uvicorn() -> None:
             importlib.import_module("uvicorn")
         finally:
             del sys.modules["watchfiles"]
+
+
+def share_one_heap() -> None:
+    """glibc would give each thread its own, and `malloc_trim` cannot give back the free end of those."""
+    with contextlib.suppress(AttributeError, TypeError):  # another C library, or Windows
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class Trimmer:
