@@ -50,6 +50,8 @@ class TaskBook:
         return None
 
     def _completed(self, id: str) -> str:
+        if id in self._tasks or id in self._sessions.records:
+            return id
         known = dict.fromkeys((*self._tasks, *self._sessions.records, *self.leaders, *self.handles))
         return complete(id, known, "task or session", "splashdeck status")
 
