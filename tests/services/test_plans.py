@@ -98,7 +98,7 @@ def test_a_failure_stops_only_its_dependants_and_resume_does_only_the_rest(world
     world.play_for("did not pass", s.edit("a.txt", "a\n"))
     writes(world, "c")
     writes(world, "d")
-    resumed = world.cli("resume", id)
+    resumed = world.cli("resume", id, "--no-apply")
 
     assert resumed.code == 0, resumed.err
     assert "c (task" in resumed.out

@@ -132,8 +132,9 @@ def run(
         if input_format != "text":
             return await run_piped(client, order, resume)
         if resume is not None:
+            apply = False if pr else flags.apply or None
             further = ResumeTask(
-                resume, flags.apply or None, wanted.policy.ask, wanted.request or None, wanted.attachments, flags.keep
+                resume, apply, wanted.policy.ask, wanted.request or None, wanted.attachments, flags.keep
             )
             return await go_on(client, further, format, detach=detach, pr=pr)
         if not wanted.request:

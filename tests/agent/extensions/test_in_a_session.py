@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from splashdeck.model.submissions import SERVER
 from splashdeck.system.jsonrpc import RemoteError
 from tests.support import sdk_server
 from tests.support.builtin import KEY, builtin
@@ -92,6 +93,14 @@ async def test_servers_that_are_missing_slow_or_broken_hold_nothing_up(world, mo
             await agent.until(lambda: all(cause in str(agent.notices) for cause in causes) and pid.exists())
             assert KEY not in str(agent.updates)
     wait_until(lambda: not is_alive(int(pid.read_text())))
+
+
+async def test_a_turn_waits_for_the_tool_that_takes_its_result_however_slowly_that_starts(world, model):
+    slow = f"sleep 0.2; exec {sys.executable} -IS {SUPPORT / 'mcp_server.py'}"
+    async with builtin(world, model, "[extensions]\nwait_seconds = 0.01", opens=False) as agent:
+        await agent.open(mcpServers=[{"name": SERVER, "command": "/bin/sh", "args": ["-c", slow], "env": []}])
+        await agent.turn(DONE)
+    assert f"mcp__{SERVER}__order" in offered_tools(model.requests[0].body)
 
 
 async def test_a_server_of_an_older_protocol_can_ask_the_user(world, model):

@@ -55,6 +55,8 @@ class Servers:
             if self._running[name].done() and connection.has_served and self._restarts.get(name, 0) < _RESTARTS:
                 self._restarts[name] = self._restarts.get(name, 0) + 1
                 self._launch(name)
+        if ours := [settled for name, settled in self._settling.items() if self._is_ours(name)]:
+            await asyncio.wait(ours)  # the turn may have no other way to give its result
         if self._settling:
             await asyncio.wait(self._settling.values(), timeout=self._context.handed.settings.extensions.wait_seconds)
         for name in (name for name, settled in self._settling.items() if not settled.done()):
@@ -87,6 +89,9 @@ class Servers:
         for task in self._running.values():
             task.cancel()
         await asyncio.gather(*self._running.values(), return_exceptions=True)
+
+    def _is_ours(self, name: str) -> bool:
+        return name == SERVER and self._servers[name].origin.scope == "client"
 
     def _launch(self, name: str) -> None:
         self._settling[name] = asyncio.get_running_loop().create_future()
@@ -122,8 +127,7 @@ class Servers:
                 return self._bounded(await connection.call(tool, dict(arguments), progress))
 
             # Splashdeck's own server only takes a result, so even a read-only session may call it unasked.
-            is_ours = name == SERVER and self._servers[name].origin.scope == "client"
-            return Action(f"{name}: {tool}", "other", "none" if is_ours else "outside", run)
+            return Action(f"{name}: {tool}", "other", "none" if self._is_ours(name) else "outside", run)
 
         return prepare
 
