@@ -7,7 +7,6 @@ disk's flush. A test with large input can also limit the files that one callback
 import asyncio
 import concurrent.futures
 import contextlib
-import fcntl
 import functools
 import os
 import subprocess
@@ -88,6 +87,8 @@ class Watch:
         if event not in _EVENTS or not self._is_in_callback:
             return
         if event == "fcntl.flock":
+            import fcntl  # which Windows lacks
+
             is_blocking = not arguments[1] & (fcntl.LOCK_NB | fcntl.LOCK_UN)
         elif event == "socket.connect":
             is_blocking = arguments[0].getblocking()

@@ -40,7 +40,7 @@ def wait_until(condition, seconds=60):
 
 
 def from_outside(pid, space):
-    if space in (None, str(Path("/proc/self/ns/pid").readlink())):
+    if space is None or space == str(Path("/proc/self/ns/pid").readlink()):
         return pid
     for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
