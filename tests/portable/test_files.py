@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from splashdeck.agent.tools import disk
+from splashdeck.installation.machine import Machine
+from splashdeck.installation.purging import purge
 from splashdeck.model.problems import DeckError
 from splashdeck.system import files, locks, no_links
 from splashdeck.system.paths import DataFolder, open_private, write_private
@@ -131,3 +133,10 @@ def test_a_folders_lock_binds_other_processes_and_ends_with_its_holder(tmp_path)
         os.close(locks.try_lock_folder(tmp_path))
         other.kill()
     os.close(wait_until(lambda: locks.try_lock_folder(held)))
+
+
+async def test_a_purge_removes_the_data_folder_with_the_lock_that_it_holds(world):
+    world.data.prepare()
+    write_private(world.data.token, b"token")
+    await purge(Machine(world.env, world.data))
+    assert not world.data.root.exists()

@@ -124,6 +124,7 @@ def main() -> int:
         return 0 if options.service == "launchd" else exits.for_problem(problem)
     finally:
         if data.run:
+            instance.make_lock_removable(data)
             remove_tree(data.own)
     return 0
 

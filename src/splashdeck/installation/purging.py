@@ -75,6 +75,8 @@ async def purge(machine: Machine) -> list[str]:
         for folder in await drop_pins(stored, machine.env)
     ]
     for path in sorted(filter(_is_ours, data.root.iterdir()), key=lambda path: (path.is_file(), path == data.lock)):
+        if path == data.lock:
+            instance.make_lock_removable(data)
         with contextlib.suppress(OSError):
             remove_tree(path) if path.is_dir() else path.unlink()
         if path.exists():

@@ -1,6 +1,7 @@
 """One daemon per data folder. An OS lock proves that it is alive; a process id alone proves nothing."""
 
 import os
+import sys
 import time
 
 import msgspec
@@ -9,6 +10,8 @@ from splashdeck.model.base import Record
 from splashdeck.system.files import open_plain
 from splashdeck.system.locks import try_lock
 from splashdeck.system.paths import DataFolder, open_private, write_private
+
+_claims: dict[DataFolder, int] = {}
 
 
 class Address(Record, frozen=True):
@@ -34,8 +37,15 @@ def claim(data: DataFolder) -> bool:
             os.close(descriptor)
             return False
         time.sleep(0.01)
+    _claims[data] = descriptor
     data.address.unlink(missing_ok=True)
     return True
+
+
+def make_lock_removable(data: DataFolder) -> None:
+    """Windows may keep a removed file's name, and so its folder, until it is closed. So there our claim ends here."""
+    if sys.platform == "win32" and data in _claims:
+        os.close(_claims.pop(data))
 
 
 def is_claimed(data: DataFolder) -> bool:
