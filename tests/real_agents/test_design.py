@@ -31,5 +31,5 @@ def test_claude_drafts_and_writes_a_plan_that_codex_blocks_until_it_is_revised(w
     assert second.json["spent"]["tokens"] > first.json["spent"]["tokens"] > 0
     for server in (model, critic):
         told = "\n".join(result for request in server.requests for result in tool_results(request.body))
-        assert ("colour = red" in told, "Read-only file system" in told, server.problems) == (True, True, [])
+        assert ("colour = red" in told, "read-only file system" in told.lower(), server.problems) == (True, True, [])
     assert any("has no 'tasks'" in result for request in model.requests for result in tool_results(request.body))

@@ -5,6 +5,7 @@ import pytest
 from splashdeck.git.command import Git
 from splashdeck.model.preparation import Recipe
 from splashdeck.model.problems import DeckError
+from splashdeck.system.executables import SHELL
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.processes import Supervisor
 from splashdeck.verify import setup
@@ -12,7 +13,7 @@ from splashdeck.verify import setup
 
 async def run(world, command, shown):
     steps = setup.Setup(Recipe(), Git(world.repo, world.env), Path())
-    start = ((setup.SHELL, "-c", command), world.repo, world.env)
+    start = ((SHELL, "-c", command), world.repo, world.env)
     await steps.run_as(Supervisor(Ledger(world.home)), command, start, shown.append)
 
 

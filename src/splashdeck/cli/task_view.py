@@ -38,6 +38,8 @@ async def print_task(client: Client, to: Printer, task: Task) -> None:
     to.lines([*progress_lines(task), *evidence_lines(task), *ending_lines(task), verdict_line(task)])
     if task.landing:
         to.line(landed_as(task.landing))
+    elif task.state == "interrupted" and task.problem:  # its daemon may be leaving, and take no further question
+        to.problem(task.problem, "")
     elif (session := await client.call(GetSession(task.session))).task not in (None, task.id):
         later = await client.call(GetTask(session.task or ""))
         standing = status(later.verdict if later.state == "finished" else later.state)

@@ -105,8 +105,10 @@ class Desk:
             return self._latest("sessions/list", "exec", "Look at the flaky parser test", "--worktree")
         if word == "TASK":
             return self._latest("tasks/list", "run", "Make the header green", "--verify", "make test")
-        if word in ("PLAN", "RACE"):
-            return self._latest(f"{word.lower()}s/list")
+        if word == "PLAN":
+            return self._latest("plans/list")
+        if word == "RACE":
+            return next(task["race"] for task in self.world.call("tasks/list") if task["race"])
         if word == "ITS_ID":
             return "earlier"
         word = word.replace("https://llm.example.com", self.made[_providers].url) if _providers in self.made else word

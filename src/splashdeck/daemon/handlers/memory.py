@@ -27,7 +27,7 @@ async def get_memory(deck: Deck, command: api.GetMemory, caller: Caller) -> Proj
     from splashdeck.agent.safety.repository import project_of
 
     found = await asyncio.to_thread(_store(deck, command.folder).all)
-    found = search(found, command.query) if command.query else found
+    found = await asyncio.to_thread(search, found, command.query) if command.query else found
     enabled = deck.core.environments.config(caller.env).settings.memory.enabled
     return ProjectMemory(str(project_of(existing_folder(command.folder))), enabled, tuple(found))
 
