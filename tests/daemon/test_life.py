@@ -7,11 +7,17 @@ import pytest
 
 from splashdeck.api.commands import all_commands
 from splashdeck.daemon.handlers import all_handlers
+from splashdeck.daemon.server import listen
 from splashdeck.system import instance
 from tests.support import steps as s
 from tests.support.world import is_alive, wait_until
 
 pytestmark = pytest.mark.fresh
+
+
+def test_a_small_answer_is_not_held_back_until_the_last_one_is_acknowledged():
+    with listen(0) as listener, socket.create_connection(listener.getsockname()), listener.accept()[0] as accepted:
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_every_command_has_a_handler():

@@ -36,12 +36,16 @@ from splashdeck.system.signals import HANG_UP, LEAVING, on_signals
 def listen(port: int | None) -> socket.socket:
     """On loopback alone. With no port given: the usual one, or else any."""
     try:
-        return socket.create_server(("127.0.0.1", DEFAULT_PORT if port is None else port))
+        listener = socket.create_server(("127.0.0.1", DEFAULT_PORT if port is None else port))
     except (OSError, OverflowError) as error:
         if port is None:
             return listen(0)
         reason = str(getattr(error, "strerror", error)).partition(" (")[0].rstrip(".")
         raise usage(f"Cannot listen on port {port}: {reason}.", "Choose another with --port.") from None
+    # Connections inherit this. asyncio sets it only on a socket that names its protocol, and without it an answer that
+    # follows an event waits 40 ms for that to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 class Server(uvicorn.Server):
