@@ -92,6 +92,7 @@ async def test_a_growing_message_is_indexed_once_and_found_after_a_crash(store, 
     monkeypatch.setattr(index, "terms", lambda text: indexed.append(text) or terms(text))
     for n in range(1, 6):
         await store.save_entries("s", [Message(1, "agent", "word " * n + f"last{n}")])
+        assert [await entries(store, f"last{m}") for m in (n - 1, n)] == [[], [1]]
     for name in ("a.db", "a.db-wal"):
         shutil.copy(tmp_path / name, tmp_path / name.replace("a", "crashed", 1))
     await store.save_entries("s", [TurnEnd(2, "completed")])
@@ -107,6 +108,7 @@ async def test_pages_hold_every_hit_once_while_more_are_written(store, allowed, 
     ids = [f"s{n:03}" for n in range(170)]
     for id in ids:
         store.save_entries(id, [Message(n, "user", "needle") for n in (1, 2, 3)])
+        store.save_entries(id, [Message(2, "agent", "needle, indexed and now growing")])
     among, before, seen = allowed and ids[5 : 5 + allowed], None, []
     while not seen or before:
         found = await page(store, "nee", among, before, each)

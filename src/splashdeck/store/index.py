@@ -24,6 +24,7 @@ END_CHARS = 2_000_000
 """Of a text more than twice as long, this much of each end is searched."""
 _SLICE_SECONDS = 0.05
 _BATCH = 100
+_FEW = 200
 _MERGED_PAGES = 200
 # Each full merge adds two levels to the index, and an older SQLite calls one of more than 2,000 corrupt.
 _MERGES_BEFORE_REBUILD = 400
@@ -66,6 +67,15 @@ def add(db: sqlite3.Connection, session: str, entries: Sequence[int], at_hand: M
 def waiting(db: sqlite3.Connection, session: str, most: int) -> list[int]:
     query = "SELECT entry FROM unindexed WHERE session = ? ORDER BY entry DESC LIMIT ?"
     return [entry for (entry,) in db.execute(query, (session, most))]
+
+
+def few_waiting(db: sqlite3.Connection) -> list[int] | None:
+    """The numbers of all documents that are not indexed as they stand, unless there are many, or one has none yet."""
+    query = "SELECT number, entry FROM unindexed LEFT JOIN session_numbers USING (session) LIMIT ?"
+    rows = db.execute(query, (_FEW + 1,)).fetchall()
+    if len(rows) > _FEW or any(number is None for number, _ in rows):
+        return None
+    return [number * SLOTS + (entry - 1) % SLOTS for number, entry in rows]
 
 
 def is_behind(db: sqlite3.Connection) -> bool:
