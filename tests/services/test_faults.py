@@ -5,16 +5,15 @@ import json
 
 import pytest
 
-from splashdeck.daemon.deck import Deck
 from splashdeck.model.base import now
 from splashdeck.model.limits import UsageLimit
 from splashdeck.model.permissions import Policy
 from splashdeck.model.plan_files import read_blueprint
 from splashdeck.model.plans import Revision, WorkPlan
 from splashdeck.model.problems import DeckError
-from splashdeck.system.redaction import Redactor
 from tests.support import steps as s
 from tests.support.commands import api
+from tests.support.decks import opened
 from tests.support.tasks import CHECK, GREEN
 
 CAUSE = "Cannot use /somewhere: Input/output error."
@@ -25,12 +24,9 @@ async def broken(*_, **__):
 
 
 @pytest.fixture
-async def deck(world, monkeypatch):
-    monkeypatch.setattr("os.environ", world.env)
-    world.data.prepare()
-    yield (deck := await Deck.open(world.data, Redactor()))
-    await deck.stop_work()
-    await deck.core.store.database.close()
+async def deck(world):
+    async with opened(world) as deck:
+        yield deck
 
 
 async def test_a_race_finishes_without_its_judge(world, deck, monkeypatch):

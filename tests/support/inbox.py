@@ -5,30 +5,19 @@ import contextlib
 
 from splashdeck.api.commands import github as api
 from splashdeck.daemon.caller import Caller
-from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import all_handlers
 from splashdeck.model.github.rows import FeedCursor
-from splashdeck.system.redaction import Redactor
+from tests.support.decks import opened
 
 
 @contextlib.asynccontextmanager
 async def handlers(world, clock=None):
     """Gives a `call` like a client's, with the daemon's services in this process."""
-    world.data.prepare()
-    deck = await Deck.open(world.data, Redactor())
-    deck.github.clock = clock or deck.github.clock
-
     caller = Caller(None, lambda event: None)
     caller.env = world.env
-
-    async def call(command):
-        return await all_handlers()[type(command)](deck, command, caller)
-
-    try:
-        yield call
-    finally:
-        await deck.stop_work()
-        await deck.core.store.database.close()
+    async with opened(world) as deck:
+        deck.github.clock = clock or deck.github.clock
+        yield lambda command: all_handlers()[type(command)](deck, command, caller)
 
 
 def cursors(names, *feeds):

@@ -65,7 +65,8 @@ async def plan_json(client: Client, task: Task) -> Mapping[str, object]:
     """What the JSON of a plan's whole gains."""
     if task.plan != task.id:
         return {}
-    plan, tasks = await client.call(GetPlan(task.id)), {one.id: one for one in await client.call(ListTasks())}
+    plan = await client.call(GetPlan(task.id))
+    tasks = {one.id: one for one in await client.call(ListTasks(plan.id))}
     parts, nodes = {part.id: part for part in plan.blueprint.tasks}, []
     for node in plan.nodes:
         own, part = tasks.get(node.task or ""), parts[node.id]

@@ -2,10 +2,11 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from splashdeck.model.attachments import Attachment
 from splashdeck.model.controls import Controls
@@ -32,7 +33,7 @@ class StoredAttachment(NamedTuple):
 
 
 def _growing(saved: Sequence[Entry]) -> set[int]:
-    """Those likely to be saved again. They are indexed by the first save that leaves them alone, or by a search."""
+    """Those likely to be saved again. They are indexed by the first save that leaves them alone."""
     if saved and isinstance(saved[-1], TurnEnd):
         return set()
     streams = {entry.id for entry in saved[-_STREAMS:] if isinstance(entry, Message) and entry.role != "user"}
@@ -159,8 +160,13 @@ class Store:
         row = await self.database.read(lambda db: db.execute(query, (id,)).fetchone())
         return StoredAttachment(row[0], msgspec.json.decode(row[1], type=Attachment), row[2], row[3]) if row else None
 
-    async def tasks(self) -> list[Task]:
-        return await self.database.records(Task, "SELECT body FROM tasks ORDER BY rowid")
+    async def tasks(self, as_held: Callable[[Task], Task]) -> list[Task]:
+        """Oldest first. Each goes through `as_held` as it is read, so that all are never in memory whole."""
+        decode, query = msgspec.json.Decoder(Task).decode, "SELECT body FROM tasks ORDER BY rowid"
+        return await self.database.read(lambda db: [as_held(decode(body)) for (body,) in db.execute(query)])
+
+    async def task(self, id: str) -> Task | None:
+        return await self.database.first(Task, "SELECT body FROM tasks WHERE id = ?", id)
 
     async def task_with_key(self, key: str) -> Task | None:
         return await self.database.first(Task, "SELECT body FROM tasks WHERE key = ?", key)
@@ -169,16 +175,21 @@ class Store:
         query = "SELECT json_array(id, key) FROM tasks WHERE instr(key, ?) = 1"
         return dict(await self.database.records(tuple[str, str], query, prefix))
 
-    def save_task(self, task: Task, evidence: Evidence | None = None, key: str | None = None) -> Written:
-        """A task's new state, and the evidence for it, in one transaction."""
+    def save_task(
+        self, task: Task, evidence: Evidence | None = None, key: str | None = None, *, is_abridged: bool = False
+    ) -> Written:
+        """A task's new state, and the evidence for it, in one transaction. An abridged one keeps the stored output."""
 
         def save(db: sqlite3.Connection) -> None:
+            whole = task
+            for (body,) in db.execute("SELECT body FROM tasks WHERE id = ?", (task.id,)) if is_abridged else ():
+                whole = replace(task, verification=msgspec.json.decode(body, type=Task).verification)
             statement = "INSERT INTO tasks VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
-            db.execute(statement, (task.id, key, as_json(task)))
+            db.execute(statement, (task.id, key, as_json(whole)))
             if evidence:
                 db.execute("INSERT INTO evidence (task, body) VALUES (?, ?)", (task.id, as_json(evidence)))
 
-        return self.database.keep(save, None if evidence or key else ("task", task.id))
+        return self.database.keep(save, None if evidence or key or is_abridged else ("task", task.id))
 
     async def first_evidence(self, task: str) -> Evidence | None:
         query = "SELECT body FROM evidence WHERE task = ? ORDER BY number LIMIT 1"

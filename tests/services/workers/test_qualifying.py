@@ -1,9 +1,8 @@
 import json
 import signal
 
-from splashdeck.daemon.deck import Deck
-from splashdeck.system.redaction import Redactor
 from tests.support import steps as s
+from tests.support.decks import opened
 from tests.support.workers import SOLUTION, FakeWorker, eligible
 from tests.support.world import is_alive, wait_until
 
@@ -90,13 +89,10 @@ async def test_routing_starts_no_agent_that_could_not_be_chosen_and_nothing_is_e
     world.program("claude", "true")
     world.data.prepare()
     (world.data.subfolder("qualifications") / "fake.json").write_text("[{")
-    deck = await Deck.open(world.data, Redactor())
-    try:
+    async with opened(world) as deck:
         quick = await deck.workers.profiles(world.env)
         assert fake.received() == []
         thorough = await deck.workers.profiles(world.env, ["claude", "broken", "Fake", "fake"], thorough=True)
-    finally:
-        await deck.core.store.database.close()
     assert {each.agent: each.state for each in quick if each.state != "unqualified"} == {"claude": "missing"}
     assert [each.state for each in thorough] == ["missing", "unknown", "unqualified"]
     assert thorough[0].fix.startswith("Run: npm install -g @agentclientprotocol/claude-agent-acp")

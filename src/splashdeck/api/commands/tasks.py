@@ -138,9 +138,11 @@ class ResumeTask(Command[Task], frozen=True):
 
 
 class ListTasks(Command[tuple[Task, ...]], frozen=True):
-    """Newest first."""
+    """Newest first, and without their checks' output."""
 
     method = "tasks/list"
+    plan: str | None = None
+    """Only this plan's."""
 
 
 class ListKeys(Command[dict[str, str]], frozen=True):

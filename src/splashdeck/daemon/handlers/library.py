@@ -6,6 +6,7 @@ from splashdeck.api.commands import library as api
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
+from splashdeck.model.abridging import abridged
 from splashdeck.model.sessions import Session
 
 
@@ -13,14 +14,19 @@ from splashdeck.model.sessions import Session
 async def search(deck: Deck, command: api.Search, caller: Caller) -> api.Findings:
     findings = await deck.library.search(command)
     found = (
-        replace(one, task=deck.tasks.book[one.session.task]) if one.session.task else one for one in findings.found
+        replace(one, task=abridged(deck.tasks.book[one.session.task])) if one.session.task else one
+        for one in findings.found
     )
     return replace(findings, found=tuple(found))
 
 
 @handles
 async def shelf(deck: Deck, command: api.GetShelf, caller: Caller) -> api.Shelf:
-    return deck.library.shelf(command, deck.tasks.book.all(), deck.plans.book.all())
+    while True:
+        found = deck.library.shelf(command, deck.tasks.book.all(), deck.plans.book.all())
+        # After a wait it is made again, or it could be older than an event that went out meanwhile.
+        if not await deck.tasks.book.recall_all(found.tasks):
+            return found
 
 
 @handles

@@ -8,6 +8,7 @@ from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
 from splashdeck.daemon.scopes import shows_task
+from splashdeck.model.abridging import abridged
 from splashdeck.model.evidence import Explanation
 from splashdeck.model.task_rules import on_pass_of
 from splashdeck.model.tasks import Task
@@ -74,7 +75,8 @@ async def resume_task(deck: Deck, command: api.ResumeTask, caller: Caller) -> Ta
 
 @handles
 async def list_tasks(deck: Deck, command: api.ListTasks, caller: Caller) -> tuple[Task, ...]:
-    return tuple(task for task in deck.tasks.book.all() if shows_task(deck, task.id, caller))
+    wanted = (task for task in deck.tasks.book.all() if command.plan in (None, task.plan))
+    return tuple(abridged(task) for task in wanted if shows_task(deck, task.id, caller))
 
 
 @handles

@@ -80,6 +80,7 @@ class Archive:
                     await self._restore(session.id, caller, mending=False)
                 raise
             await self._sessions.records[session.id].update(archived=Archived(now(), tidied=tidied))
+            self._tasks.book.abridge_old()
             return self._sessions.find(session.id)
 
     async def restore(self, id: str, caller: CallerEnv) -> Session:
@@ -182,6 +183,7 @@ class Archive:
             raise
         if not was_archived and record.session.state == "failed":
             record.update(state="idle", problem=None)
+        await self._tasks.book.recall_all(self._tasks.book.of(id))
         with saved_later():
             await record.update(archived=None)
         await self._projects.mark(record.session.project, removed=False)

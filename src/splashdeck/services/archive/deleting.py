@@ -72,7 +72,7 @@ class Deleting:
     async def _forget(self, session: Session, caller: CallerEnv) -> None:
         around = await self._core.environments.of(caller, session.id, session.project)
         git = around.git(session.worktree.repository if session.worktree else session.folder)
-        tasks = [task.id for task in self._tasks.book.all() if task.session == session.id]
+        tasks = [task.id for task in self._tasks.book.of(session.id)]
         with contextlib.suppress(DeckError):
             await drop_refs(git, *(f"refs/splashdeck/{task}" for task in (*tasks, f"included/{session.id}")))
         await Checkpoints(self._core, session.id).discard(git)
@@ -113,7 +113,7 @@ class Deleting:
                     losses.add(f"Its branch, all of which is in {worktree.target}", [worktree.branch])
                 elif await resolve(shelf.git, f"refs/heads/{worktree.branch}"):
                     stays.append(f"The branch {worktree.branch} stays, with its commits.")
-        own = {task.id for task in self._tasks.book.all() if task.session == session.id}
+        own = {task.id for task in self._tasks.book.of(session.id)}
         if parts := [task for task in self._tasks.book.all() if task.is_node and task.plan in own]:
             stays.append(f"The sessions of the plan's tasks stay: {', '.join(task.session for task in parts)}.")
         if conversations_of(session):

@@ -93,7 +93,7 @@ class Landing:
         if works := self._works_of(id):
             await asyncio.wait(works)
         await self._tasks.wait(id)
-        return self._book[id]
+        return await self._book.recall(id)
 
     def proposed_message(self, id: str) -> str:
         return proposed_message(self._core, *self._book.require(id))
@@ -266,7 +266,7 @@ class Landing:
             job.work.result()
         elif not is_done(self._book[job.id]):
             raise refused(f"It was stopped before {job.worktree.target} moved.", "The work is kept. Try again.")
-        return self._book[job.id]
+        return await self._book.recall(job.id)
 
     async def _noted(self, id: str, error: Refused) -> DeckError:
         task, problem = self._book[id], self._sessions.projects.explained(error.problem)

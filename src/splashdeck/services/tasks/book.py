@@ -1,10 +1,13 @@
 """The tasks' stored facts. Each change is redacted, saved and announced here, and nowhere else."""
 
 import contextlib
+import time
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from splashdeck.api.events import TaskChanged
+from splashdeck.model.abridging import abridged
 from splashdeck.model.base import now
 from splashdeck.model.evidence import Evidence, Halted
 from splashdeck.model.ids import complete
@@ -17,16 +20,54 @@ from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.store.database import saved_later
 from splashdeck.store.store import Written
 
+WHOLE_SECONDS = 600
+"""How long an archived session's task stays whole, for the faces that may still be showing it."""
+
 
 class TaskBook:
-    def __init__(self, core: Core, sessions: Sessions, saved: list[Task]) -> None:
+    """It holds the tasks of archived sessions abridged. Whoever shows their checks' output first calls `recall`."""
+
+    def __init__(self, core: Core, sessions: Sessions) -> None:
         self._core = core
         self._sessions = sessions
-        self._tasks = {task.id: task for task in saved}
+        self._tasks: dict[str, Task] = {}
+        self._whole: dict[str, float] = {}
+        """When each that is not abridged was last changed or recalled."""
         self.leaders: dict[str, str] = {}
         """For each race, the task that its id stands for."""
         self.handles: set[str] = set()
         """Of delegations, which need not have a task."""
+
+    async def load(self) -> None:
+        archived = {id for id, record in self._sessions.records.items() if record.session.archived}
+        saved = await self._core.store.tasks(lambda task: abridged(task) if task.session in archived else task)
+        self._tasks = {task.id: task for task in saved}
+        self._whole = {task.id: time.monotonic() for task in saved if task.session not in archived}
+
+    async def recall(self, id: str) -> Task:
+        """The task, whole."""
+        if id not in self._whole:
+            await self._read_whole(id)
+        return self.require(id)[1]
+
+    async def recall_all(self, tasks: Iterable[Task]) -> bool:
+        """Gives whether any had to be read."""
+        wanted = [task.id for task in tasks if task.id not in self._whole]
+        for id in wanted:
+            await self._read_whole(id)
+        return bool(wanted)
+
+    async def _read_whole(self, id: str) -> None:
+        stored = await self._core.store.task(id)
+        if id in self and id not in self._whole:
+            self._tasks[id] = replace(self[id], verification=(stored or self[id]).verification)
+            self._whole[id] = time.monotonic()
+
+    def abridge_old(self) -> None:
+        for id, used in list(self._whole.items()):
+            if time.monotonic() - used >= WHOLE_SECONDS and self._sessions.find(self[id].session).archived:
+                self._tasks[id] = abridged(self[id])
+                del self._whole[id]
 
     def __contains__(self, id: str | None) -> bool:
         return id in self._tasks
@@ -39,6 +80,10 @@ class TaskBook:
 
     def all(self) -> tuple[Task, ...]:
         return tuple(reversed(self._tasks.values()))
+
+    def of(self, session: str) -> list[Task]:
+        """Oldest first."""
+        return [task for task in self._tasks.values() if task.session == session]
 
     def complete(self, id: str) -> str:
         id = self._completed(id)
@@ -85,7 +130,7 @@ class TaskBook:
 
     def left_behind(self, session: Session) -> list[Session]:
         """The sessions that its task came from or that helped it, if not archived and with nothing done since."""
-        own = [task for task in self._tasks.values() if task.session == session.id]
+        own = self.of(session.id)
         formers = [(each.session, each.at) for task in own for each in task.former]
         formers += [(each.session, each.at) for task in own for each in task.helpers]
         found = ((record.session, at) for id, at in formers if (record := self._sessions.records.get(id)))
@@ -106,16 +151,21 @@ class TaskBook:
         """It holds at once, and is stored soon."""
         if task.problem:
             task = replace(task, problem=self._sessions.projects.explained(task.problem))
+        before, is_abridged = self._tasks.get(task.id), False
+        # The caller's copy may date from before a recall.
+        if before and task.verification == abridged(before).verification:
+            task, is_abridged = replace(task, verification=before.verification), task.id not in self._whole
         redacted, evidence = self._core.redactor.record((settled(task), evidence))
-        before = self._tasks.get(task.id)
         # A secret that is learnt later must not change what the digest was made of.
         contract = task.contract if task.digest else redacted.contract
         task = replace(redacted, contract=contract, progress=redacted.progress if task.is_running else None)
         if evidence or task != before:
             self._tasks[task.id] = task
+            if not is_abridged:
+                self._whole[task.id] = time.monotonic()
             self._core.bus.publish(TaskChanged(task))
             self._sessions.records[task.session].note_task(before, task)
-            return self._core.store.save_task(task, evidence, key)
+            return self._core.store.save_task(task, evidence, key, is_abridged=is_abridged)
         return None
 
     def show(self, id: str, progress: Progress) -> None:
@@ -128,6 +178,7 @@ class TaskBook:
     def forget(self, session: str) -> None:
         """Once the store has dropped the session's tasks."""
         self._tasks = {id: task for id, task in self._tasks.items() if task.session != session}
+        self._whole = {id: used for id, used in self._whole.items() if id in self._tasks}
 
     async def observe(self, id: str, tree: str) -> Task:
         """Take note of what the task's folder holds now."""

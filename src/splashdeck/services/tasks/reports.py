@@ -39,7 +39,7 @@ class Reports:
             with contextlib.suppress(DeckError):
                 workspace = await Workspace.of(self._core, session, caller)
                 await self._observe(task.id, workspace, await glance(workspace))
-        return self._book[task.id]
+        return await self._book.recall(task.id)
 
     async def explain(self, id: str, caller: CallerEnv) -> Explanation:
         task = await self.task(id, caller)

@@ -62,7 +62,7 @@ class Tasks:
         if (known := await self._core.store.task_with_key(key)) is None:
             return None
         await self._core.store.database.caught_up()
-        return self.book[known.id]
+        return await self.book.recall(known.id)
 
     async def id_for(self, name: str) -> str:
         """That of the task which has this key, once it is made. Any other name is left as it is."""
@@ -163,14 +163,13 @@ class Tasks:
             await run.stop(by_user=True)
         if whole_session := self.book.complete(id) == session.id:
             await (await self._sessions.open(session.id)).stop()
-        task = task and self.book[task.id]
+        task = task and await self.book.recall(task.id)
         was_running = run is not None or (whole_session and session.is_busy)
         return Stopped(task.session if task else session.id, task, was_running)
 
     def forget(self, session: str) -> None:
-        for task in self.book.all():
-            if task.session == session:
-                self.contracts.given.pop(task.id, None)
+        for task in self.book.of(session):
+            self.contracts.given.pop(task.id, None)
         self.book.forget(session)
 
     async def recover(self) -> None:

@@ -40,7 +40,7 @@ async def examine(core: Core, worker: Profile, caller: CallerEnv) -> Task:
     apart = dataclasses.replace(core, store=store, bus=Bus(), background=Background())
     projects = Projects(apart, [])
     sessions = Sessions(apart, projects, [])
-    book = TaskBook(apart, sessions, [])
+    book = TaskBook(apart, sessions)
     router = Router(apart, projects, Workers(apart), TrackRecords(apart, projects, sessions, book))
     tasks = Tasks(apart, projects, sessions, book, router)
     async with contextlib.AsyncExitStack() as afterwards:
