@@ -3903,8 +3903,11 @@ export interface ListKeys {
   prefix: string;
 }
 
-/** Newest first. */
-export type ListTasks = NoParams;
+/** Newest first, and without their checks' output. */
+export interface ListTasks {
+  /** Only this plan's. */
+  plan?: string | null;
+}
 
 /** What a task would be given, and what the user should be asked first. It makes nothing. */
 export interface PreviewTask {
