@@ -137,11 +137,11 @@ def multiply(world, times):
 
 
 def history(meter, count):
-    """One real plan is run, and copied."""
+    """One real plan, whose checks each print 4 kB, is run and copied."""
     world, names = meter.world, [f"part-{number}.txt" for number in range(SESSIONS_OF_A_PLAN - 1)]
     for name in names:
         world.play_for(f"Write {name}", s.edit(name, "done\n"), s.say("Done."))
-    tasks = [{"id": name, "prompt": f"Write {name}", "verify": f"test -f {name}"} for name in names]
+    tasks = [{"id": name, "prompt": f"Write {name}", "verify": f"seq 1000 && test -f {name}"} for name in names]
     (file := world.root / "plan.json").write_text(json.dumps({"title": "Write the parts", "tasks": tasks}))
     assert world.cli("run", "--plan", file, "--apply").code == 0
     multiply(world, count // SESSIONS_OF_A_PLAN)
