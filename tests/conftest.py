@@ -24,6 +24,11 @@ def pytest_addoption(parser):
     parser.addoption("--fresh", action="store_true", help="run every test as if it had the mark `fresh`")
 
 
+def pytest_collection_modifyitems(items):
+    """The quick ones come last, so that no core waits for a slow one at the end."""
+    items.sort(key=lambda item: item.nodeid.split("/")[1] in ("git", "model", "parsers", "store", "system"))
+
+
 def pytest_collection_finish():
     gc.freeze()
 
