@@ -159,6 +159,16 @@ def history(meter, count):
     assert len(world.call("tasks/list")) == count + ROUNDS
 
 
+def served(meter, count):
+    """As a service does, which is never started anew."""
+    world = meter.world
+    with world.calling():
+        for _ in range(count):
+            assert world.cli("exec", "talk 40", "--agent", "load").code == 0
+        time.sleep(1.5)
+        meter.memory["The daemon's RSS"] = mib_of(meter.daemon)
+
+
 def files(meter, count):
     snapshots.fill(world := meter.world, count)
     meter.time("A session in a new worktree", lambda: new_session(world, worktree=True))
@@ -173,6 +183,7 @@ KINDS = {
     chunks: ("chunks in a message", 10_000),
     entries: ("entries in a session", 1000),
     history: ("sessions, each with a task, a fifth of them plans", 1000),
+    served: ("sessions that one daemon has run", 30),
     files: ("files", 2000),
 }
 

@@ -1,9 +1,12 @@
+import gc
 import json
+import weakref
 from datetime import UTC, datetime
 
 from splashdeck.api.events import Logged
 from splashdeck.model.controls import RateLimit
 from tests.support.commands import api
+from tests.support.decks import opened
 from tests.support.live import live
 from tests.support.steps import quota, repeat, say, send, stderr, tool
 
@@ -50,3 +53,21 @@ async def test_rate_limits_are_kept_beside_the_other_figures(world):
             RateLimit("plan/5h", "5 hours", 0.4, datetime(2031, 1, 1, 10, tzinfo=UTC)),
             RateLimit("plan/spend", "spend", 1, None, exceeded=True),
         )
+
+
+async def test_only_the_last_sessions_keep_what_their_agents_left(world, monkeypatch):
+    monkeypatch.setattr("splashdeck.services.sessions.sessions.KEPT_LOGS", 1)
+    async with opened(world) as deck:
+
+        async def begin():
+            session = await deck.sessions.create(api.CreateSession(str(world.repo), worktree=False), world.env)
+            conversation = await deck.sessions.open(session.id)
+            return conversation, weakref.ref(await conversation.link.connect(world.env))
+
+        _, *ended = begun = [await begin() for _ in range(3)]
+        for conversation, _ in ended:
+            await conversation.disconnect()
+        await deck.sessions.create(api.CreateSession(str(world.repo), worktree=False), world.env)
+        gc.collect()
+        kept = [(bool(one.log.watch(lambda frames: None)), engine() is not None) for one, engine in begun]
+        assert kept == [(True, True), (False, False), (True, True)]

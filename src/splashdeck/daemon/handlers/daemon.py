@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import sys
 from pathlib import Path
 
 from splashdeck import __version__
@@ -25,7 +26,9 @@ async def hello(deck: Deck, command: api.Hello, caller: Caller) -> api.Server:
         raise version_mismatch(__version__, command.version)
     if caller.greeted and (caller.is_scoped or command.scope):
         raise usage("A connection's scope is set by its first hello.", "Open another connection.")
-    caller.greeted, caller.env = True, command.env
+    caller.greeted = True
+    # Each session keeps its caller's, and they are nearly alike.
+    caller.env = command.env and {sys.intern(name): sys.intern(value) for name, value in command.env.items()}
     if caller.worker:
         caller.env = caller.worker.env
     else:

@@ -78,6 +78,14 @@ class Link:
         is_walled = confined and _WALLED.search(f"{problem.message}\n{problem.detail}")
         return replace(problem, hint=confined.hint) if confined and is_walled else problem
 
+    @property
+    def has_ended(self) -> bool:
+        """Whether it holds what is left of an agent, and is starting no other."""
+        return bool(self._connecting and self._connecting.done() and not self.engine)
+
+    def forget(self) -> None:
+        self._connecting = self._latest = self._launched = None
+
     def diagnostics(self) -> str:
         return self._latest.diagnostics() if self._latest else ""
 

@@ -38,6 +38,9 @@ from splashdeck.services.workspace import require_active, require_folder
 from splashdeck.system.paths import existing_folder
 from splashdeck.system.ports import free_port
 
+KEPT_LOGS = 20
+"""So many sessions whose agent has gone keep its protocol log and its diagnostics: those that were last active."""
+
 
 class Sessions:
     throw_away: Callable[[str, CallerEnv], Awaitable[None]]
@@ -75,7 +78,14 @@ class Sessions:
                     # One that shares a worktree may outlast the session that it was made for.
                     if record.session.owns_worktree or record.session.preparation:
                         opened.link.preparer = Preparer(self._core, self.projects, record, opened.transcript)
+                    self._drop_old_logs()
         return self._open[id]
+
+    def _drop_old_logs(self) -> None:
+        resting = (one for one in self._open.values() if one.link.has_ended and not one.in_turn)
+        for old in sorted(resting, key=lambda one: one.record.session.updated, reverse=True)[KEPT_LOGS:]:
+            old.log.clear()
+            old.link.forget()
 
     def forget(self, id: str) -> None:
         del self.records[id]

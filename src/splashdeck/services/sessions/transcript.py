@@ -144,6 +144,7 @@ class Transcript:
         self._forget(up_to=self.last_id)
         # A dict does not shrink by itself.
         self.live, self._stored = dict(self.live.items()), dict(self._stored.items())
+        self._streams = dict(self._streams.items())
 
     async def newest_page(self) -> Page:
         """The page as of `patch_number`, for as long as the caller does not yield."""

@@ -50,6 +50,9 @@ class WireLog:
         while self._bytes > size or len(self._kept) > _AT_ONCE:
             self._bytes -= len(self._kept.popleft()[3].data)
 
+    def clear(self) -> None:
+        self._kept, self._bytes = deque(), 0
+
     def watch(self, watcher: Watcher) -> tuple[Frame, ...]:
         self._watchers[watcher] = self._count
         return self._since(0)
