@@ -164,7 +164,7 @@ def served(meter, count):
     world = meter.world
     with world.calling():
         for _ in range(count):
-            assert world.cli("exec", "talk 40", "--agent", "load").code == 0
+            turn(world, new_session(world), "talk 100")
         time.sleep(1.5)
         meter.memory["The daemon's RSS"] = mib_of(meter.daemon)
 
