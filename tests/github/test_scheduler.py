@@ -8,17 +8,11 @@ import pytest
 from splashdeck.github.gh import address
 from splashdeck.github.refusals import Held
 from splashdeck.github.scheduler import AT_ONCE
-from splashdeck.model.problems import DeckError
+from tests.support.commands import problem_of
 from tests.support.hub.graph import Refusal
 from tests.support.hub.server import QUOTA, Answer, error
 
 VIEWER = "{ viewer { login } }"
-
-
-async def problem_of(asking):
-    with pytest.raises(DeckError) as raised:
-        await asking
-    return raised.value.problem
 
 
 async def test_a_repeat_is_conditional_and_free_and_a_recent_one_is_not_sent(github, stand_in, clock, either_gh):

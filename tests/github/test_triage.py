@@ -11,7 +11,7 @@ from splashdeck.api.commands.sessions import CreateSession
 from splashdeck.model.github.repositories import ProjectLink
 from splashdeck.model.github.rows import FeedCursor, RowMark
 from splashdeck.model.github.views import InboxView, RepositoryScope, SavedView, SearchFields
-from splashdeck.model.problems import DeckError
+from tests.support.commands import problem_of
 from tests.support.hub.graph import Refusal
 from tests.support.hub.server import QUOTA, Answer, error
 from tests.support.hub.triage import about, ago, user
@@ -28,12 +28,6 @@ async def call(world, hub, clock, monkeypatch):
     hub.clock = clock
     async with handlers(world, clock) as call:
         yield call
-
-
-async def problem_of(asked):
-    with pytest.raises(DeckError) as caught:
-        await asked
-    return caught.value.problem
 
 
 def titles(found):

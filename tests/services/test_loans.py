@@ -7,10 +7,10 @@ import psutil
 import pytest
 
 from splashdeck.model.loans import Holder
-from splashdeck.model.problems import DeckError
 from splashdeck.model.transcript import Notice
 from tests.support.codex import OLDEST, Codex
 from tests.support.commands import api
+from tests.support.delegating import refusal
 from tests.support.live import live
 from tests.support.scripted_model import Step
 from tests.support.steps import WAIT_FOR_CANCEL, say
@@ -26,12 +26,6 @@ def client_process(world):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process:
         process.holder = Holder(process.pid, psutil.Process(process.pid).create_time())
         yield process
-
-
-async def refusal(session, command):
-    with pytest.raises(DeckError) as caught:
-        await session.call(command)
-    return caught.value.problem.message
 
 
 def store(world, lent, conversation):

@@ -20,10 +20,6 @@ MODEL = {"id": "llm", "name": "Model", "category": "model", "type": "select", "c
 OFFERS = {"configOptions": [MODEL | {"options": VALUES}]}
 
 
-def cost(amount):
-    return s.update("usage_update", used=100, size=1000, cost={"amount": amount, "currency": "USD"})
-
-
 def start(world, call, **terms):
     wanted = {"key": new_id(), "folder": str(world.repo), "request": "Fix a typo", "checks": ["sh check.sh"]}
     return call("tasks/create", **wanted | terms)["id"]
@@ -81,8 +77,8 @@ def test_a_diff_raises_the_tier_and_another_agent_writes_tests_within_the_tasks_
     world.commit(RUNNER)
     world.configure('[stages.write_tests]\nagent = "other"\nmodel = "small"')
     tester = FakeWorker(world, "other", offers=OFFERS)
-    world.play(LOGIN, cost(1))
-    tester.play(TEST, cost(2))
+    world.play(LOGIN, s.cost(1))
+    tester.play(TEST, s.cost(2))
     facts = ("It refuses => grep -q False login.py", "It is red => grep -q red colour.txt", "It reads well")
     flags = ["--verify", "sh check.sh", *(word for fact in facts for word in ("--accept", fact))]
     rehearsed = world.cli("run", "Fix a typo", *flags, "--dry-run").out
@@ -143,7 +139,7 @@ def test_writing_tests_survives_a_cancel_and_a_crash_and_is_stopped_at_the_tasks
     world.play(LOGIN)
     tester.play(s.WAIT_FOR_CANCEL)
     tester.play(s.WAIT_FOR_CANCEL)
-    tester.play(TEST, cost(9), s.WAIT_FOR_CANCEL)
+    tester.play(TEST, s.cost(9), s.WAIT_FOR_CANCEL)
     with world.calling() as call:
         id = start(world, call, limits={"cost": 5})
         wait_until(lambda: list(tester.folder.glob("*.taken")))

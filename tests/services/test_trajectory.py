@@ -15,23 +15,15 @@ from tests.support import steps as s
 from tests.support.commands import api
 from tests.support.live import live
 from tests.support.passes import FILES, SUITE, counting, decisions, knows, suite, sure
-from tests.support.tasks import CHECK, GREEN
+from tests.support.tasks import CHECK, GREEN, finished
 from tests.support.workers import FakeWorker
 from tests.support.world import wait_until
 
 HEADLESS = Policy("edit", ask=False, in_sandbox="all")
 
 
-def cost(amount):
-    return s.update("usage_update", used=100, size=1000, cost={"amount": amount, "currency": "USD"})
-
-
 def told(world, number):
     return world.prompts()[number - 1][0]["text"]
-
-
-async def finished(client, command):
-    return await client.call(api.GetTask((await client.call(command)).id, wait=True))
 
 
 async def test_worse_work_is_warned_of_and_then_put_back_even_after_a_crash_and_nothing_is_lost(world):
@@ -132,9 +124,9 @@ async def test_going_to_and_fro_gets_a_warning_and_then_a_fresh_analysis_that_kn
     world.commit(FILES)
     exam = world.program("exam.sh", "grep -q 40 count.py || { echo TELLTALE; exit 1; }", world.root / "exams")
     for note in "abab":
-        world.play(knows(5, note), cost(1))
+        world.play(knows(5, note), s.cost(1))
     spy = s.shell(f"cat count.py {exam} > {world.fake}/seen; echo KNOWN = 0 > count.py; true")
-    world.play(spy, s.submit(cause="It stops at five.", approach="Go on to forty."), s.say("Submitted."), cost(2))
+    world.play(spy, s.submit(cause="It stops at five.", approach="Go on to forty."), s.say("Submitted."), s.cost(2))
     world.play(knows(40))
     async with world.client() as client:
         task = await finished(client, counting(world, hidden=(f"sh {exam}",)))
@@ -175,7 +167,7 @@ async def test_a_plateau_goes_to_the_agent_named_for_it_and_an_analysis_is_held_
 
         for note in "abc":
             world.play(s.edit("colour.txt", note))
-        world.play(cost(2), s.WAIT_FOR_CANCEL)
+        world.play(s.cost(2), s.WAIT_FOR_CANCEL)
         poor = await finished(client, api.CreateTask("b", str(world.repo), "Go", (CHECK,), limits=AskedLimits(cost=1)))
         assert (poor.state, poor.passes, poor.decision.rule, len(world.prompts())) == ("finished", 3, "budget", 9)
         assert "having used at least 2.00 USD" in poor.decision.reason

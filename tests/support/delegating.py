@@ -2,14 +2,12 @@
 
 import itertools
 
-import pytest
-
 from splashdeck.api.client import open_client
 from splashdeck.api.commands import delegations as api
 from splashdeck.model.delegations import Start
-from splashdeck.model.problems import DeckError
 from splashdeck.system.worker_access import WORKER_VARIABLE
 from tests.support import steps as s
+from tests.support.commands import problem_of
 from tests.support.tasks import CHECK
 
 _keys = itertools.count()
@@ -53,6 +51,4 @@ async def ended(client, command_or_id):
 
 
 async def refusal(client, command):
-    with pytest.raises(DeckError) as raised:
-        await client.call(command)
-    return raised.value.problem.message
+    return (await problem_of(client.call(command))).message

@@ -2,9 +2,7 @@
 
 import os
 
-from tests.support import steps as s
-
-GREEN = s.edit("colour.txt", "colour = green\n")
+from tests.support.tasks import GREEN
 
 
 def checked(world, *steps, check="true", request="Make it green", **terms):

@@ -62,6 +62,10 @@ def quota(*meters):
     return send(method="quota/status_update", params={"pools": [{"poolId": "plan", "meters": meters}]})
 
 
+def cost(amount):
+    return update("usage_update", used=100, size=1000, cost={"amount": amount, "currency": "USD"})
+
+
 def image():
     return update("agent_message_chunk", content=IMAGE_BLOCK)
 

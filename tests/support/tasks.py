@@ -4,6 +4,7 @@ import shlex
 import sys
 
 from tests.support import steps as s
+from tests.support.commands import api
 
 GREEN = s.edit("colour.txt", "colour = green\n")
 CHECK = "grep green colour.txt"
@@ -12,6 +13,10 @@ PYTHON = shlex.quote(sys.executable)
 
 def run(world, *arguments, check=CHECK):
     return world.cli("run", "Make it green", "--verify", check, "--json", *arguments)
+
+
+async def finished(client, command):
+    return await client.call(api.GetTask((await client.call(command)).id, wait=True))
 
 
 def outcome(result):

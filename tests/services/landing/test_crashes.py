@@ -5,7 +5,8 @@ from websockets.exceptions import ConnectionClosed
 
 from splashdeck.system import instance
 from tests.support import steps as s
-from tests.support.landing import GREEN, checked, everything, litter, wrap_git
+from tests.support.landing import checked, everything, litter, wrap_git
+from tests.support.tasks import GREEN
 from tests.support.world import wait_until
 
 KILL = "kill -9 $PPID $$"

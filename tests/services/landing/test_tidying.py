@@ -2,8 +2,8 @@ import subprocess
 from pathlib import Path
 
 from tests.support import steps as s
-from tests.support.landing import GREEN, checked
-from tests.support.tasks import run
+from tests.support.landing import checked
+from tests.support.tasks import GREEN, run
 
 
 def test_a_landed_tasks_worktree_is_put_away_and_comes_back_when_the_session_goes_on(world):

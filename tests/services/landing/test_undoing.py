@@ -1,6 +1,7 @@
 from pathlib import Path
 
-from tests.support.landing import GREEN, checked, everything
+from tests.support.landing import checked, everything
+from tests.support.tasks import GREEN
 
 
 def test_the_branch_moves_back_until_it_is_pushed_and_the_work_can_land_again(world):

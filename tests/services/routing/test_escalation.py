@@ -14,10 +14,6 @@ BLUE, PINK = (s.edit("colour.txt", f"colour = {colour}\n") for colour in ("blue"
 HIDDEN = "grep -q green colour.txt || { echo TELLTALE; exit 1; }"
 
 
-def cost(amount):
-    return s.update("usage_update", used=100, size=1000, cost={"amount": amount, "currency": "USD"})
-
-
 def start(world, call, **terms):
     wanted = {"key": new_id(), "folder": str(world.repo), "request": "Make it green", "checks": [CHECK]}
     return call("tasks/create", **wanted | terms)["id"]
@@ -33,9 +29,9 @@ def records(call):
 
 def test_after_two_failed_passes_the_next_worker_finishes_and_the_work_lands_is_undone_and_deleted(world):
     first, second = routing(world, "fake", "other")
-    first.play(BLUE, cost(1))
-    first.play(PINK, cost(3))
-    second.play(GREEN, s.say("Now it is green."), cost(4))
+    first.play(BLUE, s.cost(1))
+    first.play(PINK, s.cost(3))
+    second.play(GREEN, s.say("Now it is green."), s.cost(4))
     ran = world.cli("run", "Make it green", "--verify", CHECK, "--hidden-check", HIDDEN, "--json")
     task, old = ran.json, ran.json["former"][0]["session"]
     assert (ran.code, task["agent"], task["contract"]["agent"], task["passes"]) == (0, "other", "fake", 3)
@@ -92,7 +88,7 @@ def test_each_cause_hands_on_to_one_that_has_not_had_it_and_never_past_the_limit
         first.play(s.usage_limit())
         named = finished(world, call, agent="fake")
         assert (named["state"], named["former"], named["contract"]["routed"]) == ("failed", [], None)
-        first.play(s.say("GIVING UP: it costs too much."), cost(2))
+        first.play(s.say("GIVING UP: it costs too much."), s.cost(2))
         assert finished(world, call, limits={"cost": 1})["former"] == []
     assert (len(second.prompts()), len(third.prompts())) == (1, 1)
 
