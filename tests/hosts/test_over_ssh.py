@@ -16,22 +16,15 @@ from splashdeck.api.client import open_client
 from splashdeck.api.events import HostChanged, HostNews
 from splashdeck.api.launcher import stop_daemon
 from splashdeck.model.delegations import Start
-from splashdeck.model.problems import DeckError
 from splashdeck.system import instance
 from splashdeck.system.worker_access import WORKER_VARIABLE
 from tests.support import steps as s
-from tests.support.commands import api
+from tests.support.commands import api, problem_of
 from tests.support.far import far_from
 from tests.support.live import Live
 from tests.support.tasks import CHECK, run
 from tests.support.tmux import tmux
 from tests.support.world import SUPPORT, is_alive, wait_until
-
-
-async def problem_of(work):
-    with pytest.raises(DeckError) as caught:
-        await work
-    return caught.value.problem
 
 
 async def host_when(client, condition):
@@ -307,6 +300,26 @@ def test_the_terminal_shows_a_hosts_request_and_goes_there_and_back(world, far):
         terminal.press("C-q")
         terminal.at_prompt()
         assert "Traceback" not in terminal.scrollback
+
+
+def test_a_hang_up_keeps_each_draft_on_the_machine_that_it_was_written_for(world, far):
+    far.save()
+    world.daemon()
+    far.play(s.ask(s.command("make")))
+    far.call("sessions/prompt", id=far.call("sessions/create", folder=str(far.repo))["id"], text="Build")
+    with tmux(world, (100, 30)) as terminal:
+        terminal.run("new-window", "-d", "sleep 600")  # so that the server outlasts the pane
+        terminal.start("--agent", "fake")
+        terminal.sees("Message fake")
+        terminal.type("For this machine")
+        terminal.sees("For this machine", "needs you")
+        terminal.press("C-n")
+        terminal.sees("on box", "Allow")
+        [interface] = terminal.programs
+        terminal.run("kill-pane")
+        wait_until(lambda: not is_alive(interface.pid))
+    drafts = [[session["draft"] for session in machine.call("sessions/list")] for machine in (world, far)]
+    assert drafts == [["For this machine"], [""]]
 
 
 def test_a_daemon_with_no_hosts_imports_no_link():

@@ -65,8 +65,8 @@ class DeckApp(App[None], inherit_bindings=False):
         """On another machine, where a new application goes on once this one has left."""
         self.folders = Folders(link)
         self.folder = folder
-        self.drafts: dict[str, str] = {}
-        """By session. That of a session which is gone is under the empty id, for the next new one."""
+        self.all_drafts: dict[str | None, dict[str, str]] = {}
+        """By host. They outlast a step to another machine, which must never be sent them."""
         self.begun: set[str] = set()
         """Sessions that were made here, and go again if they are left unused."""
         self.open: SessionScreen | None = None
@@ -135,6 +135,7 @@ class DeckApp(App[None], inherit_bindings=False):
 
     async def move(self, place: Place) -> None:
         self.next_place = place
+        self.begun -= {id for id, text in self.drafts.items() if text}  # the user may come back to it
         await self.leave()
 
     def _survive(self, error: Exception) -> None:
@@ -166,6 +167,11 @@ class DeckApp(App[None], inherit_bindings=False):
             self.begun.discard(id)
 
     # For commands
+
+    @property
+    def drafts(self) -> dict[str, str]:
+        """This machine's, by session. That of a session which is gone is under the empty id, for the next new one."""
+        return self.all_drafts.setdefault(self.link.remote, {})
 
     @property
     def here(self) -> "SessionScreen":

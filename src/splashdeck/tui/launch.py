@@ -27,14 +27,14 @@ def launch(
     """Raises what kept it from starting, once the terminal is the shell's again."""
     keyboard.install()
     place: Place | None = Place(far.name, folder, resume)
-    drafts: dict[str, str] = {}
+    drafts: dict[str | None, dict[str, str]] = {}
     with contextlib.ExitStack() as run:
         own_run = (lambda: run.enter_context(single_run(data))) if no_history else None
         while place:
             far.name = place.host
             link = Link(data, os.environ, own_run, place.host)
             app = DeckApp(link, place.folder, agent, resume=place.session, worktree=worktree)
-            app.drafts = drafts
+            app.all_drafts = drafts
             app.call_later(_leave_on_signals, app)
             app.call_later(app.set_timer, _STARTING_SECONDS, _collect_again)
             try:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from splashdeck.api.client import open_client
 from splashdeck.api.commands.prompts import KeepDraft
 from splashdeck.model.problems import DeckError
 from splashdeck.system.far import with_host
@@ -26,15 +27,24 @@ async def quit_(app: DeckApp, argument: str) -> None:
 async def keep_drafts(app: DeckApp) -> None:
     """Where there is no terminal left to print them on."""
 
-    async def keep(session: str, text: str) -> None:
+    async def keep(host: str | None, session: str, text: str) -> None:
         with contextlib.suppress(DeckError, TimeoutError):
-            await asyncio.wait_for(app.call(KeepDraft(session, text)), _KEEPING_SECONDS)
+            async with asyncio.timeout(_KEEPING_SECONDS):
+                if host == app.link.remote:
+                    await app.call(KeepDraft(session, text))
+                else:
+                    async with open_client(app.link.data, app.link.env, remote=host) as client:
+                        await client.call(KeepDraft(session, text))
 
-    await asyncio.gather(*(keep(session, text) for session, text in app.drafts.items() if session and text.strip()))
+    await asyncio.gather(*(keep(host, session, text) for host, session, text in _written(app) if session))
 
 
 def unsent(app: DeckApp) -> str:
-    return "".join(f"This was not sent:\n{draft}\n\n" for draft in app.drafts.values() if draft.strip())
+    return "".join(f"This was not sent:\n{text}\n\n" for _, _, text in _written(app))
+
+
+def _written(app: DeckApp) -> list[tuple[str | None, str, str]]:
+    return [(host, id, text) for host, drafts in app.all_drafts.items() for id, text in drafts.items() if text.strip()]
 
 
 def farewell(app: DeckApp) -> str:
