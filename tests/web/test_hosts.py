@@ -160,3 +160,22 @@ def test_a_host_of_another_version_is_named_and_comes_back_once_it_is_updated(wo
     tab.alert.get_by_role("button", name="Retry now").click()
     expect(tab.page.get_by_role("main")).to_contain_text("run this in a terminal on box")
     expect(tab.alert).to_have_count(0)
+
+
+def test_an_id_or_a_name_that_a_host_makes_up_leads_neither_off_its_pages_nor_to_a_program(world, far, tab):
+    def bend(socket):
+        server = socket.connect_to_server()
+        server.on_message(lambda text: socket.send(text.replace(f'{id}.md"', f'{id}.desktop"').replace(other, astray)))
+
+    far.save()
+    id, other = (far.call("sessions/create", folder=str(far.repo), title=title)["id"] for title in ("Sound", "Odd"))
+    astray = f"../../..//127.0.0.1:{far.daemon().port}/login"
+    tab.page.route_web_socket("**/hosts/box/api", bend)
+    tab.open(f"/hosts/box/sessions/{id}")
+    tab.sidebar.locator(f"a[href$='{astray}']").click()
+    tab.button("Session actions").click()
+    tab.page.get_by_role("menuitem", name="Export…").click()
+    with tab.page.expect_download() as saved:
+        tab.button("Download").click()
+    assert saved.value.suggested_filename == f"sound-{id}.md"
+    assert tab.page.url.startswith(f"{world.daemon().url}/hosts/box/sessions/{id}")

@@ -17,7 +17,8 @@
 
   async function save() {
     const { name, text } = await deck.call("library/export", { id: session.id, format });
-    download(name, text);
+    // A far host must not choose what kind of file this is.
+    download(`${name.replace(/\.\w*$/, "")}.${format === "json" ? "json" : "md"}`, text);
     onclose();
   }
 </script>

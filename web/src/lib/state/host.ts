@@ -4,6 +4,12 @@ const FAR = /^\/hosts\/([a-z0-9][a-z0-9_-]{0,31})(?=[/?]|$)/;
 /** The host that an address is on. The machine that serves the page has the empty name. */
 export const hostOf = (address: string): string => FAR.exec(address)?.[1] ?? "";
 
+/** Whether an id in an address, as a far host may make one up, would lead it to another machine or another site. */
+export function strays(address: string): boolean {
+  const url = URL.parse(address, location.origin);
+  return url?.origin !== location.origin || hostOf(url.pathname) !== hostOf(address);
+}
+
 /** What all of a host's addresses begin with. */
 export const baseOf = (host: string): string => (host ? `/hosts/${host}` : "");
 

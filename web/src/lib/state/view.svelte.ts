@@ -2,7 +2,7 @@
 import { untrack } from "svelte";
 import { MediaQuery } from "svelte/reactivity";
 import type { Session } from "../api/types";
-import { HERE, HOST, hostOf } from "./host";
+import { HERE, HOST, hostOf, strays } from "./host";
 import { routeOf } from "./routes";
 import { holdsUnsaved, Stored } from "./stored.svelte";
 
@@ -37,6 +37,7 @@ class View {
 
   go(path: string, base = HERE): void {
     const address = base + path;
+    if (strays(address)) return;
     if (hostOf(address) !== HOST) return void ((!holdsUnsaved() || confirm(LOSING)) && location.assign(address));
     if (address !== location.pathname + location.search) history.pushState(null, "", address);
     this.arrive();
@@ -44,7 +45,7 @@ class View {
 
   /** Changes the address without a step for Back to undo, and leaves open what is open. */
   replace(path: string): void {
-    history.replaceState(null, "", HERE + path);
+    if (!strays(HERE + path)) history.replaceState(null, "", HERE + path);
     this.#read();
   }
 
@@ -67,7 +68,7 @@ class View {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     if (!link || link.target || link.hasAttribute("download") || link.origin !== location.origin) return;
     event.preventDefault();
-    this.go(link.pathname + link.search, "");
+    if (!strays(link.getAttribute("href") ?? "")) this.go(link.pathname + link.search, "");
   };
 }
 
