@@ -19,7 +19,7 @@ from splashdeck.model.transcript import Message
 from tests.support import steps as s
 from tests.support.commands import api
 from tests.support.live import live
-from tests.support.tasks import CHECK, GREEN, outcome, run
+from tests.support.tasks import CHECK, GREEN, finished, outcome, run
 from tests.support.world import wait_until
 
 BLUE = s.edit("colour.txt", "colour = blue\n")
@@ -29,16 +29,8 @@ def wanted(world, checks=(CHECK,), **terms):
     return api.CreateTask(new_id(), str(world.repo), "Make it green", checks, **terms)
 
 
-async def finished(client, command):
-    return await client.call(api.GetTask((await client.call(command)).id, wait=True))
-
-
 async def story(client, task):
     return "\n".join(f"{step.text}\n{step.detail}" for step in (await client.call(api.Explain(task.id))).story)
-
-
-def cost(amount):
-    return s.update("usage_update", used=100, size=1000, cost={"amount": amount, "currency": "USD"})
 
 
 def test_uncommitted_changes_are_left_out_unless_included_and_the_users_files_are_only_read(world):
@@ -150,7 +142,7 @@ async def test_tasks_queue_in_order_and_their_clock_and_setup_wait_too(world):
 
 async def test_cost_stops_a_turn_and_tokens_stop_the_next_pass(world):
     async with world.client() as client:
-        world.play(cost(0.5), GREEN, cost(1.25), s.WAIT_FOR_CANCEL)
+        world.play(s.cost(0.5), GREEN, s.cost(1.25), s.WAIT_FOR_CANCEL)
         task = await finished(client, wanted(world, limits=AskedLimits(cost=1)))
         assert (task.state, task.problem.message) == (
             "failed",
@@ -161,7 +153,7 @@ async def test_cost_stops_a_turn_and_tokens_stop_the_next_pass(world):
             await client.call(api.ResumeTask(task.id))
 
         unpriced = s.update("usage_update", used=100, _meta={LEAST_COST: {"amount": 1.5, "currency": "USD"}})
-        world.play(cost(0.5), GREEN, unpriced, s.WAIT_FOR_CANCEL)
+        world.play(s.cost(0.5), GREEN, unpriced, s.WAIT_FOR_CANCEL)
         task = await finished(client, wanted(world, limits=AskedLimits(cost=1)))
         assert (task.spent.cost, "having used at least 1.50 USD" in task.problem.message) == (None, True)
         assert "The limit on cost was not enforced" in await story(client, task)
@@ -169,7 +161,7 @@ async def test_cost_stops_a_turn_and_tokens_stop_the_next_pass(world):
 
         # An agent need not report a context whose size has not changed.
         tools = [step for id in "abcd" for step in (s.tool(id), s.tool_update(id, status="completed"))]
-        world.play(cost(0), *tools, s.WAIT_FOR_CANCEL)
+        world.play(s.cost(0), *tools, s.WAIT_FOR_CANCEL)
         task = await finished(client, wanted(world, limits=AskedLimits(tokens=250)))
         assert (task.state, "limit of 250 tokens" in task.problem.message) == ("failed", True)
 
@@ -187,10 +179,14 @@ def test_after_a_crash_tasks_wait_for_review_and_resume_with_what_is_left(world)
     world.play(s.HANG)
     with world.calling() as call:
         terms = {"folder": str(world.repo), "checks": [CHECK], "limits": {"passes": 2}}
-        cut, queued = (call("tasks/create", key=key, request=f"Task {key}", apply=True, **terms) for key in "ab")
+        cut, queued, dropped = (
+            call("tasks/create", key=key, request=f"Task {key}", apply=True, **terms) for key in "abc"
+        )
     wait_until(lambda: len(world.prompts()) == 2)
     world.kill_daemon()
-    assert [(task["state"], task["progress"]) for task in world.call("tasks/list")] == [("interrupted", None)] * 2
+    assert [(task["state"], task["progress"]) for task in world.call("tasks/list")] == [("interrupted", None)] * 3
+    dropped = world.call("work/cancel", id=dropped["id"])["task"]
+    assert (dropped["on_pass"], "lands" in dropped["problem"]["hint"]) == ("wait", False)
     assert "lands if it goes on and passes" in world.call("tasks/get", id=cut["id"])["problem"]["hint"]
     assert "To review" in world.cli("status").out
     assert len(world.prompts()) == 2

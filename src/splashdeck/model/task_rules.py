@@ -94,6 +94,15 @@ def work_is_kept(task: Task) -> str:
     return "The work is kept." if task.on_pass == "wait" else "The work is kept, and lands if it goes on and passes."
 
 
+def called_off(task: Task) -> Task:
+    """Of one that had stopped before it was cancelled."""
+    plain = replace(task, on_pass="wait")
+    if not task.problem:
+        return plain
+    hint = task.problem.hint.replace(work_is_kept(task), work_is_kept(plain))
+    return replace(plain, problem=replace(task.problem, hint=hint))
+
+
 def interruption(task: Task) -> Problem:
     return replace(DAEMON_STOPPED, hint=f"{work_is_kept(task)} {_ways_on(task.id)}")
 

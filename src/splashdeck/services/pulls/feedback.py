@@ -59,7 +59,9 @@ class Feedback:
         if task and has_loop(task):
             policy = (await self._tasks.contracts.of(task)).policy
             async with self._tasks.guard(session.folder):
-                await self._tasks.again.go_on(task.id, prompt, caller, policy.asking_if(command.attended))
+                await self._tasks.again.go_on(
+                    task.id, prompt, caller, policy.asking_if(command.attended), on_pass="wait"
+                )
         else:
             conversation = await self._sessions.open(session.id)
             await conversation.dispatch.send(SendPrompt(session.id, prompt, if_busy="queue"), caller)

@@ -13,7 +13,7 @@ from splashdeck.model.route_words import require_choice
 from splashdeck.model.routes import Route
 from splashdeck.model.routing import routed
 from splashdeck.model.sessions import Session
-from splashdeck.model.task_rules import interruption, on_pass_of
+from splashdeck.model.task_rules import called_off, interruption, on_pass_of
 from splashdeck.model.tasks import OnPass, Task
 from splashdeck.model.tools import TurnTerms
 from splashdeck.model.workers import Channel
@@ -161,6 +161,8 @@ class Tasks:
         run = self._runs.get(task.id) if task and task.is_running else None
         if run:
             await run.stop(by_user=True)
+        elif task and task.on_pass != "wait":
+            await self.book.conclude(called_off(task))
         if whole_session := self.book.complete(id) == session.id:
             await (await self._sessions.open(session.id)).stop()
         task = task and await self.book.recall(task.id)
