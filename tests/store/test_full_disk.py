@@ -46,3 +46,15 @@ async def test_what_holds_in_memory_is_stored_in_order_once_there_is_room_and_no
     assert made == ["a0", "b", "last"]
     rows = await database.run(lambda db: db.execute("SELECT name, rtrim(text, 'x') FROM notes ORDER BY 1").fetchall())
     assert rows == [("a", "last"), ("b", "b")]
+
+
+async def test_a_faulty_change_that_waited_for_room_takes_no_other_with_it(database):
+    def faulty(db):
+        db.execute("INSERT INTO notes VALUES ('half', ''), ('made', '')")
+        db.execute("INSERT INTO notes VALUES ('a', '')")
+
+    writes = [database.keep(change) for change in (note("a", "a", []), faulty, note("b", "b", []))]
+    assert {type(error) for error in await asyncio.gather(*writes, return_exceptions=True)} == {Unsaved}
+    await limit(database, 10_000)
+    await database.write(note("c", "c", []))
+    assert await database.records(str, "SELECT json_quote(name) FROM notes ORDER BY 1") == ["a", "b", "c"]

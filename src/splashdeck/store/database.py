@@ -89,10 +89,8 @@ class Database:
             if not self._owed:
                 return query(db)
             db.execute("PRAGMA cache_spill = OFF")
-            db.execute("BEGIN IMMEDIATE")
             try:
-                for change in self._owed.values():
-                    change(db)
+                self._begin(db)
                 return query(db)
             finally:
                 db.rollback()
@@ -162,17 +160,32 @@ class Database:
 
     def _commit(self, change: Change) -> None:
         def transaction(db: sqlite3.Connection) -> None:
-            # Taking the lock first waits for another writer. Upgrading from a read would fail at once.
-            db.execute("BEGIN IMMEDIATE")
             with db:
-                for each in (*self._owed.values(), change):
-                    each(db)
+                self._begin(db)
+                change(db)
             self._owed.clear()
             if not (self._tending or self._closing) and index.holds_deleted(db):
                 self._tending = True
                 self._thread.submit(self._tend)
 
         self._guarded(transaction)
+
+    def _begin(self, db: sqlite3.Connection) -> None:
+        """A transaction that holds what is owed."""
+        # Taking the lock first waits for another writer. Upgrading from a read would fail at once.
+        db.execute("BEGIN IMMEDIATE")
+        for key, change in self._owed.items():
+            try:
+                change(db)
+            except sqlite3.OperationalError:
+                raise
+            except Exception as error:
+                # It met the full disk before it could fail by itself, and would now fail every later write.
+                _log.error("A write failed: %r", error)
+                del self._owed[key]
+                db.rollback()
+                self._begin(db)
+                return
 
     def _written(self, done: asyncio.Future[None]) -> None:
         if (error := done.exception()) and not (self._retry and isinstance(error, Unsaved)):

@@ -33,7 +33,9 @@ def upgrade(db: sqlite3.Connection, path: Path | None) -> None:
     if step > len(MIGRATIONS) or release > ours:
         hint = "The file is unchanged. Update Splashdeck"
         if path and backup_of(path).exists():
-            hint += f", or go back to how it was before its last upgrade: put {backup_of(path)} in its place"
+            # SQLite would play a log that is left into the older file.
+            hint += f", or go back to how it was before its last upgrade: delete any {path.name}-wal and -shm, "
+            hint += f"and put {backup_of(path)} in its place"
         raise usage(f"{path} was written by a newer Splashdeck than {__version__}.", f"{hint}.")
     if (step, release) == (len(MIGRATIONS), ours):
         if path:
