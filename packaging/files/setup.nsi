@@ -16,10 +16,10 @@ UninstPage instfiles
 !define LISTED "Software\Microsoft\Windows\CurrentVersion\Uninstall\Splashdeck"
 
 ; Windows lets nobody write to a program that is running.
-!macro RequireStopped
-  ${If} ${FileExists} "$INSTDIR\python\python.exe"
+!macro RequireStopped program
+  ${If} ${FileExists} "$INSTDIR\python\${program}"
     ClearErrors
-    FileOpen $0 "$INSTDIR\python\python.exe" a
+    FileOpen $0 "$INSTDIR\python\${program}" a
     ${If} ${Errors}
       MessageBox MB_ICONSTOP "Splashdeck is running. Close it, run `splashdeck stop`, and try again." /SD IDOK
       Abort
@@ -48,7 +48,8 @@ UninstPage instfiles
 !macroend
 
 Section
-  !insertmacro RequireStopped
+  !insertmacro RequireStopped python.exe
+  !insertmacro RequireStopped pythonw.exe
   !insertmacro RemoveFiles
   ${If} ${FileExists} "$INSTDIR\python\*"
     MessageBox MB_ICONSTOP "$INSTDIR\python is in the way. Move it, and try again." /SD IDOK
@@ -73,7 +74,8 @@ Section
 SectionEnd
 
 Section Uninstall
-  !insertmacro RequireStopped
+  !insertmacro RequireStopped python.exe
+  !insertmacro RequireStopped pythonw.exe
   !insertmacro ChangePath remove
   !insertmacro RemoveFiles
   Delete "$SMPROGRAMS\Splashdeck.lnk"

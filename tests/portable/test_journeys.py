@@ -2,8 +2,11 @@
 
 import ctypes
 import re
+import subprocess
 import sys
+from pathlib import Path
 
+import psutil
 import pytest
 
 from splashdeck.api.events import TerminalOutput
@@ -11,7 +14,7 @@ from splashdeck.model.terminals import TerminalSize
 from splashdeck.system import instance
 from tests.support.commands import api
 from tests.support.live import live
-from tests.support.steps import HANG, edit, say
+from tests.support.steps import HANG, edit, say, shell
 from tests.support.world import is_alive, wait_until
 
 ON_WINDOWS = sys.platform == "win32"
@@ -101,6 +104,38 @@ async def test_a_terminal_runs_commands_takes_ctrl_c_and_ends_with_all_that_it_s
         assert "python" in "".join(await session.call(api.CloseTerminal(id))).lower()
         await session.call(api.CloseTerminal(id, force=True))
         assert not is_alive(int(job[1]))
+
+
+if ON_WINDOWS:
+
+    def test_a_command_needs_no_streams_and_its_daemon_gets_a_console(world):
+        """As the Start menu runs one, and as `>NUL` does."""
+        command = [Path(sys.executable).with_name("pythonw.exe"), "-P", "-m", "splashdeck", "status"]
+        bare = subprocess.STARTUPINFO(dwFlags=subprocess.STARTF_USESTDHANDLES)
+        assert subprocess.call(command, env=world.env, startupinfo=bare) == 0
+        assert psutil.Process(instance.running(world.data).pid).cmdline()[0].endswith("python.exe")
+        nowhere = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+        world.play(edit("colour.txt", "colour = blue\n", ask=False))
+        assert world.start("run", "Go", "--verify", "grep -q blue colour.txt", **nowhere).wait() == 0
+
+else:
+
+    def test_a_daemon_may_open_more_files_than_macos_allows_at_first(world):
+        command = [
+            "sh",
+            "-c",
+            'ulimit -Sn 256; exec "$@"',
+            "sh",
+            sys.executable,
+            "-P",
+            "-m",
+            "splashdeck",
+            "exec",
+            "Go",
+        ]
+        world.play(shell("ulimit -Sn > limit"), say("Done."))
+        subprocess.run(command, cwd=world.repo, env=world.env, stdin=subprocess.DEVNULL, check=True)
+        assert (world.repo / "limit").read_text() == "1024\n"
 
 
 if sys.platform != "linux":  # where tests/cli/test_demo.py runs it

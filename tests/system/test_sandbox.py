@@ -141,6 +141,13 @@ def test_a_seatbelt_profile_holds_no_path_and_puts_the_deepest_rule_last():
     ]
 
 
+def test_under_seatbelt_the_files_that_macos_keeps_in_its_own_temporary_folder_go_to_a_writable_one(tmp_path):
+    argv = Sandbox("seatbelt", "sandbox-exec").wrap(Confinement(tmp_path), ["env"], tmp_path, {"HOME": "/nowhere"})
+    seen = subprocess.check_output(argv[argv.index("--") + 1 :], env={"PATH": os.defpath}, text=True).split("\n")
+    assert {f"TMPDIR={tmp_path}/tmp", f"TMPPREFIX={tmp_path}/tmp/zsh", f"xcrun_db={tmp_path}/tmp/xcrun_db"} <= set(seen)
+    assert any(word.endswith(f"={tmp_path}/tmp") for word in argv[: argv.index("-p")])
+
+
 def test_the_sign_in_of_the_window_on_macos_is_hidden():
     hidden = credential_paths({"HOME": "/Users/me"})
     assert {Path("/Users/me/Library", name) for name in ("WebKit", "HTTPStorages", "Cookies")} <= set(hidden)

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 
+from splashdeck.system.lifetime import take_input
 from splashdeck.system.pipes import streams_of
 from splashdeck.system.signals import on_signals
 
@@ -55,8 +56,7 @@ async def _serve(*, keeps: bool, unsafe: bool) -> None:
     from splashdeck.agent.server import Server
 
     # Nothing that a library prints, and no program that is started, may reach the protocol's streams.
-    source, sink = os.dup(0), os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    source, sink = take_input(), os.dup(1)
     os.dup2(2, 1)
     reader, writer = await streams_of(source, sink, 1 << 20)
     serving = asyncio.create_task(Server(reader, writer, dict(os.environ), keeps=keeps, unsafe=unsafe).serve())

@@ -16,7 +16,7 @@ from splashdeck.model.lines import Line
 from splashdeck.model.permissions import choose
 from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.model.transcript import Choice, Permission, Question, Request
-from splashdeck.system.console import discard_typed, read_line
+from splashdeck.system.console import discard_typed, is_terminal, read_line
 from splashdeck.system.display import exact, one_line
 
 
@@ -83,7 +83,7 @@ async def _read_choice(choices: tuple[Choice, ...]) -> Choice | None:
 
 
 def has_terminal() -> bool:
-    return os.isatty(0) and os.isatty(2)
+    return is_terminal(0) and is_terminal(2)
 
 
 def is_attended() -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from splashdeck.cli import output
 from splashdeck.model.problems import DeckError, usage
+from splashdeck.system.console import is_terminal
 from splashdeck.system.far import daemons_path, far, require_here
 from splashdeck.system.paths import DataFolder, existing_folder, full_path
 
@@ -28,7 +29,7 @@ def open_interface(
         if resume is not None and (agent is not None or worktree or no_history):
             hint = "Leave out --agent, --worktree and --no-history."
             raise usage("--resume opens a saved session as it is.", hint)
-        if not (os.isatty(0) and os.isatty(1) and os.isatty(2)) or os.environ.get("TERM") == "dumb":
+        if not all(map(is_terminal, range(3))) or os.environ.get("TERM") == "dumb":
             hint = "Without one, use `splashdeck exec PROMPT`, `splashdeck run PROMPT` or `splashdeck web`."
             raise usage("The terminal interface needs a terminal.", f"{hint} Run: splashdeck --help")
         if far.name:

@@ -31,7 +31,7 @@ from splashdeck.system import instance
 from splashdeck.system.display import plain
 from splashdeck.system.executables import variables
 from splashdeck.system.instance import Address
-from splashdeck.system.lifetime import when_input_closes
+from splashdeck.system.lifetime import allow_enough_files, when_input_closes
 from splashdeck.system.paths import DataFolder, open_private, with_full_paths
 from splashdeck.system.redaction import Redactor
 
@@ -39,6 +39,7 @@ LOG_BYTES = 1024 * 1024
 
 
 async def _serve(data: DataFolder, options: argparse.Namespace) -> None:
+    allow_enough_files()
     share_one_heap()
     import_uvicorn()
     from splashdeck.daemon.server import Server, listen

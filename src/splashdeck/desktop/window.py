@@ -20,6 +20,7 @@ from splashdeck.desktop.placement import Box, Tracker
 from splashdeck.desktop.visits import Visit, origin_of
 from splashdeck.model.problems import DeckError
 from splashdeck.system.desktop import open_aside, window_engine
+from splashdeck.system.lifetime import take_input
 from splashdeck.system.notifications import notifier
 from splashdeck.system.paths import DataFolder, existing_folder
 
@@ -89,8 +90,9 @@ class Window:
 
     def show(self) -> None:
         """Until it is closed."""
-        for work in (self._serve_page, self._serve_launches, self._leave_with_command):
-            _aside(work)
+        _aside(self._leave_with_command, take_input())
+        _aside(self._serve_page)
+        _aside(self._serve_launches)
         picture = icon({"qt": "png", "cocoa": "icns", "edgechromium": "ico"}[self._engine])
         webview.start(private_mode=False, storage_path=str(self._profile), icon=str(picture))
 
@@ -163,8 +165,8 @@ class Window:
                     self.load(visit.link)
                 self.come_forward()
 
-    def _leave_with_command(self) -> None:
-        os.read(0, 1)
+    def _leave_with_command(self, tie: int) -> None:
+        os.read(tie, 1)
         self._window.destroy()
 
     def _closing(self) -> None:

@@ -17,11 +17,20 @@ if sys.platform == "win32":
 
     _ECHO, _ESCAPE_CODES, _END_OF_INPUT = 0x4, 0x4, "\x1a"
 
+    def is_terminal(descriptor: int) -> bool:
+        """NUL passes for one, though it has no width and answers no question."""
+        return os.isatty(descriptor) and bool(kernel.GetConsoleMode(_handle(descriptor), ctypes.byref(DWORD())))
+
     def prepare_streams() -> None:
         """Windows would write to a pipe in a code page and with CRLF, and show escape codes as they are."""
-        for stream in (sys.stdin, sys.stdout, sys.stderr):
+        for name in ("stdin", "stdout", "stderr"):
+            # pythonw.exe, which the Start menu runs, has none.
+            stream = getattr(sys, name) or open(os.devnull, "r" if name == "stdin" else "w")  # noqa: PTH123, SIM115
+            setattr(sys, name, stream)
+            if stream.isatty() and not is_terminal(stream.fileno()):
+                vars(stream)["isatty"] = lambda: False
             if reconfigure := getattr(stream, "reconfigure", None):
-                lines = {} if stream is sys.stdin or stream.isatty() else {"newline": "\n"}
+                lines = {} if name == "stdin" or stream.isatty() else {"newline": "\n"}
                 reconfigure(encoding="utf-8", errors=stream.errors, **lines)
         for descriptor in (1, 2):
             with contextlib.suppress(OSError):
@@ -63,6 +72,9 @@ if sys.platform == "win32":
 
 else:
     import termios
+
+    def is_terminal(descriptor: int) -> bool:
+        return os.isatty(descriptor)
 
     def discard_typed() -> None:
         """Keys pressed before a question was shown are no answer to it."""

@@ -13,9 +13,19 @@ from typing import Any
 
 from splashdeck.system.executables import APART
 
+
+def take_input() -> int:
+    """Standard input, for a thread to wait on. On Windows that holds up all other use of it, as by each DLL's start."""
+    tie = os.dup(0)
+    with open(os.devnull, "rb") as nothing:  # noqa: PTH123
+        os.dup2(nothing.fileno(), 0)
+    return tie
+
+
 if sys.platform == "win32":
     import _winapi
     import ctypes
+    import re
     import secrets
     from ctypes.wintypes import HANDLE
 
@@ -30,6 +40,7 @@ if sys.platform == "win32":
 
     def start_lasting(argv: Sequence[str], env: Mapping[str, str] | None, **streams: Any) -> subprocess.Popen[bytes]:
         """On a hidden console of its own. With none at all, each program that it starts would open a window."""
+        argv = (re.sub(r"(?i)\bpythonw\.exe$", "python.exe", argv[0]), *argv[1:])  # the first would get no console
         # Its folder could not be removed while it is there.
         options = {"env": env, "cwd": os.environ["SYSTEMROOT"], **streams}
         try:
@@ -38,6 +49,9 @@ if sys.platform == "win32":
             return subprocess.Popen(argv, creationflags=flags, **options)
         except PermissionError:  # our job lets nothing out
             return subprocess.Popen(argv, **APART, **options)
+
+    def allow_enough_files() -> None:
+        """Handles have no such limit."""
 
     def listen_for_stop(leave: Callable[[], object]) -> str | None:
         """Gives the name to ask by. Nobody can guess it, and it holds across sign-ins, as over SSH."""
@@ -55,10 +69,7 @@ if sys.platform == "win32":
             raise blocked(f"Cannot ask process {pid} to stop: {ctypes.FormatError(ctypes.get_last_error())}", hint)
 
     def when_input_closes(leave: Callable[[], object]) -> None:
-        # While a read waits on a handle, so does every other use of it, and libraries look at standard input.
-        tie = os.dup(0)
-        with open(os.devnull, "rb") as nothing:  # noqa: PTH123
-            os.dup2(nothing.fileno(), 0)
+        tie = take_input()
         after(lambda: os.read(tie, 1), leave)
 
     def become(argv: Sequence[str], tied: str) -> int:
@@ -74,10 +85,20 @@ if sys.platform == "win32":
 
 else:
     KILL = "kill -9"
+    _OPEN_FILES = 1024
+    """Linux's usual limit, and the most that `select` takes."""
 
     def start_lasting(argv: Sequence[str], env: Mapping[str, str] | None, **streams: Any) -> subprocess.Popen[bytes]:
         """It outlives us, and our terminal."""
         return subprocess.Popen(argv, env=env, **APART, **streams)
+
+    def allow_enough_files() -> None:
+        """macOS allows 256 unless it is asked, and each agent takes four."""
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < _OPEN_FILES else _OPEN_FILES, hard))
 
     def listen_for_stop(leave: Callable[[], object]) -> str | None:
         """SIGTERM does that here."""

@@ -5,6 +5,7 @@ import os
 from collections.abc import AsyncIterator
 
 from splashdeck.model.problems import usage
+from splashdeck.system.lifetime import take_input
 
 MAX_INPUT_LINE_MIB = 64
 
@@ -33,10 +34,11 @@ async def line_batches(chunks: AsyncIterator[bytes], limit: int) -> AsyncIterato
 
 async def input_lines() -> AsyncIterator[bytes]:
     """The messages of a client on standard input."""
+    source = take_input()
 
     async def chunks() -> AsyncIterator[bytes]:
         # In a thread, since it may be a file, which no event loop can wait on.
-        while chunk := await asyncio.to_thread(os.read, 0, 1 << 20):
+        while chunk := await asyncio.to_thread(os.read, source, 1 << 20):
             yield chunk
 
     try:

@@ -23,6 +23,8 @@ _SHARE_ALL, _SHARE_BUT_DELETE = 7, 3
 _CREATE_NEW, _OPEN_EXISTING, _OPEN_ALWAYS = 1, 3, 4
 _FOLDERS_TOO, _NOT_FOLLOWING = 0x2000000, 0x200000
 _REPARSE_POINT, _BASIC_INFO, _TAG_INFO = 0x400, 0, 9
+_HAS_NO_TAGS = (1, 50, 87)
+"""How FAT and its like refuse the question: an invalid function, not supported, an invalid parameter."""
 _TICKS_TO_1970 = 116_444_736 * 10**9
 NAMES_ANOTHER = 0x20000000
 """In the tag of a link or a junction. Other reparse points, such as OneDrive's, are files in their own right."""
@@ -129,7 +131,9 @@ def _closing(handle: int) -> Iterator[int]:
 
 def _tag_of(handle: int) -> int:
     facts = (DWORD * 2)()
-    checked(kernel.GetFileInformationByHandleEx(HANDLE(handle), _TAG_INFO, facts, ctypes.sizeof(facts)))
+    is_told = kernel.GetFileInformationByHandleEx(HANDLE(handle), _TAG_INFO, facts, ctypes.sizeof(facts))
+    if not is_told and ctypes.get_last_error() not in _HAS_NO_TAGS:
+        raise last_error()
     return int(facts[1]) if facts[0] & _REPARSE_POINT else 0
 
 

@@ -59,7 +59,8 @@ class Sandbox:
             (temporary := confinement.private / "tmp").mkdir(exist_ok=True)
             rules = seatbelt.arguments(replace(confinement, writable=(*confinement.writable, temporary)))
             unset = [word for name in SOCKET_VARIABLES for word in ("-u", name)]
-            places = {"TMPDIR": temporary, "TMPPREFIX": temporary / "zsh"}  # zsh ignores the first
+            # zsh ignores the first. So do the shims behind git, make and cc, which then complain at each start.
+            places = {"TMPDIR": temporary, "TMPPREFIX": temporary / "zsh", "xcrun_db": temporary / "xcrun_db"}
             settings = [f"{name}={value}" for name, value in {**variables, **places}.items()]
             enter = ("/bin/sh", "-c", 'cd "$0" && exec "$@"', str(cwd))
             return (self.program, *rules, "--", "/usr/bin/env", *unset, *settings, *enter, *argv)
