@@ -4,8 +4,8 @@ from splashdeck.model.base import now
 from splashdeck.model.controls import Controls, Option, RateLimit, Usage
 from splashdeck.model.places import Checkout
 from splashdeck.model.sessions import Session
+from splashdeck.model.statuses import session_status
 from splashdeck.tui.session.status import facts_of, fitted, of_others
-from splashdeck.tui.words import status_of
 
 OPTIONS = (
     Option("model", "Model", "model", "gpt-5.1-codex-max", ()),
@@ -20,7 +20,7 @@ def drawn(width, used=0.31):
     session = Session("id", "p", "codex", "Codex", "", "/", begun, begun, state="working")
     limits = (RateLimit("a", "5 hours", used), RateLimit("b", "Old", 1, now() - timedelta(hours=1)))
     controls = Controls(OPTIONS, usage=Usage(46, 200, 0.12, "USD", limits))
-    facts = facts_of(session, status_of(session, None), controls, Checkout("splashdeck/直す\x1b", 3))
+    facts = facts_of(session, session_status(session, None), controls, Checkout("splashdeck/直す\x1b", 3))
     return fitted(facts, of_others(2, 1), width)
 
 

@@ -11,7 +11,7 @@ SCRIPT = "<img src=x onerror=alert(1)>"
 def test_runs_load_across_repositories_and_are_filtered_paged_paused_and_retried(tab, world, hub):
     actions, page = lay_out_actions(hub).actions, tab.page
     for number in range(31):
-        actions.run("ada/notes", f"{SCRIPT} {number}", minutes_ago=1000 + number, head_branch="a&status=queued#b")
+        actions.run("ada/notes", f"{SCRIPT}\u202e {number}", minutes_ago=1000 + number, head_branch="a&status=queued#b")
     gate, refused = threading.Event(), {"payments"}
 
     def meddle(call):
@@ -34,7 +34,7 @@ def test_runs_load_across_repositories_and_are_filtered_paged_paused_and_retried
     refused.clear()
     tab.button("Retry all").click()
     expect(counts).to_have_text("42 runs loaded from 4 repositories")
-    expect(runs).to_contain_text(["Show the tip", "Retry a declined card", "Split bills in yen", SCRIPT])
+    expect(runs).to_contain_text(["Show the tip", "Retry a declined card", "Split bills in yen", f"{SCRIPT}U+202E"])
     tab.check_accessibility()
 
     runs.first.press("End")

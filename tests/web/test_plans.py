@@ -7,6 +7,14 @@ from tests.support import steps as s
 from tests.support.designing import GRAVE, NIT, PLAN, critique
 from tests.support.world import wait_until
 
+NOTE_PRIMARIES = """window.primaries = new Set();
+  new MutationObserver(() => document.querySelectorAll(".primary").forEach((one) => primaries.add(one.textContent)))
+    .observe(document.body, { subtree: true, childList: true, attributes: true })"""
+CANCEL_AT_ONCE = """new MutationObserver((_, observer) => {
+    const dialog = document.querySelector("dialog[aria-label^='Start a task']");
+    if (dialog) (observer.disconnect(), dialog.dispatchEvent(new Event("close")), (window.cancelled = true));
+  }).observe(document.body, { subtree: true, childList: true })"""
+
 
 def region(tab, name):
     return tab.page.get_by_role("region", name=name, exact=True)
@@ -33,11 +41,13 @@ def test_a_design_becomes_a_plan_that_is_revised_edited_and_run_against_its_crit
     tab.prompt.fill("/cry")
     tab.prompt.press("Tab")
     expect(tab.prompt).to_have_value("/crystallize ")
+    page.evaluate(NOTE_PRIMARIES)
     tab.send("/crystallize Make it green")
     expect(region(tab, "Plan")).to_contain_text("Its critic blocks revision 1: Blue is left (high)")
     expect(region(tab, "Critique").get_by_role("heading", level=3)).to_have_text([GRAVE["title"], NIT["title"]])
     expect(region(tab, "Plan")).to_contain_text("Go <b>green</b>")
     expect(design.locator(".primary")).to_have_text("Revise")
+    assert page.evaluate("[...primaries].filter((label) => label.includes('Approve'))") == []
     tab.check_accessibility()
 
     world.play(s.submit(**PLAN | {"requirements": ["No blue"]}))
@@ -85,8 +95,12 @@ def test_a_design_becomes_a_plan_that_is_revised_edited_and_run_against_its_crit
     expect(tab.header).to_contain_text("Another idea")
     expect(tab.entries("turn_end")).to_have_count(1)
     expect(tab.prompt).to_be_empty()
+    page.evaluate(CANCEL_AT_ONCE)
+    tab.send("/exec By mistake")
+    page.wait_for_function("() => window.cancelled")
     tab.send("/exec Tidy up")
     expect(region(tab, "Contract")).to_contain_text("Tidy up")
+    assert "By mistake" not in [task["title"] for task in world.call("tasks/list")]
 
 
 def test_a_plans_file_runs_as_a_live_graph_and_lands_once_its_failure_is_mended(tab, world):

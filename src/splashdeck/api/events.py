@@ -7,6 +7,7 @@ from splashdeck.model.hosts import Remote
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.races import Race
 from splashdeck.model.sessions import Project, Session
+from splashdeck.model.standings import Standings
 from splashdeck.model.tasks import Task
 from splashdeck.model.terminals import Terminal
 from splashdeck.model.transcript import Append, Put
@@ -18,6 +19,8 @@ class ProjectChanged(Record, frozen=True, tag="project"):
 
 class SessionChanged(Record, frozen=True, tag="session"):
     session: Session
+    standings: Standings = Standings()
+    """Of all that the change bears on. It is filled in on the way to a client, here and in the like events."""
 
 
 class SessionDeleted(Record, frozen=True, tag="session_deleted"):
@@ -28,6 +31,7 @@ class SessionDeleted(Record, frozen=True, tag="session_deleted"):
 
 class TaskChanged(Record, frozen=True, tag="task"):
     task: Task
+    standings: Standings = Standings()
 
 
 class RaceChanged(Record, frozen=True, tag="race"):
@@ -38,6 +42,7 @@ class RaceChanged(Record, frozen=True, tag="race"):
 
 class PlanChanged(Record, frozen=True, tag="plan"):
     plan: WorkPlan
+    standings: Standings = Standings()
 
 
 class PlanDeleted(Record, frozen=True, tag="plan_deleted"):

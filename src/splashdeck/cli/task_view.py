@@ -11,6 +11,7 @@ from splashdeck.cli.output import Printer
 from splashdeck.cli.stream import TaskLine
 from splashdeck.model.landing_words import landed_as
 from splashdeck.model.lines import status
+from splashdeck.model.standings import task_standing
 from splashdeck.model.task_lines import ending_lines, evidence_lines, progress_lines, verdict_line
 from splashdeck.model.tasks import Task
 from splashdeck.system.display import one_line
@@ -47,7 +48,7 @@ async def print_task(client: Client, to: Printer, task: Task) -> None:
     elif task.problem:
         to.problem(task.problem, "")
     elif not task.is_running and not client.server.single_run:
-        can_land = task.verdict == "passed" and session.worktree and session.worktree.target
+        can_land = task_standing(task, session).primary == "land"
         if task.contract.in_place:
             to.line(("The work is in your folder, uncommitted.", "dim"))
         to.line((f"Read it with `splashdeck diff {task.id}`{'; land it with `apply`' if can_land else ''}.", "dim"))

@@ -14,6 +14,7 @@ from splashdeck.api.events import ControlsChanged, Event, Patched
 from splashdeck.daemon import scopes
 from splashdeck.daemon.caller import Caller, Host
 from splashdeck.daemon.deck import Deck
+from splashdeck.daemon.standings import with_standings
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.system.jsonrpc import INVALID_PARAMS, METHOD_NOT_FOUND, Peer, RemoteError
 from splashdeck.system.space import problem_of
@@ -78,7 +79,7 @@ class Connection:
         if not scopes.shows(self._deck, event, self._caller):
             return
         if not isinstance(event, Patched | ControlsChanged) or self._caller.follows("session", event.session):
-            self._caller.send(event)
+            self._caller.send(event if self._caller.is_scoped else with_standings(self._deck, event))
 
     async def _on_request(self, method: str, params: Any) -> object:
         if method not in COMMANDS:

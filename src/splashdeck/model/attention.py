@@ -20,7 +20,7 @@ Need = Literal[
     "plan",
     "pull",
 ]
-Remedy = Literal["answer", "reconnect", "recheck", "resume", "review", "continue", "send"]
+NextStep = Literal["answer", "reconnect", "recheck", "resume", "review", "continue", "send"]
 
 SETUP_STOPPED = Problem("blocked", "Setup was stopped before it finished.", "Run it again, or go on without it.")
 """The one failure of setup that the user brought about, and so need not be told of."""
@@ -30,7 +30,7 @@ class Attention(Record, frozen=True):
     since: datetime
     """It also tells this item from the session's earlier and later ones."""
     kind: Need
-    action: Remedy
+    action: NextStep
     text: str
     """One line on what happened."""
     entry: int | None = None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from splashdeck.model.attention import SETUP_STOPPED, Attention, Need, Remedy
+from splashdeck.model.attention import SETUP_STOPPED, Attention, Need, NextStep
 from splashdeck.model.controls import Queue
 from splashdeck.model.limits import UsageLimit
 from splashdeck.model.plan_rules import blocking
@@ -175,7 +175,7 @@ def _of_limit(limit: UsageLimit, at: datetime) -> Attention | None:
 
 def _of_task(session: Session, task: Task, at: datetime) -> Attention | None:
     text = task.problem.message if task.problem else task.reason
-    recheck: Remedy = "recheck" if task.contract.checks and not task.incomplete else "review"
+    recheck: NextStep = "recheck" if task.contract.checks and not task.incomplete else "review"
     if task.state == "interrupted":
         has_work_left = task.contract.limits.passes and not task.incomplete and is_resumable(task)
         return _item(at, "interrupted", "resume" if has_work_left else recheck, text)
@@ -192,5 +192,5 @@ def _of_task(session: Session, task: Task, at: datetime) -> Attention | None:
     return None if session.reviewed and task.verdict == "passed" else _item(at, "finished", "review", text)
 
 
-def _item(at: datetime, kind: Need, action: Remedy, text: str, entry: int | None = None) -> Attention:
+def _item(at: datetime, kind: Need, action: NextStep, text: str, entry: int | None = None) -> Attention:
     return Attention(at, kind, action, title_from(text, _TEXT_CHARS), entry)

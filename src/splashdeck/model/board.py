@@ -5,23 +5,27 @@ from datetime import datetime
 from typing import Literal, get_args
 
 from splashdeck.model.base import Record
-from splashdeck.model.checks import Verdict
 from splashdeck.model.landing_words import landed_as
 from splashdeck.model.races import Race
 from splashdeck.model.sessions import Session
-from splashdeck.model.tasks import Task, TaskState
+from splashdeck.model.statuses import Status, task_status
+from splashdeck.model.tasks import Task
 
 Lane = Literal["working", "queued", "review", "stopped", "landed"]
 
 FIRST_CARDS = 10
+_TITLES: dict[Lane, str] = {
+    "working": "Working",
+    "queued": "Queued",
+    "review": "To review or land",
+    "stopped": "Stopped",
+    "landed": "Landed",
+}
 
 
 class Runner(Record, frozen=True):
     name: str
-    state: TaskState
-    verdict: Verdict
-    asks: bool
-    """Its agent waits for the user's answer."""
+    status: Status
 
 
 class Card(Record, frozen=True):
@@ -30,6 +34,7 @@ class Card(Record, frozen=True):
     title: str
     project: str
     created: datetime
+    status: Status
     runners: tuple[Runner, ...]
     """The leader first."""
     is_race: bool
@@ -45,6 +50,7 @@ class Card(Record, frozen=True):
 
 class Column(Record, frozen=True):
     lane: Lane
+    title: str
     total: int
     cards: tuple[Card, ...]
     """The newest first, but for the queue, which is in its own order."""
@@ -74,7 +80,12 @@ def board(
         lanes[lane].append((race, entered))
     lanes["queued"].sort(key=lambda item: min((t.progress.place or 0 for t in item[1] if t.progress), default=0))
     return tuple(
-        Column(lane, len(items), tuple(_card(*item, sessions) for item in items[: most.get(lane, FIRST_CARDS)]))
+        Column(
+            lane,
+            _TITLES[lane],
+            len(items),
+            tuple(_card(*item, lane, sessions) for item in items[: most.get(lane, FIRST_CARDS)]),
+        )
         for lane, items in lanes.items()
         if items
     )
@@ -96,15 +107,10 @@ def _items(
             yield None, [task]
 
 
-def _card(race: Race | None, tasks: list[Task], sessions: Mapping[str, Session]) -> Card:
+def _card(race: Race | None, tasks: list[Task], lane: Lane, sessions: Mapping[str, Session]) -> Card:
     first, names = tasks[0], {entrant.task: entrant.name for entrant in race.entrants} if race else {}
     runners = tuple(
-        Runner(
-            names.get(task.id, session.agent_name),
-            task.state,
-            task.verdict,
-            task.is_running and session.state == "waiting",
-        )
+        Runner(names.get(task.id, session.agent_name), task_status(task, session))
         for task in tasks
         for session in (sessions[task.session],)
     )
@@ -121,6 +127,7 @@ def _card(race: Race | None, tasks: list[Task], sessions: Mapping[str, Session])
         first.title,
         sessions[first.session].project,
         first.created,
+        _status(race if lane == "working" else None, runners),
         runners,
         race is not None,
         text,
@@ -129,6 +136,13 @@ def _card(race: Race | None, tasks: list[Task], sessions: Mapping[str, Session])
         max(task.spent.seconds for task in tasks),
         first.plan == first.id,
     )
+
+
+def _status(busy: Race | None, runners: Sequence[Runner]) -> Status:
+    each = [runner.status for runner in runners]
+    if urgent := [status for status in each if status in ("waiting", "landing", "undoing")]:
+        return urgent[0]
+    return each[0] if not busy else "judging" if busy.state == "judging" else "racing"
 
 
 def standing(task: Task) -> str:

@@ -135,5 +135,4 @@ class Explanation(Record, frozen=True):
     """What the user may not have expected of its contract."""
     confinement: tuple[str, ...] = ()
     """What was enforced on its last pass and on its checks."""
-    resumable: bool = False
     passes: tuple[PassReport, ...] = ()

@@ -1,12 +1,14 @@
 """Other machines that run Splashdeck, as the daemon here knows them. Users call them hosts."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
 from splashdeck.model.base import Record
 from splashdeck.model.problems import Problem, usage
 from splashdeck.model.sessions import Project, Session
+from splashdeck.model.standings import Standings, session_standing
 
 LinkState = Literal["connecting", "connected", "reconnecting", "failed"]
 """`failed` needs the user, as for a changed host key, so it is not tried again unasked."""
@@ -27,6 +29,13 @@ class Remote(Record, frozen=True):
     """Those that are pinned, at work or in need of the user, and each project's latest. They outlast a lost link."""
     history: bool = False
     """Whether it keeps conversations. If not, a notification tells nothing of them."""
+    standings: Standings = Standings()
+    """Of its sessions."""
+
+
+def far_standings(sessions: Iterable[Session]) -> Standings:
+    """They are worked out here, from the records that were checked, and so without the sessions' tasks."""
+    return Standings({session.id: session_standing(session, None) for session in sessions})
 
 
 def require_host_name(name: str) -> None:

@@ -4,7 +4,7 @@ from typing import Literal, assert_never
 
 from splashdeck.model.base import Record
 from splashdeck.model.sessions import Session
-from splashdeck.model.tasks import Task
+from splashdeck.model.statuses import Status
 from splashdeck.model.transcript import Entry, Message, Notice, Permission, Plan, Question, ToolCall, TurnEnd, Unknown
 
 StatusFilter = Literal[
@@ -31,7 +31,7 @@ class Hit(Record, frozen=True):
 
 class Found(Record, frozen=True):
     session: Session
-    task: Task | None = None
+    status: Status = "idle"
     hits: tuple[Hit, ...] = ()
     more: str | None = None
     """The cursor of the session's further hits."""

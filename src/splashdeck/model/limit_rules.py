@@ -36,7 +36,7 @@ def at_limit(
     limit = UsageLimit(
         resets, policy, holds_queue=bool(controls.queue.prompts) and not controls.queue.held, unpaid=is_unpaid
     )
-    return replace(error.problem, hint=f"{when}To go on, run: {ways}"), limit
+    return replace(error.problem, hint=f"{when}To go on, run: {ways}", remedy="hand_off"), limit
 
 
 def standing_limit(before: Session, after: Session) -> UsageLimit | None:

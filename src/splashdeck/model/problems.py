@@ -5,6 +5,7 @@ from typing import Literal
 from splashdeck.model.base import Record
 
 ProblemKind = Literal["failed", "usage", "blocked", "refused"]
+Remedy = Literal["choose_provider", "hand_off", "restore", "skip_hooks", "start_fresh"]
 
 
 class Problem(Record, frozen=True):
@@ -13,6 +14,8 @@ class Problem(Record, frozen=True):
     hint: str = ""
     detail: str = ""
     """Output of another program that helps to explain it."""
+    remedy: Remedy | None = None
+    """The way out that the hint tells of, where a face has a control for it. No face goes by a hint's words."""
 
 
 class DeckError(Exception):
@@ -23,19 +26,19 @@ class DeckError(Exception):
         self.problem = problem
 
 
-def failed(message: str, hint: str = "", detail: str = "") -> DeckError:
+def failed(message: str, hint: str = "", detail: str = "", *, remedy: Remedy | None = None) -> DeckError:
     """An agent, git or Splashdeck itself could not do its job."""
-    return DeckError(Problem("failed", message, hint, detail))
+    return DeckError(Problem("failed", message, hint, detail, remedy))
 
 
-def usage(message: str, hint: str = "", detail: str = "") -> DeckError:
+def usage(message: str, hint: str = "", detail: str = "", *, remedy: Remedy | None = None) -> DeckError:
     """The request or the configuration is wrong."""
-    return DeckError(Problem("usage", message, hint, detail))
+    return DeckError(Problem("usage", message, hint, detail, remedy))
 
 
-def blocked(message: str, hint: str = "", detail: str = "") -> DeckError:
+def blocked(message: str, hint: str = "", detail: str = "", *, remedy: Remedy | None = None) -> DeckError:
     """Something that only the user can supply is missing: a program, a sign-in, a permission."""
-    return DeckError(Problem("blocked", message, hint, detail))
+    return DeckError(Problem("blocked", message, hint, detail, remedy))
 
 
 def refused(message: str, hint: str = "", detail: str = "") -> DeckError:

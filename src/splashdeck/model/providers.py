@@ -21,7 +21,7 @@ WIRE_KINDS: dict[ProviderKind, str] = {
 
 def needs_provider(problem: Problem | None) -> bool:
     """Whether the guided setup is the way out."""
-    return problem is not None and "splashdeck providers " in problem.hint
+    return problem is not None and problem.remedy == "choose_provider"
 
 
 class ProviderReport(Record, frozen=True):

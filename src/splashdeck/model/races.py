@@ -6,6 +6,8 @@ from typing import Literal
 from splashdeck.model.base import Record
 from splashdeck.model.problems import Problem
 
+RaceState = Literal["running", "judging", "finished", "cancelled", "interrupted"]
+
 MOST_ENTRANTS = 8
 
 
@@ -38,7 +40,7 @@ class Race(Record, frozen=True):
     created: datetime
     entrants: tuple[Entrant, ...]
     """The best first."""
-    state: Literal["running", "judging", "finished", "cancelled", "interrupted"] = "running"
+    state: RaceState = "running"
     judge: str | None = None
     judgement: Judgement | None = None
     picked: str | None = None

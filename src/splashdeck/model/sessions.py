@@ -22,6 +22,7 @@ SessionState = Literal["idle", "starting", "working", "waiting", "stopping", "fa
 Purpose = Literal["session", "task", "delegation", "review", "design"]
 """What a worktree was made for. An agent may have written the files that a delegation or a review begins with."""
 
+BUSY_STATES: tuple[SessionState, ...] = ("starting", "working", "waiting", "stopping")
 AGENT_TITLE_CHARS = 500
 
 
@@ -228,7 +229,7 @@ class Session(Record, frozen=True):
 
     @property
     def is_busy(self) -> bool:
-        return self.state in ("starting", "working", "waiting", "stopping")
+        return self.state in BUSY_STATES
 
     @property
     def is_design(self) -> bool:

@@ -23,6 +23,7 @@ TaskState = Literal[
     "queued", "working", "verifying", "finished", "applied", "gave_up", "failed", "blocked", "cancelled", "interrupted"
 ]
 
+RUNNING_STATES: tuple[TaskState, ...] = ("queued", "working", "verifying")
 NOT_CHECKED = "Nothing has been checked yet."
 
 
@@ -202,4 +203,4 @@ class Task(Record, frozen=True):
 
     @property
     def is_running(self) -> bool:
-        return self.state in ("queued", "working", "verifying")
+        return self.state in RUNNING_STATES

@@ -36,7 +36,7 @@ class Access:
     def default_model(self) -> str:
         """A key in the environment chooses nothing: no money is spent with a provider that was not asked for."""
         if not (model := self.settings.builtin.model):
-            raise blocked("The built-in agent has no model yet.", SET_UP)
+            raise blocked("The built-in agent has no model yet.", SET_UP, remedy="choose_provider")
         self.require(model)
         return model
 
@@ -80,7 +80,9 @@ class Access:
     def _handed_key(self, provider: Provider, keys: Mapping[str, str]) -> str | None:
         if provider.id not in keys and provider.key_source != "none":
             hint = "Check it with `splashdeck providers list`. Then disconnect the agent, so that it starts with it."
-            raise blocked(f"This sandboxed agent was started without a key for {provider.name}.", hint)
+            raise blocked(
+                f"This sandboxed agent was started without a key for {provider.name}.", hint, remedy="choose_provider"
+            )
         return keys.get(provider.id)
 
 

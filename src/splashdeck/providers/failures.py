@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from splashdeck.model.base import now
-from splashdeck.model.problems import DeckError, Problem, ProblemKind
+from splashdeck.model.problems import DeckError, Problem, ProblemKind, Remedy
 from splashdeck.providers.provider import Provider, is_loopback
 from splashdeck.providers.waits import reset_of, wait_of
 
@@ -60,7 +60,8 @@ class Failure:
 
     @property
     def problem(self) -> Problem:
-        return Problem(_KINDS.get(self.cause, "failed"), self.message, self.hint, self.detail)
+        remedy: Remedy | None = "choose_provider" if self.cause == "key" else None
+        return Problem(_KINDS.get(self.cause, "failed"), self.message, self.hint, self.detail, remedy)
 
 
 def read_failure(error: Exception, model: str, provider: Provider) -> Failure:

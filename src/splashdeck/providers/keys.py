@@ -88,11 +88,11 @@ def _is_due(saved: Saved, refused: str | None) -> bool:
 
 def _load(provider: Provider) -> Saved:
     if not (text := _ask(provider, "get")):
-        raise blocked(f"The keyring has no key for {provider.name} at {provider.base_url}.", f"Run: {provider.log_in}")
+        raise provider.must_log_in(f"The keyring has no key for {provider.name} at {provider.base_url}.")
     try:
         return msgspec.json.decode(text, type=Saved)
     except msgspec.DecodeError:
-        raise blocked(f"The keyring's entry for {provider.name} is damaged.", f"Run: {provider.log_in}") from None
+        raise provider.must_log_in(f"The keyring's entry for {provider.name} is damaged.") from None
 
 
 def _store(provider: Provider, saved: Saved) -> None:
@@ -128,7 +128,9 @@ def _without_keyring(provider: Provider, problem: str, detail: str) -> DeckError
         other = f"Or set {provider.variable} to a key, and start Splashdeck from that shell."
     else:
         other = f"Or put a key in a variable, and run: splashdeck providers add {provider.id} --key-env VARIABLE"
-    return blocked(f"{problem} Splashdeck keeps no key in a plain file.", f"{mend} {other}", detail)
+    return blocked(
+        f"{problem} Splashdeck keeps no key in a plain file.", f"{mend} {other}", detail, remedy="choose_provider"
+    )
 
 
 @contextlib.contextmanager

@@ -86,17 +86,20 @@ class Provider:
     def log_in(self) -> str:
         return f"splashdeck providers login {self.id}"
 
+    def must_log_in(self, message: str, detail: str = "") -> DeckError:
+        return blocked(message, f"Run: {self.log_in}", detail, remedy="choose_provider")
+
     def lacks_key(self) -> DeckError:
         if self.settings.oauth:
-            return blocked(f"You are not signed in to {self.name}.", f"Run: {self.log_in}")
+            return self.must_log_in(f"You are not signed in to {self.name}.")
         hint = f"Set {self.variable}, or run: {self.log_in}" if self.variable else f"Run: {self.log_in}"
-        return blocked(f"There is no key for {self.name}.", hint)
+        return blocked(f"There is no key for {self.name}.", hint, remedy="choose_provider")
 
 
 def provider_named(id: str, tables: Mapping[str, ProviderSettings], env: Mapping[str, str]) -> Provider:
     """A mistake in one table leaves the other providers working."""
     if id not in (known := provider_ids(tables)):
-        raise usage(f"There is no provider {id!r}.", _suggestion(id, known) or SET_UP)
+        raise usage(f"There is no provider {id!r}.", _suggestion(id, known) or SET_UP, remedy="choose_provider")
     if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", id, re.ASCII):
         raise usage(f"{id[:70]!r} cannot be a provider's name.", "Use up to 64 letters, digits and dashes.")
     own = tables.get(id, ProviderSettings())

@@ -91,4 +91,4 @@ def renewed(provider: Provider, saved: Saved) -> Saved:
         return granted(provider, post(provider, renewal.url, fields), renewal)
     except Denied as error:
         ended = f"Your sign-in to {provider.name} has ended."
-        raise blocked(ended, f"Run: {provider.log_in}", error.problem.detail) from None
+        raise provider.must_log_in(ended, error.problem.detail) from None

@@ -39,7 +39,7 @@ def session_env(session: Session, env: Mapping[str, str]) -> dict[str, str]:
 
 def require_active(session: Session) -> None:
     if session.archived:
-        raise blocked("This session is archived.", _way_back(session))
+        raise blocked("This session is archived.", _way_back(session), remedy="restore")
 
 
 def require_no_copy(session: Session) -> None:
@@ -56,9 +56,9 @@ def damage_of(session: Session) -> Problem | None:
         return None
     if root.is_dir() and any(root.iterdir()):
         hint = f"Its files are untouched. {_way_back(session)}"
-        return Problem("blocked", f"git no longer knows the worktree at {root}.", hint)
-    kept = f"Its commits are on the branch {session.worktree.branch}."
-    return Problem("blocked", f"The session's folder, {session.folder}, is gone.", f"{kept} {_way_back(session)}")
+        return Problem("blocked", f"git no longer knows the worktree at {root}.", hint, remedy="restore")
+    hint = f"Its commits are on the branch {session.worktree.branch}. {_way_back(session)}"
+    return Problem("blocked", f"The session's folder, {session.folder}, is gone.", hint, remedy="restore")
 
 
 def require_folder(session: Session) -> Path:

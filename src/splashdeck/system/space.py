@@ -39,7 +39,8 @@ def explained(problem: Problem, places: Iterable[Path | str]) -> Problem:
         cause = "A disk was full, or is failing."
     else:
         return problem
-    commands = (line for line in problem.hint.splitlines() if "run: splashdeck" in line.lower())
+    commands = [line for line in problem.hint.splitlines() if "run: splashdeck" in line.lower()]
+    problem = problem if commands else replace(problem, remedy=None)
     return replace(problem, message=f"{cause} {problem.message}", hint="\n".join((WAY_OUT, *commands)))
 
 

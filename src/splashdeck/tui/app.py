@@ -15,6 +15,7 @@ from splashdeck.api.commands import Command
 from splashdeck.api.commands.archive import DiscardUnused
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Session
+from splashdeck.model.statuses import OF_NEED
 from splashdeck.system.display import one_line
 from splashdeck.tui.elsewhere import Elsewhere, Place
 from splashdeck.tui.folders import Folders
@@ -26,7 +27,7 @@ from splashdeck.tui.mirror import Mirror
 from splashdeck.tui.slash import COMMANDS
 from splashdeck.tui.theme import DARK_PALETTE, LIGHT_PALETTE, THEMES
 from splashdeck.tui.welcome.screen import WelcomeScreen
-from splashdeck.tui.words import NEEDS, title_of
+from splashdeck.tui.words import mark, title_of
 
 if TYPE_CHECKING:
     from splashdeck.tui.session.screen import SessionScreen
@@ -281,12 +282,14 @@ class DeckApp(App[None], inherit_bindings=False):
         if not (is_open and self._knows_focus and self.app_focus):
             self.bell()
         if self.open and not is_open and session.attention:
-            self.say(f"{NEEDS[session.attention.kind].label}: {one_line(title_of(session))}\nCtrl+N goes there.")
+            self.say(
+                f"{mark(OF_NEED[session.attention.kind]).label}: {one_line(title_of(session))}\nCtrl+N goes there."
+            )
 
     def _announce_elsewhere(self, machine: str, session: Session) -> None:
         self.bell()
         if session.attention:
-            what = f"{NEEDS[session.attention.kind].label} on {machine}: {one_line(title_of(session))}"
+            what = f"{mark(OF_NEED[session.attention.kind]).label} on {machine}: {one_line(title_of(session))}"
             is_next = session.attention.entry is not None or not self.mirror.in_need()
             self.say(f"{what}\n{'Ctrl+N goes there' if is_next else '/attention lists it'}.")
 

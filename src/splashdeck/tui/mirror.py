@@ -13,8 +13,10 @@ from splashdeck.api.events import (
     SessionDeleted,
     TaskChanged,
 )
+from splashdeck.model.landing_rules import rivals_of
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.sessions import Project, Session
+from splashdeck.model.standings import TaskStanding, task_standing
 from splashdeck.model.tasks import Task
 from splashdeck.tui.link import Link
 
@@ -49,6 +51,9 @@ class Mirror:
             return self.plans.get(session.worktree.plan)
         drafted = (plan for plan in self.plans.values() if plan.design == session.id)
         return max(drafted, key=lambda plan: plan.created, default=None)
+
+    def standing_of(self, task: Task, session: Session) -> TaskStanding:
+        return task_standing(task, session, self.plans.get(task.plan or ""), rivals_of(task, self.tasks.values()))
 
     def is_part(self, session: Session) -> bool:
         """Whether it does one task of a plan, which stands for it in a list."""

@@ -5,6 +5,7 @@
   import { HERE } from "../lib/state/host";
   import { count } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
+  import Visible from "../ui/Visible.svelte";
   import { addressOf, type Place } from "./place";
   import { between, inShort, statusOf } from "./progress";
 
@@ -29,7 +30,7 @@
           <button class="row grow" aria-expanded={open} onclick={() => (toggled[job.id] = !open)}>
             <span class="row faint chevron"><ChevronRight /></span>
             <StatusMark status={statusOf(job.progress)} iconOnly />
-            <strong class="grow truncate" title={job.name}>{job.name}</strong>
+            <strong class="grow truncate" title={job.name}><Visible text={job.name} oneLine /></strong>
             <span class="note">{inShort(job.progress)}</span>
           </button>
           {#if job.progress.state !== "skipped"}<a
@@ -65,7 +66,7 @@
                       : undefined}
                   >
                     <StatusMark status={statusOf(progress)} iconOnly />
-                    <span class="grow truncate" title={name}>{name}</span>
+                    <span class="grow truncate" title={name}><Visible text={name} oneLine /></span>
                     <span class="note">{inShort(progress)}</span>
                   </svelte:element>
                 </li>

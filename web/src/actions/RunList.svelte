@@ -1,11 +1,12 @@
 <script lang="ts">
   import GitBranch from "@lucide/svelte/icons/git-branch";
-  import { ago, exactly } from "../github/age.svelte";
+  import { ago } from "../github/age.svelte";
   import type { RunPage, WorkflowRun } from "../lib/api/types";
   import { HERE } from "../lib/state/host";
-  import { count } from "../lib/text/format";
+  import { count, exactly } from "../lib/text/format";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
+  import Visible from "../ui/Visible.svelte";
   import type { Listing } from "./listing.svelte";
   import { firstUnsure } from "./merging";
   import { addressOf, CLOSED, type Place } from "./place";
@@ -44,7 +45,7 @@
       <StatusMark status={statusOf(run.progress)} iconOnly />
       <span class="grow">
         <span class="row">
-          <bdi class="truncate title">{run.title}</bdi>
+          <bdi class="truncate title"><Visible text={run.title} oneLine /></bdi>
           {#if run.sessions.length}
             <span class="badge" data-tone="busy">{count(run.sessions.length, "session")}</span>
           {/if}
@@ -52,12 +53,12 @@
         <span class="note truncate about">
           {run.repository} · <bdi>{run.workflow_name}</bdi> #{run.number}
           {run.attempt > 1 ? `· attempt ${run.attempt}` : ""}
-          <span class="tight">{run.branch ? `· ${run.branch}` : ""}</span>
+          {#if run.branch}<span class="tight">· <Visible text={run.branch} oneLine /></span>{/if}
         </span>
       </span>
       <span class="note roomy origin">
         <span class="row branch">
-          {#if run.branch}<GitBranch /> <span class="truncate">{run.branch}</span>{/if}
+          {#if run.branch}<GitBranch /> <span class="truncate"><Visible text={run.branch} oneLine /></span>{/if}
         </span>
         <span class="truncate about">{run.event} · {run.actor ?? "a deleted user"}</span>
       </span>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import { untrack } from "svelte";
-  import { ago, exactly } from "../github/age.svelte";
+  import { ago } from "../github/age.svelte";
   import type { JobPage, RunAttempt } from "../lib/api/types";
   import { problemOf } from "../lib/api/problems";
   import { deck } from "../lib/state/deck.svelte";
@@ -10,9 +10,11 @@
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import { titleOf } from "../lib/status";
+  import { exactly } from "../lib/text/format";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
+  import Visible from "../ui/Visible.svelte";
   import JobList from "./JobList.svelte";
   import OnGitHub from "./OnGitHub.svelte";
   import { addressOf, type Place } from "./place";
@@ -51,7 +53,7 @@
 <section aria-label="Run" aria-busy={shown.loading}>
   <div class="row top">
     <h2 class="grow verbatim" tabindex="-1" {@attach (heading) => heading.focus()}>
-      {shown.value?.run.title ?? (shown.problem ? "The run" : "Loading the run…")}
+      <Visible text={shown.value?.run.title ?? (shown.problem ? "The run" : "Loading the run…")} oneLine />
     </h2>
     {#if shown.value}<OnGitHub url={shown.value.run.url} label="Open the run on GitHub" />{/if}
     <button class="button quiet icon" aria-label="Close the run" title="Close the run (Escape)" onclick={onclose}>
@@ -81,12 +83,12 @@
         </select>
       {/if}
     </div>
-    <dl>
+    <dl class="pairs">
       <dt>Source</dt>
       <dd>
         {#if run.branch}
           {const isFork = $derived(run.head_repository?.toLowerCase() !== run.repository.toLowerCase())}
-          <code>{run.branch}</code>
+          <code><Visible text={run.branch} oneLine /></code>
           {isFork ? `of ${run.head_repository ?? "a deleted fork"}` : ""} at
         {/if}
         <a class="mono" href="{site}/commit/{run.commit}" target="_blank" rel="noreferrer">{run.commit.slice(0, 7)}</a>
@@ -145,15 +147,6 @@
     width: auto;
     min-height: var(--control-height);
     padding: 0 0.375rem;
-  }
-  dl {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr);
-    gap: 0.25rem 1rem;
-    overflow-wrap: anywhere;
-  }
-  dt {
-    color: var(--ink-faint);
   }
   dd .mono,
   .pull {

@@ -8,13 +8,12 @@ import { fold } from "../github/scope";
 /** One fewer than the daemon sends at once, so that a run that is opened does not wait behind the list. */
 const WIDTH = 3;
 
-export interface Wanted {
+interface Wanted {
   repository: string;
   page: number;
 }
 
 interface Paged {
-  total: number;
   next: number | null;
   freshness: Freshness;
 }
@@ -37,7 +36,6 @@ export class Listing<Page extends Paged> {
       return last ? [{ repository, pages, last }] : [];
     }),
   );
-  total = $derived(this.loaded.reduce((sum, { last }) => sum + last.total, 0));
   ages = $derived(this.loaded.flatMap(({ pages }) => pages.map(({ freshness }) => freshness)));
 
   constructor(ask: (wanted: Wanted & { fresh: boolean }) => Promise<Page>) {

@@ -1,9 +1,8 @@
 // How the state and the time of a run, a job or a step are drawn.
-import CircleCheck from "@lucide/svelte/icons/circle-check";
 import CircleMinus from "@lucide/svelte/icons/circle-minus";
 import Clock from "@lucide/svelte/icons/clock";
 import type { RunProgress } from "../lib/api/types";
-import { busy, FAILED, STOPPED, type Status } from "../lib/status";
+import { MARKS, type Status } from "../lib/status";
 import { duration } from "../lib/text/format";
 import { STATUSES } from "./place";
 
@@ -16,15 +15,15 @@ const WORDS: Record<RunProgress["state"], string> = {
   unknown: "Unknown",
 };
 const LOOKS: Record<RunProgress["tone"], Omit<Status, "label">> = {
-  passed: { tone: "good", icon: CircleCheck },
-  failed: FAILED,
-  running: busy(""),
+  passed: MARKS.done,
+  failed: MARKS.failed,
+  running: MARKS.running,
   waiting: { tone: "warn", icon: Clock },
   quiet: { tone: "plain", icon: CircleMinus },
 };
 
 export function statusOf({ state, tone }: RunProgress): Status {
-  return { ...(state === "cancelled" ? STOPPED : LOOKS[tone]), label: WORDS[state] };
+  return { ...(state === "cancelled" ? MARKS.cancelled : LOOKS[tone]), label: WORDS[state] };
 }
 
 /** GitHub's times are whole seconds. */

@@ -1,34 +1,30 @@
 <!-- @component Offers archiving, restoring and deleting, and says when a session is archived or its worktree damaged. -->
 <script lang="ts">
-  import { untrack } from "svelte";
   import { offer } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
-  import type { Problem } from "../lib/api/types";
+  import { Live } from "../lib/state/live.svelte";
   import { useDesk } from "../session/desk.svelte";
   import Lazy from "../ui/Lazy.svelte";
 
   const desk = useDesk();
   const action = new Action();
-  const damage = new Latest<Problem | null>();
   const { id, archived, preparation } = $derived(desk.session);
   const inUse = $derived(Boolean(desk.session.worktree && !archived));
+  const damage = new Live(
+    () => inUse && (desk.revision || false),
+    () => deck.call("archive/damage", { id }),
+  );
   const damaged = $derived(inUse ? damage.value : null);
   const free = $derived(deck.online && !action.busy && !archived?.moving);
   let deleting = $state(false);
 
-  const look = () => damage.follow(() => deck.call("archive/damage", { id }));
   const restore = () =>
     action.run(async () => {
       await deck.call("archive/restore", { id });
-      await look();
+      await damage.refresh();
       desk.compose("");
     });
-
-  $effect(() => {
-    if (inUse && deck.online && desk.revision) untrack(look);
-  });
 
   offer(
     "session.archive",

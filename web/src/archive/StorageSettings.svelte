@@ -1,11 +1,10 @@
 <!-- @component The disk that each session's worktree or archive takes, and the ways to free it. -->
 <script lang="ts">
-  import { untrack } from "svelte";
   import type { DiskUse } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
-  import { Latest } from "../lib/state/latest.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { count } from "../lib/text/format";
   import Part from "../settings/Part.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -13,7 +12,10 @@
   import { size } from "./sizes";
 
   const action = new Action();
-  const disk = new Latest<DiskUse[]>();
+  const disk = new Live(
+    () => true,
+    () => deck.call("archive/disk", {}),
+  );
   const uses = $derived(disk.value ?? []);
   const landed = $derived(uses.filter((use) => use.landed));
   const disabled = $derived(action.busy || !deck.online);
@@ -21,15 +23,10 @@
   let told = $state("");
 
   const total = (some: DiskUse[]) => size(some.reduce((sum, use) => sum + use.size, 0));
-  const measure = () => disk.load(deck.call("archive/disk", {}));
-
-  $effect(() => {
-    if (deck.online) untrack(measure);
-  });
 
   function change(work: () => Promise<unknown>) {
     told = "";
-    void action.run(() => work().finally(measure));
+    void action.run(() => work().finally(disk.refresh));
   }
 
   async function tidy() {
@@ -39,7 +36,7 @@
 
   function deleted() {
     [deleting, told] = [null, "Deleted."];
-    void measure();
+    void disk.refresh();
   }
 </script>
 

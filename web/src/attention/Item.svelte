@@ -2,11 +2,12 @@
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
   import Ways from "../handoff/Ways.svelte";
+  import { OF_NEED } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { connectAgent } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
-  import { taskStatus, titleOf } from "../lib/status";
+  import { MARKS, resumeLabel, titleOf } from "../lib/status";
   import { when } from "../lib/text/format";
   import { machines } from "../shell/machines.svelte";
   import Lazy from "../ui/Lazy.svelte";
@@ -14,7 +15,6 @@
   import Ticked from "../ui/Ticked.svelte";
   import Visible from "../ui/Visible.svelte";
   import Answering from "./Answering.svelte";
-  import { NEEDS } from "./needs";
   import type { Needy } from "./queue.svelte";
 
   let { session, open, ontoggle }: { session: Needy; open: boolean; ontoggle: () => void } = $props();
@@ -32,7 +32,7 @@
   const task = $derived(on.taskOf(session));
   // Where the item came from a task's checks, its verdict says more than that it finished.
   const judged = $derived(item.kind === "finished" && task?.reason === item.text);
-  const need = $derived(task && judged ? taskStatus(task) : NEEDS[item.kind]);
+  const need = $derived(MARKS[judged ? on.standings.task(task).status : OF_NEED[item.kind]]);
   const review = $derived.by(() => {
     const plan = on.planDraftedIn(session) ?? on.plans.get(session.task ?? "");
     if (plan?.revisions.length) return `/plans/${plan.id}`;
@@ -85,7 +85,7 @@
         {:else if item.action === "recheck"}
           <button {...main} {disabled} onclick={recheck}>{item.kind === "setup" ? "Retry setup" : "Recheck"}</button>
         {:else if item.action === "resume"}
-          <button {...main} {disabled} onclick={resume}>Resume</button>
+          <button {...main} {disabled} onclick={resume}>{resumeLabel(task)}</button>
         {:else if item.action === "send" && here}
           <button {...main} {disabled} onclick={() => (sending = true)}>Send to the agent…</button>
         {:else if item.action === "answer"}

@@ -1,11 +1,12 @@
 <!-- @component Changed files, one to a line. Each opens its diff. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import { folderOf, nameOf } from "../files/paths";
   import type { FileDiff } from "../lib/api/types";
   import { stepTo } from "../lib/keys/roving";
   import { factsOf } from "../lib/text/diff-facts";
   import { count } from "../lib/text/format";
-  import { landing } from "../panel/landing";
+  import { entrance } from "../panel/entrance";
   import { useDesk } from "../session/desk.svelte";
   import Counts from "../ui/Counts.svelte";
   import Visible from "../ui/Visible.svelte";
@@ -33,13 +34,12 @@
 
 <ul class="plain-list" aria-label="Changed files" onpointerleave={() => (hovered = undefined)}>
   {#each shown as file, index (index)}
-    {const cut = $derived(file.path.lastIndexOf("/"))}
     <li class="row" onpointerenter={({ pointerType }) => pointerType === "mouse" && (hovered = index)}>
       <button
         class="row grow file"
         title={[file.old_path ? `${file.old_path} → ${file.path}` : file.path, ...factsOf(file)].join("\n")}
         tabindex={index === current ? 0 : -1}
-        {@attach index === 0 && landing}
+        {@attach index === 0 && entrance}
         onfocus={() => (focused = index)}
         onkeydown={step}
         onclick={() => desk.openDiff(file.path)}
@@ -48,9 +48,9 @@
           {file.status.charAt(0).toUpperCase()}
         </span>
         <span class="grow truncate">
-          <Visible text={file.path.slice(cut + 1)} oneLine />
+          <Visible text={nameOf(file.path)} oneLine />
           <span class="note">
-            <Visible text={file.path.slice(0, Math.max(cut, 0))} oneLine />
+            <Visible text={folderOf(file.path)} oneLine />
             {#if file.old_path}<Visible text="← {file.old_path}" oneLine />{/if}
           </span>
         </span>

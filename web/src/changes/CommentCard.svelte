@@ -2,6 +2,7 @@
 <script lang="ts">
   import Pencil from "@lucide/svelte/icons/pencil";
   import Trash from "@lucide/svelte/icons/trash";
+  import { nameOf } from "../files/paths";
   import type { Comment } from "../lib/api/types";
   import { isComposing } from "../lib/keys/composition";
   import Visible from "../ui/Visible.svelte";
@@ -54,7 +55,7 @@
   <div class="row head">
     {#if onopen}
       <button class="link truncate" title={comment.path} onclick={onopen}>
-        <Visible text={comment.path.split("/").at(-1) ?? ""} oneLine />
+        <Visible text={nameOf(comment.path)} oneLine />
       </button>
     {/if}
     <span class="note lines">{label}</span>
@@ -85,7 +86,7 @@
   {/if}
   {#if editing}
     <textarea
-      class="field"
+      class="field growing"
       rows="2"
       aria-label="Comment"
       placeholder="What should the agent change?"
@@ -132,8 +133,6 @@
   textarea {
     min-height: 3.5rem;
     max-height: 14rem;
-    field-sizing: content;
-    resize: none;
   }
   .buttons {
     justify-content: end;

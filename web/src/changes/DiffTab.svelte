@@ -6,7 +6,7 @@
   import Rows from "@lucide/svelte/icons/rows-2";
   import { offer } from "../lib/keys/offers.svelte";
   import { layout, SPLIT_WIDTH } from "../lib/text/diff-layout";
-  import { landing } from "../panel/landing";
+  import { entrance } from "../panel/entrance";
   import { useDesk } from "../session/desk.svelte";
   import Counts from "../ui/Counts.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -63,7 +63,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (!"[]".includes(event.key) || event.metaKey || (event.target as Element).matches("textarea")) return;
+    if (!["[", "]"].includes(event.key) || event.metaKey || (event.target as Element).matches("textarea")) return;
     event.preventDefault();
     go(event.key === "]" ? next : previous);
   }
@@ -86,7 +86,7 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_element_interactions (the keys serve everything inside) -->
-<section aria-label="Diff" tabindex="-1" bind:this={section} bind:offsetWidth={width} {onkeydown} {@attach landing}>
+<section aria-label="Diff" tabindex="-1" bind:this={section} bind:offsetWidth={width} {onkeydown} {@attach entrance}>
   <header class="row">
     <div class="row name">
       <h2 class="mono verbatim">
@@ -98,8 +98,10 @@
       {#if file && file.status !== "modified"}<span class="note">{file.status}</span>{/if}
       {#if file}<Counts files={[file]} />{/if}
     </div>
-    {#if width >= SPLIT_WIDTH}<ScopeSwitch />{/if}
-    {#if width >= SPLIT_WIDTH}<Segmented label="Layout" options={LAYOUTS} bind:value={layout.value} iconOnly />{/if}
+    {#if width >= SPLIT_WIDTH}
+      <ScopeSwitch />
+      <Segmented label="Layout" options={LAYOUTS} bind:value={layout.value} iconOnly />
+    {/if}
     <div class="row tools">
       {#if shown}<FileActions {feed} changes={shown.changes} file={shown.view.file} />{/if}
       <button

@@ -2,7 +2,7 @@
 <script lang="ts" module>
   export const STEP = 20;
   /** The most that the daemon gives at once. */
-  export const MOST = 1000;
+  const MOST = 1000;
 </script>
 
 <script lang="ts">

@@ -26,7 +26,7 @@
       />
     {/each}
     <textarea
-      class="field"
+      class="field growing"
       rows="1"
       aria-label="Overall note"
       placeholder="Overall note (optional)"
@@ -47,7 +47,5 @@
   }
   textarea {
     max-height: 10rem;
-    field-sizing: content;
-    resize: none;
   }
 </style>

@@ -1,17 +1,15 @@
 <!-- @component Runs checks on the present changes, and lands what they passed. -->
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
-  import type { Session, Task, TaskPreview } from "../lib/api/types";
+  import type { Session, Task } from "../lib/api/types";
   import { offer } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
-  import { Latest } from "../lib/state/latest.svelte";
-  import { Stored } from "../lib/state/stored.svelte";
-  import { isRunning } from "../lib/status";
+  import { Live } from "../lib/state/live.svelte";
   import ProjectChecks from "../session/ProjectChecks.svelte";
   import Actions from "../tasks/Actions.svelte";
-  import { linesOf } from "../tasks/lines";
+  import { linesOf, typedChecks } from "../tasks/lines";
   import LinesField from "../tasks/LinesField.svelte";
   import Act from "../ui/Act.svelte";
   import Lazy from "../ui/Lazy.svelte";
@@ -27,28 +25,24 @@
   let { session, task, changed }: Props = $props();
 
   const action = new Action();
-  const preview = new Latest<TaskPreview>();
   let fileChecks = $state<string[]>([]);
   const project = $derived(deck.projects.get(session.project));
   const settled = $derived([task?.contract.checks, fileChecks].find((list) => list?.length));
   const known = $derived(settled ?? (project?.checks.length ? project.checks : undefined));
+  const preview = new Live(
+    () => (!known && project && session.base) || false,
+    () => deck.call("tasks/preview", { folder: project?.folder ?? "", base: session.base }),
+  );
   const detected = $derived(!known && preview.value?.source === "detected" ? preview.value : undefined);
   const usual = $derived(known ?? detected?.checks ?? []);
-  const typed = $derived(new Stored<string | null>(`private.checks.${session.id}`, null));
+  const typed = $derived(typedChecks(session.id));
   const text = $derived(typed.value ?? usual.join("\n"));
   const edited = $derived(linesOf(text).join("\n") !== linesOf(usual.join("\n")).join("\n"));
   // Left alone, a check of several lines stays one check.
   const checks = $derived(edited ? linesOf(text) : usual);
-  const ready = $derived(
-    checks.length > 0 && !(action.busy || isRunning(task) || task?.queued || (task?.landing && changed === false)),
-  );
+  const atWork = $derived(action.busy || deck.standings.task(task).acts.includes("cancel"));
+  const ready = $derived(checks.length > 0 && !atWork && !(task?.landing && changed === false));
   const current = $derived(task?.landing && changed ? undefined : task);
-  const unknownIn = $derived(known ? undefined : project?.folder);
-  const base = $derived(session.base);
-
-  $effect(() => {
-    if (deck.online && unknownIn && base) void preview.load(deck.call("tasks/preview", { folder: unknownIn, base }));
-  });
 
   const verify = () =>
     action.run(async () => {

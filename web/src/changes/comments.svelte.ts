@@ -1,5 +1,6 @@
 // A session's review comments until they are sent. The browser keeps them, and every keystroke of one.
 import type { Comment } from "../lib/api/types";
+import { newKey } from "../lib/api/keys";
 import { Action } from "../lib/state/action.svelte";
 import { deck } from "../lib/state/deck.svelte";
 import { Stored } from "../lib/state/stored.svelte";
@@ -42,7 +43,7 @@ export class Comments {
   }
 
   begin(path: string, anchor: Anchor): void {
-    const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    const id = newKey();
     this.#save([...this.written, { id, path, ...anchor, text: "" }]);
     this.editing = { id, where: "diff", original: "" };
     this.summoned = true;

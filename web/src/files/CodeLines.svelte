@@ -11,7 +11,7 @@
   import { Virtualizer, type VirtualizerHandle } from "virtua/svelte";
   import { colour, languageOf, type Token } from "../lib/text/colour";
   import { count } from "../lib/text/format";
-  import { landing } from "../panel/landing";
+  import { entrance } from "../panel/entrance";
   import Visible from "../ui/Visible.svelte";
 
   interface Props {
@@ -67,7 +67,7 @@
   aria-label="Content"
   tabindex="0"
   style:--digits={String(lines.length).length}
-  {@attach landing}
+  {@attach entrance}
 >
   <Virtualizer
     bind:this={list}

@@ -4,20 +4,20 @@
   import { mentionOf } from "../composer/completion";
   import { isComposing } from "../lib/keys/composition";
   import { deck } from "../lib/state/deck.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { count } from "../lib/text/format";
   import { useDesk } from "../session/desk.svelte";
   import CopyButton from "../ui/CopyButton.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
   import CodeLines from "./CodeLines.svelte";
-  import { keptFresh } from "./live.svelte";
   import { spelledOut } from "./paths";
 
   let { path }: { path: string } = $props();
   const desk = useDesk();
   const { layout } = desk;
   const { id } = desk.session;
-  const file = keptFresh(
+  const file = new Live(
     () => desk.revision,
     () => deck.call("files/read", { id, path }),
   );
@@ -26,7 +26,7 @@
   const lines = $derived(content?.text ? text.split("\n") : []);
   const picture = $derived(content?.kind === "image" && `${content.modified} ${content.size}`);
   const tab = $derived(layout.tab?.path === path ? layout.tab : undefined);
-  const image = keptFresh(
+  const image = new Live(
     () => picture,
     () => deck.call("files/image", { id, path }),
   );

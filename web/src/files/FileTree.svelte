@@ -6,7 +6,7 @@
   import { untrack } from "svelte";
   import { Virtualizer, type VirtualizerHandle } from "virtua/svelte";
   import type { FileDiff } from "../lib/api/types";
-  import { landing } from "../panel/landing";
+  import { entrance } from "../panel/entrance";
   import Visible from "../ui/Visible.svelte";
   import { foldersOf } from "./paths";
   import { moveFor, rowNamed, type Row } from "./tree";
@@ -64,7 +64,7 @@
   aria-activedescendant="{uid}-{index}"
   tabindex="0"
   {onkeydown}
-  {@attach landing}
+  {@attach entrance}
 >
   <Virtualizer bind:this={list} data={rows} getKey={(row) => row.path} keepMounted={[index]}>
     {#snippet children(row, place)}

@@ -8,10 +8,10 @@
   import type { Listing, Problem } from "../lib/api/types";
   import { run, withShortcut } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { within } from "../lib/text/format";
   import { useDesk } from "../session/desk.svelte";
   import FileTree from "./FileTree.svelte";
-  import { keptFresh } from "./live.svelte";
   import { foldersOf } from "./paths";
   import { rowsOf, type Row } from "./tree";
 
@@ -19,7 +19,7 @@
   const { layout } = desk;
   const { id, folder, extra_folders } = desk.session;
   const listings = new SvelteMap<string, Listing | Problem>();
-  const changes = keptFresh(
+  const changes = new Live(
     () => layout.panelInSight && [desk.revision, desk.scope],
     () => deck.call("work/changes", { id, scope: desk.scope, patches: false }),
   );
@@ -46,7 +46,7 @@
   }
 
   const unlisted = $derived(rows.find((row) => row.open && !listings.has(row.path))?.path);
-  keptFresh(() => layout.panelInSight && desk.revision, listAll);
+  new Live(() => layout.panelInSight && desk.revision, listAll);
   $effect(() => {
     if (unlisted && deck.online) void list(unlisted);
   });

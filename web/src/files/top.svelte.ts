@@ -1,7 +1,7 @@
 import { untrack } from "svelte";
 import { SvelteSet } from "svelte/reactivity";
 import { deck } from "../lib/state/deck.svelte";
-import { keptFresh } from "./live.svelte";
+import { Live } from "../lib/state/live.svelte";
 
 /**
  * Called while a component is set up. Tells whether a file of some name lies at the top of a session's folder.
@@ -18,7 +18,7 @@ export function topFiles(id: () => string, revision: () => number): (name: strin
     for (const name of present) names.add(name);
   }
 
-  keptFresh(() => asked && revision(), list);
+  new Live(() => asked && revision(), list);
   return (name) => {
     // It is asked while text is drawn, when no state may change.
     if (!untrack(() => asked)) queueMicrotask(() => (asked = true));

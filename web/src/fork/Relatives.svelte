@@ -8,6 +8,7 @@
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
   import { titleOf } from "../lib/status";
+  import { count } from "../lib/text/format";
   import Picker from "../ui/Picker.svelte";
 
   let { session, heirs }: { session: Session; heirs: Session[] } = $props();
@@ -17,12 +18,9 @@
   );
   const isFork = (one: Session) => one.parent?.by === "fork";
   const forks = $derived(heirs.filter(isFork).length);
-  const tally = $derived([count(forks, "fork"), count(heirs.length - forks, "handoff")].filter(Boolean).join(", "));
+  const kinds = $derived(Object.entries({ fork: forks, handoff: heirs.length - forks }));
+  const tally = $derived(kinds.flatMap(([noun, number]) => (number ? count(number, noun) : [])).join(", "));
   let choosing = $state(false);
-
-  function count(number: number, noun: string): string {
-    return number ? `${number} ${noun}${number > 1 ? "s" : ""}` : "";
-  }
 
   function search(query: string) {
     return heirs

@@ -10,10 +10,11 @@
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
   import { webAddress } from "../lib/text/addresses";
+  import { exactly } from "../lib/text/format";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
-  import { ago, exactly } from "./age.svelte";
+  import { ago } from "./age.svelte";
   import Discussion from "./Discussion.svelte";
   import Facts from "./Facts.svelte";
   import { originOf } from "./looks";

@@ -5,11 +5,11 @@
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { webAddress } from "../lib/text/addresses";
-  import { count } from "../lib/text/format";
+  import { count, exactly } from "../lib/text/format";
   import Markdown from "../transcript/Markdown.svelte";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
-  import { ago, exactly } from "./age.svelte";
+  import { ago } from "./age.svelte";
   import { personOf, REVIEWS } from "./looks";
 
   let { detail }: { detail: ItemDetail } = $props();

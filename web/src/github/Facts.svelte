@@ -3,7 +3,7 @@
   import type { InboxRow } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
-  import { sessionStatus, titleOf } from "../lib/status";
+  import { markOf, titleOf } from "../lib/status";
   import StatusMark from "../ui/StatusMark.svelte";
   import Visible from "../ui/Visible.svelte";
   import Labels from "./Labels.svelte";
@@ -27,7 +27,7 @@
   {/each}
   <Labels {row} />
 </div>
-<dl>
+<dl class="pairs">
   {#if row.branch}
     <dt>Branch</dt>
     <dd>
@@ -50,10 +50,11 @@
     <dt>Sessions</dt>
     <dd>
       {#each sessions as session (session.id)}
-        {const status = $derived(sessionStatus(session, deck.taskOf(session)))}
+        {const task = $derived(session.archived && deck.taskOf(session))}
+        {const status = $derived(markOf((task ? deck.standings.task(task) : deck.standings.session(session)).status))}
         <div class="row session">
           <a class="truncate" href="{HERE}/sessions/{session.id}">{titleOf(session)}</a>
-          <span class="note">{session.agent_name}{session.archived ? " · archived" : ""}</span>
+          <span class="note">{session.agent_name}{task ? " · archived" : ""}</span>
           {#if status}<StatusMark {status} />{/if}
         </div>
       {/each}
@@ -63,20 +64,7 @@
 
 <style>
   .wrap {
-    flex-wrap: wrap;
     gap: 0.375rem;
-  }
-  dl {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr);
-    align-items: baseline;
-    gap: 0.25rem 1rem;
-  }
-  dd {
-    overflow-wrap: anywhere;
-  }
-  dt {
-    color: var(--ink-faint);
   }
   .session {
     min-height: 1.5rem;

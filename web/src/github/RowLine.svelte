@@ -3,10 +3,10 @@
   import Bot from "@lucide/svelte/icons/bot";
   import MessageSquare from "@lucide/svelte/icons/message-square";
   import type { InboxRow } from "../lib/api/types";
-  import { count, when } from "../lib/text/format";
+  import { count, exactly, when } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
   import Visible from "../ui/Visible.svelte";
-  import { ago, exactly } from "./age.svelte";
+  import { ago } from "./age.svelte";
   import Labels from "./Labels.svelte";
   import { CHECKS, looksOf, NEEDS, originOf } from "./looks";
 

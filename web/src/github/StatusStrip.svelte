@@ -2,10 +2,10 @@
 <script lang="ts">
   import { untrack, type Snippet } from "svelte";
   import type { Freshness } from "../lib/api/types";
-  import { when } from "../lib/text/format";
+  import { exactly, when } from "../lib/text/format";
   import Act from "../ui/Act.svelte";
   import { account } from "./account.svelte";
-  import { ago, exactly } from "./age.svelte";
+  import { ago } from "./age.svelte";
   import Notice from "./Notice.svelte";
 
   interface Props {

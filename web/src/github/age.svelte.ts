@@ -2,7 +2,6 @@ import { createSubscriber } from "svelte/reactivity";
 import { when } from "../lib/text/format";
 
 const TICK_MS = 30_000;
-const EXACT = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
 const subscribe = createSubscriber((update) => {
   const timer = setInterval(update, TICK_MS);
@@ -22,8 +21,4 @@ export function ago(timestamp: string): string {
   if (minutes < 60) return `${minutes}m ago`;
   if (minutes < 24 * 60) return `${Math.floor(minutes / 60)}h ago`;
   return minutes < 30 * 24 * 60 ? `${Math.floor(minutes / 24 / 60)}d ago` : when(timestamp);
-}
-
-export function exactly(timestamp: string): string {
-  return EXACT.format(Date.parse(timestamp));
 }

@@ -8,7 +8,7 @@ import { rows } from "./rows.svelte";
 
 const WIDTH = 2;
 
-export interface SearchJob {
+interface SearchJob {
   view: InboxView;
   group: SearchGroup;
   after: string | null;

@@ -3,6 +3,7 @@
   import { untrack } from "svelte";
   import type { AgentReport } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
+  import AgentOptions from "../shell/AgentOptions.svelte";
   import ChooseFolder from "../shell/ChooseFolder.svelte";
   import Dialog from "../ui/Dialog.svelte";
   import { browsing } from "./browsing.svelte";
@@ -13,10 +14,9 @@
   let id = $state("");
   let folder = $state(browsing.folder);
 
-  function open() {
+  async function open() {
     browsing.open({ agent, conversation: id.trim(), folder: folder.trim() || null });
     onclose();
-    return Promise.resolve();
   }
 </script>
 
@@ -24,9 +24,7 @@
   <label class="stack">
     <span class="label">Agent</span>
     <select class="field" bind:value={agent}>
-      {#each agents as { id, name, source } (id)}
-        <option value={id}>{name}{source === "npx" ? " (fetched by npx)" : ""}</option>
-      {/each}
+      <AgentOptions {agents} />
     </select>
   </label>
   <label class="stack">

@@ -3,15 +3,16 @@
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import { tick, untrack } from "svelte";
   import type { AgentReport } from "../lib/api/types";
-  import { isComposing } from "../lib/keys/composition";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
   import { Latest } from "../lib/state/latest.svelte";
   import { view } from "../lib/state/view.svelte";
   import { count, fromHome } from "../lib/text/format";
+  import AgentOptions from "../shell/AgentOptions.svelte";
   import PageHeader from "../shell/PageHeader.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import SearchBar from "../ui/SearchBar.svelte";
+  import { stopsIn, walkStops } from "../ui/stops";
   import { browsing, Source } from "./browsing.svelte";
   import ByIdDialog from "./ByIdDialog.svelte";
   import { ACTIVITY, found, ORDERS } from "./finding";
@@ -50,7 +51,6 @@
   let lastStop: HTMLElement | undefined;
 
   const findAgents = () => reports.load(deck.call("agents/list", {}));
-  const stops = () => [...list.querySelectorAll<HTMLElement>("[data-stop]")];
   const onclose = () => (dialog = undefined);
 
   $effect(() => {
@@ -73,24 +73,11 @@
   async function showMore() {
     shown += AT_ONCE;
     await tick();
-    stops()[shown - AT_ONCE]?.focus();
-  }
-
-  function onkeydown(event: KeyboardEvent) {
-    if (isComposing(event) || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const all = [field, ...stops()];
-    const index = all.indexOf(event.target as HTMLElement);
-    if (index < 0) return;
-    if (event.key === "ArrowDown") all[index + 1]?.focus();
-    else if (event.key === "ArrowUp") all[index - 1]?.focus();
-    else if (index > 0 && ["Escape", "/"].includes(event.key)) field.focus();
-    else if (index === 0 && event.key === "Enter") all[1]?.click();
-    else return;
-    event.preventDefault();
+    stopsIn(list)[shown - AT_ONCE]?.focus();
   }
 </script>
 
-<svelte:document {onkeydown} />
+<svelte:document onkeydown={(event) => walkStops(event, field, list, () => stopsIn(list)[0]?.click())} />
 
 <div class="layers">
   <div class={["layer", { covered: opened }]} inert={opened !== null}>
@@ -114,9 +101,7 @@
     >
       <select class="field truncate" aria-label="Agent" bind:value={browsing.agent}>
         <option value="">All installed agents</option>
-        {#each agents as { id, name, source } (id)}
-          <option value={id}>{name}{source === "npx" ? " (fetched by npx)" : ""}</option>
-        {/each}
+        <AgentOptions {agents} />
       </select>
       <select class="field truncate" aria-label="Folder" value={browsing.folder} onchange={chooseFolder}>
         <option value="">All folders</option>

@@ -4,6 +4,7 @@
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { isBusy, titleOf } from "../lib/status";
+  import { exactly } from "../lib/text/format";
   import { useDesk } from "../session/desk.svelte";
   import Dialog from "../ui/Dialog.svelte";
   import { modal } from "../ui/modal";
@@ -22,8 +23,7 @@
   /** The agent's id that the user is asked to confirm. */
   let confirming = $state<string | null>(null);
 
-  const time = (stamp?: string | null) =>
-    stamp && new Date(stamp).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const time = (stamp?: string | null) => stamp && exactly(stamp);
   const facts = $derived([
     ["Agent", [agent, history.imported?.version].filter(Boolean).join(" ")],
     ["Its id", history.deleted?.id ?? known ?? "None before the next prompt"],
@@ -87,9 +87,9 @@
       Manage history
       {#if history.newer}<span class="badge" data-tone="warn">New activity at the agent</span>{/if}
     </h2>
-    <dl>
+    <dl class="pairs">
       {#each facts.filter(([, value]) => value) as [label, value], place (place)}
-        <dt class="faint">{label}</dt>
+        <dt>{label}</dt>
         <dd class="verbatim"><Visible text={value ?? ""} oneLine /></dd>
       {/each}
     </dl>
@@ -158,9 +158,7 @@
     font-size: 0.9375rem;
   }
   dl {
-    display: grid;
-    grid-template-columns: max-content minmax(0, 1fr);
-    gap: 0.125rem 1rem;
+    row-gap: 0.125rem;
   }
   li {
     padding: 0.5rem 0.75rem;

@@ -4,7 +4,7 @@
   import Folder from "@lucide/svelte/icons/folder";
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import { untrack } from "svelte";
-  import { failed } from "../lib/api/problems";
+  import { problem } from "../lib/api/problems";
   import type { Preview, PreviewHistory } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
@@ -21,7 +21,7 @@
   import Visible from "../ui/Visible.svelte";
   import PreviewPage from "./PreviewPage.svelte";
 
-  const EXPIRED = failed("This preview has expired.", "Nothing was saved. Preview it again.").problem;
+  const EXPIRED = problem("This preview has expired.", "Nothing was saved. Preview it again.");
 
   let { wanted }: { wanted: PreviewHistory } = $props();
   const loading = new Latest<Preview>();
@@ -34,7 +34,7 @@
   );
   const copy = $derived(preview?.copy ?? connected?.id);
   let expired = $state(false);
-  const problem = $derived(loading.loading ? null : (loading.problem ?? action.problem ?? (expired ? EXPIRED : null)));
+  const trouble = $derived(loading.loading ? null : (loading.problem ?? action.problem ?? (expired ? EXPIRED : null)));
   let scroller: HTMLElement;
   setReading(new Reading());
 
@@ -102,7 +102,7 @@
         {/each}
       </ul>
     {/if}
-    <ProblemBox {problem}>
+    <ProblemBox problem={trouble}>
       <button class="button" disabled={!deck.online} onclick={load}>{preview ? "Preview again" : "Try again"}</button>
     </ProblemBox>
   </div>

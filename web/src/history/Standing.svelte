@@ -1,5 +1,6 @@
 <!-- @component Says that a session is lent or read-only, or that its conversation has gone on at the agent. -->
 <script lang="ts">
+  import { problem } from "../lib/api/problems";
   import { onOffer, run } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
@@ -12,7 +13,6 @@
   const desk = useDesk();
   const { session } = $derived(desk);
   const action = new Action();
-  const said = (message: string, hint: string) => ({ kind: "usage" as const, message, hint, detail: "" });
 
   async function refresh() {
     const { id, connected } = session;
@@ -24,7 +24,7 @@
 
 {#if session.lent}
   <ProblemBox
-    problem={said(
+    problem={problem(
       `This session is open in ${session.agent_name}'s own terminal interface.`,
       "It takes prompts here again once you leave that. What is said there is not recorded.",
     )}
@@ -32,7 +32,7 @@
   />
 {:else if session.history.deleted}
   <ProblemBox
-    problem={said(
+    problem={problem(
       "This transcript is read-only.",
       `${session.agent_name}'s history of it was deleted. A new session can go on from it.`,
     )}
@@ -45,7 +45,7 @@
   </ProblemBox>
 {:else}
   <ProblemBox
-    problem={action.problem ?? said("New activity at the agent", "The conversation has gone on outside Splashdeck.")}
+    problem={action.problem ?? problem("New activity at the agent", "The conversation has gone on outside Splashdeck.")}
     tone={action.problem ? "bad" : "warn"}
   >
     <button

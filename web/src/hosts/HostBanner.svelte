@@ -1,6 +1,7 @@
 <!-- @component Says why the host of this page cannot be reached. -->
 <script lang="ts">
   import Unplug from "@lucide/svelte/icons/unplug";
+  import { problem } from "../lib/api/problems";
   import { deck } from "../lib/state/deck.svelte";
   import { HOST } from "../lib/state/host";
   import Banner from "../shell/Banner.svelte";
@@ -10,7 +11,7 @@
   import Retry from "./Retry.svelte";
 
   const remote = $derived(hosts.named.get(HOST)?.remote);
-  const unknown = { kind: "usage", message: `There is no host called ${HOST}.`, hint: "", detail: "" } as const;
+  const unknown = problem(`There is no host called ${HOST}.`);
 </script>
 
 {#if !remote}

@@ -44,6 +44,7 @@ export class Far extends Shelf {
     this.remote = remote;
     refill(this.projects, remote.projects);
     refill(this.sessions, remote.sessions);
+    this.standings.take(remote.standings);
     this.loaded ||= remote.state === "connected";
     if (remote.state === "connected" && !this.online) this.#client.check();
   }

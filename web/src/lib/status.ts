@@ -1,20 +1,27 @@
-// How each state that the core reports is named and drawn.
+// How the core's statuses are drawn, and what sessions and plans are called.
 import type { Component } from "svelte";
+import Archive from "@lucide/svelte/icons/archive";
 import Ban from "@lucide/svelte/icons/ban";
+import CircleCheck from "@lucide/svelte/icons/circle-check";
 import CircleAlert from "@lucide/svelte/icons/circle-exclamation-point";
 import CircleDashed from "@lucide/svelte/icons/circle-dashed";
 import CirclePause from "@lucide/svelte/icons/circle-pause";
+import CircleSlash from "@lucide/svelte/icons/circle-slash";
 import CircleX from "@lucide/svelte/icons/circle-x";
 import ClipboardList from "@lucide/svelte/icons/clipboard-list";
+import FileLock from "@lucide/svelte/icons/file-lock";
 import GitMerge from "@lucide/svelte/icons/git-merge";
 import Hand from "@lucide/svelte/icons/hand";
 import LoaderCircle from "@lucide/svelte/icons/loader-circle";
+import QuestionMark from "@lucide/svelte/icons/message-circle-question-mark";
 import ShieldAlert from "@lucide/svelte/icons/shield-exclamation-point";
 import ShieldCheck from "@lucide/svelte/icons/shield-check";
 import ShieldX from "@lucide/svelte/icons/shield-x";
+import { BUSY_STATES, LOOKS, RUNNING_STATES } from "./api/types";
 import type { ItemName, Session, Task, TurnEnd, WorkPlan } from "./api/types";
 
-export type Tone = "plain" | "busy" | "good" | "warn" | "bad";
+export type StatusId = keyof typeof LOOKS;
+export type Tone = (typeof LOOKS)[StatusId]["tone"];
 
 export interface Status {
   label: string;
@@ -22,75 +29,40 @@ export interface Status {
   icon: Component<{ class?: string }>;
 }
 
-export const busy = (label: string): Status => ({ label, tone: "busy", icon: LoaderCircle });
-export const FAILED: Status = { label: "Failed", tone: "bad", icon: CircleX };
-export const INTERRUPTED: Status = { label: "Interrupted", tone: "warn", icon: CirclePause };
-export const BLOCKED: Status = { label: "Blocked", tone: "warn", icon: Ban };
-export const CHECKS_FAILED: Status = { label: "Checks failed", tone: "bad", icon: ShieldX };
-export const LIMIT: Status = { ...INTERRUPTED, label: "Usage limit" };
-export const STOPPED: Status = { label: "Stopped", tone: "plain", icon: Ban };
-
-export const SESSION_STATES: Record<Session["state"], Status | null> = {
-  idle: null,
-  starting: busy("Starting"),
-  working: busy("Working"),
-  stopping: busy("Stopping"),
-  waiting: { label: "Waiting for you", tone: "warn", icon: Hand },
-  failed: FAILED,
-  interrupted: INTERRUPTED,
+const OF_TONE = { plain: CircleDashed, busy: LoaderCircle, good: CircleCheck, warn: CirclePause, bad: CircleX };
+const ICONS: Partial<Record<StatusId, Status["icon"]>> = {
+  cancelled: Ban,
+  lent: CirclePause,
+  will_resume: CirclePause,
+  archived: Archive,
+  passed: ShieldCheck,
+  applied: GitMerge,
+  waiting: Hand,
+  permission: Hand,
+  question: QuestionMark,
+  untrusted: FileLock,
+  review: ClipboardList,
+  suspect: ShieldAlert,
+  skipped: CircleSlash,
+  blocked: Ban,
+  checks_failed: ShieldX,
 };
+
+/** Each status with the core's word and tone, and an icon. */
+export const MARKS = Object.fromEntries(
+  Object.entries(LOOKS).map(([id, look]) => [id, { ...look, icon: ICONS[id as StatusId] ?? OF_TONE[look.tone] }]),
+) as Record<StatusId, Status>;
+
+/** For a list, which leaves an idle session unmarked. */
+export const markOf = (id: StatusId = "idle"): Status | null => (id === "idle" ? null : MARKS[id]);
 
 export const OUTCOMES: Record<TurnEnd["outcome"], Status | null> = {
   completed: null,
   empty: { label: "No output", tone: "warn", icon: CircleAlert },
-  failed: FAILED,
-  cancelled: STOPPED,
-  interrupted: INTERRUPTED,
+  failed: MARKS.failed,
+  cancelled: MARKS.cancelled,
+  interrupted: MARKS.interrupted,
 };
-
-export const VERDICTS: Record<Task["verdict"], Status> = {
-  passed: { label: "Passed", tone: "good", icon: ShieldCheck },
-  failed: CHECKS_FAILED,
-  suspect: { label: "Suspect", tone: "warn", icon: ShieldAlert },
-  unverified: { label: "Unverified", tone: "plain", icon: CircleDashed },
-};
-
-const TASK_STATES: Record<Task["state"], Status | null> = {
-  finished: null,
-  queued: { label: "Queued", tone: "plain", icon: CircleDashed },
-  gave_up: { ...FAILED, label: "Gave up" },
-  working: busy("Working"),
-  verifying: busy("Verifying"),
-  applied: { label: "Landed", tone: "good", icon: GitMerge },
-  failed: FAILED,
-  blocked: BLOCKED,
-  cancelled: STOPPED,
-  interrupted: INTERRUPTED,
-};
-
-export function taskStatus(task: Pick<Task, "state" | "verdict"> & Partial<Pick<Task, "queued">>): Status {
-  if (task.queued) return busy(task.queued.stage === "undoing" ? "Undoing" : "Landing");
-  return TASK_STATES[task.state] ?? VERDICTS[task.verdict];
-}
-
-export const TO_REVIEW: Status = { label: "Plan to review", tone: "warn", icon: ClipboardList };
-
-const PLAN_STATES: Record<WorkPlan["state"], Status | null> = {
-  drafting: busy("Drafting"),
-  critiquing: busy("Critiquing"),
-  review: TO_REVIEW,
-  running: busy("Running"),
-  verifying: busy("Verifying"),
-  finished: null,
-  cancelled: STOPPED,
-  interrupted: INTERRUPTED,
-};
-
-/** `whole` is the task that has the plan's id. */
-export function planStatus(plan: WorkPlan, whole: Task | undefined): Status {
-  if (plan.successor && whole) return taskStatus(whole);
-  return PLAN_STATES[plan.state] ?? (whole ? taskStatus(whole) : { ...STOPPED, label: "Finished", icon: CircleDashed });
-}
 
 export function planTitle(plan: WorkPlan): string {
   return plan.revisions.at(-1)?.blueprint.title ?? "New plan";
@@ -105,28 +77,15 @@ export function isDesign(session: Session): boolean {
   return session.worktree?.purpose === "design";
 }
 
-/** The one thing most worth knowing about a session, if there is any. */
-export function sessionStatus(session: Session, task: Task | undefined): Status | null {
-  if (session.lent) return { ...INTERRUPTED, label: "In a terminal", tone: "plain" };
-  if (session.limit && !isRunning(task)) {
-    if (session.limit.resume) return { ...LIMIT, label: "Will resume", tone: "plain" };
-    return session.limit.unpaid ? { ...LIMIT, label: "Out of credit" } : LIMIT;
-  }
-  // A turn that went wrong shows in the state, until the session is reconnected.
-  const turn = session.outcome === "cancelled" ? STOPPED : null;
-  const state = SESSION_STATES[session.state];
-  if (state || !task) return state ?? turn;
-  const settled = (task.landing ?? task.verification)?.at;
-  const turnIsNewer = settled !== undefined && !isRunning(task) && Date.parse(session.updated) > Date.parse(settled);
-  return turnIsNewer && (turn || task.landing) ? turn : taskStatus(task);
+export function isRunning(task: Task | undefined): boolean {
+  return RUNNING_STATES.some((state) => state === task?.state);
 }
 
-export function isRunning(task: Task | undefined): boolean {
-  return task?.state === "queued" || task?.state === "working" || task?.state === "verifying";
-}
+export const resumeLabel = (task: Task | undefined): string =>
+  task && task.on_pass !== "wait" ? "Resume, and land if it passes" : "Resume";
 
 export function isBusy(session: Session): boolean {
-  return ["starting", "working", "waiting", "stopping"].includes(session.state);
+  return BUSY_STATES.some((state) => state === session.state);
 }
 
 export function titleOf(session: Pick<Session, "title">): string {

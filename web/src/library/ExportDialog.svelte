@@ -24,7 +24,7 @@
 </script>
 
 <Dialog title="Export the session" verb="Download" {action} onsubmit={save} {onclose}>
-  <Segmented label="Format" options={FORMATS} value={format} onchange={(value) => (format = value)} />
+  <Segmented label="Format" options={FORMATS} bind:value={format} />
   <p class="note">
     The whole conversation, with all tool output. Known secrets are masked, and attachments are only named.
   </p>

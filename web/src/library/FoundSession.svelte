@@ -1,11 +1,10 @@
 <!-- @component One session in the library, with its hits. -->
 <script lang="ts">
-  import Archive from "@lucide/svelte/icons/archive";
   import Pin from "@lucide/svelte/icons/pin";
   import type { Found } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
-  import { itemLabel, sessionStatus, titleOf } from "../lib/status";
+  import { itemLabel, markOf, titleOf } from "../lib/status";
   import { when } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
   import { linkTo } from "./asking";
@@ -23,8 +22,9 @@
   };
 
   let { found, onmore }: { found: Found; onmore: (event: MouseEvent) => void } = $props();
-  const session = $derived(deck.sessions.get(found.session.id) ?? found.session);
-  const status = $derived(sessionStatus(session, deck.taskOf(session) ?? found.task ?? undefined));
+  const held = $derived(deck.sessions.get(found.session.id));
+  const session = $derived(held ?? found.session);
+  const status = $derived(markOf(held ? deck.standings.session(held).status : found.status));
 </script>
 
 <li>
@@ -40,11 +40,7 @@
           : ""}{session.agent_name} · {when(session.updated)}
       </span>
     </span>
-    {#if session.archived}
-      <StatusMark status={{ label: "Archived", tone: "plain", icon: Archive }} />
-    {:else if status}
-      <StatusMark {status} />
-    {/if}
+    {#if status}<StatusMark {status} />{/if}
   </a>
   {#each found.hits as hit (hit.entry)}
     <a

@@ -2,7 +2,6 @@
 <script lang="ts">
   import { tick, untrack } from "svelte";
   import type { Project } from "../lib/api/types";
-  import { isComposing } from "../lib/keys/composition";
   import { offer } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
@@ -11,6 +10,7 @@
   import PageHeader from "../shell/PageHeader.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import SearchBar from "../ui/SearchBar.svelte";
+  import { stopsIn, walkStops } from "../ui/stops";
   import { addressOf, askedBy, STATUSES, type Asked } from "./asking";
   import FoundSession from "./FoundSession.svelte";
   import { Results } from "./results.svelte";
@@ -41,7 +41,7 @@
   let page: HTMLElement;
   let searched = Promise.resolve();
 
-  const stops = () => [...page.querySelectorAll<HTMLElement>("[data-stop]")];
+  const stops = () => stopsIn(page);
 
   offer("library.open", () => (field.focus(), field.select()));
 
@@ -84,22 +84,9 @@
     await tick();
     (page?.querySelector<HTMLElement>("[data-hit]") ?? page?.querySelector("a"))?.click();
   }
-
-  function onkeydown(event: KeyboardEvent) {
-    if (isComposing(event) || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const all = [field, ...stops()];
-    const index = all.indexOf(event.target as HTMLElement);
-    if (index < 0) return;
-    if (event.key === "ArrowDown") all[index + 1]?.focus();
-    else if (event.key === "ArrowUp") all[index - 1]?.focus();
-    else if (index > 0 && ["Escape", "/"].includes(event.key)) field.focus();
-    else if (index === 0 && event.key === "Enter") void openFirst();
-    else return;
-    event.preventDefault();
-  }
 </script>
 
-<svelte:document {onkeydown} />
+<svelte:document onkeydown={(event) => walkStops(event, field, page, openFirst)} />
 
 <PageHeader title="Library">
   <a class="button quiet" href="{HERE}/history">Open from an agent</a>

@@ -5,7 +5,7 @@
   let { parts }: { parts: string[] } = $props();
 </script>
 
-{#each parts as text, index (index)}{#if index % 2}<mark data-tone="warn">{text}</mark>{:else}<Visible
+{#each parts as text, index (index)}{#if index % 2}<mark data-tone="warn"><Visible {text} /></mark>{:else}<Visible
       {text}
     />{/if}{/each}
 

@@ -15,7 +15,7 @@ import { HERE } from "../lib/state/host";
 import { SETTINGS } from "../lib/state/routes";
 import { theme, THEMES } from "../lib/state/theme.svelte";
 import { view } from "../lib/state/view.svelte";
-import { planTitle, progressOf, SESSION_STATES, titleOf } from "../lib/status";
+import { markOf, planTitle, progressOf, titleOf } from "../lib/status";
 import { fromHome } from "../lib/text/format";
 import { machines } from "../shell/machines.svelte";
 import { outline } from "../shell/outline.svelte";
@@ -53,7 +53,7 @@ export function entries(): Entry[] {
         machines.nameOf(on),
         on.projects.get(session.project)?.name,
         session.agent_name,
-        SESSION_STATES[session.state]?.label,
+        markOf(session.state)?.label,
       ),
       icon: MessageSquare,
     })),

@@ -1,6 +1,6 @@
 <!-- @component The facts of a session, each ready to copy. -->
 <script lang="ts">
-  import { money } from "../lib/text/format";
+  import { exactly, money } from "../lib/text/format";
   import { useDesk } from "../session/desk.svelte";
   import Diagnostics from "../session/Diagnostics.svelte";
   import CopyButton from "../ui/CopyButton.svelte";
@@ -11,7 +11,6 @@
   const desk = useDesk();
   const { session, controls } = $derived(desk);
 
-  const moment = (at: string) => new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const figure = (number: number | null) => number?.toLocaleString("en");
 
   const groups = $derived.by((): Record<string, Fact[]> => {
@@ -40,8 +39,8 @@
         ["Session id", session.id, "mono"],
         ["Agent's id", session.agent_session, "mono"],
         ["Task id", desk.task?.id, "mono"],
-        ["Started", moment(session.created)],
-        ["Last active", moment(session.updated)],
+        ["Started", exactly(session.created)],
+        ["Last active", exactly(session.updated)],
       ],
       Usage: [
         ["Context", context_used === null ? null : `${context} tokens`],
@@ -60,10 +59,10 @@
     {#if facts.some(([, value]) => value)}
       <div>
         <h2 class="label">{title}</h2>
-        <dl>
+        <dl class="pairs">
           {#each facts as [name, value, exact], index (index)}
             {#if value}
-              <dt class="faint truncate">{name}</dt>
+              <dt class="truncate">{name}</dt>
               <dd class="row">
                 <span class={["grow verbatim", exact]}><Visible text={value} oneLine /></span>
                 <CopyButton text={value} label="Copy: {name}" />
@@ -86,10 +85,8 @@
     padding: 0.875rem 0.75rem 1rem 1rem;
   }
   dl {
-    display: grid;
-    grid-template-columns: 5.75rem minmax(0, 1fr);
-    align-items: baseline;
-    column-gap: 0.5rem;
+    --names: 5.75rem;
+    gap: 0 0.5rem;
   }
   dd {
     align-items: start;

@@ -14,7 +14,7 @@
   import Visible from "../ui/Visible.svelte";
   import { MOST_FRAMES, withFrames } from "./frames";
   import FrameView from "./FrameView.svelte";
-  import { landing } from "./landing";
+  import { entrance } from "./entrance";
 
   const SOURCES = {
     splashdeck: { icon: ArrowRight, says: "To the agent" },
@@ -116,7 +116,7 @@
       bind:clientHeight={height}
       {onkeydown}
       onscroll={({ currentTarget: box }) => (atEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 40)}
-      {@attach landing}
+      {@attach entrance}
     >
       <Virtualizer
         bind:this={list}

@@ -28,7 +28,7 @@
   import Lazy from "../ui/Lazy.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Tabs from "../ui/Tabs.svelte";
-  import { land } from "./landing";
+  import { enter } from "./entrance";
 
   const ROOM_FOR_ONE_STRIP = 700;
 
@@ -54,7 +54,7 @@
     const view = tab ? tabView : panelView;
     if (!layout.summoned || !view) return;
     layout.summoned = false;
-    land(view);
+    enter(view);
   });
 
   function withTab(key: string, action: (tab: Tab) => void) {

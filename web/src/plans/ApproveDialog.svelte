@@ -1,7 +1,8 @@
 <!-- @component Shows who will do a plan and every command that will run. The answer is about the revision that it opened on. -->
 <script lang="ts">
   import { untrack } from "svelte";
-  import { failed } from "../lib/api/problems";
+  import { newKey } from "../lib/api/keys";
+  import { failed, problem } from "../lib/api/problems";
   import type { PlanPreview } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { Agents } from "../lib/state/agents.svelte";
@@ -11,14 +12,12 @@
   import { planTitle } from "../lib/status";
   import { count } from "../lib/text/format";
   import ChoiceRow from "../shell/ChoiceRow.svelte";
-  import { newKey } from "../tasks/draft";
   import { Ground } from "../tasks/ground.svelte";
   import Groundwork from "../tasks/Groundwork.svelte";
   import Dialog from "../ui/Dialog.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
   import { editOf } from "./files";
-  import { isDrafting } from "./parts";
 
   let { id, onclose }: { id: string; onclose: () => void } = $props();
   const plan = $derived(deck.plans.get(id));
@@ -39,12 +38,14 @@
   );
   const objection = $derived(preview.value?.blocked?.message ?? "");
   const override = $derived(objection !== "" && overridden === objection);
-  const obstacle = $derived(
-    (plan?.revisions.at(-1)?.number !== revision &&
-      "The plan has changed since you opened this. Read it again first.") ||
-      (plan?.terms && !action.busy && "It has been started already.") ||
-      (plan && isDrafting(plan) && `It is still being ${plan.state === "drafting" ? "revised" : "critiqued"}.`),
-  );
+  const obstacle = $derived.by(() => {
+    if (plan?.revisions.at(-1)?.number !== revision)
+      return "The plan has changed since you opened this. Read it again first.";
+    const { acts, status } = deck.standings.plan(plan);
+    if (acts.includes("approve") || (plan.terms && action.busy)) return "";
+    if (acts.includes("cancel")) return `It is still being ${status === "drafting" ? "revised" : "critiqued"}.`;
+    return plan.terms ? "It has been started already." : "It has been discarded.";
+  });
   const terms = $derived({ key, request: "", checks: [], agent: agent?.id });
   const tasks = $derived(preview.value?.tasks ?? []);
   const workers = $derived([...new Set(tasks.map((task) => task.agent))]);
@@ -99,7 +100,7 @@
       Your edit of its JSON is not stored, and is no part of this.
     </p>{/if}
   {#if objection && !obstacle}
-    <ProblemBox problem={{ kind: "blocked", message: objection, hint: "", detail: "" }} tone="warn" live={false}>
+    <ProblemBox problem={problem(objection)} tone="warn" live={false}>
       <label class="row">
         <input type="checkbox" checked={override} onchange={() => (overridden = override ? "" : objection)} />
         Run it all the same. This is recorded with the plan.
@@ -163,8 +164,5 @@
     .note {
       max-width: 35%;
     }
-  }
-  input {
-    accent-color: var(--accent);
   }
 </style>

@@ -5,15 +5,13 @@
   import { deck } from "../lib/state/deck.svelte";
   import { draftOf } from "../lib/state/drafts.svelte";
   import { HERE } from "../lib/state/host";
-  import { isBusy, planStatus } from "../lib/status";
+  import { isBusy, MARKS } from "../lib/status";
   import { useDesk } from "../session/desk.svelte";
   import Act from "../ui/Act.svelte";
   import { keepFocus } from "../ui/focus";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
   import { obey } from "./commands";
-  import { objectionTo } from "./objection.svelte";
-  import { isDrafting } from "./parts";
   import { orderIn, type Order } from "./slash";
 
   const desk = useDesk();
@@ -22,8 +20,7 @@
   const action = new Action();
   const plan = $derived(deck.planDraftedIn(session));
   const revision = $derived(plan?.revisions.at(-1));
-  const objection = objectionTo(() => plan);
-  const blocked = $derived(objection.value !== null);
+  const { status, acts, primary, objection } = $derived(deck.standings.plan(plan));
   const off = $derived(action.busy || isBusy(session));
 
   /** What is written in the composer goes with it, as if it followed the command. */
@@ -38,32 +35,41 @@
   <ProblemBox problem={action.problem ?? (plan?.terms ? null : (plan?.problem ?? null))} />
   <div class="row line">
     <span class="row grow" role="status">
-      {#if plan && (revision || isDrafting(plan))}
-        <StatusMark status={planStatus(plan, deck.tasks.get(plan.successor ?? plan.id))} />
+      {#if plan && (revision || acts.includes("cancel"))}
+        <StatusMark status={MARKS[status]} />
         {#if revision}<a class="link truncate" href="{HERE}/plans/{plan.id}">Open revision {revision.number}</a>{/if}
       {:else}
         <span class="note">No plan yet</span>
       {/if}
     </span>
     <span class="row">
-      {#if plan && isDrafting(plan)}
+      {#if plan && acts.includes("cancel")}
         <Act data-main onclick={() => action.run(() => deck.call("work/cancel", { id: plan.id }))}>
           <Square /> Cancel
         </Act>
       {:else}
         <Act {off} title="Start what is written below as a task, with no plan" onclick={() => press("exec")}>Exec</Act>
-        {#if plan?.state === "review" && revision}
+        {#if plan && acts.includes("approve")}
+          {#if acts.includes("critique")}
+            <Act
+              off={action.busy}
+              primary={primary === "critique"}
+              onclick={() => action.run(() => deck.call("design/critique", { id: plan.id }))}
+            >
+              Critique
+            </Act>
+          {/if}
           <Act
             {off}
-            primary={blocked}
+            primary={primary === "revise"}
             data-main
             title="What is written below goes with it"
             onclick={() => press("revise")}
           >
             Revise
           </Act>
-          <Act primary={!blocked} off={action.busy} onclick={() => press("approve")}>
-            {blocked ? "Approve anyway…" : "Approve…"}
+          <Act primary={primary === "approve"} off={action.busy} onclick={() => press("approve")}>
+            Approve{objection ? " anyway" : ""}…
           </Act>
         {:else}
           <Act

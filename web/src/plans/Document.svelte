@@ -57,7 +57,7 @@
           </div>
           <p class="verbatim"><Visible text={task.prompt} /></p>
           {#if task.depends_on.length || task.paths.length || task.verify.length || task.acceptance.length}
-            <dl>
+            <dl class="pairs">
               {@render row("After", task.depends_on.length ? [task.depends_on.join(", ")] : [])}
               {@render row("Files", task.paths.length ? [task.paths.join(", ")] : [])}
               {@render row("Checks", task.verify)}
@@ -114,17 +114,11 @@
     row-gap: 0;
   }
   dl {
-    display: grid;
-    grid-template-columns: 5.25rem minmax(0, 1fr);
-    align-items: baseline;
+    --names: 5.25rem;
     gap: 0.125rem 0.5rem;
   }
   dt {
-    color: var(--ink-faint);
     font-size: var(--text-small);
-  }
-  dd {
-    grid-column: 2;
   }
   .fact {
     gap: 0;

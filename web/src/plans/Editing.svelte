@@ -5,7 +5,7 @@
   import type { WorkPlan } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import Act from "../ui/Act.svelte";
   import Dialog from "../ui/Dialog.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -16,8 +16,8 @@
   const id = untrack(() => plan.id);
   const stored = editOf(id);
   const action = new Action();
-  const exported = new Latest<{ revision: number; text: string }>();
   const last = $derived(plan.revisions.at(-1)?.number ?? 0);
+  const exported = new Live(() => last, exportLast);
   const edit = $derived(stored.value);
   const shown = $derived(edit ?? exported.value);
   const outdated = $derived(edit !== null && edit.revision !== last);
@@ -25,11 +25,10 @@
   let sheet = $state<PlanText>();
   let discarding = $state(false);
 
-  $effect(() => {
+  async function exportLast() {
     const revision = last;
-    if (deck.online)
-      void exported.load(deck.call("design/export", { id, revision }).then((text) => ({ revision, text })));
-  });
+    return { revision, text: await deck.call("design/export", { id, revision }) };
+  }
 
   function write(text: string) {
     if (text === exported.value?.text) stored.clear();
@@ -39,10 +38,7 @@
   async function store() {
     const [text, revision] = [edit?.text ?? "", last];
     if (await sheet?.check()) return tick().then(sheet?.goToFault);
-    // A plan from a file has a critic only once the user has asked for one.
-    const critique =
-      plan.design !== null || (await deck.call("plans/get", { id })).revisions.some((one) => one.critique);
-    await deck.call("design/edit", { id, revision, text, critique });
+    await deck.call("design/edit", { id, revision, text, critique: null });
     if (edit && edit.text !== text) return void (stored.value = { ...edit, revision: last });
     stored.clear();
     onstored();

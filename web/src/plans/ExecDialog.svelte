@@ -1,11 +1,11 @@
 <!-- @component /exec: starts a task on the usual terms. It stays open only if there is something to ask first. -->
 <script lang="ts">
-  import { untrack } from "svelte";
+  import { onMount } from "svelte";
+  import { newKey } from "../lib/api/keys";
   import type { Session } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
-  import { newKey } from "../tasks/draft";
   import { Ground } from "../tasks/ground.svelte";
   import Groundwork from "../tasks/Groundwork.svelte";
   import Dialog from "../ui/Dialog.svelte";
@@ -26,28 +26,25 @@
     named: false,
   }));
   const key = newKey();
+  let open = true;
 
   async function start() {
-    const task = await deck.call("tasks/create", {
-      ...(await ground.settled()),
-      key,
-      request,
-      checks: [],
-      agent: session.agent,
-    });
+    const settled = await ground.settled();
+    // The user may have cancelled while the folder was looked at.
+    if (!open) return;
+    const task = await deck.call("tasks/create", { ...settled, key, request, checks: [], agent: session.agent });
     onstarted();
     view.go(`/tasks/${task.id}`);
   }
 
-  $effect(() =>
-    untrack(() => {
-      void action.run(async () => {
-        await ground.look();
-        const own = await deck.call("projects/extensions", { folder: ground.place, agents: [session.agent] });
-        if (!ground.unanswered && !ground.unnamed?.needs_consent && own?.trusted !== false) await start();
-      });
-    }),
-  );
+  onMount(() => {
+    void action.run(async () => {
+      await ground.look();
+      const own = await deck.call("projects/extensions", { folder: ground.place, agents: [session.agent] });
+      if (!ground.unanswered && !ground.unnamed?.needs_consent && own?.trusted !== false) await start();
+    });
+    return () => (open = false);
+  });
 </script>
 
 <Dialog title="Start a task with {session.agent_name}" verb="Start task" {action} wide onsubmit={start} {onclose}>

@@ -68,7 +68,7 @@
             onpointerenter={() => (pointed = box.id)}
             onpointerleave={() => (pointed = "")}
           >
-            <strong><Visible text={part.title} oneLine /></strong>
+            <strong class="clamp"><Visible text={part.title} oneLine /></strong>
             <span class="row note">
               <span class="row toned state">
                 <part.status.icon class={part.status.tone === "busy" ? "spin" : ""} />{part.status.label}
@@ -151,10 +151,7 @@
     }
   }
   strong {
-    display: -webkit-box;
-    overflow: hidden;
     margin-bottom: 0.125rem;
-    -webkit-box-orient: vertical;
     -webkit-line-clamp: 2;
     line-clamp: 2;
     font-weight: 550;

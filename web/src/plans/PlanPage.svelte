@@ -1,7 +1,7 @@
 <!-- @component One plan, from its first draft to its landing. -->
 <script lang="ts">
   import MessageSquare from "@lucide/svelte/icons/message-square";
-  import { failed } from "../lib/api/problems";
+  import { problem } from "../lib/api/problems";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
@@ -14,6 +14,7 @@
   import { Explained } from "../tasks/explained.svelte";
   import PageBar from "../tasks/PageBar.svelte";
   import PageBody from "../tasks/PageBody.svelte";
+  import Standing from "../tasks/Standing.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Critique from "./Critique.svelte";
   import Document from "./Document.svelte";
@@ -22,7 +23,6 @@
   import Graph from "./Graph.svelte";
   import Review from "./Review.svelte";
   import Revisions from "./Revisions.svelte";
-  import Whole from "./Whole.svelte";
 
   let { id }: { id: string } = $props();
   const { plan } = $derived(outline);
@@ -56,7 +56,7 @@
     if (plan || !deck.online) return;
     const wanted = id;
     deck.call("plans/get", { id: wanted }).then(
-      (found) => deck.plans.set(found.id, found),
+      (found) => deck.hold([], { plan: found.id }),
       () => deck.online && (unknown = wanted),
     );
   });
@@ -79,9 +79,20 @@
   </PageBar>
   <PageBody label={plan.terms ? "Verification" : "Approval"} noun="plan" {tabs} {tab} onselect={show}>
     {#snippet standing()}
-      {#if !plan.terms}<Review {plan} />
-      {:else if task && session}<Whole {plan} {task} {session} />
-      {:else}<ProblemBox problem={explained.problem} />{/if}
+      {#if !plan.terms}
+        <Review {plan} onedit={() => show("json")} />
+      {:else if task && session}
+        <Standing {task} {session}>
+          {#if plan.successor}
+            <p>
+              This is the verdict of <a href="{HERE}/tasks/{plan.successor}">other checks</a>, which its work was given
+              later.
+            </p>
+          {/if}
+        </Standing>
+      {:else}
+        <ProblemBox problem={explained.problem} />
+      {/if}
     {/snippet}
     {#if tab === "graph"}
       <Graph {plan} />
@@ -100,7 +111,7 @@
     {/if}
   </PageBody>
 {:else if unknown === id}
-  <Missing problem={failed(`There is no plan ${id}.`, "It may have been deleted with its session.").problem} />
+  <Missing problem={problem(`There is no plan ${id}.`, "It may have been deleted with its session.")} />
 {/if}
 
 <style>

@@ -7,12 +7,11 @@
   import Visible from "../ui/Visible.svelte";
   import Critique from "./Critique.svelte";
   import Document from "./Document.svelte";
-  import { objectionTo } from "./objection.svelte";
 
   const desk = useDesk();
   const plan = $derived(deck.planDraftedIn(desk.session));
   const revision = $derived(plan?.revisions.at(-1));
-  const objection = objectionTo(() => plan);
+  const { objection } = $derived(deck.standings.plan(plan));
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -22,7 +21,7 @@
       <h2 class="verbatim"><Visible text={revision.blueprint.title} oneLine /></h2>
       <a class="link" href="{HERE}/plans/{plan.id}">Revision {revision.number}: its graph, changes and JSON</a>
     </div>
-    <ProblemBox problem={objection.value} tone="warn" live={false} />
+    <ProblemBox problem={objection} tone="warn" live={false} />
     <Critique {revision} awaited={plan.state === "critiquing"} />
     <Document blueprint={revision.blueprint} />
   {:else}

@@ -8,12 +8,12 @@
 
   interface Props {
     text: string;
-    fault?: PlanFault | null;
     readonly?: boolean;
     placeholder?: string;
   }
 
-  let { text = $bindable(), fault = $bindable(null), readonly = false, placeholder }: Props = $props();
+  let { text = $bindable(), readonly = false, placeholder }: Props = $props();
+  let fault = $state.raw<PlanFault | null>(null);
   const id = $props.id();
   const lines = $derived(text.split("\n"));
   const before = $derived(

@@ -8,26 +8,24 @@
   import { HERE } from "../lib/state/host";
   import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
-  import { planStatus } from "../lib/status";
+  import { MARKS } from "../lib/status";
   import Act from "../ui/Act.svelte";
   import Dialog from "../ui/Dialog.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
-  import { objectionTo } from "./objection.svelte";
-  import { isDrafting } from "./parts";
 
-  let { plan }: { plan: WorkPlan } = $props();
+  let { plan, onedit }: { plan: WorkPlan; onedit: () => void } = $props();
   const { id } = $derived(plan);
   const action = new Action();
   const revising = new Action();
   const note = $derived(new Stored(`private.revise.${id}`, ""));
   const revision = $derived(plan.revisions.at(-1));
-  const objection = objectionTo(() => plan);
-  const blocked = $derived(objection.value !== null);
-  const asks = $derived(isDrafting(plan) && deck.sessions.get(plan.design ?? "")?.state === "waiting");
+  const { status, acts, primary, objection } = $derived(deck.standings.plan(plan));
+  const asks = $derived(acts.includes("cancel") && deck.sessions.get(plan.design ?? "")?.state === "waiting");
   let noting = $state(false);
 
   const approve = () => (view.dialog = { name: "approve", plan: id });
+  const critique = () => action.run(() => deck.call("design/critique", { id }));
   const cancel = () => action.run(() => deck.call("work/cancel", { id }));
 
   async function revise() {
@@ -36,11 +34,11 @@
     noting = false;
   }
 
-  offer("plan.approve", approve, () => deck.online && revision !== undefined && plan.state === "review");
+  offer("plan.approve", approve, () => deck.online && acts.includes("approve"));
 </script>
 
 <div class="row" role="status">
-  <StatusMark status={planStatus(plan, undefined)} />
+  <StatusMark status={MARKS[status]} />
   {#if revision}<span class="faint">Revision {revision.number}, by {revision.author || "you"}</span>{/if}
 </div>
 {#if asks}<a class="link" href="{HERE}/sessions/{plan.design}">Answer the agent</a>{/if}
@@ -48,22 +46,18 @@
     Watch the critic
   </a>{/if}
 <ProblemBox problem={action.problem ?? plan.problem} />
-<ProblemBox problem={objection.value} tone="warn" live={false} />
+<ProblemBox problem={objection} tone="warn" live={false} />
 <div class="row wrap">
-  {#if isDrafting(plan)}
-    <Act data-main off={action.busy} onclick={cancel}><Square /> Cancel</Act>
-  {:else if revision && plan.state === "review"}
-    {#if plan.design}<Act primary={blocked && Boolean(revision.critique)} onclick={() => (noting = true)}>
-        Revise…
-      </Act>{/if}
-    {#if !revision.critique}
-      <Act primary={blocked} off={action.busy} onclick={() => action.run(() => deck.call("design/critique", { id }))}>
-        Critique
-      </Act>
-    {/if}
-    {#if !plan.design}<Act off={action.busy} onclick={cancel}>Discard</Act>{/if}
+  {#if acts.includes("cancel")}<Act data-main off={action.busy} onclick={cancel}><Square /> Cancel</Act>{/if}
+  {#if acts.includes("revise")}<Act primary={primary === "revise"} onclick={() => (noting = true)}>Revise…</Act>{/if}
+  {#if primary === "edit"}<Act primary onclick={onedit}>Edit it</Act>{/if}
+  {#if acts.includes("critique")}
+    <Act primary={primary === "critique"} off={action.busy} onclick={critique}>Critique</Act>
+  {/if}
+  {#if acts.includes("discard")}<Act off={action.busy} onclick={cancel}>Discard</Act>{/if}
+  {#if acts.includes("approve")}
     <span class="grow"></span>
-    <Act primary={!blocked} data-main onclick={approve}>{blocked ? "Approve anyway…" : "Approve…"}</Act>
+    <Act primary={primary === "approve"} data-main onclick={approve}>Approve{objection ? " anyway" : ""}…</Act>
   {/if}
 </div>
 

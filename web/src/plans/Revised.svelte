@@ -1,10 +1,10 @@
 <!-- @component One revision beside the one before it. -->
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
-  import type { ChangedPart, Revision, WorkPlan } from "../lib/api/types";
+  import type { Revision, WorkPlan } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { rowsOf } from "../lib/text/diff";
   import Act from "../ui/Act.svelte";
   import DiffRows from "../ui/DiffRows.svelte";
@@ -17,14 +17,13 @@
   let { plan, revision }: { plan: WorkPlan; revision: Revision } = $props();
   const { id } = $derived(plan);
   const { number } = $derived(revision);
-  const changes = new Latest<ChangedPart[]>();
+  const changes = new Live(
+    () => number > 1 && `${id} ${number}`,
+    () => deck.call("plans/changes", { id, revision: number }),
+  );
   const saving = new Action();
 
   const save = async () => saveAs(plan, await deck.call("design/export", { id, revision: number }), number);
-
-  $effect(() => {
-    if (deck.online && number > 1) void changes.load(deck.call("plans/changes", { id, revision: number }));
-  });
 </script>
 
 <div class="stack revised">

@@ -2,21 +2,20 @@
 <script lang="ts">
   import type { WorkPlan } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { count, when } from "../lib/text/format";
   import Fold from "../ui/Fold.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Revised from "./Revised.svelte";
 
   let { plan }: { plan: WorkPlan } = $props();
-  const whole = new Latest<WorkPlan>();
   const last = $derived(plan.revisions.at(-1)?.number ?? 0);
   const { id } = $derived(plan);
+  const whole = new Live(
+    () => last > 1 && `${id} ${last}`,
+    () => deck.call("plans/get", { id }),
+  );
   const earlier = $derived(whole.value?.id === id ? whole.value.revisions.filter(({ number }) => number < last) : []);
-
-  $effect(() => {
-    if (deck.online && last > 1) void whole.load(deck.call("plans/get", { id }));
-  });
 </script>
 
 <ProblemBox problem={whole.problem} />

@@ -13,7 +13,7 @@ export interface Box {
 
 type Point = [x: number, y: number];
 
-export interface Edge {
+interface Edge {
   from: string;
   to: string;
   /** It goes down through these, and bends only between rows. */

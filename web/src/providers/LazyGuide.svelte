@@ -2,7 +2,7 @@
   import type { Problem } from "../lib/api/types";
 
   /** Whether the guide is the way out. */
-  export const needsProvider = (problem?: Problem | null) => problem?.hint.includes("splashdeck providers ") ?? false;
+  export const needsProvider = (problem?: Problem | null) => problem?.remedy === "choose_provider";
 </script>
 
 <script lang="ts">

@@ -4,13 +4,12 @@
   import GitPullRequest from "@lucide/svelte/icons/git-pull-request";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import Send from "@lucide/svelte/icons/send";
-  import { untrack } from "svelte";
-  import { ago, exactly } from "../github/age.svelte";
+  import { ago } from "../github/age.svelte";
   import type { Session } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { webAddress } from "../lib/text/addresses";
-  import { when } from "../lib/text/format";
+  import { exactly, when } from "../lib/text/format";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
@@ -31,25 +30,20 @@
 
   let { session, occasion, off = false, ondone }: Props = $props();
   const { id, pull } = $derived(session);
-  const asked = new Latest<unknown>();
-  const hosted = new Latest<boolean>();
+  const asked = new Live(
+    () => occasion !== undefined && `${id} ${occasion}`,
+    () => deck.call("pulls/get", { id }),
+  );
+  const hosted = new Live(
+    () => id,
+    () => deck.call("pulls/hosted", { id }),
+  );
   const isOpen = $derived(pull?.state === "open" || pull?.state === "draft");
   const isStuck = $derived(Boolean(pull?.counts.failed) || pull?.reviews.some(({ state }) => state !== "approved"));
-  const reason = $derived(occasion && `${id} ${occasion}`);
   let dialog = $state<"proposal" | "feedback" | null>(null);
-
-  const refresh = () => asked.load(deck.call("pulls/get", { id }));
-
-  $effect(() => {
-    if (deck.online && reason) void untrack(refresh);
-  });
-
-  $effect(() => {
-    if (deck.online) void hosted.load(deck.call("pulls/hosted", { id }));
-  });
 </script>
 
-<ProblemBox problem={asked.problem} tone="plain" live={false}><Act onclick={refresh}>Try again</Act></ProblemBox>
+<ProblemBox problem={asked.problem} tone="plain" live={false}><Act onclick={asked.refresh}>Try again</Act></ProblemBox>
 {#if pull}
   {const { at, problem, retry_at } = $derived(pull.freshness)}
   <div class="stack frame pull" role="group" aria-label="Pull request">
@@ -66,7 +60,7 @@
       <p class="note grow" title={exactly(at)}>
         {pull.repository} · seen {ago(at)}{retry_at ? ` · waits until ${when(retry_at)}` : ""}
       </p>
-      <Act class="button quiet icon" aria-label="Refresh the pull request" onclick={refresh}>
+      <Act class="button quiet icon" aria-label="Refresh the pull request" onclick={asked.refresh}>
         <RefreshCw class={asked.loading ? "spin" : ""} />
       </Act>
     </div>

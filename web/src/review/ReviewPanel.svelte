@@ -2,11 +2,10 @@
 <script lang="ts">
   import ChangedFiles from "../changes/ChangedFiles.svelte";
   import PendingComments from "../changes/PendingComments.svelte";
-  import type { Changes, Review } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { count } from "../lib/text/format";
-  import { useDesk } from "../session/desk.svelte";
+  import { useDesk, type Scope } from "../session/desk.svelte";
   import ToolEntry from "../transcript/ToolEntry.svelte";
   import Counts from "../ui/Counts.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -19,20 +18,17 @@
   const { session } = $derived(desk);
   const { id, state: standing } = $derived(session);
   const inGit = $derived(Boolean(session.base || deck.projects.get(session.project)?.repository));
-  const review = new Latest<Review>();
-  const branch = new Latest<Changes>();
-  const uncommitted = new Latest<Changes>();
+  const occasion = () => `${id} ${standing} ${desk.revision}`;
+  const changesIn = (scope: Scope) =>
+    new Live(
+      () => inGit && occasion(),
+      () => deck.call("work/changes", { id, scope, patches: false }),
+    );
+  const review = new Live(occasion, () => deck.call("review/get", { id }));
+  const branch = changesIn("branch");
+  const uncommitted = changesIn("uncommitted");
 
-  function refresh() {
-    void review.follow(() => deck.call("review/get", { id }));
-    if (!inGit) return;
-    void branch.follow(() => deck.call("work/changes", { id, scope: "branch", patches: false }));
-    void uncommitted.follow(() => deck.call("work/changes", { id, scope: "uncommitted", patches: false }));
-  }
-
-  $effect(() => {
-    if (deck.online && `${id} ${standing} ${desk.revision}`) queueMicrotask(refresh);
-  });
+  const refresh = () => [review, branch, uncommitted].forEach((part) => part.refresh());
 </script>
 
 <section aria-label="Review">

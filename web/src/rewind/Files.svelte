@@ -25,7 +25,7 @@
 {#if left}
   <Fold open={left <= 5}>
     {#snippet summary()}Left alone: {left.toLocaleString("en")}{/snippet}
-    <ul class="stack">
+    <ul class="stack plain-list">
       {#each part.left_alone as { path, why }, index (index)}
         <li><span class="mono verbatim"><Visible text={path} oneLine /></span> <span class="note">{why}</span></li>
       {/each}
@@ -37,7 +37,5 @@
 <style>
   ul {
     gap: 0.125rem;
-    padding: 0;
-    list-style: none;
   }
 </style>

@@ -70,6 +70,7 @@
   verb={action.busy ? "Working…" : target.undo ? "Undo" : "Rewind"}
   {action}
   ready={!!choice && !preview.loading}
+  wide
   onsubmit={rewind}
   {onclose}
 >
@@ -111,11 +112,5 @@
   {:else if !preview.problem}
     <p class="note" role="status">Looking at what would change…</p>
   {/if}
-  <p class="note rewind">This can be undone. Commits, the index and the stash are never touched.</p>
+  <p class="note">This can be undone. Commits, the index and the stash are never touched.</p>
 </Dialog>
-
-<style>
-  :global(dialog.modal[open]):has(.rewind) {
-    width: 44rem;
-  }
-</style>

@@ -18,15 +18,15 @@
   const down = $derived(session.state === "failed" || session.state === "interrupted");
   const refusal = $derived(attempt.problem);
   const cause = $derived(down ? (session.problem ?? refusal ?? INTERRUPTED) : refusal);
-  // The core words its hints for the command line, where `exec --resume` does what the buttons here do.
-  const resumable = $derived(Boolean(cause?.hint.includes("splashdeck exec --resume")));
+  // The buttons say all that its hint does.
+  const resumable = $derived(cause?.remedy === "start_fresh");
   const problem = $derived(cause && resumable ? { ...cause, hint: "" } : cause);
   // The card of the worktree's setup tells of that, and has the buttons for it.
   const unprepared = $derived(["failed", "untrusted", "running"].includes(session.preparation?.state ?? ""));
   // So does the card of a worktree that must be restored.
-  const damaged = $derived(Boolean(cause?.hint.includes("splashdeck sessions restore")));
+  const damaged = $derived(cause?.remedy === "restore");
   // And that of a usage limit.
-  const limited = $derived(Boolean(session.limit && cause?.hint.includes("splashdeck sessions handoff")));
+  const limited = $derived(session.limit && cause?.remedy === "hand_off");
   const disabled = $derived(attempt.busy || !deck.online);
 
   $effect(() => {

@@ -13,7 +13,7 @@
   import { connectAgent, connecting } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
-  import { isDesign, isRunning, planTitle, SESSION_STATES, sessionStatus, titleOf } from "../lib/status";
+  import { isDesign, isRunning, markOf, planTitle, titleOf } from "../lib/status";
   import { fromHome } from "../lib/text/format";
   import SessionMenu from "../library/SessionMenu.svelte";
   import DrawerButton from "../shell/DrawerButton.svelte";
@@ -26,10 +26,10 @@
   const { layout } = desk;
   const { session } = $derived(desk);
   const verdictInSight = $derived(layout.panelInSight && layout.panel === "changes");
-  const status = $derived(
-    (session.limit ? null : SESSION_STATES[session.state]) ??
-      (verdictInSight && !session.limit ? null : sessionStatus(session, deck.taskOf(session))),
-  );
+  const own = $derived(deck.standings.session(session).status);
+  // The panel tells how the task stands.
+  const isTold = $derived(verdictInSight && session.state === "idle" && own === deck.standings.task(desk.task).status);
+  const status = $derived(isTold ? null : markOf(own));
   const reviewed = $derived(session.reviews ? deck.sessions.get(session.reviews) : undefined);
   const plan = $derived(deck.planOf(session));
   const heirs = $derived([...deck.sessions.values()].filter(({ parent }) => parent?.session === session.id));

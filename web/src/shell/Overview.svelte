@@ -6,7 +6,7 @@
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
-  import { sessionStatus, titleOf } from "../lib/status";
+  import { markOf, titleOf } from "../lib/status";
   import { count, fromHome, when } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
   import RemoveProject from "./RemoveProject.svelte";
@@ -49,7 +49,7 @@
   {#if sessions.length}
     <div class="frame">
       {#each sessions.slice(0, SHOWN) as session (session.id)}
-        {const status = $derived(sessionStatus(session, deck.taskOf(session)))}
+        {const status = $derived(markOf(deck.standings.session(session).status))}
         <a class="row" href="{HERE}/sessions/{session.id}">
           <span class="grow">
             <span class="truncate name">{titleOf(session)}</span>

@@ -1,14 +1,14 @@
 <script lang="ts">
   import Workflow from "@lucide/svelte/icons/workflow";
   import type { WorkPlan } from "../lib/api/types";
-  import { planStatus, planTitle, progressOf } from "../lib/status";
+  import { MARKS, planTitle, progressOf } from "../lib/status";
   import StatusMark from "../ui/StatusMark.svelte";
   import type { Outline } from "./outline.svelte";
   import SideRow from "./SideRow.svelte";
 
   let { outline, plan, tabindex }: { outline: Outline; plan: WorkPlan; tabindex: number } = $props();
   const { shelf } = $derived(outline);
-  const status = $derived(planStatus(plan, shelf.tasks.get(plan.successor ?? plan.id)));
+  const status = $derived(MARKS[shelf.standings.plan(plan).status]);
   const current = $derived(plan.id === outline.plan?.id);
 </script>
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Pin from "@lucide/svelte/icons/pin";
   import type { Session } from "../lib/api/types";
-  import { isDesign, sessionStatus, titleOf } from "../lib/status";
+  import { isDesign, markOf, titleOf } from "../lib/status";
   import { when } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
   import type { Outline } from "./outline.svelte";
@@ -9,7 +9,7 @@
 
   let { outline, session, tabindex }: { outline: Outline; session: Session; tabindex: number } = $props();
   const { shelf } = $derived(outline);
-  const status = $derived(sessionStatus(session, shelf.taskOf(session)));
+  const status = $derived(markOf(shelf.standings.session(session).status));
   const current = $derived(session.id === outline.current?.id);
   const unreviewed = $derived(session.attention?.kind === "finished");
 </script>

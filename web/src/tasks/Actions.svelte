@@ -8,7 +8,6 @@
   import { offer } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { Action } from "../lib/state/action.svelte";
-  import { isRunning } from "../lib/status";
   import Act from "../ui/Act.svelte";
   import { keepFocus } from "../ui/focus";
   import Lazy from "../ui/Lazy.svelte";
@@ -23,21 +22,24 @@
     task: Task | undefined;
     /** It is one of several on the page, and not the one that the palette means. */
     minor?: boolean;
-    /** Why it cannot land, whatever its verdict. */
-    barred?: string;
     /** Further buttons, which come first. */
     children?: Snippet;
   }
 
-  let { session, task, minor = false, barred, children }: Props = $props();
+  let { session, task, minor = false, children }: Props = $props();
   const stopping = new Action();
   const id = $derived(task?.id ?? "");
   const lander = $derived(new Lander(id));
-  const target = $derived(session.worktree?.target);
-  const joins = $derived(session.worktree?.joins);
-  const onPull = $derived(Boolean(session.worktree?.pull) && !target);
-  const busy = $derived(isRunning(task) || Boolean(task?.queued));
-  const ready = $derived(Boolean(task && session.worktree && !barred && !onPull && lander.canLand(task)));
+  const { acts, primary, obstacle } = $derived(deck.standings.task(task));
+  const { instead } = $derived(task ? deck.standings.task(task) : deck.standings.session(session));
+  const busy = $derived(acts.includes("cancel"));
+  const ready = $derived(acts.includes("land") && !lander.action.busy);
+  const verb = $derived.by(() => {
+    const { joins, target } = session.worktree ?? {};
+    if (joins) return "Join the plan";
+    if (task?.verdict === "suspect") return "Land anyway";
+    return target ? `Land on ${target}` : "Land";
+  });
   const refusal = $derived(busy || lander.action.busy || task?.landing ? null : task?.refusal);
   const files = $derived(refusal?.files ?? []);
   const failure = $derived(lander.action.problem);
@@ -71,9 +73,9 @@
           {#if files.length > FILES}<li class="note">and {files.length - FILES} more</li>{/if}
         </ul>
       {/if}
-      {#if refusal.cause === "conflict" || refusal.cause === "combination"}
+      {#if acts.includes("send_back")}
         <Act onclick={() => lander.retry(task, { resolve: true })}>Send back to the agent</Act>
-      {:else if refusal.problem.hint.includes("--no-verify")}
+      {:else if refusal.problem.remedy === "skip_hooks"}
         <Act off={!ready} onclick={() => lander.retry(task, { no_verify: true })}>Skip hooks and land</Act>
       {/if}
     </ProblemBox>
@@ -88,34 +90,21 @@
       </Act>
     {/if}
     <span class="grow"></span>
-    {#if !session.worktree}
-      <span class="note">Made in place: there is nothing to land.</span>
-    {:else if onPull}
-      <span class="note">It goes to its pull request by a push, from the session's review.</span>
-    {:else if joins && task?.landing}
-      <span class="note">It has joined its plan, which lands as a whole.</span>
+    {#if instead}
+      <span class="note">{instead}</span>
     {:else}
       <!-- One button throughout, so that the focus stays on it. -->
       <Act
         data-main
-        off={task?.landing ? busy : !ready}
-        primary={ready && !minor && !refusal && task?.verdict === "passed"}
-        title={ready || busy || task?.landing ? undefined : (barred ?? "Work can land once its checks have passed")}
+        off={!ready && !acts.includes("undo")}
+        primary={primary === "land" && !minor}
+        title={task ? obstacle || undefined : "Verify the work first."}
         onclick={press}
       >
         {#if task?.landing}
           <Undo /> Undo…
         {:else}
-          <GitMerge />
-          <span class="truncate">
-            {joins
-              ? "Join the plan…"
-              : task?.verdict === "suspect"
-                ? "Land anyway…"
-                : target
-                  ? `Land on ${target}…`
-                  : "Land…"}
-          </span>
+          <GitMerge /> <span class="truncate">{verb}…</span>
         {/if}
       </Act>
     {/if}

@@ -30,7 +30,6 @@
   const place = $derived(race.entrants.findIndex((one) => one.task === task.id) + 1);
   const picked = $derived(race.picked === task.id);
   const leads = $derived(race.picked ? picked : place === 1);
-  const decided = $derived(Boolean(race.picked && deck.tasks.get(race.picked)?.landing));
   const label = $derived(race.judgement?.labels[race.judgement.trees.indexOf(entrant.tree ?? "")]);
   const { verification: found, spent } = $derived(task);
   const facts = $derived([
@@ -60,9 +59,9 @@
   </div>
   <div class="stack">
     <ProblemBox problem={picking.problem} />
-    <Actions {session} {task} minor={!leads} barred={decided && !picked ? "Another attempt has landed" : undefined}>
+    <Actions {session} {task} minor={!leads}>
       <Act
-        off={picked || decided || picking.busy}
+        off={picked || picking.busy || !deck.standings.task(task).acts.includes("pick")}
         title="Make it the race's leader, without landing it"
         onclick={() => picking.run(() => deck.call("races/pick", { id: task.id }))}
       >

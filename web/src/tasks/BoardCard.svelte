@@ -2,24 +2,17 @@
 <script lang="ts">
   import Flag from "@lucide/svelte/icons/flag";
   import Workflow from "@lucide/svelte/icons/workflow";
-  import type { Card, Column, Runner } from "../lib/api/types";
+  import type { Card } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
-  import { busy, SESSION_STATES, taskStatus } from "../lib/status";
+  import { MARKS } from "../lib/status";
   import { when } from "../lib/text/format";
   import StatusMark from "../ui/StatusMark.svelte";
   import Ticked from "../ui/Ticked.svelte";
   import Visible from "../ui/Visible.svelte";
   import Elapsed from "./Elapsed.svelte";
 
-  let { card, lane }: { card: Card; lane: Column["lane"] } = $props();
-  const statusOf = (runner: Runner) => (runner.asks && SESSION_STATES.waiting) || taskStatus(runner);
-  const status = $derived.by(() => {
-    const runner = card.runners.find(({ asks }) => asks) ?? card.runners[0];
-    const own = runner && statusOf(runner);
-    if (lane !== "working" || runner?.asks) return own;
-    return card.is_race ? busy("Racing") : own?.tone === "busy" ? own : busy("Landing");
-  });
+  let { card }: { card: Card } = $props();
 </script>
 
 <li>
@@ -29,9 +22,7 @@
       {#if card.is_plan}<Workflow class="faint" role="img" aria-label="Plan" />{/if}
       <strong class="truncate"><Visible text={card.title} oneLine /></strong>
     </span>
-    <span class="row end">
-      {#if status}<StatusMark {status} />{/if}
-    </span>
+    <span class="row end"><StatusMark status={MARKS[card.status]} /></span>
     <span class="truncate line">
       <Ticked text={card.text} />{#if card.check}: <code><Visible text={card.check} oneLine /></code>{/if}
     </span>
@@ -39,7 +30,7 @@
       <span>{deck.projects.get(card.project)?.name}</span>
       {#each card.runners as runner, index (index)}
         <span class="row runner">
-          {#if card.is_race}<StatusMark status={statusOf(runner)} iconOnly />{/if}{runner.name}
+          {#if card.is_race}<StatusMark status={MARKS[runner.status]} iconOnly />{/if}{runner.name}
         </span>
       {/each}
       <span>{when(card.created)}</span>

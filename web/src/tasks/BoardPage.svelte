@@ -2,12 +2,12 @@
 <script lang="ts">
   import Kanban from "@lucide/svelte/icons/square-kanban";
   import Plus from "@lucide/svelte/icons/plus";
-  import { tick, untrack } from "svelte";
+  import { tick } from "svelte";
   import type { Column } from "../lib/api/types";
   import { offer, withShortcut } from "../lib/keys/offers.svelte";
   import { stepTo } from "../lib/keys/roving";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { view } from "../lib/state/view.svelte";
   import PageHeader from "../shell/PageHeader.svelte";
   import ProjectFilter from "../shell/ProjectFilter.svelte";
@@ -16,43 +16,28 @@
   import ProblemBox from "../ui/ProblemBox.svelte";
   import BoardCard from "./BoardCard.svelte";
 
-  const LANES = {
-    working: "Working",
-    queued: "Queued",
-    review: "To review or land",
-    stopped: "Stopped",
-    landed: "Landed",
-  };
   const NEWS = ["task", "race", "session", "session_deleted"];
   const QUIET_MS = 200;
   const MORE = 50;
 
-  const board = new Latest<Column[] | null>();
   const project = $derived(new URLSearchParams(view.search).get("project") ?? "");
   let most: Record<string, number> = {};
   let page: HTMLElement;
+  const board = new Live(
+    () => project,
+    () => deck.call("tasks/board", { project: project || null, most }),
+  );
 
   const stops = () => [...page.querySelectorAll<HTMLElement>("[data-focus]")];
   const create = () => (view.dialog = { name: "task", project: project || null });
-  const refresh = () =>
-    board.follow(() =>
-      deck.call("tasks/board", { project: project || null, most }).catch((error: unknown) => {
-        // A lost connection has a banner of its own, and the last board is still worth reading.
-        if (deck.online) throw error;
-        return board.value;
-      }),
-    );
 
   offer("task.new", create, () => deck.online && project !== "");
 
   $effect(() => {
-    void project;
-    if (!deck.online) return;
-    untrack(() => void refresh());
     // One refresh serves a whole burst.
     let timer: ReturnType<typeof setTimeout> | undefined;
     const stopListening = deck.listen(({ type }) => {
-      if (NEWS.includes(type)) timer ??= setTimeout(() => ((timer = undefined), refresh()), QUIET_MS);
+      if (NEWS.includes(type)) timer ??= setTimeout(() => ((timer = undefined), board.refresh()), QUIET_MS);
     });
     return () => (stopListening(), clearTimeout(timer));
   });
@@ -61,7 +46,7 @@
   async function showMore({ lane, cards }: Column, button: HTMLElement) {
     const place = stops().indexOf(button);
     most = { ...most, [lane]: cards.length + MORE };
-    await refresh();
+    await board.refresh();
     await tick();
     if (page?.contains(document.activeElement)) stops()[place]?.focus();
   }
@@ -94,11 +79,11 @@
   <div class="column stack">
     <ProblemBox problem={board.problem} />
     {#each board.value ?? [] as column (column.lane)}
-      {const { lane, total, cards } = $derived(column)}
-      <section class="stack" aria-label={LANES[lane]}>
-        <h2 class="label">{LANES[lane]} <span class="faint">· {total.toLocaleString("en")}</span></h2>
+      {const { lane, title, total, cards } = $derived(column)}
+      <section class="stack" aria-label={title}>
+        <h2 class="label">{title} <span class="faint">· {total.toLocaleString("en")}</span></h2>
         <ul class="frame ruled plain-list">
-          {#each cards as card (card.id)}<BoardCard {card} {lane} />{/each}
+          {#each cards as card (card.id)}<BoardCard {card} />{/each}
         </ul>
         {#if total > cards.length}
           <button class="button" data-focus={lane} onclick={({ currentTarget }) => showMore(column, currentTarget)}>

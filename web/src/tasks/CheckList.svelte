@@ -6,6 +6,7 @@
   import Fold from "../ui/Fold.svelte";
   import Output from "../ui/Output.svelte";
   import Ticked from "../ui/Ticked.svelte";
+  import Visible from "../ui/Visible.svelte";
 
   interface Props {
     results: CheckResult[];
@@ -34,7 +35,7 @@
           {#if failed}<X />{:else}<Check />{/if}
         </span>
         <span class="row grow words">
-          <code class="truncate" title={command}>{command}</code>
+          <code class="truncate" title={command}><Visible text={command} oneLine /></code>
           <span class="note">{facts(result)}</span>
         </span>
       {/snippet}

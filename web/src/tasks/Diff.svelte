@@ -3,7 +3,7 @@
   import type { Changes, FileDiff } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { count } from "../lib/text/format";
   import FileChange from "../ui/FileChange.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -13,16 +13,13 @@
 
   /** It is read again whenever `occasion` changes. */
   let { id, occasion, rows }: { id: string; occasion: string; rows?: number } = $props();
-  const changes = new Latest<Changes>();
+  const changes = new Live(
+    () => `${id} ${occasion}`,
+    () => deck.call("work/changes", { id }),
+  );
   const loading = new Action();
   const files = $derived(changes.value?.files ?? []);
-  const asked = $derived(JSON.stringify([id, occasion, deck.online]));
   let most = $state(MORE);
-
-  $effect(() => {
-    void asked;
-    queueMicrotask(() => deck.online && changes.follow(() => deck.call("work/changes", { id })));
-  });
 
   async function loadWhole({ base, tree }: Changes, { path, old_path }: FileDiff) {
     const { file } = await deck.call("work/file_diff", { id, base, tree, path, old_path, whole: true });

@@ -22,7 +22,7 @@
 </script>
 
 <fieldset class="stack">
-  <legend class="label">Agents <span class="faint hint">· choose several for a race</span></legend>
+  <legend class="label">Agents <span class="faint">· choose several for a race</span></legend>
   <AgentList {agents} {chosen} several onpick={toggle} />
   {#if routes}<p class="note">With none ticked, the best eligible worker gets the task.</p>{/if}
   <div class="row numbers">
@@ -49,9 +49,6 @@
 </fieldset>
 
 <style>
-  .hint {
-    font-weight: 400;
-  }
   .numbers {
     flex-wrap: wrap;
     column-gap: 1rem;

@@ -10,7 +10,8 @@
 
 <script lang="ts">
   import Info from "@lucide/svelte/icons/info";
-  import { VERDICTS } from "../lib/status";
+  import { OF_VERDICT } from "../lib/api/types";
+  import { MARKS } from "../lib/status";
   import StatusMark from "../ui/StatusMark.svelte";
   import Ticked from "../ui/Ticked.svelte";
   import Visible from "../ui/Visible.svelte";
@@ -24,7 +25,9 @@
   <ul class="plain-list stack" aria-label="Findings">
     {#each findings as { effect, text, quote }, index (index)}
       <li>
-        <span class="row mark"><StatusMark status={effect === "passed" ? REMARK : VERDICTS[effect]} iconOnly /></span>
+        <span class="row mark">
+          <StatusMark status={effect === "passed" ? REMARK : MARKS[OF_VERDICT[effect]]} iconOnly />
+        </span>
         <p class="verbatim"><Ticked {text} /></p>
         {#if quote}<pre class="verbatim"><Visible text={quote.trimEnd()} /></pre>{/if}
       </li>

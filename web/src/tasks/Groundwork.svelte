@@ -57,7 +57,7 @@
   <fieldset data-question>
     <legend class="label verbatim">
       You have uncommitted changes to {count(uncommitted.length, "file")}
-      <span class="faint hint">
+      <span class="faint">
         · <Visible text={uncommitted.slice(0, NAMED_FILES).join(", ")} oneLine />{uncommitted.length > NAMED_FILES
           ? ", …"
           : ""}
@@ -91,8 +91,5 @@
   }
   legend.verbatim {
     white-space: normal;
-  }
-  .hint {
-    font-weight: 400;
   }
 </style>

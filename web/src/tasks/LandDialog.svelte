@@ -3,7 +3,7 @@
   import type { Task } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
+  import { Live } from "../lib/state/live.svelte";
   import { count } from "../lib/text/format";
   import ChoiceRow from "../shell/ChoiceRow.svelte";
   import Dialog from "../ui/Dialog.svelte";
@@ -13,7 +13,10 @@
   import type { Lander, Way } from "./landing.svelte";
 
   let { task, shown, way, lander }: { task: Task; shown: Task; way: Way; lander: Lander } = $props();
-  const proposed = new Latest<string>();
+  const proposed = new Live(
+    () => lander.id,
+    () => deck.call("work/message", { id: lander.id }),
+  );
   const { verification } = $derived(shown);
   const suspect = $derived(shown.verdict === "suspect");
   const outdated = $derived(task.verification?.tree !== verification?.tree || task.verdict !== shown.verdict);
@@ -22,10 +25,6 @@
   const message = $derived(lander.message.value ?? proposed.value ?? "");
   const grave = $derived(verification?.findings.filter(({ effect }) => effect !== "passed") ?? []);
   let accepted = $state(false);
-
-  $effect(() => {
-    if (deck.online) void proposed.load(deck.call("work/message", { id: lander.id }));
-  });
 </script>
 
 <Dialog
@@ -53,7 +52,7 @@
   <label class="stack">
     <span class="label">Commit message</span>
     <textarea
-      class="field mono"
+      class="field growing mono"
       readonly={proposed.loading && lander.message.value === null}
       bind:value={() => message, (text) => (lander.message.value = text)}></textarea>
   </label>
@@ -76,7 +75,5 @@
   textarea {
     min-height: 7rem;
     max-height: 16rem;
-    field-sizing: content;
-    resize: none;
   }
 </style>

@@ -11,20 +11,16 @@
 </script>
 
 <label class="stack">
-  <span class="label">{label} <span class="faint hint">· {hint}</span></span>
-  <textarea class="field mono" rows="2" spellcheck="false" autocapitalize="off" {placeholder} bind:value></textarea>
+  <span class="label">{label} <span class="faint">· {hint}</span></span>
+  <textarea class="field growing mono" rows="2" spellcheck="false" autocapitalize="off" {placeholder} bind:value
+  ></textarea>
 </label>
 
 <style>
   label {
     gap: 0.25rem;
   }
-  .hint {
-    font-weight: 400;
-  }
   textarea {
     max-height: 7rem;
-    field-sizing: content;
-    resize: none;
   }
 </style>

@@ -100,7 +100,7 @@
   <label class="stack">
     <span class="label">Request</span>
     <textarea
-      class="field request"
+      class="field growing request"
       placeholder="What should be different when it is done?"
       bind:value={() => draft.request, (request) => change({ request })}></textarea>
   </label>
@@ -143,8 +143,6 @@
   .request {
     min-height: 5rem;
     max-height: 14rem;
-    field-sizing: content;
     font-size: var(--text-body);
-    resize: none;
   }
 </style>

@@ -2,11 +2,11 @@
 <script lang="ts">
   import Gavel from "@lucide/svelte/icons/gavel";
   import Square from "@lucide/svelte/icons/square";
-  import type { Race } from "../lib/api/types";
+  import { OF_RACE, type Race } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
-  import { Latest } from "../lib/state/latest.svelte";
-  import { INTERRUPTED, STOPPED, busy } from "../lib/status";
+  import { Live } from "../lib/state/live.svelte";
+  import { MARKS } from "../lib/status";
   import { count, when } from "../lib/text/format";
   import Missing from "../session/Missing.svelte";
   import Act from "../ui/Act.svelte";
@@ -17,16 +17,8 @@
   import Attempt from "./Attempt.svelte";
   import PageBar from "./PageBar.svelte";
 
-  const STATES = {
-    running: busy("Racing"),
-    judging: busy("Judging"),
-    finished: null,
-    cancelled: STOPPED,
-    interrupted: INTERRUPTED,
-  };
-
   let { id }: { id: string } = $props();
-  const found = new Latest<Race | null>();
+  const found = new Live(() => id, ask);
   const stopping = new Action();
   const race = $derived(found.value);
   const attempts = $derived(
@@ -46,27 +38,19 @@
   }
 
   async function ask() {
-    try {
-      const answer = await deck.call("races/get", { id });
-      const missing = answer.entrants.filter(({ task }) => !deck.tasks.has(task));
-      const tasks = await Promise.all(missing.map(({ task }) => deck.call("tasks/get", { id: task })));
-      if (tasks.length) await deck.hold(tasks.map(({ session }) => session));
-      return answer;
-    } catch (error) {
-      // A lost connection has a banner of its own.
-      if (deck.online) throw error;
-      return race;
-    }
+    const answer = await deck.call("races/get", { id });
+    const missing = answer.entrants.filter(({ task }) => !deck.tasks.has(task));
+    const tasks = await Promise.all(missing.map(({ task }) => deck.call("tasks/get", { id: task })));
+    if (tasks.length) await deck.hold(tasks.map(({ session }) => session));
+    return answer;
   }
 
-  $effect(() => {
-    if (!deck.online) return;
-    queueMicrotask(() => found.follow(ask));
-    return deck.listen((event) => {
+  $effect(() =>
+    deck.listen((event) => {
       const isOurs = event.type === "race" && event.race.id === (race ?? event.race).id;
-      if (isOurs || event.type === "session_deleted") void found.follow(ask);
-    });
-  });
+      if (isOurs || event.type === "session_deleted") void found.refresh();
+    }),
+  );
 </script>
 
 <svelte:window onfocus={() => revision++} />
@@ -75,17 +59,15 @@
   <Missing problem={found.problem} />
 {:else if race && attempts[0]}
   {const { task, session } = $derived(attempts[0])}
-  {const status = $derived(STATES[race.state])}
+  {const status = $derived(MARKS[OF_RACE[race.state]])}
   <PageBar title={task.title}>
     {#snippet facts()}
       {deck.projects.get(session.project)?.name} · Race of {count(race.entrants.length, "attempt")} · {when(
         race.created,
       )} · <code>{race.id}</code>
     {/snippet}
-    <span class="row fixed" role="status">
-      {#if status}<StatusMark {status} />{/if}
-    </span>
-    {#if status?.tone === "busy"}
+    <span class="row fixed" role="status"><StatusMark {status} /></span>
+    {#if status.tone === "busy"}
       <Act off={stopping.busy} onclick={() => cancel(race)}>
         <Square /> Cancel all
       </Act>

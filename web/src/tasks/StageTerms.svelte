@@ -29,7 +29,7 @@
 
 <div class="pair">
   <label class="stack">
-    <span class="label">Tier <span class="faint hint">· a higher one has more stages</span></span>
+    <span class="label">Tier <span class="faint">· a higher one has more stages</span></span>
     <select class="field" bind:value={() => draft.tier, (tier) => onchange({ tier })}>
       {#each Object.entries(TIERS) as [tier, label] (tier)}<option value={tier}>{label}</option>{/each}
     </select>
@@ -46,7 +46,7 @@
   </label>
 </div>
 <fieldset class="stack" bind:this={list} {@attach keepFocus}>
-  <legend class="label">Acceptance facts <span class="faint hint">· what is true once it is done</span></legend>
+  <legend class="label">Acceptance facts <span class="faint">· what is true once it is done</span></legend>
   {#each facts as fact, index (index)}
     <div class="row fact">
       <div class="pair grow">
@@ -89,9 +89,6 @@
   }
   legend.label {
     margin-bottom: 0.25rem;
-  }
-  .hint {
-    font-weight: 400;
   }
   .add {
     justify-self: start;

@@ -29,7 +29,7 @@
   <h2 class="label">Contract</h2>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <p class="verbatim request" tabindex="0"><Visible text={contract.request} /></p>
-  <dl>
+  <dl class="pairs">
     {#each lists.filter(({ items }) => items.length) as { name, items } (name)}
       <dt>{name}</dt>
       {#each items as text, index (index)}<dd><code class="verbatim"><Visible {text} /></code></dd>{/each}
@@ -50,7 +50,7 @@
 </section>
 <section class="stack" aria-label="Spent">
   <h2 class="label">Spent</h2>
-  <dl>
+  <dl class="pairs">
     {#if limits.passes}
       <dt>Passes</dt>
       <dd>{task.passes} of {limits.passes}</dd>
@@ -83,17 +83,9 @@
     overflow-y: auto;
   }
   dl {
-    display: grid;
-    grid-template-columns: 6rem minmax(0, 1fr);
-    align-items: baseline;
-    gap: 0.25rem 0.5rem;
+    --names: 6rem;
+    column-gap: 0.5rem;
     font-variant-numeric: tabular-nums;
-  }
-  dt {
-    color: var(--ink-faint);
-  }
-  dd {
-    grid-column: 2;
   }
   .digest {
     gap: 0.125rem;

@@ -8,7 +8,7 @@
   let { task, landed, onclose }: { task: Task; landed: Landed; onclose: () => void } = $props();
   const action = new Action();
   let skipsHooks = $state(false);
-  const offersSkip = $derived(skipsHooks || action.problem?.hint.includes("--no-verify"));
+  const offersSkip = $derived(skipsHooks || action.problem?.remedy === "skip_hooks");
 
   async function undo() {
     await deck.call("work/undo", { id: task.id, no_verify: skipsHooks });

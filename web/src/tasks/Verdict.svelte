@@ -1,10 +1,10 @@
 <!-- @component Where a task stands and why, or what it is doing. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
-  import type { Task } from "../lib/api/types";
+  import { OF_VERDICT, type Task } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
-  import { isRunning, SESSION_STATES, taskStatus, VERDICTS } from "../lib/status";
+  import { isRunning, MARKS } from "../lib/status";
   import { when } from "../lib/text/format";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import StatusMark from "../ui/StatusMark.svelte";
@@ -16,17 +16,17 @@
   let { task, children }: { task: Task; children?: Snippet } = $props();
   const { verification, landing, progress, queued, undone, decision } = $derived(task);
   const running = $derived(isRunning(task));
-  const asks = $derived(running && deck.sessions.get(task.session)?.state === "waiting");
+  const { status } = $derived(deck.standings.task(task));
+  const asks = $derived(status === "waiting");
   const stuck = $derived(asks && decision?.action === "ask" && !task.owed);
-  const status = $derived((asks && SESSION_STATES.waiting) || taskStatus(task));
   const problem = $derived(task.problem ?? verification?.problem ?? null);
   const stoppedEarly = $derived(!running && !queued && !landing && task.state !== "finished");
 </script>
 
 <div class="row">
   <div class="row grow marks" role="status">
-    <StatusMark {status} />
-    {#if stoppedEarly && task.verdict !== "unverified"}<StatusMark status={VERDICTS[task.verdict]} />{/if}
+    <StatusMark status={MARKS[status]} />
+    {#if stoppedEarly && task.verdict !== "unverified"}<StatusMark status={MARKS[OF_VERDICT[task.verdict]]} />{/if}
     {#if task.stale && !running}<span class="badge" data-tone="warn">Stale</span>{/if}
     {#if queued}<span class="faint">{queued.text}</span>{/if}
   </div>

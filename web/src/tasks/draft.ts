@@ -1,4 +1,5 @@
 // A task as the user has typed it so far, and the command that it stands for.
+import { newKey } from "../lib/api/keys";
 import type { CreateTask, Fact, Pipeline } from "../lib/api/types";
 import { linesOf } from "./lines";
 
@@ -51,5 +52,3 @@ export function keyed(draft: Draft, command: unknown): Draft {
   const sent = JSON.stringify(command);
   return sent === draft.sent ? draft : { ...draft, sent, key: newKey() };
 }
-
-export const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");

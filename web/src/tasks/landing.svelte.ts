@@ -3,7 +3,6 @@ import type { Apply, Task } from "../lib/api/types";
 import { Action } from "../lib/state/action.svelte";
 import { deck } from "../lib/state/deck.svelte";
 import { Stored } from "../lib/state/stored.svelte";
-import { isRunning } from "../lib/status";
 
 export type Way = Pick<Apply, "resolve" | "no_verify">;
 
@@ -16,11 +15,6 @@ export class Lander {
 
   constructor(readonly id: string) {
     this.message = new Stored<string | null>(`private.message.${id}`, null);
-  }
-
-  canLand(task: Task): boolean {
-    const settled = !(task.landing || task.queued || isRunning(task) || this.action.busy);
-    return settled && ["passed", "suspect"].includes(task.verdict);
   }
 
   ask(shown: Task, way: Way = {}): void {

@@ -4,7 +4,7 @@ import CircleAlert from "@lucide/svelte/icons/circle-exclamation-point";
 import Minus from "@lucide/svelte/icons/minus";
 import X from "@lucide/svelte/icons/x";
 import type { FactResult, StageRun } from "../lib/api/types";
-import { busy, type Status, STOPPED } from "../lib/status";
+import { MARKS, type Status } from "../lib/status";
 
 const doubt = (label: string): Status => ({ label, tone: "warn", icon: CircleAlert });
 
@@ -18,13 +18,13 @@ export const STAGES: Record<StageRun["stage"], string> = {
 };
 
 export const STAGE_STATES: Record<StageRun["state"], Status> = {
-  running: busy("Running"),
+  running: MARKS.running,
   passed: { label: "Passed", tone: "good", icon: Check },
   failed: { label: "Failed", tone: "bad", icon: X },
   suspect: doubt("Suspect"),
   "not run": doubt("Not run"),
   skipped: { label: "Skipped", tone: "plain", icon: Minus },
-  stopped: STOPPED,
+  stopped: MARKS.cancelled,
 };
 
 export const FACT_STATES: Record<FactResult["state"], Status> = {

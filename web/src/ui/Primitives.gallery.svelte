@@ -2,7 +2,7 @@
   import { failed } from "../lib/api/problems";
   import { Action } from "../lib/state/action.svelte";
   import { THEMES, type Theme } from "../lib/state/theme.svelte";
-  import { SESSION_STATES } from "../lib/status";
+  import { MARKS } from "../lib/status";
   import CopyButton from "./CopyButton.svelte";
   import Dialog from "./Dialog.svelte";
   import Lazy from "./Lazy.svelte";
@@ -55,7 +55,7 @@
 
 <h3>States and problems</h3>
 <div class="row wrap">
-  {#each Object.values(SESSION_STATES) as status, index (index)}{#if status}<StatusMark {status} />{/if}{/each}
+  {#each Object.entries(MARKS) as [id, status] (id)}<StatusMark {status} />{/each}
 </div>
 <ProblemBox problem={failed("Codex is not signed in.", "Run: codex login").problem} tone="warn" live={false} />
 <p><Visible text="Hidden characters are spelled out: {String.fromCharCode(0x202e)}txt.exe" /></p>

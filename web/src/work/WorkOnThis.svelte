@@ -72,7 +72,7 @@
   >
     {#if found}
       <div class="stack about">
-        <strong><bdi>{found.title}</bdi></strong>
+        <strong><bdi><Visible text={found.title} oneLine /></bdi></strong>
         <p class="note">
           {head ? "Pull request" : "Issue"} by {found.author ?? "a deleted user"}{#if found.state !== "open"},
             <strong class="toned" data-tone="warn">already {found.state}</strong>{/if}. Its title, description and

@@ -66,7 +66,8 @@ class EditPlan(Command[WorkPlan], frozen=True):
     """The one that was edited, which must be the last."""
     text: str
     """As `design/export` gives it. A fault is refused as `usage`, naming the place."""
-    critique: bool = True
+    critique: bool | None = True
+    """With None, a plan from a file has a critic only once the user has asked for one."""
     critic: Hand = Hand()
 
 

@@ -9,6 +9,7 @@ from splashdeck.model.base import Record
 from splashdeck.model.library import ExportFormat, Filter, Found
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.sessions import Session
+from splashdeck.model.standings import Standings
 from splashdeck.model.tasks import Task
 
 
@@ -30,6 +31,7 @@ class Shelf(Record, frozen=True):
     """How many sessions each project has that are not archived."""
     plans: tuple[WorkPlan, ...]
     """Those of the sessions, those that are not over, and the newest that were asked for. Each is in brief."""
+    standings: Standings = Standings()
 
 
 class Export(Record, frozen=True):
@@ -66,6 +68,8 @@ class GetShelf(Command[Shelf], frozen=True):
     """The latest of this one alone."""
     plans: Annotated[int, Meta(ge=0)] = 0
     """So many of the newest plans."""
+    plan: str | None = None
+    """One more, by its whole id."""
 
 
 class Rename(Command[Session], frozen=True):

@@ -4,7 +4,6 @@ from splashdeck.api.commands import Command
 from splashdeck.model.plan_changes import ChangedPart
 from splashdeck.model.plan_places import PlanFault
 from splashdeck.model.plans import WorkPlan
-from splashdeck.model.problems import Problem
 
 
 class OpenPlan(Command[WorkPlan], frozen=True):
@@ -20,13 +19,6 @@ class CheckPlan(Command[PlanFault | None], frozen=True):
 
     method = "plans/check"
     text: str
-
-
-class GetObjection(Command[Problem | None], frozen=True):
-    """Why approving the last revision needs an override, if it does."""
-
-    method = "plans/objection"
-    id: str
 
 
 class GetPlanChanges(Command[tuple[ChangedPart, ...]], frozen=True):

@@ -6,16 +6,17 @@ from splashdeck.api.commands import library as api
 from splashdeck.daemon.caller import Caller
 from splashdeck.daemon.deck import Deck
 from splashdeck.daemon.handlers import handles
-from splashdeck.model.abridging import abridged
+from splashdeck.daemon.standings import standings_of
 from splashdeck.model.sessions import Session
+from splashdeck.model.statuses import session_status
 
 
 @handles
 async def search(deck: Deck, command: api.Search, caller: Caller) -> api.Findings:
     findings = await deck.library.search(command)
+    book = deck.tasks.book
     found = (
-        replace(one, task=abridged(deck.tasks.book[one.session.task])) if one.session.task else one
-        for one in findings.found
+        replace(one, status=session_status(one.session, book.get(one.session.task or ""))) for one in findings.found
     )
     return replace(findings, found=tuple(found))
 
@@ -26,7 +27,7 @@ async def shelf(deck: Deck, command: api.GetShelf, caller: Caller) -> api.Shelf:
         found = deck.library.shelf(command, deck.tasks.book.all(), deck.plans.book.all())
         # After a wait it is made again, or it could be older than an event that went out meanwhile.
         if not await deck.tasks.book.recall_all(found.tasks):
-            return found
+            return replace(found, standings=standings_of(deck, found.sessions, found.tasks, found.plans))
 
 
 @handles

@@ -8,9 +8,8 @@ from splashdeck.model.base import new_id, now
 from splashdeck.model.plan_changes import ChangedPart, changes_between
 from splashdeck.model.plan_files import read_blueprint
 from splashdeck.model.plan_places import PlanFault, fault_in
-from splashdeck.model.plan_rules import objection
 from splashdeck.model.plans import Revision, WorkPlan
-from splashdeck.model.problems import Problem, usage
+from splashdeck.model.problems import usage
 from splashdeck.services.agents.catalogue import catalogue
 
 
@@ -25,12 +24,6 @@ async def open_plan(deck: Deck, command: api.OpenPlan, caller: Caller) -> WorkPl
 @handles
 async def check_plan(deck: Deck, command: api.CheckPlan, caller: Caller) -> PlanFault | None:
     return fault_in(command.text, catalogue((await deck.core.environments.of(caller.env)).config))
-
-
-@handles
-async def get_objection(deck: Deck, command: api.GetObjection, caller: Caller) -> Problem | None:
-    revisions = deck.plans.book.find(command.id).revisions
-    return objection(revisions[-1]) if revisions else None
 
 
 @handles

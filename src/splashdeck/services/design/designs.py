@@ -83,7 +83,10 @@ class Designs:
 
     async def edit(self, command: api.EditPlan, caller: CallerEnv) -> WorkPlan:
         blueprint = read_blueprint(command.text, self._agents(caller))
-        critic = await self._critic(self._book.find(command.id), command.critic, caller) if command.critique else None
+        before = self._book.find(command.id)
+        is_usual = before.design is not None or last_critique(before.revisions) is not None
+        is_read = is_usual if command.critique is None else command.critique
+        critic = await self._critic(before, command.critic, caller) if is_read else None
         plan = self._idle(command.id)
         if (number := numbered(plan).number) != command.revision:
             hint = "Make the change to that one. Nothing was stored."

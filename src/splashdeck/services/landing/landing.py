@@ -273,7 +273,7 @@ class Landing:
         if error.cause == "hook" and "prepare-commit-msg" not in problem.message:
             verb = "undo" if task.landing else "apply"
             way = f"To leave out pre-commit and commit-msg, run: splashdeck {verb} {id} --no-verify"
-            problem = replace(problem, hint=f"{problem.hint} Nothing was changed.\n{way}")
+            problem = replace(problem, hint=f"{problem.hint} Nothing was changed.\n{way}", remedy="skip_hooks")
         if not task.landing:
             refusal = self._core.redactor.record(Refusal(now(), error.cause, problem, error.files))
             is_repeat = task.refusal is not None and task.refusal.problem == refusal.problem

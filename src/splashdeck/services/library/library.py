@@ -77,7 +77,7 @@ class Library:
             among = [session.id for session in self.allowed(command.filter)]
         matches = await self._core.store.database.run(lambda db: search(db, query, among, before, command.each))
         found = tuple(
-            Found(records[id].session, None, tuple(hits), _cursor(matches.more.get(id)))
+            Found(records[id].session, hits=tuple(hits), more=_cursor(matches.more.get(id)))
             for id, hits in matches.hits.items()
             if id in records
         )
@@ -103,7 +103,11 @@ class Library:
         briefs = tuple(
             in_brief(plan)
             for age, plan in enumerate(plans)
-            if age < command.plans or not plan.is_over or plan.id in worked_on or plan.design in ids
+            if age < command.plans
+            or not plan.is_over
+            or plan.id in worked_on
+            or plan.design in ids
+            or plan.id == command.plan
         )
         return Shelf(held, tuple(task for task in tasks if task.session in ids), dict(counts), briefs)
 

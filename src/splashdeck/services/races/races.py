@@ -37,6 +37,11 @@ class Races:
     def all(self) -> tuple[Race, ...]:
         return tuple(reversed(self._table.races.values()))
 
+    def rivals_of(self, task: Task) -> list[Task]:
+        race = self._table.races.get(task.race or "")
+        others = (self._tasks.book.get(one.task) for one in (race.entrants if race else ()) if one.task != task.id)
+        return [other for other in others if other]
+
     async def recover(self) -> None:
         for race in self.all():
             if race.is_running:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from splashdeck.api.bridging import MOST_KEPT, RECORD_BYTES, Change, News, Overview, Stopped, Trouble
 from splashdeck.api.events import Event, HostChanged, HostNews, ProjectChanged, SessionChanged
 from splashdeck.model.base import Record, now
-from splashdeck.model.hosts import Remote, require_host_name
+from splashdeck.model.hosts import Remote, far_standings, require_host_name
 from splashdeck.model.problems import DeckError
 from splashdeck.model.sessions import Project, Session
 from splashdeck.model.settings import HostSettings
@@ -49,7 +49,8 @@ class Link:
 
     @property
     def remote(self) -> Remote:
-        return replace(self._state, projects=tuple(self._projects.values()), sessions=tuple(self._sessions.values()))
+        projects, sessions = tuple(self._projects.values()), tuple(self._sessions.values())
+        return replace(self._state, projects=projects, sessions=sessions, standings=far_standings(sessions))
 
     async def reach(self, *, insist: bool) -> None:
         """Wait for a try that is under way. With `insist`, make one now if there is none."""
@@ -127,6 +128,8 @@ class Link:
             case _:
                 _require_sound(news.session if isinstance(news, SessionChanged) else news)
                 self._apply(news)
+                if isinstance(news, SessionChanged):
+                    news = replace(news, standings=far_standings([news.session]))
                 self._tell(self, HostNews(self.name, news))
 
     def _apply(self, change: Change) -> None:

@@ -76,7 +76,7 @@ class Link:
         """With the way out, if it looks like the sandbox's doing."""
         confined = self._launched and self._launched.confined
         is_walled = confined and _WALLED.search(f"{problem.message}\n{problem.detail}")
-        return replace(problem, hint=confined.hint) if confined and is_walled else problem
+        return replace(problem, hint=confined.hint, remedy=None) if confined and is_walled else problem
 
     @property
     def has_ended(self) -> bool:
@@ -288,7 +288,9 @@ class Link:
                 raise
             hint = f"Try again, or go on without its memory: splashdeck exec --resume {session.id} --fresh PROMPT"
             detail = f"{error.problem.message}\n{error.problem.detail}".strip()
-            raise failed(f"{session.agent_name} could not restore this conversation.", hint, detail) from None
+            raise failed(
+                f"{session.agent_name} could not restore this conversation.", hint, detail, remedy="start_fresh"
+            ) from None
 
 
 def launch_in(session: Session, agent: Agent, around: Surroundings) -> Launch:

@@ -14,7 +14,6 @@ from splashdeck.model.evidence import Explanation
 from splashdeck.model.landing_rules import is_read_from_evidence
 from splashdeck.model.problems import DeckError
 from splashdeck.model.story import contract_notes, tell
-from splashdeck.model.task_rules import is_resumable
 from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Put, TurnEnd
 from splashdeck.services.changes.glances import ends_of, files_between, glance
@@ -46,7 +45,7 @@ class Reports:
         evidence = await self._core.store.evidence(task.id)
         notes, confined = tuple(contract_notes(task.contract)), confinement(task, evidence)
         passes = pass_reports(evidence)
-        return Explanation(task, tell(evidence), tuple(evidence), notes, confined, is_resumable(task), passes)
+        return Explanation(task, tell(evidence), tuple(evidence), notes, confined, passes)
 
     async def changes(self, command: GetChanges, caller: CallerEnv) -> Changes:
         """Of a landed task, what it landed. Otherwise, what the folder holds now."""

@@ -43,7 +43,7 @@ async def _reconnect(app: DeckApp, session: Session) -> None:
     try:
         await app.call(Connect(session.id))
     except DeckError as error:
-        if "--fresh" not in error.problem.hint:
+        if error.problem.remedy != "start_fresh":
             raise
         rows = [(line("Leave it for now"), False), (line("Continue without the agent's memory"), True)]
         if not await app.ask(Picker(error.problem.message, rows, note=styled((error.problem.detail[-400:], "dim")))):

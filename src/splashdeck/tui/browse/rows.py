@@ -6,9 +6,10 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from splashdeck.model.sessions import Session
+from splashdeck.model.statuses import OF_NEED, Status, session_status
 from splashdeck.system.display import one_line
 from splashdeck.tui.mirror import Mirror
-from splashdeck.tui.words import IDLE, NEEDS, Status, status_of, title_of, when
+from splashdeck.tui.words import mark, title_of, when
 
 Cell = tuple[str, str]
 """Outside text, and its style."""
@@ -35,9 +36,9 @@ def columns(rows: Sequence[Sequence[Cell]], width: int) -> list[Text]:
 
 def session_cells(mirror: Mirror, session: Session, folder: str) -> list[Cell]:
     """A project is named where it is not the one in `folder`."""
-    status = status_of(session, mirror.task_of(session))
-    if (item := session.attention) and (item.kind != "finished" or status == IDLE):
-        status = NEEDS[item.kind]
+    status = session_status(session, mirror.task_of(session))
+    if (item := session.attention) and (item.kind != "finished" or status == "idle"):
+        status = OF_NEED[item.kind]
     project = mirror.projects.get(session.project)
     elsewhere = f" in {project.name}" if project and project.folder != folder else ""
     kind = "Design · " if session.is_design else "Plan · " if mirror.is_whole(session) else ""
@@ -46,7 +47,12 @@ def session_cells(mirror: Mirror, session: Session, folder: str) -> list[Cell]:
 
 
 def cells_of(session: Session, status: Status, where: Cell) -> list[Cell]:
-    return [(title_of(session), ""), ("", "") if status == IDLE else status, (when(session.updated), "dim"), where]
+    return [
+        (title_of(session), ""),
+        ("", "") if status == "idle" else mark(status),
+        (when(session.updated), "dim"),
+        where,
+    ]
 
 
 def session_rows(mirror: Mirror, sessions: Iterable[Session], folder: str, width: int) -> list[tuple[Text, str]]:

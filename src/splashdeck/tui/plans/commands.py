@@ -9,6 +9,7 @@ from splashdeck.model.plan_review_lines import plan_title
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.problems import usage
 from splashdeck.model.sessions import Session
+from splashdeck.model.statuses import plan_status
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.browse.rows import columns
 from splashdeck.tui.browse.starting import choose_agent, project_folder, start
@@ -17,7 +18,7 @@ from splashdeck.tui.plans.approval import ask_approval
 from splashdeck.tui.plans.files import read_plan
 from splashdeck.tui.plans.review import ReviewView
 from splashdeck.tui.plans.running import RunView
-from splashdeck.tui.words import plan_status, when
+from splashdeck.tui.words import mark, when
 from splashdeck.tui.work.asking import settle_terms, settle_trust
 from splashdeck.tui.work.task import TaskView
 
@@ -80,7 +81,11 @@ async def _choose(deck: DeckApp) -> str:
     if not known:
         raise usage("There is no plan yet.", "/design leads to one, and /plans FILE opens a plan's file.")
     cells = [
-        [(plan_title(plan), ""), plan_status(plan, deck.mirror.tasks.get(plan.latest)), (when(plan.created), "dim")]
+        [
+            (plan_title(plan), ""),
+            mark(plan_status(plan, deck.mirror.tasks.get(plan.latest))),
+            (when(plan.created), "dim"),
+        ]
         for plan in known
     ]
     rows = zip(columns(cells, deck.size.width - 10), (plan.id for plan in known), strict=True)

@@ -66,9 +66,7 @@ async def edit(deck: DeckApp, plan: WorkPlan) -> None:
         told = f"You began it on revision {began}, so it leaves out what has changed since, up to revision {number}."
         if not await Question(deck, "Store this edit?", [[told]], "store it", "not yet").open():
             return
-    # A plan from a file has a critic only once the user has asked for one.
-    critique = plan.design is not None or any(one.critique for one in plan.revisions)
-    await deck.call(EditPlan(plan.id, number, text, critique))
+    await deck.call(EditPlan(plan.id, number, text, critique=None))
     path.unlink()
 
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from textual.widgets import Static
 
 from splashdeck.model.lines import flat
-from splashdeck.model.plan_rules import needs_override
+from splashdeck.model.standings import plan_standing
 from splashdeck.tui.drawing.wrapping import fitted
 from splashdeck.tui.text import styled
 from splashdeck.tui.watched import Watched
-from splashdeck.tui.words import plan_status
+from splashdeck.tui.words import mark
 
 if TYPE_CHECKING:
     from splashdeck.tui.app import DeckApp
@@ -32,12 +32,11 @@ class PlanLine(Static):
         mirror = self._deck.mirror
         row, ways = styled(("No plan yet · talk the change through", "dim")), "/crystallize · /exec"
         if plan := mirror.plan_of(self._watched.session):
-            status, text = plan_status(plan, mirror.tasks.get(plan.latest)), ""
+            standing, text = plan_standing(plan, mirror.tasks.get(plan.latest)), ""
             ways = "/plans" if plan.revisions or plan.is_running else ways
-            if plan.revisions and not (plan.is_running or plan.terms):
-                last = plan.revisions[-1]
-                text = f"revision {last.number}{', blocked' if needs_override(last) else ''}"
+            if "approve" in standing.acts:
+                text = f"revision {plan.revision_count}{', blocked' if standing.objection else ''}"
                 ways = "/plans · /revise · /approve"
             text = flat(plan.problem.message) if plan.problem else text
-            row = styled(status, (f" · {text}" if text else "", "red" if plan.problem else "dim"))
+            row = styled(mark(standing.status), (f" · {text}" if text else "", "red" if plan.problem else "dim"))
         self.update(fitted(row, self.size.width or self.app.size.width - 2, styled((f"  {ways}", "dim"))))

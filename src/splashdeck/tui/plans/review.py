@@ -13,13 +13,13 @@ from splashdeck.api.events import Event, PlanChanged, PlanDeleted
 from splashdeck.model.lines import Line, Part, Style, flat, problem_lines
 from splashdeck.model.plan_changes import changes_between
 from splashdeck.model.plan_review_lines import blueprint_lines, critique_lines, plan_title
-from splashdeck.model.plan_rules import objection
 from splashdeck.model.plans import WorkPlan
+from splashdeck.model.standings import PlanAct, PlanStanding, plan_standing
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.hinting import hint_here
 from splashdeck.tui.plans import files
 from splashdeck.tui.plans.approval import ask_approval
-from splashdeck.tui.words import plan_status, when
+from splashdeck.tui.words import mark, when
 from splashdeck.tui.work.editor import EDITS, Editor
 from splashdeck.tui.work.page import Page
 from splashdeck.tui.work.view import Act
@@ -40,6 +40,10 @@ class ReviewView(Page[bool]):
     @property
     def _number(self) -> int:
         return self._earlier or len(self._plan.revisions)
+
+    @property
+    def _standing(self) -> PlanStanding:
+        return plan_standing(self._plan, self.deck.mirror.tasks.get(self._plan.latest))
 
     async def load(self) -> None:
         self._plan = await self.deck.call(GetPlan(self._of))
@@ -62,7 +66,7 @@ class ReviewView(Page[bool]):
             if revision
             else []
         )
-        status = cast(Part, plan_status(plan, self.deck.mirror.tasks.get(plan.latest)))
+        status = cast(Part, mark(self._standing.status))
         yield [status, ("".join(f" · {flat(fact)}" for fact in facts), "dim")]
         if plan.problem and not plan.terms:
             yield from problem_lines(replace(plan.problem, hint=hint_here(plan.problem.hint)), style="red")
@@ -70,7 +74,7 @@ class ReviewView(Page[bool]):
             yield [(f"Your edit is not stored. It is kept in {path}", "yellow")]
         if not revision:
             return
-        if plan.state == "review" and not self._earlier and (gate := objection(revision)):
+        if not self._earlier and (gate := self._standing.objection):
             yield [(flat(gate.message), "yellow")]
         if self._compares and revision.number > 1:
             yield from ([], *self._changes())
@@ -94,19 +98,18 @@ class ReviewView(Page[bool]):
             yield [f"Nothing changed from revision {before.number}."]
 
     def acts(self) -> dict[str, Act]:
-        deck, plan, acts = self.deck, self._plan, {}
-        is_open = plan.state == "review" and bool(plan.revisions) and not self._earlier
-        if plan.is_running and not plan.terms:
-            acts["x"] = Act("cancel", lambda: deck.call(Cancel(plan.id)))
-        if is_open:
-            acts["a"] = Act("approve", self._approve)
-            if plan.design:
-                acts["r"] = Act("revise", self._revise)
-            if not plan.revisions[-1].critique:
-                acts["c"] = Act("critique", lambda: deck.call(CritiquePlan(plan.id)))
-            acts["e"] = Act("edit", partial(files.edit, deck, plan))
-            if not plan.design:
-                acts["x"] = Act("discard", lambda: deck.call(Cancel(plan.id)))
+        deck, plan = self.deck, self._plan
+        keys: dict[PlanAct, tuple[str, Act]] = {
+            "cancel": ("x", Act("cancel", lambda: deck.call(Cancel(plan.id)))),
+            "approve": ("a", Act("approve", self._approve)),
+            "revise": ("r", Act("revise", self._revise)),
+            "critique": ("c", Act("critique", lambda: deck.call(CritiquePlan(plan.id)))),
+            "edit": ("e", Act("edit", partial(files.edit, deck, plan))),
+            "discard": ("x", Act("discard", lambda: deck.call(Cancel(plan.id)))),
+        }
+        # The others are about the last revision.
+        offered = {act for act in self._standing.acts if act == "cancel" or not self._earlier}
+        acts = dict(key for act, key in keys.items() if act in offered)
         if path := files.kept_edit(deck, plan):
             acts["z"] = Act("discard the edit", partial(files.discard, deck, path))
         if plan.revisions:

@@ -6,38 +6,30 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from splashdeck.api.commands.plans import GetPlan, ResumePlan
+from splashdeck.api.commands.plans import GetPlan
 from splashdeck.api.commands.sessions import GetSession
-from splashdeck.api.commands.tasks import Cancel, GetTask
+from splashdeck.api.commands.tasks import Cancel, GetTask, ResumeTask
 from splashdeck.api.events import Event, FilesChanged, PlanChanged, PlanDeleted, SessionChanged, TaskChanged
 from splashdeck.model.board import standing
 from splashdeck.model.lines import flat
 from splashdeck.model.plan_contracts import title_of
-from splashdeck.model.plan_rules import in_order, is_resumable
-from splashdeck.model.plans import NodeState, PlannedTask, WorkPlan
+from splashdeck.model.plan_rules import in_order
+from splashdeck.model.plans import PlannedTask, WorkPlan
 from splashdeck.model.sessions import Session
+from splashdeck.model.standings import task_standing
+from splashdeck.model.statuses import OF_NODE, plan_status, task_status
 from splashdeck.model.task_lines import elapsed
 from splashdeck.model.tasks import Task
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.choices import Choices
 from splashdeck.tui.plans.review import ReviewView
 from splashdeck.tui.text import styled
-from splashdeck.tui.words import Status, plan_status
+from splashdeck.tui.words import mark, resume_label
 from splashdeck.tui.work.diff import DiffView
-from splashdeck.tui.work.landing import LandingPreview, can_land, land
-from splashdeck.tui.work.line import mark
+from splashdeck.tui.work.landing import LandingPreview, land
 from splashdeck.tui.work.task import TaskView
 from splashdeck.tui.work.view import Act, View
 
-_STATES: dict[NodeState, Status] = {
-    "waiting": Status("Waiting", "dim"),
-    "running": Status("Working", "cyan"),
-    "joining": Status("Joining", "cyan"),
-    "done": Status("Done", "green"),
-    "suspect": Status("Suspect", "yellow"),
-    "failed": Status("Failed", "red"),
-    "skipped": Status("Skipped", "yellow"),
-}
 _STATE_WIDTH = 11
 
 
@@ -85,15 +77,17 @@ class RunView(View[None]):
 
     def draw(self) -> None:
         facts = (elapsed(self._whole), flat(standing(self._whole)).removeprefix("Landed "))
-        self._standing.update(styled(plan_status(self._plan, self._whole), *(f" · {fact}" for fact in facts if fact)))
+        self._standing.update(
+            styled(mark(plan_status(self._plan, self._whole)), *(f" · {fact}" for fact in facts if fact))
+        )
         self._choices.show([(self._row(task), task.id) for task in in_order(self._plan.blueprint)])
 
     def _row(self, planned: PlannedTask) -> Text:
         nodes, mirror = {node.id: node for node in self._plan.nodes}, self.deck.mirror
         node, doing = nodes[planned.id], ""
-        state, task = _STATES[node.state], mirror.tasks.get(node.task or "")
+        state, task = mark(OF_NODE[node.state]), mirror.tasks.get(node.task or "")
         if node.state == "running" and task and task.is_running and (session := mirror.sessions.get(task.session)):
-            state, doing = mark(task, session), standing(task)
+            state, doing = mark(task_status(task, session)), standing(task)
         after = f" · after {', '.join(planned.depends_on)}" if planned.depends_on else ""
         why = flat(doing or node.reason) if node.state != "done" else ""
         return styled(
@@ -105,12 +99,13 @@ class RunView(View[None]):
 
     def acts(self) -> dict[str, Act]:
         deck, whole, acts = self.deck, self._whole, {"enter": Act("its task", self._open_node)}
-        if self._plan.is_running or whole.is_running or whole.queued:
+        offered = task_standing(whole, self._session, self._plan).acts
+        if "cancel" in offered:
             acts["x"] = Act("cancel", lambda: deck.call(Cancel(whole.id)))
-        elif can_land(whole, self._session):
+        if "land" in offered:
             acts["a"] = Act("apply", self._apply)
-        elif is_resumable(whole) and not self._plan.successor:
-            acts["r"] = Act("resume", lambda: deck.call(ResumePlan(whole.id)))
+        if "resume" in offered:
+            acts["r"] = Act(resume_label(whole), lambda: deck.call(ResumeTask(whole.id)))
         return acts | {
             "w": Act("the whole", lambda: TaskView(deck, whole.id, nested=True).open()),
             "d": Act("diff", lambda: DiffView(deck, whole.id, whole.session).open()),

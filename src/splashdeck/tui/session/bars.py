@@ -10,12 +10,13 @@ from textual.widget import Widget
 from splashdeck.api.commands.projects import GetCheckout
 from splashdeck.model.places import Checkout
 from splashdeck.model.problems import DeckError
+from splashdeck.model.statuses import session_status
 from splashdeck.model.transcript import Append, Put, ToolCall
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.session.status import Fact, facts_of, fitted, of_others
 from splashdeck.tui.text import line
 from splashdeck.tui.watched import Aspect, Watched
-from splashdeck.tui.words import status_of, title_of
+from splashdeck.tui.words import title_of
 
 _GIT_PAUSE_SECONDS = 2
 
@@ -109,7 +110,7 @@ class StatusLine(Widget):
             return line("Offline", "red")
         others = [other for other in mirror.sessions.values() if other.id != session.id]
         working = sum(mirror.is_at_work(other) and not other.attention for other in others)
-        status = status_of(session, mirror.task_of(session))
+        status = session_status(session, mirror.task_of(session))
         own = facts_of(session, status, self._watched.controls, self._checkout)
         if host := self._deck.link.remote:
             own.insert(1, Fact(0, f"on {host}", host, "cyan"))

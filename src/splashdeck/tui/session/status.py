@@ -11,8 +11,9 @@ from splashdeck.model.base import now
 from splashdeck.model.controls import Controls, Option, Usage
 from splashdeck.model.places import Checkout
 from splashdeck.model.sessions import Session
+from splashdeck.model.statuses import Status
 from splashdeck.system.display import one_line
-from splashdeck.tui.words import Status, counted, elapsed
+from splashdeck.tui.words import counted, elapsed, mark
 
 _BETWEEN = " · "
 _SHORT_CHARS = 16
@@ -27,10 +28,10 @@ class Fact(NamedTuple):
 
 
 def facts_of(session: Session, status: Status, controls: Controls, checkout: Checkout | None) -> list[Fact]:
-    state = status.label
+    state, style = mark(status)
     if session.state == "working":
         state += f" {elapsed(session.updated)}"
-    facts = [Fact(0, state, state, status.style)]
+    facts = [Fact(0, state, state, style)]
     if checkout and (branch := checkout.branch):
         long, short = (f" · {checkout.changed} changed", f" ±{checkout.changed}") if checkout.changed else ("", "")
         facts.append(Fact(4, branch + long, _clipped(branch.removeprefix("splashdeck/")) + short))

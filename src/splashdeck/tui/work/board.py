@@ -7,26 +7,19 @@ from splashdeck.api.commands.board import GetBoard
 from splashdeck.api.commands.projects import ListProjects
 from splashdeck.api.events import Event, RaceChanged, SessionChanged, SessionDeleted, TaskChanged
 from splashdeck.model.base import now
-from splashdeck.model.board import Card, Column, Lane
+from splashdeck.model.board import Card, Column
 from splashdeck.model.lines import flat
 from splashdeck.model.words import duration
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.choices import Choices, Row
 from splashdeck.tui.plans.running import RunView
 from splashdeck.tui.text import styled
-from splashdeck.tui.words import task_status
+from splashdeck.tui.words import mark
 from splashdeck.tui.work.race import RaceView
 from splashdeck.tui.work.run import run
 from splashdeck.tui.work.task import TaskView, show
 from splashdeck.tui.work.view import Act, View
 
-_LANES: dict[Lane, str] = {
-    "working": "Working",
-    "queued": "Queued",
-    "review": "To review or land",
-    "stopped": "Stopped",
-    "landed": "Landed",
-}
 _MORE = 30
 
 
@@ -69,7 +62,7 @@ class _Board(View[None]):
     def draw(self) -> None:
         rows: list[Row[str]] = []
         for column in self._columns:
-            rows.append(styled((_LANES[column.lane], "bold"), (f" · {column.total:,}", "dim")))
+            rows.append(styled((column.title, "bold"), (f" · {column.total:,}", "dim")))
             rows += [(self._row(card), card.id) for card in column.cards]
             if more := column.total - len(column.cards):
                 rows.append((styled((f"{more:,} more", "dim")), column.lane))
@@ -85,8 +78,9 @@ class _Board(View[None]):
             duration(seconds) if seconds > 0 else "",
             f"{card.text}: {card.check}" if card.check else card.text,
         )
-        state = task_status(leader.state, leader.verdict, asks=any(runner.asks for runner in card.runners))
-        row = styled(flat(card.title), "\n  ", state, ("".join(f" · {flat(fact)}" for fact in facts if fact), "dim"))
+        row = styled(
+            flat(card.title), "\n  ", mark(card.status), ("".join(f" · {flat(fact)}" for fact in facts if fact), "dim")
+        )
         row.no_wrap, row.overflow = True, "ellipsis"
         return row
 

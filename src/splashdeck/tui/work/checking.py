@@ -7,6 +7,7 @@ from splashdeck.api.consents import UNCONFINED, project_of, to_approve
 from splashdeck.model.acceptance import has_checks
 from splashdeck.model.lines import Line
 from splashdeck.model.sessions import Session
+from splashdeck.model.standings import own_checks
 from splashdeck.model.tasks import Task
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.work.asking import settle_trust
@@ -22,7 +23,7 @@ async def start_checks(deck: DeckApp, session: Session, task: Task | None, named
     project = await project_of(deck, session)
     if not await settle_trust(deck, project.folder):
         return None
-    if task and task.contract.drafted and task.verdict == "unverified" and not named:
+    if task and own_checks(task) == "wanted" and not named:
         own = await _Offer(deck, task.contract.checks, "which you now make your own", warns=False).open()
         return await deck.call(Verify(session.id, own)) if own else None
     is_settled = (task and has_checks(task.contract)) or (session.handed and session.handed.checks)

@@ -24,11 +24,6 @@ from splashdeck.tui.work.view import Act, View
 _FILES = 8
 
 
-def can_land(task: Task, session: Session) -> bool:
-    is_settled = not (task.landing or task.queued or task.is_running) and session.task == task.id
-    return is_settled and session.worktree is not None and task.verdict in ("passed", "suspect")
-
-
 def file_lines(paths: tuple[str, ...]) -> Iterator[Line]:
     for path in paths[:_FILES]:
         yield ["  ", flat(exact(path))]

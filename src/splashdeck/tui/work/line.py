@@ -10,22 +10,15 @@ from splashdeck.api.events import Event, FilesChanged, TaskChanged
 from splashdeck.model.board import standing
 from splashdeck.model.lines import flat
 from splashdeck.model.problems import DeckError
-from splashdeck.model.sessions import Session
 from splashdeck.model.task_lines import doing
 from splashdeck.model.tasks import Task
 from splashdeck.tui.drawing.wrapping import fitted
 from splashdeck.tui.text import styled
 from splashdeck.tui.watched import Aspect, Watched
-from splashdeck.tui.words import Status, task_status
+from splashdeck.tui.words import mark
 
 if TYPE_CHECKING:
     from splashdeck.tui.app import DeckApp
-
-
-def mark(task: Task, session: Session) -> Status:
-    if task.queued:
-        return Status("Undoing" if task.queued.stage == "undoing" else "Landing", "cyan")
-    return task_status(task.state, task.verdict, asks=task.is_running and session.state == "waiting")
 
 
 class TaskLine(Static):
@@ -90,9 +83,10 @@ class TaskLine(Static):
             self._watch.cancel()
             self._watch = None
         if task:
-            is_ready = task.verdict in ("passed", "suspect") and session.worktree and not task.is_running
-            way = "/undo" if task.landing else "/verify" if task.stale else "/apply" if is_ready else ""
-            keys = styled((f"  {way + ' · ' if way and not task.queued else ''}/task", "dim"))
+            now = self._deck.mirror.standing_of(task, session)
+            is_stale = task.stale and "verify" in now.acts
+            way = "/undo" if "undo" in now.acts else "/verify" if is_stale else "/apply" if "land" in now.acts else ""
+            keys = styled((f"  {way + ' · ' if way else ''}/task", "dim"))
             text = standing(task) if task.queued or not task.progress else doing(task)
-            row = styled(("Task · ", "dim"), mark(task, session), (f" · {flat(text).removeprefix('Landed ')}", "dim"))
+            row = styled(("Task · ", "dim"), mark(now.status), (f" · {flat(text).removeprefix('Landed ')}", "dim"))
             self.update(fitted(row, self.size.width or self.app.size.width - 2, keys))

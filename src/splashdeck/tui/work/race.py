@@ -10,18 +10,21 @@ from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.commands.tasks import Cancel, GetTask
 from splashdeck.api.events import Event, RaceChanged, SessionChanged, SessionDeleted, TaskChanged
 from splashdeck.model.board import standing
+from splashdeck.model.landing_rules import rivals_of
 from splashdeck.model.lines import flat
 from splashdeck.model.races import Entrant, Race
 from splashdeck.model.sessions import Session
+from splashdeck.model.standings import task_standing
+from splashdeck.model.statuses import task_status
 from splashdeck.model.task_lines import elapsed, entrant_name, entrant_size, judgement_lines, judging
 from splashdeck.model.tasks import Task
 from splashdeck.model.words import count, duration, money, passes
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.choices import Choices, Row
 from splashdeck.tui.text import styled
+from splashdeck.tui.words import mark
 from splashdeck.tui.work.diff import DiffView
-from splashdeck.tui.work.landing import LandingPreview, can_land, land
-from splashdeck.tui.work.line import mark
+from splashdeck.tui.work.landing import LandingPreview, land
 from splashdeck.tui.work.task import TaskView
 from splashdeck.tui.work.view import Act, View
 
@@ -84,7 +87,7 @@ class RaceView(View[None]):
         )
         return styled(
             (f"{place}. {flat(entrant_name(self._race, entrant))}  ", "bold"),
-            mark(task, session),
+            mark(task_status(task, session)),
             ("  picked" if self._race.picked == task.id else "", "green"),
             ("".join(f" · {fact}" for fact in facts if fact), "dim"),
             f"\n{flat(entrant.why)}" if entrant.why else "",
@@ -96,11 +99,13 @@ class RaceView(View[None]):
         current = self._choices.current if self._has_moved else race.leader
         task, session = self._attempts.get(current or "") or self._attempts[race.leader]
         acts = {"enter": Act("evidence", lambda: TaskView(deck, task.id, nested=True).open())}
-        if not any(each.landing for each, _ in self._attempts.values()):
-            if race.picked != task.id:
-                acts["p"] = Act("pick", lambda: deck.call(Pick(task.id)))
-            if can_land(task, session):
-                acts["a"] = Act("apply", partial(self._apply, task, session))
+        offered = task_standing(
+            task, session, None, rivals_of(task, (each for each, _ in self._attempts.values()))
+        ).acts
+        if "pick" in offered and race.picked != task.id:
+            acts["p"] = Act("pick", lambda: deck.call(Pick(task.id)))
+        if "land" in offered:
+            acts["a"] = Act("apply", partial(self._apply, task, session))
         acts["d"] = Act("diff", lambda: DiffView(deck, task.id, session.id).open())
         acts["o"] = Act("open session", lambda: deck.open_session(session.id))
         return acts | ({"x": Act("cancel all", lambda: deck.call(Cancel(race.id)))} if race.is_running else {})

@@ -9,26 +9,25 @@ from msgspec.structs import replace
 from splashdeck.api.commands.landing import Apply
 from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.commands.tasks import Cancel, Explain, GetTask, ResumeTask
-from splashdeck.api.events import Event, FilesChanged, SessionChanged, SessionDeleted, TaskChanged
+from splashdeck.api.events import Event, FilesChanged, PlanChanged, SessionChanged, SessionDeleted, TaskChanged
 from splashdeck.model.evidence import Explanation
 from splashdeck.model.landing_rules import evidence_to_land
 from splashdeck.model.landing_words import landed_as, told
 from splashdeck.model.lines import Line, Part, block, flat, problem_lines
 from splashdeck.model.problems import Problem, refused, usage
 from splashdeck.model.sessions import Session
+from splashdeck.model.statuses import task_status
 from splashdeck.model.task_lines import doing, evidence_lines, pass_lines, progress_lines, story_lines, verdict_line
 from splashdeck.model.task_rules import WAITING
 from splashdeck.model.tasks import Task
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.hinting import hint_here
+from splashdeck.tui.words import mark, resume_label
 from splashdeck.tui.work.checking import start_checks
 from splashdeck.tui.work.diff import DiffView
-from splashdeck.tui.work.landing import LandingPreview, can_land, confirm_undo, file_lines, land
-from splashdeck.tui.work.line import mark
+from splashdeck.tui.work.landing import LandingPreview, confirm_undo, file_lines, land
 from splashdeck.tui.work.page import Page
 from splashdeck.tui.work.view import Act
-
-_NO_HOOKS = "--no-verify"
 
 
 async def show(deck: DeckApp, argument: str) -> None:
@@ -58,13 +57,16 @@ async def apply(deck: DeckApp, argument: str) -> None:
         raise refused("This work has not been checked.", "Run /verify first.")
     if task.landing:
         raise refused(landed_as(task.landing), "/verify checks what is new since, and /undo takes it back.")
-    if not can_land(task, session):
+    standing = deck.mirror.standing_of(task, session)
+    if "land" not in standing.acts:
 
         async def tell_why() -> None:
             evidence_to_land(task, accept_suspect=True)
+            if why := standing.instead or standing.obstacle:
+                raise refused(why)
 
         await TaskView(deck, task.id, tell_why).open()
-    elif task.refusal and task.refusal.cause in ("conflict", "combination"):
+    elif "send_back" in standing.acts:
         await TaskView(deck, task.id).open()
     elif order := await LandingPreview(deck, task, session).open():
         await TaskView(deck, task.id, partial(land, deck, order)).open()
@@ -134,6 +136,8 @@ class TaskView(Page[None]):
                 return task.id == self._of
             case SessionChanged(session):
                 return session.id == self.files_of
+            case PlanChanged(plan):
+                return plan.id == self._of
             case FilesChanged(self.files_of) | SessionDeleted(self.files_of):
                 return not self._now.is_running
         return False
@@ -146,7 +150,7 @@ class TaskView(Page[None]):
 
     def redraw(self) -> None:
         refusal = self._now.refusal
-        self._hook_objects |= bool(self.problem and _NO_HOOKS in self.problem.hint)
+        self._hook_objects |= bool(self.problem and self.problem.remedy == "skip_hooks")
         self.problem = self.problem and self._with_keys(self.problem)
         if self.problem and refusal and self.problem.message == refusal.problem.message:
             self.problem = None
@@ -155,7 +159,7 @@ class TaskView(Page[None]):
     def lines(self) -> Iterator[Line]:
         task, session = self._now, self._session
         branch = f" · {session.worktree.branch}" if session.worktree else " · in place, so there is nothing to land"
-        yield [cast(Part, mark(task, session)), (f" · {flat(session.agent_name + branch)}", "dim")]
+        yield [cast(Part, mark(task_status(task, session))), (f" · {flat(session.agent_name + branch)}", "dim")]
         yield from self._standing()
         yield []
         if self._story:
@@ -178,7 +182,7 @@ class TaskView(Page[None]):
         task = self._now
         if task.queued:
             yield [(task.queued.text, "cyan")]
-        asks = task.is_running and self._session.state == "waiting"
+        asks = task_status(task, self._session) == "waiting"
         if not (asks and doing(task) == WAITING):
             yield from progress_lines(task)
         if asks:
@@ -206,24 +210,32 @@ class TaskView(Page[None]):
         return replace(problem, hint=hint_here(problem.hint, self._now.id, "".join(self.acts())))
 
     def acts(self) -> dict[str, Act]:
+        return self._offered() | self._looks()
+
+    def _offered(self) -> dict[str, Act]:
         task, session, deck, acts = self._now, self._session, self.deck, {}
-        if task.is_running or task.queued:
+        offered = deck.mirror.standing_of(task, session).acts
+        if "cancel" in offered:
             acts["x"] = Act("cancel", lambda: deck.call(Cancel(task.id)))
-        elif task.landing and not task.is_node:
+        if "undo" in offered:
             acts["u"] = Act("undo", self._undo)
             if self._hook_objects:
                 acts["h"] = Act("skip hooks and undo", partial(self._undo, no_verify=True))
-        elif session.task == task.id and not task.landing:
-            if task.refusal and task.refusal.cause in ("conflict", "combination"):
-                acts["b"] = Act("send back to the agent", partial(self._apply, Apply(task.id, resolve=True)))
-            if can_land(task, session):
-                acts["a"] = Act("apply", self._apply)
-                if task.refusal and _NO_HOOKS in task.refusal.problem.hint:
-                    acts["h"] = Act("skip hooks and land", partial(self._apply, Apply(task.id, no_verify=True)))
-            if self._told.resumable:
-                acts["r"] = Act("resume", lambda: deck.call(ResumeTask(task.id)))
+        if "send_back" in offered:
+            acts["b"] = Act("send back to the agent", partial(self._apply, Apply(task.id, resolve=True)))
+        if "land" in offered:
+            acts["a"] = Act("apply", self._apply)
+            if task.refusal and task.refusal.problem.remedy == "skip_hooks":
+                acts["h"] = Act("skip hooks and land", partial(self._apply, Apply(task.id, no_verify=True)))
+        if "resume" in offered:
+            acts["r"] = Act(resume_label(task), lambda: deck.call(ResumeTask(task.id)))
+        if "verify" in offered:
             acts["v"] = Act("verify", self._verify)
-        acts["d"] = Act("diff", lambda: DiffView(deck, task.id, session.id).open())
+        return acts
+
+    def _looks(self) -> dict[str, Act]:
+        task, session, deck = self._now, self._session, self.deck
+        acts = {"d": Act("diff", lambda: DiffView(deck, task.id, session.id).open())}
         acts["s"] = Act("evidence" if self._story else "story", self._turn_page)
         if self._is_cut():
             acts["w"] = Act("less output" if self._full else "whole output", self._turn_full)

@@ -7,10 +7,15 @@ export class DeckError extends Error {
   }
 }
 
+/** One of the page's own, to show. `failed` makes one to throw. */
+export function problem(message: string, hint = "", detail = ""): Problem {
+  return { kind: "failed", message, hint, detail, remedy: null };
+}
+
 export function failed(message: string, hint = ""): DeckError {
-  return new DeckError({ kind: "failed", message, hint, detail: "" });
+  return new DeckError(problem(message, hint));
 }
 
 export function problemOf(error: unknown): Problem {
-  return (error instanceof DeckError ? error : failed(String(error))).problem;
+  return error instanceof DeckError ? error.problem : problem(String(error));
 }

@@ -6,6 +6,14 @@ export const MAX_REQUEST_BYTES = 16777216;
 export const MAX_ATTACHMENT_BYTES = 10485760;
 export const MAX_ATTACHMENTS = 20;
 
+export const BUSY_STATES = ["starting", "working", "waiting", "stopping"] as const;
+export const RUNNING_STATES = ["queued", "working", "verifying"] as const;
+export const LOOKS = {"setting_up": {"label": "Setting up", "tone": "busy"}, "starting": {"label": "Starting", "tone": "busy"}, "working": {"label": "Working", "tone": "busy"}, "stopping": {"label": "Stopping", "tone": "busy"}, "verifying": {"label": "Verifying", "tone": "busy"}, "landing": {"label": "Landing", "tone": "busy"}, "undoing": {"label": "Undoing", "tone": "busy"}, "racing": {"label": "Racing", "tone": "busy"}, "judging": {"label": "Judging", "tone": "busy"}, "drafting": {"label": "Drafting", "tone": "busy"}, "critiquing": {"label": "Critiquing", "tone": "busy"}, "running": {"label": "Running", "tone": "busy"}, "joining": {"label": "Joining", "tone": "busy"}, "idle": {"label": "Idle", "tone": "plain"}, "queued": {"label": "Queued", "tone": "plain"}, "pending": {"label": "Waiting", "tone": "plain"}, "unverified": {"label": "Unverified", "tone": "plain"}, "cancelled": {"label": "Stopped", "tone": "plain"}, "ended": {"label": "Finished", "tone": "plain"}, "lent": {"label": "In a terminal", "tone": "plain"}, "will_resume": {"label": "Will resume", "tone": "plain"}, "archived": {"label": "Archived", "tone": "plain"}, "finished": {"label": "Finished", "tone": "good"}, "passed": {"label": "Passed", "tone": "good"}, "applied": {"label": "Landed", "tone": "good"}, "done": {"label": "Done", "tone": "good"}, "waiting": {"label": "Waiting for you", "tone": "warn"}, "permission": {"label": "Asks for permission", "tone": "warn"}, "question": {"label": "Has a question", "tone": "warn"}, "untrusted": {"label": "Setup is not trusted", "tone": "warn"}, "review": {"label": "Plan to review", "tone": "warn"}, "suspect": {"label": "Suspect", "tone": "warn"}, "skipped": {"label": "Skipped", "tone": "warn"}, "blocked": {"label": "Blocked", "tone": "warn"}, "interrupted": {"label": "Interrupted", "tone": "warn"}, "limit": {"label": "Usage limit", "tone": "warn"}, "unpaid": {"label": "Out of credit", "tone": "warn"}, "failed": {"label": "Failed", "tone": "bad"}, "gave_up": {"label": "Gave up", "tone": "bad"}, "checks_failed": {"label": "Checks failed", "tone": "bad"}, "setup_failed": {"label": "Setup failed", "tone": "bad"}, "pull": {"label": "Pull request", "tone": "bad"}} as const;
+export const OF_NEED = {"permission": "permission", "question": "question", "untrusted": "untrusted", "setup": "setup_failed", "limit": "limit", "failed": "failed", "blocked": "blocked", "checks": "checks_failed", "interrupted": "interrupted", "finished": "finished", "plan": "review", "pull": "pull"} as const;
+export const OF_NODE = {"waiting": "pending", "running": "working", "joining": "joining", "done": "done", "suspect": "suspect", "failed": "failed", "skipped": "skipped"} as const;
+export const OF_RACE = {"running": "racing", "judging": "judging", "finished": "ended", "cancelled": "cancelled", "interrupted": "interrupted"} as const;
+export const OF_VERDICT = {"passed": "passed", "failed": "checks_failed", "suspect": "suspect", "unverified": "unverified"} as const;
+
 type NoParams = Record<string, never>;
 
 /** 100 of one attempt. */
@@ -49,6 +57,8 @@ export interface Problem {
   hint: string;
   /** Output of another program that helps to explain it. */
   detail: string;
+  /** The way out that the hint tells of, where a face has a control for it. No face goes by a hint's words. */
+  remedy: "choose_provider" | "hand_off" | "restore" | "skip_hooks" | "start_fresh" | null;
 }
 
 export interface Freshness {
@@ -1597,7 +1607,8 @@ export interface EditPlan {
   revision: number;
   /** As `design/export` gives it. A fault is refused as `usage`, naming the place. */
   text: string;
-  critique?: boolean;
+  /** With None, a plan from a file has a critic only once the user has asked for one. */
+  critique?: boolean | null;
   critic?: Hand;
 }
 
@@ -2247,6 +2258,40 @@ export interface Project {
   added: boolean;
 }
 
+export interface SessionStanding {
+  status: keyof typeof LOOKS;
+  /** Set where none of its work will land: what becomes of that. */
+  instead: string;
+}
+
+export interface TaskStanding {
+  status: keyof typeof LOOKS;
+  acts: ("cancel" | "land" | "pick" | "resume" | "send_back" | "undo" | "verify")[];
+  /** The act that a face puts forward. */
+  primary: "cancel" | "land" | "pick" | "resume" | "send_back" | "undo" | "verify" | null;
+  /** Why it cannot land as it stands, once it is at rest. */
+  obstacle: string;
+  /** Set where the user neither lands it nor takes it back: what becomes of its work. */
+  instead: string;
+  own_checks: "needed" | "wanted" | null;
+}
+
+export interface PlanStanding {
+  status: keyof typeof LOOKS;
+  /** None once it has been started. Those of its latest task then apply. */
+  acts: ("approve" | "cancel" | "critique" | "discard" | "edit" | "revise")[];
+  primary: "approve" | "cancel" | "critique" | "discard" | "edit" | "revise" | null;
+  /** What an approval would have to override. */
+  objection: Problem | null;
+}
+
+/** By id, for a face that cannot call these rules. They are never stored. */
+export interface Standings {
+  sessions: Record<string, SessionStanding>;
+  tasks: Record<string, TaskStanding>;
+  plans: Record<string, PlanStanding>;
+}
+
 export interface Remote {
   name: string;
   /** What ssh is given: an alias of its config, or USER@ADDRESS. */
@@ -2262,6 +2307,8 @@ export interface Remote {
   sessions: Session[];
   /** Whether it keeps conversations. If not, a notification tells nothing of them. */
   history: boolean;
+  /** Of its sessions. */
+  standings: Standings;
 }
 
 /** Opens the links. They stay open, and this client is told of each change, for as long as it is connected. */
@@ -2372,7 +2419,7 @@ export interface Hit {
 
 export interface Found {
   session: Session;
-  task: Task | null;
+  status: keyof typeof LOOKS;
   hits: Hit[];
   /** The cursor of the session's further hits. */
   more: string | null;
@@ -2398,6 +2445,8 @@ export interface GetShelf {
   project?: string | null;
   /** So many of the newest plans. */
   plans?: number;
+  /** One more, by its whole id. */
+  plan?: string | null;
 }
 
 export interface Shelf {
@@ -2408,6 +2457,7 @@ export interface Shelf {
   counts: Record<string, number>;
   /** Those of the sessions, those that are not over, and the newest that were asked for. Each is in brief. */
   plans: WorkPlan[];
+  standings: Standings;
 }
 
 /** Answers whether one was scheduled. */
@@ -2558,11 +2608,6 @@ export interface GetPlan {
 
 /** Newest first, each with its last revision alone. `plans/get` has them all. */
 export type ListPlans = NoParams;
-
-/** Why approving the last revision needs an override, if it does. */
-export interface GetObjection {
-  id: string;
-}
 
 /** Stores a plan's file for review. Nothing runs until `plans/approve`. */
 export interface OpenPlan {
@@ -3687,10 +3732,7 @@ export interface GetBoard {
 
 export interface Runner {
   name: string;
-  state: "applied" | "blocked" | "cancelled" | "failed" | "finished" | "gave_up" | "interrupted" | "queued" | "verifying" | "working";
-  verdict: "failed" | "passed" | "suspect" | "unverified";
-  /** Its agent waits for the user's answer. */
-  asks: boolean;
+  status: keyof typeof LOOKS;
 }
 
 export interface Card {
@@ -3699,6 +3741,7 @@ export interface Card {
   title: string;
   project: string;
   created: string;
+  status: keyof typeof LOOKS;
   /** The leader first. */
   runners: Runner[];
   is_race: boolean;
@@ -3714,6 +3757,7 @@ export interface Card {
 
 export interface Column {
   lane: "landed" | "queued" | "review" | "stopped" | "working";
+  title: string;
   total: number;
   /** The newest first, but for the queue, which is in its own order. */
   cards: Card[];
@@ -3888,7 +3932,6 @@ export interface Explanation {
   notes: string[];
   /** What was enforced on its last pass and on its checks. */
   confinement: string[];
-  resumable: boolean;
   passes: PassReport[];
 }
 
@@ -4168,6 +4211,8 @@ export interface ProjectChanged {
 export interface SessionChanged {
   type: "session";
   session: Session;
+  /** Of all that the change bears on. It is filled in on the way to a client, here and in the like events. */
+  standings: Standings;
 }
 
 /** Its tasks and terminals go with it. */
@@ -4179,6 +4224,7 @@ export interface SessionDeleted {
 export interface TaskChanged {
   type: "task";
   task: Task;
+  standings: Standings;
 }
 
 /** A race goes when the last of its tasks does. */
@@ -4190,6 +4236,7 @@ export interface RaceChanged {
 export interface PlanChanged {
   type: "plan";
   plan: WorkPlan;
+  standings: Standings;
 }
 
 /** A plan goes with its own session or, if it never ran, with the one that it was drafted in. */
@@ -4385,7 +4432,6 @@ export interface Commands {
   "plans/check": { params: CheckPlan; result: PlanFault | null };
   "plans/get": { params: GetPlan; result: WorkPlan };
   "plans/list": { params: ListPlans; result: WorkPlan[] };
-  "plans/objection": { params: GetObjection; result: Problem | null };
   "plans/open": { params: OpenPlan; result: WorkPlan };
   "plans/preview": { params: PreviewPlan; result: PlanPreview };
   "plans/resume": { params: ResumePlan; result: WorkPlan };

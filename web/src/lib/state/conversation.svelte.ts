@@ -1,5 +1,5 @@
 // One watched session: its transcript and controls.
-import { problemOf } from "../api/problems";
+import { problem, problemOf } from "../api/problems";
 import type { Controls, DeckEvent, Patched, Problem } from "../api/types";
 import { deck } from "./deck.svelte";
 import type { Shelf } from "./shelf.svelte";
@@ -73,7 +73,7 @@ export class Conversation {
   #receive(event: DeckEvent): void {
     if (event.type === "controls" && event.session === this.id) this.controls = event.controls;
     if (event.type === "session_deleted" && event.session === this.id) {
-      this.problem = { kind: "usage", message: "This session has been deleted.", hint: "", detail: "" };
+      this.problem = problem("This session has been deleted.");
     }
     if (event.type !== "patch") return;
     if (this.#early) {

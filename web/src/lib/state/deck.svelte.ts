@@ -44,7 +44,8 @@ class Deck extends Shelf {
   }
 
   async #shelve(wanted: GetShelf): Promise<void> {
-    const { sessions, tasks, counts, plans } = await this.call("library/shelf", wanted);
+    const { sessions, tasks, counts, plans, standings } = await this.call("library/shelf", wanted);
+    this.standings.take(standings);
     // eslint-disable-next-line svelte/prefer-svelte-reactivity
     const gone = new Set(wanted.ids);
     for (const session of sessions) {
@@ -104,8 +105,9 @@ class Deck extends Shelf {
     if (event.type === "session_deleted") this.#forget(event.session);
     if (event.type === "session") {
       const held = this.sessions.get(event.session.id);
-      // For its tasks and its reviewers, and the counts.
-      if (!held || !held.archived !== !event.session.archived) void this.hold([event.session.id]);
+      const supersedes = held?.task && held.task !== event.session.task;
+      // For its tasks and how they stand, its reviewers, and the counts.
+      if (!held || supersedes || !held.archived !== !event.session.archived) void this.hold([event.session.id]);
     }
     this.take(event);
     if (event.type === "terminals") {

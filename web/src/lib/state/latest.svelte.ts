@@ -9,15 +9,20 @@ export class Latest<T> {
 
   #request: Promise<T> | null = null;
   #next: (() => Promise<T>) | null = null;
+  #following: Promise<void> | null = null;
 
   /** For what changes faster than it can be asked for: one request at a time, and one more if it changed meanwhile. */
-  async follow(ask: () => Promise<T>): Promise<void> {
+  follow(ask: () => Promise<T>): Promise<void> {
     this.#next = ask;
-    while (this.#next && !this.loading) {
-      const request = this.#next();
+    return (this.#following ??= this.#catchUp());
+  }
+
+  async #catchUp(): Promise<void> {
+    for (let ask = this.#next; ask; ask = this.#next) {
       this.#next = null;
-      await this.load(request);
+      await this.load(ask());
     }
+    this.#following = null;
   }
 
   async load(request: Promise<T>): Promise<void> {

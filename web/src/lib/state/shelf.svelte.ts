@@ -3,6 +3,7 @@ import { SvelteMap } from "svelte/reactivity";
 import type { Client } from "../api/client";
 import type { DeckEvent, GetShelf, Project, Session, Task, WorkPlan } from "../api/types";
 import { baseOf } from "./host";
+import { HeldStandings } from "./standings.svelte";
 
 type Watcher = (event: DeckEvent) => void;
 
@@ -15,6 +16,7 @@ export abstract class Shelf {
   readonly sessions = new SvelteMap<string, Session>();
   readonly tasks = new SvelteMap<string, Task>();
   readonly plans = new SvelteMap<string, WorkPlan>();
+  readonly standings = new HeldStandings();
   /** How many sessions each project has that are not archived, held or not. */
   counts = $state.raw<Record<string, number>>({});
   /** Whether its lists have arrived. */
@@ -65,6 +67,7 @@ export abstract class Shelf {
   }
 
   take(event: DeckEvent): void {
+    if ("standings" in event) this.standings.take(event.standings);
     if (event.type === "project") this.projects.set(event.project.id, event.project);
     else if (event.type === "session") this.sessions.set(event.session.id, event.session);
     else if (event.type === "session_deleted") this.sessions.delete(event.session);

@@ -21,6 +21,13 @@ export function when(timestamp: string): string {
     : date.toLocaleDateString([], { year, month: "short", day: "numeric" });
 }
 
+const EXACT = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
+
+/** The date with the time of day. */
+export function exactly(timestamp: string): string {
+  return EXACT.format(Date.parse(timestamp));
+}
+
 export function compact(number: number): string {
   return number.toLocaleString("en", { notation: "compact" });
 }

@@ -1,0 +1,135 @@
+"""What can be done about a session, a task or a plan, which every face offers alike."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import field
+
+from splashdeck.model import plan_rules, task_rules
+from splashdeck.model.acceptance import has_checks
+from splashdeck.model.base import Record
+from splashdeck.model.plans import WorkPlan
+from splashdeck.model.problems import Problem
+from splashdeck.model.sessions import Session
+from splashdeck.model.statuses import Status, plan_status, session_status, task_status
+from splashdeck.model.tasks import Task
+
+TaskAct = Literal["cancel", "pick", "resume", "verify", "send_back", "land", "undo"]
+PlanAct = Literal["cancel", "approve", "revise", "critique", "edit", "discard"]
+OwnChecks = Literal["needed", "wanted"]
+"""Whether to ask the user for checks: it has none at all, or those that it has could prove nothing."""
+
+
+class SessionStanding(Record, frozen=True):
+    status: Status
+    instead: str = ""
+    """Set where none of its work will land: what becomes of that."""
+
+
+class TaskStanding(Record, frozen=True):
+    status: Status
+    acts: tuple[TaskAct, ...]
+    primary: TaskAct | None = None
+    """The act that a face puts forward."""
+    obstacle: str = ""
+    """Why it cannot land as it stands, once it is at rest."""
+    instead: str = ""
+    """Set where the user neither lands it nor takes it back: what becomes of its work."""
+    own_checks: OwnChecks | None = None
+
+
+class PlanStanding(Record, frozen=True):
+    status: Status
+    acts: tuple[PlanAct, ...] = ()
+    """None once it has been started. Those of its latest task then apply."""
+    primary: PlanAct | None = None
+    objection: Problem | None = None
+    """What an approval would have to override."""
+
+
+class Standings(Record, frozen=True):
+    """By id, for a face that cannot call these rules. They are never stored."""
+
+    sessions: dict[str, SessionStanding] = field(default_factory=dict)
+    tasks: dict[str, TaskStanding] = field(default_factory=dict)
+    plans: dict[str, PlanStanding] = field(default_factory=dict)
+
+
+def session_standing(session: Session, task: Task | None) -> SessionStanding:
+    """`task` is its latest."""
+    return SessionStanding(session_status(session, task), _instead(session))
+
+
+def task_standing(
+    task: Task, session: Session, plan: WorkPlan | None = None, rivals: Iterable[Task] = ()
+) -> TaskStanding:
+    """`plan` is the one that it belongs to, and `rivals` are the others of its race."""
+    status, instead = task_status(task, session), _instead(session, has_landed=task.landing is not None)
+    is_whole = task.plan == task.id
+    is_decided = task.landing is not None or any(rival.landing for rival in rivals)
+    pick: tuple[TaskAct, ...] = ("pick",) if task.race and not is_decided else ()
+    if task.is_running or task.queued or (is_whole and plan and plan.is_running):
+        return TaskStanding(status, ("cancel", *pick), instead=instead)
+    if task.landing:
+        return TaskStanding(status, () if instead else ("undo",), instead=instead)
+    if session.task != task.id:
+        return TaskStanding(status, pick, None, "It has since been given other checks.", instead)
+    obstacle = "Another attempt has landed." if is_decided else _obstacle(task)
+    acts = (*pick, *_ways_on(task, lands=not (obstacle or instead)))
+    return TaskStanding(status, acts, _primary(task, session, acts), obstacle, instead, own_checks(task))
+
+
+def own_checks(task: Task) -> OwnChecks | None:
+    contract = task.contract
+    if not has_checks(contract):
+        return "needed"
+    are_others = contract.checks and set(contract.checks) <= {*contract.drafted, *contract.guards}
+    return "wanted" if are_others and task.verdict == "unverified" and not task.stale else None
+
+
+def plan_standing(plan: WorkPlan, whole: Task | None) -> PlanStanding:
+    """`whole` is the plan's latest task."""
+    status = plan_status(plan, whole)
+    if plan.state != "review" or not plan.revisions:
+        return PlanStanding(status, ("cancel",) if plan.is_running and not plan.terms else ())
+    last = plan.revisions[-1]
+    acts: tuple[PlanAct, ...] = ("approve", "edit", "revise" if plan.design else "discard")
+    if last.critique is None:
+        return PlanStanding(status, (*acts, "critique"), "critique", plan_rules.objection(last))
+    if objection := plan_rules.objection(last):
+        return PlanStanding(status, acts, "revise" if plan.design else "edit", objection)
+    return PlanStanding(status, acts, "approve")
+
+
+def _instead(session: Session, *, has_landed: bool = False) -> str:
+    if not (worktree := session.worktree):
+        return "Made in place: there is nothing to land."
+    if worktree.pull and not worktree.target:
+        return "It goes to its pull request by a push, from the session's review."
+    return "It has joined its plan, which lands as a whole." if worktree.joins and has_landed else ""
+
+
+def _obstacle(task: Task) -> str:
+    if task.incomplete:
+        return "Some tasks of the plan are not done."
+    return "" if task.verdict in ("passed", "suspect") else "Work can land once its checks have passed."
+
+
+def _ways_on(task: Task, *, lands: bool) -> Iterator[TaskAct]:
+    if plan_rules.is_resumable(task) if task.plan == task.id else task_rules.is_resumable(task):
+        yield "resume"
+    if not task.incomplete:
+        yield "verify"
+    if task.refusal and task.refusal.cause in ("conflict", "combination"):
+        yield "send_back"
+    if lands:
+        yield "land"
+
+
+def _primary(task: Task, session: Session, acts: tuple[TaskAct, ...]) -> TaskAct | None:
+    """Never what overrides a doubt, and nothing while a refusal has ways out of its own."""
+    if task.refusal:
+        return None
+    if "land" in acts and task.verdict == "passed" and session.worktree and session.worktree.target:
+        return "land"
+    return "resume" if "resume" in acts else None

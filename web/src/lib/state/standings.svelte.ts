@@ -1,0 +1,32 @@
+// How the core says that each session, task and plan stands. It comes with the records, and is taken in with them.
+import { SvelteMap } from "svelte/reactivity";
+import type { PlanStanding, SessionStanding, Standings, TaskStanding } from "../api/types";
+
+type Held = { id: string } | undefined;
+
+const IDLE: SessionStanding = { status: "idle", instead: "" };
+const UNCHECKED: TaskStanding = {
+  ...IDLE,
+  status: "unverified",
+  acts: [],
+  primary: null,
+  obstacle: "",
+  own_checks: null,
+};
+const NO_PLAN: PlanStanding = { status: "ended", acts: [], primary: null, objection: null };
+
+export class HeldStandings {
+  #sessions = new SvelteMap<string, SessionStanding>();
+  #tasks = new SvelteMap<string, TaskStanding>();
+  #plans = new SvelteMap<string, PlanStanding>();
+
+  session = (session: Held): SessionStanding => this.#sessions.get(session?.id ?? "") ?? IDLE;
+  task = (task: Held): TaskStanding => this.#tasks.get(task?.id ?? "") ?? UNCHECKED;
+  plan = (plan: Held): PlanStanding => this.#plans.get(plan?.id ?? "") ?? NO_PLAN;
+
+  take({ sessions, tasks, plans }: Standings): void {
+    for (const [id, standing] of Object.entries(sessions)) this.#sessions.set(id, standing);
+    for (const [id, standing] of Object.entries(tasks)) this.#tasks.set(id, standing);
+    for (const [id, standing] of Object.entries(plans)) this.#plans.set(id, standing);
+  }
+}
