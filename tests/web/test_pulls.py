@@ -5,6 +5,10 @@ from tests.support.hub.pulls import Hosted, check, request_changes, thread
 from tests.support.tasks import GREEN, run
 
 HOSTILE = "<img src=x onerror=window.hit=1>"
+TYPE_AHEAD = """(field) => [["main", "input"], ["main", "change"], ["release", "input"]].forEach(([text, event]) => {
+  field.value = text;
+  field.dispatchEvent(new Event(event, { bubbles: true }));
+})"""
 
 
 def test_a_task_is_opened_mended_and_updated_from_its_page(tab, world, hub):
@@ -19,6 +23,9 @@ def test_a_task_is_opened_mended_and_updated_from_its_page(tab, world, hub):
     tab.dialog.get_by_label("Title").click()
     expect(tab.dialog).to_contain_text("acme/shop has no branch nowhere.")
     expect(tab.button("Push and open")).to_be_disabled()
+    tab.dialog.get_by_label("Base branch").evaluate(TYPE_AHEAD)
+    expect(tab.alert).to_have_count(0)
+    expect(tab.dialog.get_by_label("Base branch")).to_have_value("release")
     tab.dialog.get_by_label("Base branch").fill("main")
     tab.dialog.get_by_label("Title").fill(HOSTILE)
     tab.dialog.get_by_label("Description").fill("Typed with care")

@@ -1,6 +1,7 @@
 <!-- @component What a deletion discards, and what it leaves. -->
 <script lang="ts">
   import type { Deletion } from "../lib/api/types";
+  import Visible from "../ui/Visible.svelte";
   import { size } from "./sizes";
 
   let { plan }: { plan: Deletion } = $props();
@@ -14,7 +15,9 @@
         <span class="grow">{loss.what}</span>
         {#if loss.size !== null}<span class="note size">{size(loss.size)}</span>{/if}
       </div>
-      {#each loss.items as item, index (index)}<p class="mono note verbatim item">{item}</p>{/each}
+      {#each loss.items as item, index (index)}<p class="mono note verbatim item">
+          <Visible text={item} oneLine />
+        </p>{/each}
       {#if loss.more}<p class="note item">and {loss.more.toLocaleString("en")} more</p>{/if}
     </li>
   {/each}

@@ -32,10 +32,13 @@
   const ready = $derived(isSeen && !latest.loading && !wanted?.obstacle && title.trim() !== "");
 
   async function look() {
+    const asked = into;
     await latest.load(deck.call("pulls/propose", { id, repository: repository || null, into: into.trim() || null }));
     if (latest.loading || !latest.value) return;
     wanted = latest.value;
-    ({ repository, into } = wanted);
+    repository = wanted.repository;
+    // A branch that was typed meanwhile stays, and is looked at when its field is left.
+    if (into === asked) into = wanted.into;
   }
 
   async function publish() {

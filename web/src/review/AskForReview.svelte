@@ -4,8 +4,10 @@
   import { Agents } from "../lib/state/agents.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
+  import { Stored } from "../lib/state/stored.svelte";
   import { view } from "../lib/state/view.svelte";
   import { useDesk } from "../session/desk.svelte";
+  import AgentOptions from "../shell/AgentOptions.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
 
   const desk = useDesk();
@@ -14,14 +16,15 @@
   const asking = new Action();
   const reviewers = $derived([...deck.sessions.values()].filter(({ reviews }) => reviews === session.id));
   let agent = $state("");
-  let note = $state("");
+  const note = new Stored(`private.review.${desk.session.id}`, "");
 
   function onsubmit(event: SubmitEvent) {
     event.preventDefault();
     void asking.run(async () => {
-      const { id } = await deck.call("review/ask", { id: session.id, agent: agent || null, note });
-      note = "";
-      if (agent) view.go(`/sessions/${id}?panel=review`);
+      const asked = { id: session.id, agent: agent || null, note: note.value };
+      const { id } = await deck.call("review/ask", asked);
+      if (note.value === asked.note) note.clear();
+      if (asked.agent) view.go(`/sessions/${id}?panel=review`);
       else desk.followOutput();
     });
   }
@@ -29,14 +32,12 @@
 
 <form class="stack" aria-label="Ask for a review" {onsubmit}>
   <h2 class="label">Ask for a review</h2>
-  <input class="field" aria-label="What to look at" placeholder="What to look at (optional)" bind:value={note} />
+  <input class="field" aria-label="What to look at" placeholder="What to look at (optional)" bind:value={note.value} />
   <div class="row">
     <select class="field grow" aria-label="Reviewer" bind:value={agent}>
       <option value="">{session.agent_name}, in this conversation</option>
       <optgroup label="In a new session">
-        {#each agents.usable as { id, name, source } (id)}
-          <option value={id}>{name}{source === "npx" ? " (fetched by npx)" : ""}</option>
-        {/each}
+        <AgentOptions agents={agents.usable} />
       </optgroup>
     </select>
     <button class="button" disabled={asking.busy || !deck.online}>{asking.busy ? "Asking…" : "Ask"}</button>

@@ -4,7 +4,6 @@
   import { SvelteSet } from "svelte/reactivity";
   import { VList } from "virtua/svelte";
   import type { Changes } from "../lib/api/types";
-  import { isComposing } from "../lib/keys/composition";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { Stored } from "../lib/state/stored.svelte";
@@ -34,11 +33,6 @@
     if (left.size) left.clear();
     else for (const { path } of seen.files) left.add(path);
   }
-
-  function onkeydown(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }) {
-    const submits = event.key === "Enter" && (event.ctrlKey || event.metaKey) && !isComposing(event);
-    if (submits) event.currentTarget.form?.requestSubmit();
-  }
 </script>
 
 <Dialog
@@ -51,7 +45,7 @@
 >
   <label class="stack">
     <span class="label">Message</span>
-    <textarea class="field" rows="3" bind:value={message.value} {onkeydown}></textarea>
+    <textarea class="field" rows="3" bind:value={message.value}></textarea>
   </label>
   <div class="stack">
     <div class="row">
