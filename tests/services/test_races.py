@@ -62,9 +62,30 @@ def test_a_race_that_cannot_start_makes_nothing_and_ctrl_c_stops_all_of_one(worl
     assert world.call("tasks/list") == []
     world.play(s.WAIT_FOR_CANCEL)
     world.play(s.WAIT_FOR_CANCEL)
-    command = world.start("run", "Paint", "--verify", CHECK, "--attempts", "2", "--json")
+    command = world.start("run", "Paint", "--verify", CHECK, "--attempts", "2", "--json", "--apply")
     wait_until(lambda: len(world.prompts()) == 2)
     command.send_signal(signal.SIGINT)
     result = world.finish(command)
     race = result.json["standings"]
     assert (result.code, race["state"], [e["state"] for e in race["entrants"]]) == (130, "cancelled", ["cancelled"] * 2)
+    assert race["on_pass"] == "wait"
+
+
+def test_a_race_that_a_restart_cut_off_goes_on_as_a_whole_and_lands_as_was_asked(world):
+    world.configure("[tasks]\nat_once = 1")
+    world.play(WORDY)
+    world.play(s.HANG)
+    command = world.start("run", "Paint", "--verify", CHECK, "--attempts", "3", "--apply")
+    wait_until(lambda: len(world.prompts()) == 2)
+    race = world.call("tasks/list")[0]["race"]
+    way_on = f"and land its leader if that passes, run: splashdeck resume {race}"
+    world.kill_daemon()
+    assert way_on in world.finish(command).err
+    assert way_on in world.cli("status", race).out
+
+    world.play(GREEN)
+    world.play(WORDY)
+    result = world.cli("resume", race[:6], "--json")
+    assert (outcome(result), world.git("show", "main:colour.txt")) == ((0, "applied", "passed"), "colour = green")
+    standings = result.json["standings"]
+    assert (standings["state"], standings["on_pass"], len(world.prompts())) == ("finished", "wait", 4)

@@ -1,6 +1,11 @@
 """`splashdeck resume` and `verify`: go round the loop again with work that exists."""
 
+import contextlib
+
+from msgspec.structs import replace
+
 from splashdeck.api.client import Client
+from splashdeck.api.commands.races import GetRace
 from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.commands.tasks import CreateTask, GetTask, ResumeTask, Verify
 from splashdeck.api.consents import project_of
@@ -14,7 +19,8 @@ from splashdeck.cli.preparing import Trust, settle_trust
 from splashdeck.cli.progress import live_progress
 from splashdeck.cli.task_view import NO_TASK
 from splashdeck.cli.terms import Checks
-from splashdeck.cli.watching import conclude, follow_task, naming
+from splashdeck.cli.watching import conclude, follow_task, naming, race_to_end
+from splashdeck.model import exits
 from splashdeck.model.problems import DeckError, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.story import contract_notes
@@ -35,7 +41,7 @@ def resume(
     output_format: OutputFormat = "text",
     json: Json = False,
 ) -> int:
-    """Go on with a task under its contract: where it stopped early, or with a further prompt.
+    """Go on with a task, a plan or a race where it stopped early, or with a task on a further prompt.
 
     Parameters
     ----------
@@ -83,11 +89,31 @@ def require_only_prompt(order: Order, *, named_folder: bool, named_grants: bool)
 
 
 async def go_on(client: Client, command: ResumeTask, format: Format, *, detach: bool, pr: bool = False) -> int:
-    after, task = await last_entry(client, command.id), await client.call(command)
+    after = await last_entry(client, command.id)
+    if command.prompt is None and not command.attachments and (race := await _cut_off_race(client, command.id)):
+        return await _go_on_racing(client, replace(command, id=race), format, detach=detach, pr=pr)
+    task = await client.call(command)
     if not detach:
         with cancel_on_interrupt(client, task.id):
             task = await follow_task(client, task, format, ask=command.attended, after=after)
     return await conclude(client, task, format, detach=detach, pr=pr)
+
+
+async def _cut_off_race(client: Client, id: str) -> str | None:
+    with contextlib.suppress(DeckError):
+        race = await client.call(GetRace(id))
+        return race.id if race.is_cut_off and race.id.startswith(id.strip().lower()) else None
+    return None
+
+
+async def _go_on_racing(client: Client, command: ResumeTask, format: Format, *, detach: bool, pr: bool) -> int:
+    # One terminal cannot put several agents' questions at once.
+    task, race = await client.call(replace(command, attended=False)), await client.call(GetRace(command.id))
+    if not detach:
+        with cancel_on_interrupt(client, race.id):
+            race, task = await race_to_end(client, race, task, format)
+    code = await conclude(client, task, format, detach=detach, pr=pr)
+    return exits.INTERRUPTED if race.state == "cancelled" else code
 
 
 def verify(id: Id, /, *, verify: Checks = (), trust: Trust = False, json: Json = False) -> int:

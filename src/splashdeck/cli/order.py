@@ -10,9 +10,9 @@ from splashdeck.cli.dry_run import rehearse
 from splashdeck.cli.invoke import Format, cancel_on_interrupt, out_of_reach
 from splashdeck.cli.output import err
 from splashdeck.cli.preparing import making_worktree, settle_extensions, settle_trust
-from splashdeck.cli.races import follow_race, start_race
+from splashdeck.cli.races import start_race
 from splashdeck.cli.terms import Changes, settle_terms, show_terms
-from splashdeck.cli.watching import conclude, follow_task, naming
+from splashdeck.cli.watching import conclude, follow_task, race_to_end
 from splashdeck.model import exits
 from splashdeck.model.problems import usage
 from splashdeck.model.tasks import Task
@@ -61,9 +61,7 @@ async def run_task(client: Client, order: Order) -> int:
             task = await client.call(GetTask(race.leader) if race else wanted)
         show_start(task, order)
         if race and not order.detach:
-            with naming(client, task):
-                race = await follow_race(client, race, format)
-                task = await client.call(GetTask(race.leader))
+            race, task = await race_to_end(client, race, task, format)
         elif not order.detach:
             task = await follow_task(client, task, format, ask=wanted.policy.ask)
     if order.no_history and task.problem:

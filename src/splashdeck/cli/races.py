@@ -20,7 +20,7 @@ from splashdeck.cli.task_view import brief_json
 from splashdeck.model.lines import Part, status
 from splashdeck.model.problems import usage
 from splashdeck.model.races import MOST_ENTRANTS, Race
-from splashdeck.model.task_lines import entrant_name, entrant_size, judgement_lines, judging
+from splashdeck.model.task_lines import entrant_name, entrant_size, judgement_lines, judging, way_on
 from splashdeck.model.tasks import Task
 
 AgentIds = Annotated[
@@ -86,13 +86,16 @@ async def print_standings(client: Client, task: Task) -> None:
         return
     race = await client.call(GetRace(task.id))
     rows = list[list[Part]]()
-    for place, (entrant, each) in enumerate(zip(race.entrants, await _tasks_of(client, race), strict=True), 1):
+    tasks = await _tasks_of(client, race)
+    for place, (entrant, each) in enumerate(zip(race.entrants, tasks, strict=True), 1):
         name, size = entrant_name(race, entrant), entrant_size(entrant)
         mark = f"{place}{' picked' if entrant.task == race.picked else ''}"
         rows.append([mark, entrant.task, name, status(each.state), status(each.verdict), size, (entrant.why, "dim")])
     out.line((f"Race {race.id}", "bold"), "  ", status(race.state))
     out.table(["", "TASK", "AGENT", "STATE", "VERDICT", "LINES", ""], rows)
     out.lines(judgement_lines(race))
+    if race.is_cut_off and not any(each.landing for each in tasks):
+        out.line((way_on(race), "dim"))
     out.line()
 
 

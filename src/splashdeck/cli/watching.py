@@ -18,18 +18,20 @@ from splashdeck.cli.output import err, out
 from splashdeck.cli.plan_view import follow_plan, plan_json, print_nodes, print_way_on
 from splashdeck.cli.preparing import show_setup
 from splashdeck.cli.progress import live_progress
-from splashdeck.cli.races import print_standings, race_json
+from splashdeck.cli.races import follow_race, print_standings, race_json
 from splashdeck.cli.stream import StartLine, emit
 from splashdeck.cli.task_view import brief_json, print_task, task_json
 from splashdeck.model import exits
 from splashdeck.model.github.pulls import PullRequest
 from splashdeck.model.problems import DeckError, refused
+from splashdeck.model.races import Race
+from splashdeck.model.task_lines import way_on
 from splashdeck.model.task_rules import interruption, unchecked
 from splashdeck.model.tasks import Task
 
 
 @contextlib.contextmanager
-def naming(client: Client, task: Task) -> Iterator[None]:
+def naming(client: Client, task: Task, race: Race | None = None) -> Iterator[None]:
     """A failure in here, such as the daemon's death, still says which task it cut off."""
 
     def see(event: Event) -> None:
@@ -45,6 +47,8 @@ def naming(client: Client, task: Task) -> Iterator[None]:
         if client.is_closed and task.is_running:
             problem = replace(problem, hint=interruption(task).hint)
             task = replace(unchecked(task), state="interrupted", progress=None)
+        if client.is_closed and race:
+            problem = replace(problem, hint=f"The work is kept. {way_on(race)}")
         raise Unfinished(problem, brief_json(task)) from None
     finally:
         client.listeners.remove(see)
@@ -62,6 +66,13 @@ async def follow_task(client: Client, task: Task, format: Format, *, ask: bool, 
         await show_setup(client, task.session)
         async with following_task(client, task, format, ask=ask, after=after):
             return await client.call(GetTask(task.id, wait=True))
+
+
+async def race_to_end(client: Client, race: Race, leader: Task, format: Format) -> tuple[Race, Task]:
+    """With the task that leads it then."""
+    with naming(client, leader, race):
+        race = await follow_race(client, race, format)
+        return race, await client.call(GetTask(race.leader))
 
 
 async def conclude(client: Client, task: Task, format: Format, *, detach: bool = False, pr: bool = False) -> int:

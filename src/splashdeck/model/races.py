@@ -5,6 +5,7 @@ from typing import Literal
 
 from splashdeck.model.base import Record
 from splashdeck.model.problems import Problem
+from splashdeck.model.tasks import OnPass
 
 RaceState = Literal["running", "judging", "finished", "cancelled", "interrupted"]
 
@@ -45,10 +46,16 @@ class Race(Record, frozen=True):
     judgement: Judgement | None = None
     picked: str | None = None
     """The task that the user chose, or that landed."""
+    on_pass: OnPass = "wait"
+    """What becomes of the leader. It outlasts an interruption, and ends with the race."""
 
     @property
     def is_running(self) -> bool:
         return self.state in ("running", "judging")
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.state in ("cancelled", "interrupted")
 
     @property
     def leader(self) -> str:

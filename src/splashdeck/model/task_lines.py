@@ -94,6 +94,11 @@ def entrant_size(entrant: Entrant) -> str:
     return f"+{entrant.added} -{entrant.removed}" if entrant.files else ""
 
 
+def way_on(race: Race) -> str:
+    lands = "" if race.on_pass == "wait" else ", and land its leader if that passes"
+    return f"To go on with the whole race{lands}, run: splashdeck resume {race.id}"
+
+
 def judging(race: Race) -> str:
     return f"The evidence is equal. Asking {race.judge} to judge"
 

@@ -1,6 +1,7 @@
 <!-- @component A race's attempts side by side, the best first. -->
 <script lang="ts">
   import Gavel from "@lucide/svelte/icons/gavel";
+  import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import Square from "@lucide/svelte/icons/square";
   import { OF_RACE, type Race } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
@@ -19,7 +20,7 @@
 
   let { id }: { id: string } = $props();
   const found = new Live(() => id, ask);
-  const stopping = new Action();
+  const action = new Action();
   const race = $derived(found.value);
   const attempts = $derived(
     (race?.entrants ?? []).flatMap((entrant) => {
@@ -31,10 +32,10 @@
   let revision = $state(0);
   let page = $state<HTMLElement>();
 
-  function cancel({ id }: Race) {
+  function steer(method: "work/cancel" | "tasks/resume", { id }: Race) {
     // Its button is about to go.
     page?.focus();
-    return stopping.run(() => deck.call("work/cancel", { id }));
+    return action.run(() => deck.call(method, { id }));
   }
 
   async function ask() {
@@ -68,13 +69,18 @@
     {/snippet}
     <span class="row fixed" role="status"><StatusMark {status} /></span>
     {#if status.tone === "busy"}
-      <Act off={stopping.busy} onclick={() => cancel(race)}>
+      <Act off={action.busy} onclick={() => steer("work/cancel", race)}>
         <Square /> Cancel all
+      </Act>
+    {:else if race.state !== "finished" && !attempts.some((attempt) => attempt.task.landing)}
+      <Act off={action.busy} onclick={() => steer("tasks/resume", race)}>
+        <RotateCw />
+        {race.on_pass === "wait" ? "Resume all" : "Resume all and apply"}
       </Act>
     {/if}
   </PageBar>
   <div class="stack scroll" tabindex="-1" bind:this={page} {@attach keepFocus}>
-    <ProblemBox problem={stopping.problem} />
+    <ProblemBox problem={action.problem} />
     {#if race.judgement?.reasons || race.judgement?.problem}
       <section class="stack judge" aria-label="The judge">
         <h2 class="row label"><Gavel /> The judge, {race.judge}, who was not told the authors</h2>

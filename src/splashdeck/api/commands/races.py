@@ -1,4 +1,6 @@
-"""Races. Where a task's id is asked for, a race's stands for its leader; `work/cancel` stops all of it."""
+"""Races. Where a task's id is asked for, a race's stands for its leader; `work/cancel` stops all of it, and
+`tasks/resume` goes on with all of one that was cut off.
+"""
 
 from splashdeck.api.commands import Command
 from splashdeck.api.commands.tasks import CreateTask

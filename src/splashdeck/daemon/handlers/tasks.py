@@ -58,12 +58,15 @@ async def rehearse(deck: Deck, command: api.Rehearse, caller: Caller) -> api.Reh
 
 @handles
 async def resume_task(deck: Deck, command: api.ResumeTask, caller: Caller) -> Task:
-    if command.prompt is None and not command.attachments and (plan := deck.plans.named(command.id)):
+    is_bare = command.prompt is None and not command.attachments
+    if is_bare and (plan := deck.plans.named(command.id)):
         await deck.plans.resume(ResumePlan(plan, command.apply, command.attended), caller.env)
         return deck.tasks.book[plan]
+    if is_bare and deck.races.cut_off(command.id):
+        return await deck.races.resume(command, caller.env)
     if command.apply:
         require_landable(deck.tasks.book.require(command.id)[1])
-    if command.prompt is not None or command.attachments:
+    if not is_bare:
         task = await deck.tasks.again.prompt(command, caller.env)
     else:
         on_pass = on_pass_of(command.apply, keep=command.keep, before=deck.tasks.book.require(command.id)[1].on_pass)

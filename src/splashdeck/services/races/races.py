@@ -6,13 +6,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from splashdeck.api.commands.races import CreateRace
-from splashdeck.api.commands.tasks import CreateTask
+from splashdeck.api.commands.tasks import ResumeTask
 from splashdeck.git.diffs import file_diffs
 from splashdeck.model.base import new_id, now
 from splashdeck.model.judging import question
 from splashdeck.model.problems import DeckError, refused, usage
 from splashdeck.model.races import MOST_ENTRANTS, Entrant, Judgement, Placed, Race
 from splashdeck.model.ranking import for_the_judge, numbered
+from splashdeck.model.task_rules import on_pass_of
 from splashdeck.model.tasks import Task
 from splashdeck.services.agents.launching import choose_agent, launch_for
 from splashdeck.services.core import Core
@@ -76,10 +77,27 @@ class Races:
                 raise
             entrants = tuple(map(Entrant, [task.id for task in started], numbered([agent.name for agent in agents])))
             self._table.keys[id] = command.task.key
-            saved = self._table.put(Race(id, now(), entrants, judge=judge.id if judge else None))
-            self._runs[id] = self._core.background.start(self._run(id, caller, command.task))
-            await asyncio.gather(*saved)
+            on_pass = on_pass_of(command.task.apply, keep=command.task.keep)
+            await self._begin(Race(id, now(), entrants, judge=judge.id if judge else None, on_pass=on_pass), caller)
             return self._table.races[id]
+
+    def cut_off(self, id: str) -> str | None:
+        """The race that an id or its start names, if that stopped early and none of it has landed."""
+        race = self._table.races.get(self._tasks.book.race_named(id) or "")
+        return race.id if race and race.is_cut_off and not self._tasks.book[race.leader].landing else None
+
+    async def resume(self, command: ResumeTask, caller: CallerEnv) -> Task:
+        """Go on with the attempts that stopped with it, and then to its end. Gives the leader."""
+        id = self._find(command.id).id
+        async with self._tasks.guard(f"key {id}"):
+            if self.cut_off(id):
+                if run := self._runs.get(id):
+                    await asyncio.wait([run])  # its end is being stored
+                await self._resume_entrants(id, command, caller)
+                race = self._find(id)
+                on_pass = on_pass_of(command.apply, keep=command.keep, before=race.on_pass)
+                await self._begin(replace(race, state="running", on_pass=on_pass), caller)
+        return self._tasks.book[self._find(id).leader]
 
     async def get(self, id: str, *, wait: bool) -> Race:
         id = self._find(id).id
@@ -121,11 +139,34 @@ class Races:
         if not (run := self._runs.get(id)) or not self._table.races[id].is_running:
             return False
         run.cancel()
-        await self._table.change(id, state=state)
+        on_pass = self._table.races[id].on_pass if state == "interrupted" else "wait"
+        await self._table.change(id, state=state, on_pass=on_pass)
         await asyncio.wait([run])
         return True
 
-    async def _run(self, id: str, caller: CallerEnv, wanted: CreateTask) -> None:
+    async def _resume_entrants(self, id: str, command: ResumeTask, caller: CallerEnv) -> None:
+        """One that cannot go on says why, and keeps the others back only if none can."""
+        book, state, refusals = self._tasks.book, self._table.races[id].state, dict[str, DeckError]()
+        entered = self._table.tasks_of(id).values()
+        due = [task for task in entered if task.state == state and not self._sessions.find(task.session).archived]
+        for task in sorted(due, key=lambda task: task.created):
+            try:
+                await self._tasks.again.resume(task.id, caller, attended=command.attended, on_pass="wait")
+                self._sessions.records[task.session].racing = True
+            except DeckError as error:
+                refusals[task.id] = error
+        if refusals and len(refusals) == len(due):
+            raise next(iter(refusals.values()))
+        for refused_id, refusal in refusals.items():
+            if left := book.get(refused_id):
+                await book.conclude(replace(left, problem=refusal.problem))
+
+    async def _begin(self, race: Race, caller: CallerEnv) -> None:
+        saved = self._table.put(race)
+        self._runs[race.id] = self._core.background.start(self._run(race.id, caller))
+        await asyncio.gather(*saved)
+
+    async def _run(self, id: str, caller: CallerEnv) -> None:
         table, entered = self._table, list(self._table.tasks_of(id).values())
         try:
             # One may be resumed, or checked again, while another still runs.
@@ -137,7 +178,7 @@ class Races:
             if (race := table.races.get(id)) and race.judge and not race.picked:
                 await self._judge(race, race.judge, caller)
             if race := table.races.get(id):
-                await self._finish(race, caller, wanted)
+                await self._finish(race, caller)
         finally:
             del self._runs[id]
             self._release(entered)
@@ -159,7 +200,7 @@ class Races:
             judgement = Judgement(problem=redactor.record(problem_from(error, f"The judge of race {race.id}")))
         await self._table.change(race.id, judgement=judgement)
 
-    async def _finish(self, race: Race, caller: CallerEnv, wanted: CreateTask) -> None:
+    async def _finish(self, race: Race, caller: CallerEnv) -> None:
         book, judgement = self._tasks.book, race.judgement or Judgement()
         for place, entrant in enumerate(race.entrants, 1):
             judged = f"The judge gave no order. {judgement.problem.message}" if judgement.problem else ""
@@ -172,10 +213,10 @@ class Races:
         record.racing = False
         record.note_task(None, leader)
         # It stays the leader even if its landing is refused, so that the refusal is what the user is shown.
-        lands = wanted.apply and (leader.state, leader.verdict) == ("finished", "passed")
+        lands = race.on_pass != "wait" and (leader.state, leader.verdict) == ("finished", "passed")
         if lands:
-            self._landing.apply_when_passed(leader.id, caller, keep=wanted.keep)
-        await self._table.change(race.id, state="finished", picked=leader.id if lands else race.picked)
+            self._landing.apply_when_passed(leader.id, caller, keep=race.on_pass == "land_and_keep")
+        await self._table.change(race.id, state="finished", on_pass="wait", picked=leader.id if lands else race.picked)
 
     def _release(self, tasks: list[Task]) -> None:
         for task in tasks:

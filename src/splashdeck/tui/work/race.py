@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from splashdeck.api.commands.races import GetRace, Pick
 from splashdeck.api.commands.sessions import GetSession
-from splashdeck.api.commands.tasks import Cancel, GetTask
+from splashdeck.api.commands.tasks import Cancel, GetTask, ResumeTask
 from splashdeck.api.events import Event, RaceChanged, SessionChanged, SessionDeleted, TaskChanged
 from splashdeck.model.board import standing
 from splashdeck.model.landing_rules import rivals_of
@@ -106,6 +106,8 @@ class RaceView(View[None]):
             acts["p"] = Act("pick", lambda: deck.call(Pick(task.id)))
         if "land" in offered:
             acts["a"] = Act("apply", partial(self._apply, task, session))
+        if race.is_cut_off and not any(each.landing for each, _ in self._attempts.values()):
+            acts["r"] = Act("resume all", lambda: deck.call(ResumeTask(race.id)))
         acts["d"] = Act("diff", lambda: DiffView(deck, task.id, session.id).open())
         acts["o"] = Act("open session", lambda: deck.open_session(session.id))
         return acts | ({"x": Act("cancel all", lambda: deck.call(Cancel(race.id)))} if race.is_running else {})

@@ -3060,6 +3060,8 @@ export interface Race {
   judgement: Judgement | null;
   /** The task that the user chose, or that landed. */
   picked: string | null;
+  /** What becomes of the leader. It outlasts an interruption, and ends with the race. */
+  on_pass: "land" | "land_and_keep" | "wait";
 }
 
 export interface GetRace {
