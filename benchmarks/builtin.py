@@ -9,7 +9,7 @@ from subprocess import DEVNULL, PIPE
 import psutil
 
 from benchmarks.harness import table, world_in
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.jsonrpc import Peer
 from tests.support import real_agents
 from tests.support.builtin import use_builtin

@@ -6,7 +6,7 @@ import pytest
 from splashdeck.engines.acp.describe import describe
 from splashdeck.engines.base import Confined, Launch
 from splashdeck.model.agents import HANDOVER
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from splashdeck.services.agents.handing import with_handover
 from splashdeck.system.config import Config
 from splashdeck.system.redaction import Redactor

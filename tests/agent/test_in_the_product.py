@@ -9,7 +9,7 @@ import sys
 
 import psutil
 
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from tests.support import real_agents
 from tests.support.builtin import failing, use_builtin
 from tests.support.commands import api

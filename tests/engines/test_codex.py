@@ -23,7 +23,8 @@ from splashdeck.model.diffs import FileDiff
 from splashdeck.model.limits import LimitReached
 from splashdeck.model.problems import DeckError
 from splashdeck.model.prompts import Prompt
-from splashdeck.services.agents.catalogue import built_in, catalogue, require_usable
+from splashdeck.services.agents.catalogue import catalogue, require_usable
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.config import Config
 from splashdeck.system.jsonrpc import RemoteError
 from tests.support.steps import PNG

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from splashdeck.model.modes import standing_mode, turn_mode
 from splashdeck.model.permissions import Policy
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 
 ASKS, WRITES = "read-only", "workspace-write"
 BOXED = replace(built_in()["codex"], usual_mode=WRITES)

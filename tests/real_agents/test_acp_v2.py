@@ -7,7 +7,7 @@ import pytest
 from splashdeck.model.permissions import Policy
 from splashdeck.model.transcript import Message, Notice, Permission, ToolCall, Unknown
 from splashdeck.model.transcript import Plan as PlanEntry
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from tests.support.commands import api
 from tests.support.live import live
 from tests.support.scripted_model import Edit, Plan, Shell, Step

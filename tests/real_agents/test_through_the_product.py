@@ -7,7 +7,7 @@ import pytest
 
 from splashdeck.model.permissions import Policy
 from splashdeck.model.transcript import Message, ToolCall, TurnEnd
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from tests.support import real_agents
 from tests.support.commands import api
 from tests.support.live import live

@@ -2,7 +2,7 @@ import json
 import re
 import shlex
 
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from tests.support import steps as s
 
 TWENTY = """amp autohand claude codex copilot devin dirac droid gemini glue

@@ -1,7 +1,7 @@
 import signal
 from pathlib import Path
 
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from splashdeck.services.sandbox.agent_state import make_missing, unheld
 from splashdeck.system.sandbox.unheld import put_back
 from tests.support import steps as s

@@ -11,7 +11,7 @@ import jsonschema
 
 from splashdeck.engines.base import Deaf, Launch
 from splashdeck.engines.codex.engine import CodexEngine
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.ledger import Ledger
 from splashdeck.system.processes import Supervisor
 from splashdeck.system.redaction import Redactor

@@ -114,7 +114,7 @@ def _preload(package):
 
 def _warm():
     """Fill the caches that each fork would fill in the same way, from the product's code alone."""
-    from splashdeck.services.agents.catalogue import built_in
+    from splashdeck.system.catalogue import built_in
     from splashdeck.system.config import Config
 
     built_in()

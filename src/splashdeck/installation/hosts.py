@@ -13,7 +13,7 @@ from splashdeck.installation.files import read_file
 from splashdeck.installation.pieces import Block, Item, Member, Piece, Whole
 from splashdeck.installation.server import NAME, TOOL_SECONDS, TOOLS, Server, passed_variables
 from splashdeck.model.base import Record
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.documents import parse_document
 from splashdeck.system.places import expanded
 

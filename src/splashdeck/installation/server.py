@@ -6,7 +6,7 @@ from pathlib import Path
 
 from splashdeck.model.base import Record
 from splashdeck.model.problems import usage
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.paths import USUAL_PLACE, DataFolder, config_file
 from splashdeck.system.program import lasting_command
 

@@ -95,8 +95,14 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     extensions: tuple[ExtensionSource, ...] = ()
     """Where it keeps its skills, commands and MCP servers. Empty if that is not known."""
     own_interface: OwnInterface | None = None
+    read_only_mode: str | None = None
+    """A mode in which it does not even ask to write. Without one, the first that asks has to do."""
+    takes_handover: bool = False
+    """It is handed its settings, keys and extensions at its start, and reports a failure as a `Problem`."""
+    takes_terms: bool = False
+    """A prompt can set its mode and tools, for that turn."""
     ours: bool = False
-    """It is part of Splashdeck: always installed, and handed its settings at its start."""
+    """Its command is this very installation, and so nothing for a user to edit."""
 
 
 def signed_out(agent: Agent, detail: str = "") -> DeckError:

@@ -23,8 +23,8 @@ def turn_mode(agent: Agent, policy: Policy, picked: str | None, *, confined: boo
     policy = policy.for_process(confined=confined)
     if agent.usual_mode and policy.allow == "none" and (policy.strict or not policy.ask):
         # In a mode that asks, earlier grants would let it write.
-        is_read_only = agent.ours and (picked or agent.mode or agent.usual_mode) == "read-only"
-        return "read-only" if is_read_only else agent.asking_modes[0]
+        own = picked or agent.mode or agent.usual_mode
+        return own if own == agent.read_only_mode else agent.asking_modes[0]
     if picked or agent.mode:
         return None
     if confined and agent.sandboxed_mode:

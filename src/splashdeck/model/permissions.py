@@ -36,9 +36,9 @@ class Policy(Record, frozen=True):
         return replace(self, allow=self.in_sandbox, in_sandbox=None) if confined and self.in_sandbox else self
 
 
-def for_reading(asked: Policy, *, ours: bool) -> Policy:
+def for_reading(asked: Policy, *, takes_terms: bool) -> Policy:
     """In a read-only session, whatever was asked for. In the sandbox no command can write, so none is asked about."""
-    tools = replace(asked.tools or ToolTerms(), mode="read-only") if ours else asked.tools
+    tools = replace(asked.tools or ToolTerms(), mode="read-only") if takes_terms else asked.tools
     return Policy("none", asked.ask, in_sandbox="all", strict=True, tools=tools)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from splashdeck.git.command import LOCATING_VARIABLES, Git
 from splashdeck.model.problems import DeckError, Problem, ProblemKind, blocked
-from splashdeck.services.agents.catalogue import built_in
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.config import Config
 from splashdeck.system.executables import variables
 from splashdeck.system.login_shell import login_path, shell_of

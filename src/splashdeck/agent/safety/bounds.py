@@ -3,7 +3,6 @@
 import functools
 import os
 import sys
-import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Literal
@@ -17,6 +16,7 @@ from splashdeck.agent.safety.scratch import Scratch
 from splashdeck.agent.tools.base import ToolError
 from splashdeck.model.sandbox import Walls
 from splashdeck.model.tools import BARE_MARK, STEERING
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.git_marks import has_repository
 from splashdeck.system.paths import DataFolder, config_file, home_of
 from splashdeck.system.sandbox.confinement import real
@@ -141,8 +141,7 @@ def _under(path: Path, folders: Iterable[Path]) -> bool:
 def _own_walls(context: Context) -> Walls:
     """Under another client, where no daemon has worked them out."""
     env, settings = context.env, context.handed.settings.sandbox
-    agents = tomllib.loads((_PACKAGE / "services/agents/catalogue.toml").read_text(encoding="utf-8")).values()
-    logins = [path for agent in agents for path in state_places(agent.get("state_folders", ()), env, {})]
+    logins = [path for agent in built_in().values() for path in state_places(agent.state_folders, env, {})]
     data = DataFolder.find(Path(given) if (given := env.get("SPLASHDECK_DATA_DIR")) else None)
     folders = env.get("PATH", "").split(os.pathsep)
     rules = common_walls(env, settings, config_file(env), data, data.root, logins=logins, search_path=folders)

@@ -42,7 +42,7 @@ async def list_extensions(deck: Deck, command: api.ListExtensions, caller: Calle
         project = await deck.projects.describe(command.folder, caller.env)
     around = await deck.core.environments.of(caller.env, command.project or "")
     agent = named(catalogue(around.config), command.id)
-    if agent.ours:
+    if agent.takes_handover:
         from splashdeck.services.agents.own_extensions import listed
 
         return await asyncio.to_thread(listed, deck.core, around, Path(project.folder) if project else None)

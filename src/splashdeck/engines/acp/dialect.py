@@ -66,7 +66,7 @@ class Line:
     def explain(self, error: RemoteError) -> DeckError:
         if limit := limit_reached(self.agent.name, error):
             return limit
-        if self.agent.ours and (problem := field(dict, error.data, "problem")):
+        if self.agent.takes_handover and (problem := field(dict, error.data, "problem")):
             return DeckError(msgspec.convert(problem, Problem))
         if error.code == _AUTH_REQUIRED:
             return signed_out(self.agent, error.message)

@@ -13,7 +13,8 @@ from splashdeck.engines.base import Deaf, Engine, Launch, Listener
 from splashdeck.engines.process import LOST_HINT
 from splashdeck.model.agents import Agent, AgentReport, signed_out, too_old, untested
 from splashdeck.model.problems import DeckError, Problem, blocked, failed
-from splashdeck.services.agents.catalogue import built_in, catalogue, named
+from splashdeck.services.agents.catalogue import catalogue, named
+from splashdeck.system.catalogue import built_in
 from splashdeck.services.agents.launching import (
     FETCH_SECONDS,
     choose_agent,
@@ -144,7 +145,7 @@ class Agents:
             problem: Problem = (await self.why_not_started(launch, error, engine.diagnostics())).problem
             if problem.message == signed_out(launch.agent).problem.message:
                 return replace(report, signed_in=False)
-            lacks_provider = launch.agent.ours and problem.kind == "blocked"
+            lacks_provider = launch.agent.takes_handover and problem.kind == "blocked"
             return replace(report, problem=problem, signed_in=False if lacks_provider else None)
         finally:
             await engine.close(gently=False)

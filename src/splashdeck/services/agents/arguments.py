@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from splashdeck.model.problems import usage
-from splashdeck.services.agents.catalogue import built_in, catalogue, named
+from splashdeck.services.agents.catalogue import catalogue, named
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.concealing import concealed
 from splashdeck.system.config import Config, Key
 from splashdeck.system.config_changes import change_settings

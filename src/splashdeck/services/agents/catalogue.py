@@ -1,27 +1,16 @@
 """The built-in agents, with the user's additions and overrides."""
 
 import difflib
-import functools
 import re
-import tomllib
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
-from splashdeck.model.agents import BUILTIN, Agent
+from splashdeck.model.agents import Agent
 from splashdeck.model.problems import usage
 from splashdeck.model.settings import full_access
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.config import Config
-from splashdeck.system.program import PYTHON
-
-
-@functools.cache
-def built_in() -> dict[str, Agent]:
-    tables = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text(encoding="utf-8"))
-    # Neither the project's modules nor the PYTHONPATH meant for them may stand in for ours.
-    tables[BUILTIN]["command"] = (*PYTHON, "-E", "-m", "splashdeck.agent")
-    return {id: msgspec.convert({"id": id, **table}, Agent) for id, table in tables.items()}
 
 
 def catalogue(config: Config) -> dict[str, Agent]:
@@ -40,7 +29,7 @@ def catalogue(config: Config) -> dict[str, Agent]:
         if agent.engine == "codex" and own.command and _is_adapter(own.command):
             agent = replace(built_in()["codex-acp"], id=id, name=agent.name, markers=agent.markers)
         if own.command and own.command[0] not in agent.command[:1]:
-            # What is known of the catalogue's program says nothing of the user's.
+            # What is known of the catalogue's program says nothing of the user's. What it must speak stays.
             agent = replace(agent, package=None, install="", node=None, needs={}, sign_in_check=(), ours=False)
         env = {**agent.env, **(own.env or {})}
         agents[id] = replace(

@@ -24,7 +24,7 @@ _VENDORS_KEYS = ("ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "CODEX_API_K
 async def extended(launch: Launch, session: Session, config: Config, core: Core, warn: Callable[[str], None]) -> Launch:
     tree = session.worktree
     worker = session.is_workers
-    if not launch.agent.ours:
+    if not launch.agent.takes_handover:
         return _with_servers(launch, config, core.redactor, warn, worker=worker)
     # Never the worktree's copy, which an agent may have edited.
     project = Path(tree.repository, Path(session.folder).relative_to(tree.root)) if tree else launch.folder

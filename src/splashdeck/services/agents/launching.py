@@ -40,7 +40,7 @@ def choose_agent(id: str | None, around: Surroundings) -> Agent:
     if id := id or around.config.settings.default_agent:
         return named(agents, id)
     first = next(iter(agents.values()))
-    for agent in (agent for agent in agents.values() if not agent.ours):
+    for agent in (agent for agent in agents.values() if agent.id != BUILTIN):
         # Someone who has the vendor's CLI wants that agent, even if its adapter must be fetched.
         if any(find_program(program, around) for program in (agent.command[0], *agent.sign_in_check[:1])):
             return agent
@@ -79,7 +79,7 @@ def launch_for(agent: Agent, around: Surroundings, folder: Path) -> Launch:
     if agent.billing == "subscription":
         env = _keyless(agent, env)
     if is_installed(agent, around):
-        return Launch(agent, argv, folder, folder, env, config=around.config if agent.ours else None)
+        return Launch(agent, argv, folder, folder, env, config=around.config if agent.takes_handover else None)
     # In the repository, npx would obey its .npmrc and prefer its node_modules, and so run whatever it names.
     npx = argv[: -len(agent.command)]
     return Launch(

@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from msgspec.structs import replace
 
 from splashdeck.engines.base import Engine
-from splashdeck.model.agents import BUILTIN
 from splashdeck.model.attachments import Attachment, sightless
 from splashdeck.model.changes import (
     AbilitiesChanged,
@@ -35,7 +34,7 @@ from splashdeck.model.tools import ToolTerms, TurnTerms
 from splashdeck.model.transcript import Choice, Origin, Outcome, Request, TurnEnd
 from splashdeck.model.turns import Turn, checked_prompt
 from splashdeck.model.words import title_from
-from splashdeck.services.agents.tool_terms import require_terms
+from splashdeck.services.agents.tool_terms import require_terms, takes_terms
 from splashdeck.services.core import Core
 from splashdeck.services.sessions.approvals import Approvals
 from splashdeck.services.sessions.attachments import Attachments
@@ -134,7 +133,7 @@ class Conversation:
             message = "This session is a task's, in your own folder. Outside the task, its edits would pass for yours."
             raise usage(message, f"Run: splashdeck resume {session.task} PROMPT")
         if self.record.session.is_read_only:
-            policy = for_reading(policy, ours=self.record.session.agent == BUILTIN)
+            policy = for_reading(policy, takes_terms=takes_terms(session.agent))
         running = self._running = Running(self, policy, caller)
         draft, entry = self.record.session.draft if on_stored else text, None
         try:

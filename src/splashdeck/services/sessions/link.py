@@ -207,7 +207,7 @@ class Link:
         around = await self._core.environments.of(caller, session.id, session.project)
         agent = choose_agent(session.agent, around)
         launch = launch_in(session, agent, around)
-        if agent.ours or around.config.settings.mcp_servers:
+        if agent.takes_handover or around.config.settings.mcp_servers:
             from splashdeck.services.agents.extending import extended
 
             launch = await extended(launch, session, around.config, self._core, self._warn)
@@ -217,7 +217,7 @@ class Link:
         standing = self.standing_mode(agent, confined=bool(enforced.by))
         model = session.model or self._record.controls.chosen.get("model")
         launch = dataclasses.replace(launch, mode=standing, model=model)
-        if agent.ours:
+        if agent.takes_handover:
             launch = dataclasses.replace(launch, walls=walls_to_hand(around, self._core.data, session.id))
         return launch, is_installed(agent, around), enforced
 

@@ -85,8 +85,9 @@ class Workers:
             return bool(has_cli or agent.id in around.config.settings.agents or stored(self._core.data, agent.id))
 
         def is_there(agent: Agent) -> bool:
-            # Ours is always installed, and is nothing until it has a model.
-            return bool(around.config.settings.builtin.model) if agent.ours else is_installed(agent, around)
+            # One that is handed its model is nothing until there is one.
+            has_model = bool(around.config.settings.builtin.model) or not agent.takes_handover
+            return has_model and is_installed(agent, around)
 
         return [agent for agent in agents.values() if is_there(agent) or is_expected(agent)]
 
