@@ -159,3 +159,5 @@ def test_a_plan_does_not_pass_on_a_drafted_check_that_proves_nothing(world):
     assert [(node["state"], node["verdict"]) for node in done.json["nodes"]] == [("done", "unverified")]
     later = world.cli("verify", id, "--verify", "true", "--json").json
     assert (later["verdict"], world.call("plans/get", id=id)["successor"]) == ("passed", later["task"])
+    assert world.call("work/apply", id=later["task"])["state"] == "applied"
+    wait_until(lambda: world.call("sessions/get", id=session["id"])["archived"])

@@ -28,11 +28,13 @@ async def follow_plans(core: Core, sessions: Sessions, book: PlanBook, tidying: 
                     sessions.records[plan.design].note_plan(plan)
                     if plan.is_discarded and not sessions.records[plan.design].watchers:
                         core.background.start(tidying.put_away(plan.design, None))
-            case TaskChanged(task) if task.state == "applied" and task.id in book and task.id not in landed:
-                landed.add(task.id)
-                plans = [plan for plan in book.all() if plan.design == book[task.id].design]
-                if (design := plans[0].design) and all(plan.terms for plan in plans):
-                    core.background.start(tidying.put_away(design, None))
+            case TaskChanged(task) if task.state == "applied" and task.id not in landed:
+                # By its worktree, since other checks make it another task.
+                tree = sessions.find(task.session).worktree
+                if tree and tree.plan and not tree.joins and tree.plan in book and (design := book[tree.plan].design):
+                    landed.add(task.id)
+                    if all(plan.terms for plan in book.all() if plan.design == design):
+                        core.background.start(tidying.put_away(design, None))
 
     core.bus.listeners.add(on_event)
     for plan in book.all():
