@@ -79,6 +79,20 @@ def test_being_signed_out_is_learned_from_the_cli_without_keeping_its_output(wor
     assert "someone" not in json.dumps(report)
 
 
+def test_an_agent_with_no_check_is_signed_in_by_its_file_or_a_variable(world):
+    def pool():
+        (report,) = world.call("agents/list", probe=True, only=["pool"])
+        return report["signed_in"], report["problem"] and report["problem"]["hint"]
+
+    install(world, "pool")
+    assert pool() == (False, "Run: pool login")
+    world.env["POOLSIDE_API_KEY"] = "dummy"
+    assert pool() == (True, None)
+    world.env |= {"POOLSIDE_API_KEY": "", "XDG_CONFIG_HOME": str(world.home / "moved")}
+    world.program("credentials.json", "", world.home / "moved/poolside")
+    assert pool() == (True, None)
+
+
 def test_being_signed_out_is_learned_from_the_agent(world):
     world.manner({"session/new": [s.error(-32000, "Authentication required")]})
     assert reports(world, "fake")["fake"]["signed_in"] is False

@@ -57,6 +57,10 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
     """The command that signs in."""
     sign_in_check: tuple[str, ...] = ()
     """A command that exits with 0 when signed in, and with 1 when not."""
+    sign_in_file: str = ""
+    """For one with no such command: a file that is there when it is signed in. It is never opened."""
+    sign_in_variables: tuple[str, ...] = ()
+    """Any of these does in place of that file."""
     asks: bool = True
     """False if it never asks for permission."""
     asking_modes: tuple[str, ...] = ()

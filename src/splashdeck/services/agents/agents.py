@@ -1,6 +1,7 @@
 """Starts agents, and reports on each: found, answering, signed in. Credentials are never looked at."""
 
 import asyncio
+import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
@@ -26,6 +27,7 @@ from splashdeck.services.agents.launching import (
 from splashdeck.services.surroundings import Surroundings
 from splashdeck.system.concealing import concealed
 from splashdeck.system.executables import which
+from splashdeck.system.places import expanded
 from splashdeck.system.processes import Finished, Supervisor
 from splashdeck.system.redaction import Redactor
 
@@ -124,7 +126,7 @@ class Agents:
                         launch = launch_for(agent, around, self._probe_folder)
                         report = await self._shake_hands(report, launch, _PROBE_SECONDS if installed else FETCH_SECONDS)
                     if report.signed_in is None and report.problem is None:
-                        report = replace(report, signed_in=await self._ask_cli(agent, around))
+                        report = replace(report, signed_in=await self._is_signed_in(agent, around))
         except DeckError as error:
             return replace(report, problem=error.problem)
         is_unexplained = report.signed_in is False and not report.problem
@@ -150,12 +152,13 @@ class Agents:
         finally:
             await engine.close(gently=False)
 
-    async def _ask_cli(self, agent: Agent, around: Surroundings) -> bool | None:
-        """Only the exit status is used: the output may name the account."""
+    async def _is_signed_in(self, agent: Agent, around: Surroundings) -> bool | None:
+        """Of a check, only the exit status is used: the output may name the account."""
+        env = {**around.agent_env, **agent.env}
+        if agent.sign_in_file and (file := expanded(agent.sign_in_file, env)):
+            return any(map(env.get, agent.sign_in_variables)) or os.access(file, os.F_OK)
         program = find_program(agent.sign_in_check[0], around) if agent.sign_in_check else None
-        answer = (
-            await self.ask((program, *agent.sign_in_check[1:]), {**around.agent_env, **agent.env}) if program else None
-        )
+        answer = await self.ask((program, *agent.sign_in_check[1:]), env) if program else None
         return {0: True, 1: False}.get(answer.code) if answer else None
 
     async def ask(self, argv: Sequence[str], env: Mapping[str, str]) -> Finished | None:

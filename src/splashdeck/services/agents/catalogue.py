@@ -30,7 +30,8 @@ def catalogue(config: Config) -> dict[str, Agent]:
             agent = replace(built_in()["codex-acp"], id=id, name=agent.name, markers=agent.markers)
         if own.command and own.command[0] not in agent.command[:1]:
             # What is known of the catalogue's program says nothing of the user's. What it must speak stays.
-            agent = replace(agent, package=None, install="", node=None, needs={}, sign_in_check=(), ours=False)
+            agent = replace(agent, package=None, install="", node=None, needs={}, ours=False)
+            agent = replace(agent, sign_in_check=(), sign_in_file="")
         env = {**agent.env, **(own.env or {})}
         agents[id] = replace(
             agent,
