@@ -68,6 +68,7 @@ def test_a_node_that_is_too_old_is_named(world):
     assert (result.code, message in result.err, "SyntaxError" in result.err) == (3, True, True)
     findings = world.cli("doctor").out
     assert "warning  node" in findings
+    assert re.search(rf"ok +runtime +Python 3\.\d+.* SQLite 3.*\nok +data +{re.escape(str(world.data.root))}", findings)
     assert re.search(r"ok +gh +2\.\d+", findings)
 
 

@@ -157,6 +157,8 @@ class HostSettings(Record, frozen=True):
 
 
 class Settings(Record, frozen=True):
+    schema_version: Literal[1] = 1
+    """It rises only if a setting changes its meaning."""
     theme: Theme = "system"
     default_agent: str | None = None
     history: History = History()

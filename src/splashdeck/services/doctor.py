@@ -1,5 +1,8 @@
 """What is right and wrong with this installation."""
 
+import platform
+import sqlite3
+import sys
 from collections.abc import AsyncIterator
 
 from splashdeck.model.agents import Diagnosis, Finding
@@ -23,7 +26,8 @@ _PROGRAMS = (
 async def diagnose(core: Core, caller: CallerEnv) -> Diagnosis:
     core.environments.ask_shells_again()
     around, agents = await core.environments.of(caller), core.agents
-    findings = [finding async for finding in _findings(around, agents, core.store.database)]
+    findings = [_runtime(), Finding("data", "ok", str(core.data.root))]
+    findings += [finding async for finding in _findings(around, agents, core.store.database)]
     sandbox = await sandbox_for(Isolation(), around, core.data)
     if isinstance(sandbox, NoSandbox):
         findings.append(Finding("sandbox", "warning", f"Tasks run unconfined. {sandbox.why}", sandbox.hint))
@@ -34,6 +38,12 @@ async def diagnose(core: Core, caller: CallerEnv) -> Diagnosis:
     findings += [Finding(report.id, "warning", report.caution) for report in reports if report.caution]
     findings += [finding async for finding in hidden_logins(agents, around, reports)]
     return core.redactor.record(Diagnosis(tuple(findings), around.search_path, reports))
+
+
+def _runtime() -> Finding:
+    """The daemon's, which may be another than the command's."""
+    versions = f"Python {platform.python_version()} with SQLite {sqlite3.sqlite_version}"
+    return Finding("runtime", "ok", f"{versions} on {sys.platform}, at {sys.executable}")
 
 
 async def _of_providers(around: Surroundings, redactor: Redactor) -> list[Finding]:
