@@ -38,6 +38,9 @@ async def test_the_log_shows_both_directions_and_no_part_of_a_secret_or_the_acco
         assert [frame.number for frame in frames] == list(range(1, len(frames) + 1))
         assert not [frame for frame in frames if "a1B2" in frame.text or "someone" in frame.text]
         assert [frame.text for frame in frames if frame.size > 200_000] == [""]
+        printed = world.cli("sessions", "log", session.id[:6]).out.splitlines()
+        assert printed[0].split(maxsplit=3)[1:] == ["splashdeck", "initialize", frames[0].text]
+        assert "a1B2" not in "".join(printed)
 
         world.play(repeat(2000, say("word ")))
         await session.turn()

@@ -7,7 +7,7 @@ from cyclopts import App, Group
 
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sessions import ListSessions, WatchSession
-from splashdeck.cli import archive, attention, fork, handoff, history, library, output, rewind
+from splashdeck.cli import archive, attention, fork, handoff, history, library, output, rewind, wire_log
 from splashdeck.cli.entries import print_whole, unclipped
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import AgentId, Json, invoke
@@ -87,7 +87,7 @@ def show(id: str, /, *, json: Json = False) -> int:
 
 
 _GROUPS: dict[str, tuple[Callable[..., int], ...]] = {
-    "Find and read": (list_, show, library.search, library.export, attention.attention, attention.dismiss),
+    "Find and read": (list_, show, library.search, library.export, wire_log.log, attention.attention, attention.dismiss),
     "Go on": (fork.fork, rewind.rewind, handoff.handoff, handoff.resume, history.disconnect),
     "Organise": (library.rename, library.pin, library.unpin),
     "Put away": (archive.archive, archive.restore, archive.delete, archive.disk, archive.tidy),
