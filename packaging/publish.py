@@ -1,4 +1,5 @@
 """`check TAG` says whether this commit may be released under that tag. `upload TAG FOLDER` releases it, through gh.
+`tag COMMIT` gives this version its tag, if it has none, and starts the Release workflow on that.
 
 The release is a draft until it is whole. An asset is never replaced, so an upload that broke off can be run again.
 """
@@ -22,6 +23,18 @@ def notes_for(tag):
     if not (section := re.search(rf"^## {re.escape(VERSION)}\n(.+?)(?=^## |\Z)", changelog, re.M | re.S)):
         sys.exit(f"CHANGELOG.md has no section for {VERSION}.")
     return section[1].strip()
+
+
+def tag_once(commit):
+    tag, refs = f"v{VERSION}", "repos/{owner}/{repo}/git"
+    # It lists every tag that begins so.
+    known = json.loads(output("gh", "api", f"{refs}/matching-refs/tags/{tag}"))
+    if f"refs/tags/{tag}" in (each["ref"] for each in known):
+        return
+    notes_for(tag)
+    run("gh", "api", f"{refs}/refs", "--raw-field", f"ref=refs/tags/{tag}", "--raw-field", f"sha={commit}")
+    # A tag that a workflow's own token makes starts no workflow by itself.
+    run("gh", "workflow", "run", "release.yml", "--ref", tag)
 
 
 def inventory(folder):
@@ -57,6 +70,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["check", tag]:
             notes_for(tag)
+        case ["tag", commit]:
+            tag_once(commit)
         case ["upload", tag, folder]:
             upload(tag, Path(folder))
         case _:

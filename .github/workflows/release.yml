@@ -1,6 +1,6 @@
 name: Release
 
-# Started by hand, it builds and tries everything, and publishes nothing.
+# Started on a branch, it builds and tries everything, and publishes nothing.
 on:
   push:
     tags: ["v*"]
@@ -24,7 +24,7 @@ jobs:
         with: { persist-credentials: false, fetch-depth: 0 } # git fetches nothing from a shallow clone
       - uses: actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405 # v6.2.0
         with: { python-version: "3.11" }
-      - if: github.event_name == 'push'
+      - if: github.ref_type == 'tag'
         run: python packaging/publish.py check "$GITHUB_REF_NAME"
       - run: python -m pip install uv==0.14.0
       - run: python packaging/build.py wheel
@@ -50,7 +50,7 @@ jobs:
           - { os: windows-2025, target: windows-x86_64 }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
-    environment: ${{ github.event_name == 'push' && 'release' || 'rehearsal' }}
+    environment: ${{ github.ref_type == 'tag' && 'release' || 'rehearsal' }}
     env:
       TARGET: ${{ matrix.target }}
     steps:
@@ -93,7 +93,7 @@ jobs:
           compression-level: 0
 
   publish:
-    if: github.event_name == 'push'
+    if: github.ref_type == 'tag'
     needs: [test, bundle]
     runs-on: ubuntu-24.04
     timeout-minutes: 30

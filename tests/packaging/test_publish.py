@@ -49,7 +49,11 @@ def files(world):
 
 
 def publish(world, tag=TAG):
-    command = [sys.executable, "-S", ROOT / "packaging/publish.py", "upload", tag, "dist"]
+    return script(world, "upload", tag, "dist")
+
+
+def script(world, *arguments):
+    command = [sys.executable, "-S", ROOT / "packaging/publish.py", *arguments]
     env = world.env | {"PATH": f"{world.bin}:/usr/bin:/bin"}
     return subprocess.run(command, cwd=world.root, env=env, capture_output=True, text=True)
 
@@ -80,3 +84,14 @@ def test_a_wrong_tag_a_damaged_file_or_a_missing_one_stops_it_before_github_is_a
     files[-1].unlink()
     assert f"lacks {files[-1].name}" in publish(world).stderr
     assert not (world.root / "calls").exists()
+
+
+def test_a_version_is_tagged_and_its_release_started_only_once(world):
+    world.program("gh", 'case $2 in *matching-refs*) cat tags ;; *) echo "$*" >> calls ;; esac')
+    for there in (f"{TAG}rc1", TAG):
+        (world.root / "tags").write_text(f'[{{"ref": "refs/tags/{there}"}}]')
+        assert script(world, "tag", "c0ffee").returncode == 0
+        assert (world.root / "calls").read_text().splitlines() == [
+            f"api repos/{{owner}}/{{repo}}/git/refs --raw-field ref=refs/tags/{TAG} --raw-field sha=c0ffee",
+            f"workflow run release.yml --ref {TAG}",
+        ]

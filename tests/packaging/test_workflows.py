@@ -30,7 +30,8 @@ def test_actions_are_pinned_to_commits_and_no_checkout_keeps_the_token():
         assert not step["uses"].startswith("actions/checkout") or step["with"]["persist-credentials"] is False
 
 
-def test_only_publishing_may_write_and_it_waits_for_the_tests_and_the_bundles():
-    assert [workflow["permissions"] for workflow in WORKFLOWS.values()] == [{"contents": "read"}] * 2
-    assert [name for name, job in JOBS.items() if "permissions" in job] == ["release.publish"]
+def test_only_tagging_and_publishing_may_write_and_both_wait_for_the_tests():
+    assert [workflow["permissions"] for workflow in WORKFLOWS.values()] == [{"contents": "read"}] * 3
+    assert [name for name, job in JOBS.items() if "permissions" in job] == ["release.publish", "tag.tag"]
     assert JOBS["release.publish"]["needs"] == ["test", "bundle"]
+    assert all(term in JOBS["tag.tag"]["if"] for term in ("conclusion == 'success'", "event == 'push'"))
