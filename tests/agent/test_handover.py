@@ -6,8 +6,8 @@ import pytest
 from splashdeck.engines.acp.describe import describe
 from splashdeck.engines.base import Confined, Launch
 from splashdeck.model.agents import HANDOVER
-from splashdeck.system.catalogue import built_in
 from splashdeck.services.agents.handing import with_handover
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.config import Config
 from splashdeck.system.redaction import Redactor
 from tests.support.builtin import KEY, use_builtin

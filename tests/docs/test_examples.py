@@ -14,9 +14,9 @@ from splashdeck.model.plan_files import read_blueprint
 from splashdeck.model.problems import DeckError
 from splashdeck.model.settings import Settings
 from splashdeck.services.agents.catalogue import catalogue
-from splashdeck.system.catalogue import built_in
 from splashdeck.services.evaluation.suites import read_suite
 from splashdeck.services.projects.project_files import read_recipe
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.config import Config
 from tests.support import streams
 from tests.support.manual.commands import SHELLS, fault_in

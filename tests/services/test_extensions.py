@@ -5,8 +5,8 @@ import msgspec
 import pytest
 
 from splashdeck.model.sessions import Project
-from splashdeck.system.catalogue import built_in
 from splashdeck.services.agents.extensions import extensions_of
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.concealing import concealed
 from splashdeck.system.redaction import Redactor
 

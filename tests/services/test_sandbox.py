@@ -1,8 +1,8 @@
 import signal
 from pathlib import Path
 
-from splashdeck.system.catalogue import built_in
 from splashdeck.services.sandbox.agent_state import make_missing, unheld
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.sandbox.unheld import put_back
 from tests.support import steps as s
 from tests.support.tasks import GREEN, outcome, run

@@ -43,6 +43,8 @@ def test_a_file_as_editors_save_it_means_the_same(tmp_path, saved):
     [
         ('"dark"', "dark", 1, 'key = "text"'),
         ('"dark"', "\u201cdark\u201d", 1, "straight quotes"),
+        ('"dark"', '"dark"\nschema_version = 2\nnewer = true', 2, "splashdeck update"),
+        ('"dark"', '"dark"\nschema_version = "1"', 2, "1, without quotes"),
         ('"dark"', '"blue"', 1, '"system"'),
         ('= "mine"', '= "claud"', 2, "Did you mean claude?"),
         ("enabled = true", 'enabled = "false"', 5, "true or false"),

@@ -9,6 +9,7 @@ from cyclopts import Parameter
 
 from splashdeck.api.commands.tasks import CreateTask
 from splashdeck.cli.invoke import DataDir
+from splashdeck.cli.offers import agent_ids
 from splashdeck.cli.output import err
 from splashdeck.cli.sandbox import NoNetwork, NoSandbox
 from splashdeck.cli.stages import StageFlags, pipeline_of
@@ -22,7 +23,7 @@ from splashdeck.system.paths import DataFolder
 
 def acp(
     *,
-    agent: Annotated[str | None, Parameter(metavar="AGENT")] = None,
+    agent: Annotated[str | None, Parameter(metavar="AGENT", completer=agent_ids)] = None,
     verify: Checks = (),
     hidden_check: HiddenChecks = (),
     path: Paths = (),

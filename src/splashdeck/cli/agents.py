@@ -6,7 +6,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands.agents import ListAgents
 from splashdeck.api.commands.daemon import Diagnose
 from splashdeck.cli import output
-from splashdeck.cli.invoke import Json, invoke
+from splashdeck.cli.invoke import Json, OneAgent, invoke
 from splashdeck.cli.output import out
 from splashdeck.model.accounts import billed_as
 from splashdeck.model.agents import AgentReport
@@ -17,7 +17,7 @@ _ANSWERS: dict[bool | None, Part] = {True: status("yes"), False: status("no"), N
 _SOURCES: dict[str, Part] = {"installed": ("installed", "green"), "npx": "by npx", "missing": ("missing", "dim")}
 
 
-def agents(*ids: str, json: Json = False) -> int:
+def agents(*ids: OneAgent, json: Json = False) -> int:
     """Show which agents are found, answer, and are signed in.
 
     Parameters

@@ -111,6 +111,10 @@ def _turn_to_host(arguments: list[str]) -> list[str]:
 
 def run(arguments: list[str]) -> int:
     try:
+        if arguments[:1] == ["__complete"]:
+            from splashdeck.cli.completions import offer
+
+            return offer(arguments[1:])
         arguments = _turn_to_host(arguments)
         app = build(arguments)
         # Modules last, so later collections, and the one at exit, need not walk them.

@@ -1,9 +1,16 @@
 """`splashdeck completions`."""
 
+import contextlib
 import sys
-from typing import Literal
+from typing import Annotated, Literal
+
+from cyclopts import App, Parameter
 
 from splashdeck.cli.app import build
+from splashdeck.cli.host_flag import without_host
+from splashdeck.cli.offers import host_names
+from splashdeck.model.problems import DeckError
+from splashdeck.system.far import far
 
 # By itself, cyclopts's script for Zsh works only from a file that is named after its function.
 _ZSH_END = """
@@ -16,7 +23,7 @@ fi
 
 
 def completions(shell: Literal["bash", "zsh", "fish"], /) -> int:
-    """Print a script with which your shell completes commands, options and their values.
+    """Print a script with which your shell completes commands, options, their values and ids.
 
     Save it where the shell looks, and again after an update:
 
@@ -29,7 +36,27 @@ def completions(shell: Literal["bash", "zsh", "fish"], /) -> int:
     shell
         The shell that will read it.
     """
-    script = build(["--help"]).generate_completion(shell=shell) + (_ZSH_END if shell == "zsh" else "")
+    script = _with_host(build(["--help"])).generate_completion(shell=shell) + (_ZSH_END if shell == "zsh" else "")
     sys.stdout.buffer.write(script.encode())
     sys.stdout.buffer.flush()
     return 0
+
+
+def offer(words: list[str]) -> int:
+    """Answers the script's call for the last of these words."""
+    with contextlib.suppress(DeckError, IndexError):
+        far.name = without_host(words[:-1])[0]
+    _with_host(build(["--help"] if not words or words[0].startswith("-") else words))(["__complete", *words])
+    return 0
+
+
+def _with_host(app: App) -> App:
+    """The parser is otherwise never shown that option."""
+
+    def launcher(
+        *, host: Annotated[str | None, Parameter(help="Do it on this machine of yours.", completer=host_names)] = None
+    ) -> None:
+        pass
+
+    app.meta.default(launcher)
+    return app

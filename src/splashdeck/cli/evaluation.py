@@ -16,6 +16,7 @@ from splashdeck.api.commands.evaluation import AttemptSuiteTask, CheckSuiteTask,
 from splashdeck.api.commands.tasks import Cancel
 from splashdeck.cli import output
 from splashdeck.cli.invoke import Json, invoke
+from splashdeck.cli.offers import agent_ids
 from splashdeck.cli.output import err, out
 from splashdeck.cli.terms import MaxCost, MaxPasses, MaxTokens
 from splashdeck.model import exits
@@ -37,7 +38,7 @@ def eval_(
     folder: Path | None = None,
     /,
     *,
-    agent: Annotated[tuple[str, ...], Parameter(metavar="AGENT")] = (),
+    agent: Annotated[tuple[str, ...], Parameter(metavar="AGENT", completer=agent_ids)] = (),
     repeat: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=100))] = 1,
     task: Annotated[tuple[str, ...], Parameter(metavar="NAME")] = (),
     check: bool = False,

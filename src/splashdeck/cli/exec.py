@@ -30,6 +30,7 @@ from splashdeck.cli.invoke import (
     out_of_reach,
     policy_for,
 )
+from splashdeck.cli.offers import session_ids
 from splashdeck.cli.output import err, out
 from splashdeck.cli.preparing import Base, Trust, making_worktree, settle_extensions, settle_trust, show_setup
 from splashdeck.cli.stream import StartLine, emit
@@ -55,7 +56,7 @@ def exec_(
     worktree: bool = False,
     base: Base = None,
     trust: Trust = False,
-    resume: Annotated[str | None, Parameter(metavar="ID")] = None,
+    resume: Annotated[str | None, Parameter(metavar="ID", completer=session_ids)] = None,
     fresh: bool = False,
     add_dir: tuple[Path, ...] = (),
     allow: Allow | None = None,

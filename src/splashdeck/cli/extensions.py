@@ -14,6 +14,7 @@ from splashdeck.api.consents import trust_lines
 from splashdeck.cli import output
 from splashdeck.cli.asking import is_attended
 from splashdeck.cli.invoke import Json, Yes, invoke
+from splashdeck.cli.offers import agent_ids
 from splashdeck.cli.output import err, out
 from splashdeck.cli.preparing import settle_extensions
 from splashdeck.model.extensions import Extension, ExtensionKind
@@ -26,7 +27,10 @@ app = App(name="extensions", help="List an agent's MCP servers, skills, hooks, s
 
 Folder = Annotated[Path, Parameter(help="The project's folder; by default the present one.")]
 Agent = Annotated[
-    str, Parameter(metavar="AGENT", help="The agent whose extensions to list; by default the built-in one.")
+    str,
+    Parameter(
+        metavar="AGENT", completer=agent_ids, help="The agent whose extensions to list; by default the built-in one."
+    ),
 ]
 _LISTS: dict[str, tuple[str, tuple[ExtensionKind, ...]]] = {
     "list": ("extensions", ("server", "skill", "command", "hook", "specialist", "plugin")),

@@ -20,6 +20,7 @@ from splashdeck.cli.follow import following, result_json
 from splashdeck.cli.inputs import FileIfAny, read_text
 from splashdeck.cli.invoke import (
     AgentId,
+    Id,
     Json,
     OutputFormat,
     Timeout,
@@ -40,7 +41,7 @@ from splashdeck.system.executables import startable
 
 
 def handoff(
-    id: str,
+    id: Id,
     /,
     *,
     agent: AgentId = None,
@@ -107,7 +108,7 @@ def handoff(
     return invoke(show if print_ else work, failure)
 
 
-def resume(id: str, /, *, at: str | None = None, cancel: bool = False, json: Json = False) -> int:
+def resume(id: Id, /, *, at: str | None = None, cancel: bool = False, json: Json = False) -> int:
     """Have a session that stopped at a usage limit go on by itself when the limit resets.
 
     Parameters

@@ -18,6 +18,7 @@ from splashdeck.cli.asking import confirm
 from splashdeck.cli.entries import print_whole, unclipped
 from splashdeck.cli.follow import all_entries
 from splashdeck.cli.invoke import AgentId, Id, Json, Yes, invoke
+from splashdeck.cli.offers import agent_ids
 from splashdeck.cli.output import err, out
 from splashdeck.model import exits
 from splashdeck.model.history_rules import conversations_of
@@ -29,7 +30,7 @@ from splashdeck.system.display import one_line
 from splashdeck.system.far import daemons_path, far
 from splashdeck.system.paths import existing_folder
 
-Agent = Annotated[str, Parameter(help="An id that `splashdeck agents` lists.")]
+Agent = Annotated[str, Parameter(help="An id that `splashdeck agents` lists.", completer=agent_ids)]
 Known = Annotated[str, Parameter(help="The agent's own id for the conversation, whole.")]
 Where = Annotated[Path | None, Parameter(help="Its folder, if the agent does not list it.")]
 

@@ -10,6 +10,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands.hosts import AddHost, ListHosts, ReachHost, RemoveHost
 from splashdeck.cli import output
 from splashdeck.cli.invoke import Json, invoke
+from splashdeck.cli.offers import host_names
 from splashdeck.cli.output import err, out
 from splashdeck.model.hosts import Remote, summary_of
 from splashdeck.model.lines import Part
@@ -18,6 +19,7 @@ from splashdeck.model.problems import DeckError
 app = App(name="hosts", help="Reach Splashdeck on other machines over ssh. Then other commands take --host NAME.")
 
 Name = Annotated[str, Parameter(help="What you call it here.")]
+Known = Annotated[Name, Parameter(completer=host_names)]
 
 
 @app.command
@@ -62,7 +64,7 @@ def list_(*, json: Json = False) -> int:
 
 
 @app.command
-def retry(name: Name, /, *, json: Json = False) -> int:
+def retry(name: Known, /, *, json: Json = False) -> int:
     """Try a link that is down, now. This also starts a daemon that was stopped there."""
 
     async def work(client: Client) -> None:
@@ -73,7 +75,7 @@ def retry(name: Name, /, *, json: Json = False) -> int:
 
 
 @app.command
-def remove(name: Name, /, *, json: Json = False) -> int:
+def remove(name: Known, /, *, json: Json = False) -> int:
     """Forget a host. Nothing there is touched, and its agents keep working."""
 
     async def work(client: Client) -> None:

@@ -16,6 +16,7 @@ from splashdeck.api.commands.tasks import Cancel
 from splashdeck.api.launcher import single_run
 from splashdeck.cli import output
 from splashdeck.cli.asking import has_terminal
+from splashdeck.cli.offers import agent_ids, work_ids
 from splashdeck.model.permissions import Allow, Policy
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.system.background import Background
@@ -24,7 +25,7 @@ from splashdeck.system.paths import DataFolder
 from splashdeck.system.signals import off_signals, on_signals
 
 Json = Annotated[bool, Parameter(help="Print one JSON value; progress goes to standard error.")]
-Id = Annotated[str, Parameter(help="A task's or a session's id, or the start of one.")]
+Id = Annotated[str, Parameter(help="A task's or a session's id, or the start of one.", completer=work_ids)]
 PromptIfAny = Annotated[str | None, Parameter(help="What the agent should do; `-` reads it from standard input.")]
 Timeout = Annotated[
     float | None,
@@ -36,7 +37,10 @@ Timeout = Annotated[
 ]
 Format = Literal["text", "json", "stream-json"]
 OutputFormat = Annotated[Format, Parameter(help="Text, one JSON value (as --json), or a JSON line for each change.")]
-AgentId = Annotated[str | None, Parameter(metavar="AGENT", help="An id that `splashdeck agents` lists.")]
+AgentId = Annotated[
+    str | None, Parameter(metavar="AGENT", completer=agent_ids, help="An id that `splashdeck agents` lists.")
+]
+OneAgent = Annotated[str, Parameter(completer=agent_ids)]
 NoHistory = Annotated[bool, Parameter(help="Save nothing of the conversation. A worktree's files are kept.")]
 Yes = Annotated[bool, Parameter(help="Go ahead without asking.")]
 DataDir = Annotated[

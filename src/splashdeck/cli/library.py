@@ -14,6 +14,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands.library import ExportSession, Pin, Rename, Search
 from splashdeck.cli import output
 from splashdeck.cli.invoke import AgentId, Json, invoke
+from splashdeck.cli.offers import session_ids
 from splashdeck.cli.output import err, out
 from splashdeck.model.library import ExportFormat, Filter, Hit, StatusFilter
 from splashdeck.model.lines import Part
@@ -24,7 +25,7 @@ from splashdeck.system.far import far, file_name, resolved
 from splashdeck.system.paths import full_path
 from splashdeck.system.spellings import SEPARATORS
 
-SessionId = Annotated[str, Parameter(help="A session's id, or the start of one.")]
+SessionId = Annotated[str, Parameter(help="A session's id, or the start of one.", completer=session_ids)]
 ProjectName = Annotated[
     str | None, Parameter(metavar="PROJECT", help="Only this project: its name, or a path such as `.`.")
 ]

@@ -1,5 +1,8 @@
 """`splashdeck plans approve`: it shows every command, and runs only the revision that the user has read."""
 
+from typing import Annotated
+
+from cyclopts import Parameter
 from msgspec.structs import replace
 
 from splashdeck.api.client import Client
@@ -7,6 +10,7 @@ from splashdeck.api.commands.plans import ApprovePlan, GetPlan, PreviewPlan
 from splashdeck.cli.asking import confirm, has_terminal
 from splashdeck.cli.follow import result_json
 from splashdeck.cli.invoke import AgentId, Json, OutputFormat, chosen_format, invoke
+from splashdeck.cli.offers import plan_ids
 from splashdeck.cli.order import Order
 from splashdeck.cli.output import err
 from splashdeck.cli.plan_review import print_commands
@@ -19,7 +23,7 @@ from splashdeck.model.problems import DeckError, usage
 
 
 def approve(
-    id: str,
+    id: Annotated[str, Parameter(completer=plan_ids)],
     /,
     *,
     revision: int | None = None,

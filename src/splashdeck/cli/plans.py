@@ -17,6 +17,7 @@ from splashdeck.cli import output
 from splashdeck.cli.asking import has_terminal
 from splashdeck.cli.inputs import FileIfAny, read_prompt, read_text
 from splashdeck.cli.invoke import Json, invoke, policy_for
+from splashdeck.cli.offers import plan_ids
 from splashdeck.cli.output import err, out
 from splashdeck.cli.plan_approve import approve
 from splashdeck.cli.plan_review import NO_PLAN, print_review, review_json, see_round_out
@@ -30,7 +31,7 @@ from splashdeck.system.executables import startable
 
 app = App(help="Review, change and approve plans. `run --spec` drafts one.")
 
-PlanId = Annotated[str, Parameter(help="A plan's id, or the start of one.")]
+PlanId = Annotated[str, Parameter(help="A plan's id, or the start of one.", completer=plan_ids)]
 Number = Annotated[int | None, Parameter(help="The revision's number; by default the latest.")]
 
 

@@ -9,6 +9,7 @@ from splashdeck.api.client import Client
 from splashdeck.api.commands.routing import Configure, GetPolicy
 from splashdeck.cli import output
 from splashdeck.cli.invoke import Json, invoke
+from splashdeck.cli.offers import agent_ids
 from splashdeck.cli.output import err, out
 from splashdeck.model.lines import Part
 from splashdeck.model.policy import InForce, Setting, Value, shown
@@ -34,7 +35,7 @@ def policy(*, repo: Repo = None, json: Json = False) -> int:
 
 def configure(
     *,
-    default_agent: Annotated[str | None, Parameter(metavar="AGENT")] = None,
+    default_agent: Annotated[str | None, Parameter(metavar="AGENT", completer=agent_ids)] = None,
     workers: Annotated[tuple[str, ...], Parameter(metavar="AGENTS")] = (),
     reserve: float | None = None,
     escalations: int | None = None,

@@ -13,6 +13,7 @@ from splashdeck.api.commands.tasks import CreateTask, GetTask
 from splashdeck.api.events import Event, RaceChanged
 from splashdeck.cli import output
 from splashdeck.cli.invoke import Format, Id, Json, invoke
+from splashdeck.cli.offers import agent_ids
 from splashdeck.cli.output import err, out
 from splashdeck.cli.progress import live_progress
 from splashdeck.cli.stream import StartLine, emit
@@ -27,6 +28,7 @@ AgentIds = Annotated[
     tuple[str, ...],
     Parameter(
         metavar="AGENT",
+        completer=agent_ids,
         help="An id that `splashdeck agents` lists. Repeat it for a race. "
         "By default your default_agent, or else the best eligible worker.",
     ),
@@ -36,7 +38,11 @@ Attempts = Annotated[
 ]
 Judge = Annotated[
     str | None,
-    Parameter(metavar="AGENT", help="An agent that orders a race's equal results, not knowing their authors."),
+    Parameter(
+        metavar="AGENT",
+        completer=agent_ids,
+        help="An agent that orders a race's equal results, not knowing their authors.",
+    ),
 ]
 
 

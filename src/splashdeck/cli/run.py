@@ -19,6 +19,7 @@ from splashdeck.cli.invoke import (
     chosen_format,
     invoke,
 )
+from splashdeck.cli.offers import work_ids
 from splashdeck.cli.order import Order, run_task
 from splashdeck.cli.piped import run_piped
 from splashdeck.cli.races import (
@@ -42,7 +43,7 @@ def run(
     file: PromptFile = None,
     image: Images = (),
     input_format: Literal["text", "stream-json"] = "text",
-    resume: Annotated[str | None, Parameter(metavar="ID")] = None,
+    resume: Annotated[str | None, Parameter(metavar="ID", completer=work_ids)] = None,
     item: Annotated[str | None, Parameter(metavar="ITEM")] = None,
     trust_head: bool = False,
     in_place: bool = False,

@@ -8,7 +8,7 @@ from cyclopts import App, Parameter
 from splashdeck.api.client import Client
 from splashdeck.api.commands.sandbox import GetSandboxPolicy, ListGrants, RevokeGrants
 from splashdeck.cli import output
-from splashdeck.cli.invoke import Json, invoke
+from splashdeck.cli.invoke import Json, OneAgent, invoke
 from splashdeck.cli.output import out
 from splashdeck.model.problems import usage
 from splashdeck.model.sandbox import NAMES, Grant, Reach, SandboxPolicy
@@ -25,7 +25,7 @@ _KINDS = {"command": "run", "network": "run with the network", "read": "read", "
 
 
 @app.command
-def policy(*agents: str, json: Json = False) -> int:
+def policy(*agents: OneAgent, json: Json = False) -> int:
     """Show what holds on this machine for checks, setup and each agent's worker.
 
     Parameters

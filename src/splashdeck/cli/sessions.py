@@ -48,14 +48,8 @@ def list_(
     return invoke(work, {} if json else None)
 
 
-def show(id: str, /, *, json: Json = False) -> int:
-    """Print a session's transcript. With --json, nothing is cut short.
-
-    Parameters
-    ----------
-    id
-        A session's id, or the start of one.
-    """
+def show(id: library.SessionId, /, *, json: Json = False) -> int:
+    """Print a session's transcript. With --json, nothing is cut short."""
 
     async def work(client: Client) -> None:
         view = await client.call(WatchSession(id))
@@ -87,7 +81,15 @@ def show(id: str, /, *, json: Json = False) -> int:
 
 
 _GROUPS: dict[str, tuple[Callable[..., int], ...]] = {
-    "Find and read": (list_, show, library.search, library.export, wire_log.log, attention.attention, attention.dismiss),
+    "Find and read": (
+        list_,
+        show,
+        library.search,
+        library.export,
+        wire_log.log,
+        attention.attention,
+        attention.dismiss,
+    ),
     "Go on": (fork.fork, rewind.rewind, handoff.handoff, handoff.resume, history.disconnect),
     "Organise": (library.rename, library.pin, library.unpin),
     "Put away": (archive.archive, archive.restore, archive.delete, archive.disk, archive.tidy),

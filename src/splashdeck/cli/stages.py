@@ -6,13 +6,16 @@ from typing import Annotated, get_args
 
 from cyclopts import Parameter
 
+from splashdeck.cli.offers import agent_ids
 from splashdeck.model.problems import usage
 from splashdeck.model.stages import Cast, Fact, Hand, Pipeline, Role, Tier
 
 _ROLES: tuple[str, ...] = get_args(Role)
 _CHECKED_BY = "=>"
 
-Critic = Annotated[str | None, Parameter(metavar="AGENT", help="Who reads the plan, as AGENT[:MODEL].")]
+Critic = Annotated[
+    str | None, Parameter(metavar="AGENT", completer=agent_ids, help="Who reads the plan, as AGENT[:MODEL].")
+]
 
 
 @Parameter(name="*")

@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from splashdeck.cli.interface import open_interface
+from splashdeck.cli.offers import agent_ids, session_ids
 
 _OWN = Parameter(group=Group("With no command: the terminal interface", sort_key=0))
 Flag = Annotated[bool, _OWN]
@@ -16,8 +17,8 @@ def terminal(
     path: Annotated[Path | None, _OWN] = None,
     /,
     *,
-    agent: Annotated[Name, Parameter(metavar="AGENT")] = None,
-    resume: Annotated[Name, Parameter(metavar="ID")] = None,
+    agent: Annotated[Name, Parameter(metavar="AGENT", completer=agent_ids)] = None,
+    resume: Annotated[Name, Parameter(metavar="ID", completer=session_ids)] = None,
     worktree: Flag = False,
     no_history: Flag = False,
     doctor: Flag = False,

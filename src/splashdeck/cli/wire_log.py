@@ -36,11 +36,15 @@ def log(id: SessionId, /, *, follow: bool = False, json: Json = False) -> int:
             await client.closed()
             raise failed("The daemon went away.")
         if not (frames or json):
-            err.line("The daemon has no message of this session: the log is not stored. To wait for some, add --follow.")
+            err.line(
+                "The daemon has no message of this session: the log is not stored. To wait for some, add --follow."
+            )
 
     return invoke(work, {} if json else None)
 
 
 def _print(frames: Iterable[Frame]) -> None:
     for frame in frames:
-        out.line((f"{frame.at.astimezone():%H:%M:%S} {frame.source:<10} ", "dim"), (frame.label, "bold"), " ", frame.text)
+        out.line(
+            (f"{frame.at.astimezone():%H:%M:%S} {frame.source:<10} ", "dim"), (frame.label, "bold"), " ", frame.text
+        )

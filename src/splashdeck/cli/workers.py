@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from splashdeck.api.client import Client
 from splashdeck.api.commands.workers import ListWorkers, QualifyWorkers
 from splashdeck.cli import output
-from splashdeck.cli.invoke import Json, invoke
+from splashdeck.cli.invoke import Json, OneAgent, invoke
 from splashdeck.cli.output import err, out
 from splashdeck.model import exits
 from splashdeck.model.lines import Part, Style
@@ -16,7 +16,7 @@ QUALIFYING = "Qualifying, with one small task for each worker. This can take a f
 _STYLES: dict[str, Style] = {"ready": "green", "missing": "dim", "paid": "red"}
 
 
-def profiles(*agents: str, qualify: bool = False, json: Json = False) -> int:
+def profiles(*agents: OneAgent, qualify: bool = False, json: Json = False) -> int:
     """Show which agents Splashdeck may choose as workers, and what keeps the others out.
 
     Parameters

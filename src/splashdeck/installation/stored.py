@@ -3,6 +3,8 @@
 import contextlib
 import sqlite3
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -11,6 +13,15 @@ from splashdeck.model.sessions import Session
 from splashdeck.model.tasks import Task
 from splashdeck.system import instance
 from splashdeck.system.paths import DataFolder
+
+Kind = Literal["tasks", "sessions", "sessions without a task", "plans"]
+_TITLES = "SELECT id, json_extract(body, '$.title')"
+_LISTS: dict[Kind, str] = {
+    "tasks": f"{_TITLES} FROM tasks WHERE true",
+    "sessions": f"{_TITLES} FROM sessions WHERE true",
+    "sessions without a task": f"{_TITLES} FROM sessions WHERE json_extract(body, '$.task') IS NULL",
+    "plans": "SELECT id, json_extract(body, '$.revisions[#-1].blueprint.title') FROM plans WHERE true",
+}
 
 
 @dataclass(frozen=True)
@@ -23,7 +34,7 @@ def read_stored(data: DataFolder) -> Stored:
     if not (data.database and data.database.is_file()):
         return Stored([], [])
     try:
-        with contextlib.closing(sqlite3.connect(f"{data.database.as_uri()}?mode=ro", uri=True)) as db:
+        with _reading(data.database) as db:
             return Stored(
                 [msgspec.json.decode(body, type=Session) for (body,) in db.execute("SELECT body FROM sessions")],
                 [msgspec.json.decode(body, type=Task) for (body,) in db.execute("SELECT body FROM tasks")],
@@ -31,6 +42,18 @@ def read_stored(data: DataFolder) -> Stored:
     except (sqlite3.Error, msgspec.DecodeError) as error:
         hint = "If it is damaged, or of a newer Splashdeck, move it out of the folder and run this again."
         raise usage(f"Cannot read {data.database}: {error}.", hint) from None
+
+
+def newest(data: DataFolder, kind: Kind, prefix: str, most: int) -> list[tuple[str, str | None]]:
+    """The ids that begin so, each with its title."""
+    if not (data.database and data.database.is_file()):
+        return []
+    with _reading(data.database) as db:
+        return db.execute(f"{_LISTS[kind]} AND instr(id, ?) = 1 ORDER BY rowid DESC LIMIT ?", (prefix, most)).fetchall()
+
+
+def _reading(database: Path) -> contextlib.closing[sqlite3.Connection]:
+    return contextlib.closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True))
 
 
 def daemons_of_runs(data: DataFolder) -> list[DataFolder]:

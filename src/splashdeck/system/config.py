@@ -145,7 +145,9 @@ def _check(value: Any, shape: shapes.Type, key: Key, elsewhere: Mapping[str, str
             for name, item in value.items():
                 _check(item, item_shape, (*key, name), elsewhere)
         case shapes.LiteralType(values=(int(newest),)), int() if key == ("schema_version",) and value > newest:
-            message = f"this file is for a newer Splashdeck: its schema_version is {value}, and this one reads {newest}."
+            message = (
+                f"this file is for a newer Splashdeck: its schema_version is {value}, and this one reads {newest}."
+            )
             raise _KeyProblem(key, message, "Run: splashdeck update")
         case shapes.LiteralType(), str() if "full-access" in value:
             raise _KeyProblem(key, full_access(".".join(key)), f"Set it to {_mismatch(value, shape)}.")

@@ -15,7 +15,6 @@ from splashdeck.engines.process import LOST_HINT
 from splashdeck.model.agents import Agent, AgentReport, signed_out, too_old, untested
 from splashdeck.model.problems import DeckError, Problem, blocked, failed
 from splashdeck.services.agents.catalogue import catalogue, named
-from splashdeck.system.catalogue import built_in
 from splashdeck.services.agents.launching import (
     FETCH_SECONDS,
     choose_agent,
@@ -25,6 +24,7 @@ from splashdeck.services.agents.launching import (
     launch_for,
 )
 from splashdeck.services.surroundings import Surroundings
+from splashdeck.system.catalogue import built_in
 from splashdeck.system.concealing import concealed
 from splashdeck.system.executables import which
 from splashdeck.system.places import expanded
