@@ -115,6 +115,6 @@ def _print_result(outcomes: Sequence[Outcome], workers: Sequence[Profile], *, is
         print_profiles(workers)
         out.line()
     if connected and is_changed:
-        out.line(f"Restart any running session of {', '.join(connected)} to take this up.")
+        out.line(f"Restart any running session of {' or '.join(connected)} to take this up.")
     if is_ready:
         out.line(("Ready.", "green"), " Ask your agent to delegate a task.")

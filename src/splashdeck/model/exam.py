@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from splashdeck.model.settings import TaskSettings
 from splashdeck.model.tasks import AskedLimits, Task
+from splashdeck.model.words import clipped
 
 DATA, ANSWER = "stock.csv", "reorder.txt"
 REQUEST = (
@@ -34,10 +35,13 @@ def exam_limits(ceilings: TaskSettings) -> AskedLimits:
     return AskedLimits(min(PASSES, ceilings.max_passes or PASSES), min(SECONDS, ceilings.max_seconds or SECONDS))
 
 
-def result_of(task: Task) -> tuple[bool, str]:
-    """Whether it passed, and why. The task is not kept, so no hint that names it is of use."""
+def result_of(task: Task, last_words: str) -> tuple[bool, str]:
+    """Whether it passed, and why. The task is not kept, so this gives its last words and no hint that names it."""
     if task.problem:
         return False, " ".join(f"{task.problem.message} {task.problem.detail}".split())[:400]
     if task.verdict == "passed":
         return True, "Its answer passed the hidden check."
+    if task.verification and not task.verification.changed:
+        said = f" It said: {clipped(' '.join(last_words.split()))}" if last_words.strip() else ""
+        return False, f"It did not write the file that it was asked for.{said}"
     return False, "Its answer was wrong." if task.verdict == "failed" else task.reason

@@ -21,7 +21,8 @@ def test_a_worker_qualifies_by_real_work_which_leaves_only_its_result(world):
     world.configure(strict=True)
     (world.home / ".gitconfig").write_text("[commit]\ngpgSign = true\n")
     fake, metered = FakeWorker(world), FakeWorker(world, "metered", kind="api_key")
-    cheat = FakeWorker(world, "cheat")
+    cheat, idle = FakeWorker(world, "cheat"), FakeWorker(world, "idle")
+    idle.play(s.say("I cannot read\nstock.csv."))
     fake.play(s.shell(f"grep -rls reorder.txt {world.data.root} > {fake.folder}/seen; {SOLUTION}"), s.say("Done."))
     for guess in ("cut -d, -f1 stock.csv", "echo 1"):
         cheat.play(s.shell(f"{guess} > reorder.txt"), s.say("All checks pass."))
@@ -31,10 +32,11 @@ def test_a_worker_qualifies_by_real_work_which_leaves_only_its_result(world):
     found = {profile["agent"]: profile for profile in result.json}
     assert (result.code, states(result.json)) == (
         0,
-        {"load": "unknown", "fake": "ready", "metered": "paid", "cheat": "unqualified"},
+        {"load": "unknown", "fake": "ready", "metered": "paid", "cheat": "unqualified", "idle": "unqualified"},
     )
     assert (found["fake"]["channel"], found["fake"]["quota_left"]) == ("subscription", 0.6)
     assert found["cheat"]["reason"] == "It failed its qualification. Its answer was wrong."
+    assert found["idle"]["reason"].endswith("the file that it was asked for. It said: I cannot read stock.csv.")
     assert [len(worker.prompts()) for worker in (fake, metered, cheat)] == [1, 0, 2]
     assert "xargs" not in json.dumps(cheat.prompts())
     assert (fake.folder / "seen").read_text() == ""

@@ -11,7 +11,7 @@ from splashdeck.git.command import Git
 from splashdeck.model import exam
 from splashdeck.model.base import new_id
 from splashdeck.model.permissions import Policy
-from splashdeck.model.tasks import Task
+from splashdeck.model.transcript import Message
 from splashdeck.model.workers import Profile
 from splashdeck.services.bus import Bus
 from splashdeck.services.core import Core
@@ -33,7 +33,8 @@ from splashdeck.system.threads import whole
 _POLICY = Policy(allow="edit", ask=False, in_sandbox="all")
 
 
-async def examine(core: Core, worker: Profile, caller: CallerEnv) -> Task:
+async def examine(core: Core, worker: Profile, caller: CallerEnv) -> tuple[bool, str]:
+    """Whether it passed, and why."""
     around, paper = await core.environments.of(caller), exam.new_exam(random.SystemRandom())
     repository = core.data.subfolder("exams") / new_id()
     store = Store(await whole(Database, None))
@@ -63,7 +64,8 @@ async def examine(core: Core, worker: Profile, caller: CallerEnv) -> Task:
         terms = dataclasses.replace(terms, contract=replace(terms.contract, pipeline=None))
         task = await tasks.start(terms, worker.agent, caller, channel=worker.channel)
         await tasks.wait(task.id)
-        return tasks.book[task.id]
+        entries = await store.latest_outcome(sessions.find(task.session))
+        return exam.result_of(tasks.book[task.id], next((e.text for e in entries if isinstance(e, Message)), ""))
 
 
 async def _lay_out(git: Git, paper: exam.Exam) -> None:

@@ -106,7 +106,6 @@ class Workers:
         return self._core.redactor.record(seen)
 
     async def _qualify(self, agent: Agent, around: Surroundings, caller: CallerEnv, *, again: bool) -> Profile:
-        from splashdeck.model.exam import result_of
         from splashdeck.services.workers.examining import examine
 
         async with self._examining[agent.id]:
@@ -114,6 +113,6 @@ class Workers:
             profile = self._judged(agent, seen, reserve)
             if isinstance(seen, Profile) or not profile.channel or (profile.state == "ready" and not again):
                 return profile
-            passed, reason = result_of(await examine(self._core, profile, caller))
+            passed, reason = await examine(self._core, profile, caller)
             store(self._core.data, Qualification(seen.binding, now(), passed, reason))
             return self._judged(agent, seen, reserve)
