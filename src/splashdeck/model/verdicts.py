@@ -222,9 +222,8 @@ def _of_work(trial: Trial, facts: Facts) -> Iterator[Observation]:
     elif rewrote := trial.work.result.rewrote or result.rewrote:
         more = f" and {len(rewrote) - 1} more" if rewrote[1:] else ""
         text = f"{check} changed {rewrote[0]}{more}, so it did not check the files that would land."
-        yield Observation(
-            "unverified", f"{text} Run it in the session's folder first, or use a form that changes nothing."
-        )
+        ways = "Run it in the session's folder first, use a form that changes nothing, or have git ignore such files."
+        yield Observation("unverified", f"{text} {ways}")
 
 
 def _of_evidence(trial: Trial, facts: Facts) -> Iterator[Observation]:
