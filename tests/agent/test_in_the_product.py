@@ -15,6 +15,7 @@ from tests.support.builtin import failing, use_builtin
 from tests.support.commands import api
 from tests.support.live import live
 from tests.support.scripted_model import Read, Shell, Step
+from tests.support.world import wait_until
 
 WORDS = ("heliotrope", "marzipan", "obsidian")
 
@@ -86,3 +87,12 @@ def test_acpx_drives_it(world, model):
     done = subprocess.run(command, cwd=world.repo, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     assert (done.returncode, "It is red." in done.stdout) == (0, True), done.stdout + done.stderr
     assert ((world.repo / "made.txt").read_text(), list(world.home.rglob("*.jsonl"))) == ("made\n", [])
+
+
+def test_behind_a_wrapper_it_is_still_handed_its_settings_in_a_design_sessions_sandbox(world, model):
+    wrapper = world.program("wrapper", f"exec {shlex.join(built_in()['builtin'].command)}")
+    use_builtin(world, model, f"[agents.builtin]\ncommand = {json.dumps([str(wrapper)])}\n")
+    with world.calling() as call:
+        id = call("design/start", folder=str(world.repo), drafter={"agent": "builtin"})["id"]
+        call("sessions/prompt", id=id, text=f"Plan it {model.add([Step('Gladly.')])}")
+        assert wait_until(lambda: call("sessions/get", id=id)["outcome"]) == "completed"
