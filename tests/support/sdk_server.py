@@ -54,10 +54,11 @@ def over_http():
     from starlette.responses import Response
 
     inner = build().streamable_http_app()
+    refusal = Response(status_code=401, headers={"WWW-Authenticate": 'Bearer resource_metadata="/about"'})
 
     async def app(scope, receive, send):
         is_known = scope["type"] != "http" or (b"authorization", f"Bearer {TOKEN}".encode()) in scope["headers"]
-        await (inner if is_known else Response(status_code=401))(scope, receive, send)
+        await (inner if is_known else refusal)(scope, receive, send)
 
     with socket.create_server(("127.0.0.1", 0)) as listening:
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))

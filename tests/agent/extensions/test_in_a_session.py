@@ -54,6 +54,7 @@ async def test_real_servers_serve_over_both_transports_through_the_gate_and_may_
             assert "Counts are in tins." in agent.sent[0]["content"]
             [notice] = agent.notices
             assert notice.startswith("The MCP server locked is left out. It refused the request (HTTP 401).")
+            assert "a sign-in by OAuth" in notice
 
             agent.permit = lambda request: "reject_once"
             await agent.turn(call("mcp__shelf__crash"), DONE)

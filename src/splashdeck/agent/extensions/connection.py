@@ -48,7 +48,7 @@ class Connection:
         self._look_again = asyncio.Event()
         """Its tools have changed, or it may have died."""
         self._errors = b""
-        self._status: int | None = None
+        self._response: httpx2.Response | None = None
 
     async def serve(self, on_ready: Callable[[], None]) -> None:
         """Until it is cancelled, or raises a `DeckError`. The SDK must be entered and left in one task."""
@@ -134,7 +134,7 @@ class Connection:
 
     async def _answered(self, response: httpx2.Response) -> None:
         if response.request.method == "POST":
-            self._status = response.status_code
+            self._response = response
 
     async def _told(self, message: object) -> None:
         if isinstance(message, types.ToolListChangedNotification):
@@ -149,10 +149,9 @@ class Connection:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         said = "\n".join(without_colours(self._errors.decode(errors="replace")).strip().split("\n")[-_SHOWN_LINES:])
-        if self._status in (401, 403):
-            return failed(f"It refused the request (HTTP {self._status}).", "Give it a valid token in headers.")
-        if self._status and self._status >= 400:
-            return failed(f"It answered with HTTP {self._status}.", "Check its url.")
+        response = error.response if isinstance(error, httpx2.HTTPStatusError) else self._response
+        if response is not None and (refusal := _refusal(response)):
+            return refusal
         if isinstance(error, TimeoutError):
             return failed(f"It gave no answer in {START_SECONDS} s.", detail=said)
         if self._server.url and isinstance(error, httpx2.HTTPError | ConnectionClosedError):
@@ -161,6 +160,16 @@ class Connection:
             return failed("Its program has ended.", "Try its command by itself.", said)
         cause = self._context.redactor.text(str(error)).partition("\n")[0][:300]
         return failed(f"{type(error).__name__}: {cause}", detail=said)
+
+
+def _refusal(response: httpx2.Response) -> DeckError | None:
+    status = response.status_code
+    if status not in (401, 403):
+        return failed(f"It answered with HTTP {status}.", "Check its url.") if status >= 400 else None
+    hint = "Give it a valid token in headers."
+    if "resource_metadata" in response.headers.get("www-authenticate", ""):
+        hint = f"It offers a sign-in by OAuth, which the built-in agent cannot do. {hint}"
+    return failed(f"It refused the request (HTTP {status}).", hint)
 
 
 async def _tools_of(client: Client) -> list[types.Tool]:
