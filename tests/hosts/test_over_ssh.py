@@ -18,6 +18,7 @@ from splashdeck.api.launcher import stop_daemon
 from splashdeck.model.delegations import Start
 from splashdeck.system import instance
 from splashdeck.system.worker_access import WORKER_VARIABLE
+from splashdeck.tui.unsent import take_back
 from tests.support import steps as s
 from tests.support.commands import api, problem_of
 from tests.support.far import far_from
@@ -302,11 +303,12 @@ def test_the_terminal_shows_a_hosts_request_and_goes_there_and_back(world, far):
         assert "Traceback" not in terminal.scrollback
 
 
-def test_a_hang_up_keeps_each_draft_on_the_machine_that_it_was_written_for(world, far):
+def test_a_hang_up_keeps_the_drafts_of_every_machine_even_if_its_link_is_down(world, far):
     far.save()
     world.daemon()
-    far.play(s.ask(s.command("make")))
-    far.call("sessions/prompt", id=far.call("sessions/create", folder=str(far.repo))["id"], text="Build")
+    far.play(s.edit("colour.txt", "colour = green\n"))
+    there = far.call("sessions/create", folder=str(far.repo), title="Paint it green")["id"]
+    far.call("sessions/prompt", id=there, text="Go")
     with tmux(world, (100, 30)) as terminal:
         terminal.run("new-window", "-d", "sleep 600")  # so that the server outlasts the pane
         terminal.start("--agent", "fake")
@@ -315,11 +317,22 @@ def test_a_hang_up_keeps_each_draft_on_the_machine_that_it_was_written_for(world
         terminal.sees("For this machine", "needs you")
         terminal.press("C-n")
         terminal.sees("on box", "Allow")
+        far.call("work/cancel", id=there)
+        terminal.sees("Message fake")
+        terminal.type("For the far one")
+        terminal.sees("For the far one")
+
+        far.configure_ssh(key="stranger")
+        (ssh,) = far.ssh_processes()
+        ssh.kill()
+        wait_until(lambda: not is_alive(ssh.pid))
         [interface] = terminal.programs
         terminal.run("kill-pane")
         wait_until(lambda: not is_alive(interface.pid))
-    drafts = [[session["draft"] for session in machine.call("sessions/list")] for machine in (world, far)]
-    assert drafts == [["For this machine"], [""]]
+    assert [session["draft"] for session in world.call("sessions/list")] == ["For this machine"]
+    assert [session["draft"] for session in far.call("sessions/list")] == [""]
+    assert take_back(world.data) == {"box": {there: "For the far one"}}
+    assert take_back(world.data) == {}
 
 
 def test_a_daemon_with_no_hosts_imports_no_link():

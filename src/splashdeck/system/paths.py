@@ -14,7 +14,7 @@ _OF_ONE_DAEMON = ("children", "checkouts", "exams", "loans", "probe", "sandboxes
 OWN_NAMES = (
     *_OF_ONE_DAEMON,
     *("agent-reports", "archives", "checkpoints", "handed", "passing-checkpoints", "qualifications", "reverts", "runs"),
-    *("desktop", "edits", "evals", "grants", "memory", "setup", "worktrees"),
+    *("desktop", "edits", "evals", "grants", "memory", "setup", "unsent", "worktrees"),
     *("daemon.json", "daemon.lock", "daemon.log", "server.token", "trusted.json"),
     *("splashdeck.db", "splashdeck.db-journal", "splashdeck.db-shm", "splashdeck.db-wal"),
     *("splashdeck.db.backup", "splashdeck.db.partial"),

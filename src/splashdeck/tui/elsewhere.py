@@ -51,6 +51,11 @@ class Elsewhere:
         state = Remote(HERE, "", "reconnecting" if self.near.problem else "connected", self.near.problem)
         return [replace(state, projects=projects, sessions=sessions, home=self.near.env.get("HOME", "")), *hosts]
 
+    def keeps_history(self, host: str | None) -> bool:
+        """Whether words that are meant for a machine may be stored on this one."""
+        there = host is None or (host in self._hosts and self._hosts[host].history)
+        return there and self.near.server.history
+
     def in_need(self) -> list[tuple[Remote, Session]]:
         """In the order of `Mirror.in_need`."""
         found = [

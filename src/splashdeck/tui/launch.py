@@ -17,6 +17,7 @@ from splashdeck.tui import keyboard
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.elsewhere import Place
 from splashdeck.tui.link import Link
+from splashdeck.tui.unsent import take_back
 
 _STARTING_SECONDS = 1
 
@@ -27,7 +28,7 @@ def launch(
     """Raises what kept it from starting, once the terminal is the shell's again."""
     keyboard.install()
     place: Place | None = Place(far.name, folder, resume)
-    drafts: dict[str | None, dict[str, str]] = {}
+    drafts = {} if no_history else take_back(data)
     with contextlib.ExitStack() as run:
         own_run = (lambda: run.enter_context(single_run(data))) if no_history else None
         while place:

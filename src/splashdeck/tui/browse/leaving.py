@@ -9,7 +9,9 @@ from splashdeck.model.problems import DeckError
 from splashdeck.system.far import with_host
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.picker import Picker
+from splashdeck.tui.link import Link
 from splashdeck.tui.text import line, styled
+from splashdeck.tui.unsent import Unsent, each_of, put_aside
 from splashdeck.tui.words import counted
 
 _KEEPING_SECONDS = 10
@@ -25,26 +27,30 @@ async def quit_(app: DeckApp, argument: str) -> None:
 
 
 async def keep_drafts(app: DeckApp) -> None:
-    """Where there is no terminal left to print them on."""
+    """Where there is no terminal left to print them on. Each goes to its session, on whichever machine that is."""
 
-    async def keep(host: str | None, session: str, text: str) -> None:
+    async def keep(draft: Unsent) -> None:
+        if not await _hand_over(app.elsewhere.near, draft) and app.elsewhere.keeps_history(draft.host):
+            put_aside(app.link.data, draft)
+
+    await asyncio.gather(*map(keep, each_of(app.all_drafts)), return_exceptions=True)
+
+
+async def _hand_over(near: Link, draft: Unsent) -> bool:
+    """No daemon is started for it, and no link that is down is tried."""
+    if draft.session and not near.problem:
         with contextlib.suppress(DeckError, TimeoutError):
-            async with asyncio.timeout(_KEEPING_SECONDS):
-                if host == app.link.remote:
-                    await app.call(KeepDraft(session, text))
-                else:
-                    async with open_client(app.link.data, app.link.env, remote=host) as client:
-                        await client.call(KeepDraft(session, text))
-
-    await asyncio.gather(*(keep(host, session, text) for host, session, text in _written(app) if session))
+            async with (
+                asyncio.timeout(_KEEPING_SECONDS),
+                open_client(near.data, near.env, remote=draft.host, insist=False) as client,
+            ):
+                await client.call(KeepDraft(draft.session, draft.text))
+                return True
+    return False
 
 
 def unsent(app: DeckApp) -> str:
-    return "".join(f"This was not sent:\n{text}\n\n" for _, _, text in _written(app))
-
-
-def _written(app: DeckApp) -> list[tuple[str | None, str, str]]:
-    return [(host, id, text) for host, drafts in app.all_drafts.items() for id, text in drafts.items() if text.strip()]
+    return "".join(f"This was not sent:\n{draft.text}\n\n" for draft in each_of(app.all_drafts))
 
 
 def farewell(app: DeckApp) -> str:
