@@ -71,6 +71,27 @@ def test_the_keyboard_alone_gets_around(tab, world):
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 
 
+def test_keys_that_come_before_a_dialog_has_loaded_do_not_reach_the_prompt(tab, world):
+    page, held = tab.page, []
+    tab.start_session(worktree=False)
+    tab.prompt.fill("Not yet")
+    page.route("**/assets/NewTaskDialog*.js", lambda route: held.append(route))
+    with page.expect_request("**/assets/NewTaskDialog*.js"):
+        page.keyboard.press("Alt+t")
+    page.keyboard.type(" for the task\n")
+    page.keyboard.press("Escape")
+    expect(tab.prompt).to_be_focused()
+    expect(tab.prompt).to_have_value("Not yet")
+
+    page.keyboard.press("Alt+t")
+    expect(page.get_by_role("alertdialog")).to_be_attached()
+    wait_until(lambda: page.title() and held)[0].continue_()
+    expect(tab.dialog.get_by_label("Request")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(tab.prompt).to_be_focused()
+    assert "session/prompt" not in world.methods()
+
+
 def test_a_phone_has_a_drawer_and_an_unknown_address_has_a_page(tab):
     tab.phone()
     tab.open("/settings/nothing")

@@ -17,7 +17,7 @@
   const route = new Latest<Route>();
   const records = new Latest<AgentRecord[]>();
   const policy = new Latest<InForce>();
-  const project = $derived(deck.projects.get(new URLSearchParams(view.search).get("project") ?? ""));
+  const project = $derived(deck.projects.get(view.query.get("project") ?? ""));
   const folder = $derived(project?.folder ?? null);
   const considered = $derived(route.value?.considered ?? []);
   const unranked = $derived(records.value?.filter(({ agent }) => !considered.some(is(agent))) ?? []);
@@ -44,7 +44,7 @@
   {#if deck.listed.length}
     <ProjectFilter label="Rank for" project={project?.id ?? ""} />
   {/if}
-  <Act off={route.loading || !deck.online} onclick={ask}><RotateCw /> Check again</Act>
+  <Act off={route.loading} onclick={ask}><RotateCw /> Check again</Act>
 </PageHeader>
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <div class="page" tabindex="0" role="region" aria-label="Records and ranking">

@@ -47,5 +47,6 @@
     load={() => import("./DeleteDialog.svelte")}
     props={{ id, onclose: () => (deleting = false) }}
     what="the list of what would be deleted"
+    modal
   />
 {/if}

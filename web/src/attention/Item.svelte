@@ -10,6 +10,7 @@
   import { MARKS, resumeLabel, titleOf } from "../lib/status";
   import { when } from "../lib/text/format";
   import { machines } from "../shell/machines.svelte";
+  import { firstClick } from "../ui/clicks";
   import Lazy from "../ui/Lazy.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Ticked from "../ui/Ticked.svelte";
@@ -49,8 +50,7 @@
     view.go(address);
   }
 
-  /** The second click of a double click would land on the item that takes this one's place. */
-  const once = (work: () => Promise<unknown>) => (event: MouseEvent) => event.detail > 1 || action.run(work);
+  const once = (work: () => Promise<unknown>) => firstClick(() => action.run(work));
   const recheck = once(() => on.call(item.kind === "setup" ? "sessions/prepare" : "work/verify", { id }));
   const resume = once(() => on.call("tasks/resume", { id }));
   const dismiss = once(() => on.call("attention/dismiss", { id, since: item.since }));
@@ -61,7 +61,7 @@
     <span class="row toned mark" data-tone={need.tone}><need.icon /></span>
     <div class="words">
       <a id={titleId} class="truncate" href={on.base + address}><Visible text={titleOf(session)} oneLine /></a>
-      <p class="why">
+      <p class="clamp why">
         <strong class="toned" data-tone={need.tone}>{need.label}</strong>
         {#if item.entry === null}
           <Ticked text={item.text} />
@@ -117,6 +117,7 @@
       load={() => import("../pulls/FeedbackDialog.svelte")}
       props={{ id, onclose: () => (sending = false) }}
       what="the logs and reviews"
+      modal
     />
   {/if}
 </li>
@@ -146,13 +147,8 @@
     }
   }
   .why {
-    display: -webkit-box;
-    overflow: hidden;
     color: var(--ink-soft);
     overflow-wrap: anywhere;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 3;
-    line-clamp: 3;
   }
   strong {
     margin-right: 0.25rem;

@@ -200,6 +200,9 @@
       visibility: hidden;
     }
   }
+  :global(:focus-visible .cell.picked) .gutter :global(.lucide) {
+    visibility: visible;
+  }
   @media (hover: hover) {
     :global(.cell:hover) .gutter :global(.lucide) {
       visibility: visible;

@@ -143,7 +143,6 @@
       height: 0.875rem;
       margin-top: 0.1875rem;
       outline: 0;
-      accent-color: var(--accent);
     }
   }
   kbd {

@@ -7,6 +7,7 @@
   import type { Shelf } from "../lib/state/shelf.svelte";
   import ToolSubject from "../transcript/ToolSubject.svelte";
   import { titleOfTool } from "../transcript/tools";
+  import { firstClick } from "../ui/clicks";
   import Visible from "../ui/Visible.svelte";
   import RequestCard from "./RequestCard.svelte";
 
@@ -47,13 +48,6 @@
     if (!on.online) return;
     void action.run(() => on.call("sessions/answer", { id: session.id, entry: request.id, choice: choice.id }));
   }
-
-  function onclick({ detail }: MouseEvent, choice: Choice) {
-    // The second click of a double click would land on the next request, unread.
-    if (detail > 1) return;
-    focus();
-    answer(choice);
-  }
 </script>
 
 <RequestCard
@@ -73,7 +67,7 @@
       <button
         class={["button", { primary: choice.kind === "allow_once" }]}
         disabled={action.busy || !on.online}
-        onclick={(event) => onclick(event, choice)}
+        onclick={firstClick(() => (focus(), answer(choice)))}
       >
         {#if index < 9}<kbd class="wide-only" aria-hidden="true">{index + 1}</kbd>{/if}
         <span><Visible text={choice.label} /></span>

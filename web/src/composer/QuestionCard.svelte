@@ -6,7 +6,8 @@
   import { choicesOf, defaultsOf, groupsOf, valuesOf, withChoice, type Filling } from "./forms";
 
   /** By session, so that a look at another one loses nothing. Answers may be private, and are not stored. */
-  const begun: Record<string, { entry: number; filling: Filling }> = {};
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity
+  const begun = new Map<string, { entry: number; filling: Filling }>();
 </script>
 
 <script lang="ts">
@@ -16,6 +17,7 @@
   import { isComposing } from "../lib/keys/composition";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { firstClick } from "../ui/clicks";
   import Visible from "../ui/Visible.svelte";
   import Address from "./Address.svelte";
   import FormGroup from "./FormGroup.svelte";
@@ -32,7 +34,6 @@
   }
 
   let { on = deck, session, request, others }: Props = $props();
-  const formId = $props.id();
   const { id } = untrack(() => session);
   const key = untrack(() => `${on.host}/${id}`);
   const { id: entry, fields, text, url } = untrack(() => request);
@@ -41,7 +42,8 @@
   const choosing = groups.flatMap(({ field }, place) => (choicesOf(field).length ? [place] : []));
   const action = new Action();
   const disabled = $derived(action.busy || !on.online);
-  let filling = $state.raw(begun[key]?.entry === entry ? begun[key].filling : defaultsOf(fields));
+  const earlier = begun.get(key);
+  let filling = $state.raw(earlier?.entry === entry ? earlier.filling : defaultsOf(fields));
   /** The place of the group that the number keys choose in. */
   let active = $state(choosing[0] ?? -1);
   let card: RequestCard;
@@ -59,14 +61,14 @@
 
   function fill(field: string, texts: string[]) {
     filling = { ...filling, [field]: texts };
-    begun[key] = { entry, filling };
+    begun.set(key, { entry, filling });
   }
 
   function answer(values: ReturnType<typeof valuesOf> | null) {
     if (disabled) return;
     // The button is about to be disabled, and would drop the focus.
     if (document.activeElement instanceof HTMLButtonElement) focus();
-    void action.run(() => on.call("sessions/answer_question", { id, entry, values }));
+    void action.run(() => on.call("sessions/answer_question", { id, entry, values }).then(() => begun.delete(key)));
   }
 
   const boxes = () => [...form.querySelectorAll("[data-group]")];
@@ -115,12 +117,6 @@
     open(href, "_blank", "noopener,noreferrer");
     answer({});
   }
-
-  /** The second click of a double click would land on the next request, unread. */
-  function once(event: MouseEvent) {
-    if (event.detail > 1) event.preventDefault();
-    return event.detail < 2;
-  }
 </script>
 
 <RequestCard
@@ -138,7 +134,7 @@
   <p class="verbatim text"><Visible {text} /></p>
   {#if address}<Address url={address} />{/if}
   <!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
-  <form bind:this={form} id={formId} class="stack" {onsubmit} {onkeydown}>
+  <form bind:this={form} class="stack" {onsubmit} {onkeydown}>
     {#each groups as group, place (place)}
       <FormGroup
         {group}
@@ -152,15 +148,15 @@
   </form>
   {#snippet buttons()}
     {#if address}
-      <button class="button primary" {disabled} onclick={(event) => once(event) && visit(address)}>
+      <button class="button primary" {disabled} onclick={firstClick(() => visit(address))}>
         <ExternalLink /> Open in a new tab
       </button>
     {:else if url === null}
-      <button class="button primary" form={formId} {disabled} onclick={once}>
+      <button class="button primary" {disabled} onclick={firstClick(() => form.requestSubmit())}>
         {fields.length ? "Answer" : "Accept"}
       </button>
     {/if}
-    <button class="button" {disabled} onclick={(event) => once(event) && answer(null)}>Decline</button>
+    <button class="button" {disabled} onclick={firstClick(() => answer(null))}>Decline</button>
     {#if choosing.length}<span class="note wide-only keys">Numbers choose, and Enter goes on</span>{/if}
   {/snippet}
 </RequestCard>

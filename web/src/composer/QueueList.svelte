@@ -13,6 +13,7 @@
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import type { Draft, QueueEdit } from "../lib/state/drafts.svelte";
+  import { firstClick } from "../ui/clicks";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import QueueEditor from "./QueueEditor.svelte";
 
@@ -73,13 +74,12 @@
 </script>
 
 {#snippet tool(label: string, Icon: Component, work: () => Promise<unknown>, possible = true)}
-  <!-- The second click of a double click would land on the next prompt. -->
   <button
     class="button quiet icon"
     aria-label={label}
     title={label}
     disabled={disabled || !possible}
-    onclick={({ detail }) => detail < 2 && action.run(work)}
+    onclick={firstClick(() => action.run(work))}
   >
     <Icon />
   </button>

@@ -7,6 +7,7 @@
   import Zap from "@lucide/svelte/icons/zap";
   import { withShortcut } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { firstClick } from "../ui/clicks";
   import { DELIVERY_KEYS, type Delivery } from "./keys";
 
   interface Props {
@@ -42,12 +43,12 @@
         {way.label}
       </button>
     {/each}
-    <!-- It appears where Send was, so the second click of a double click would land on it. -->
+    <!-- It appears where Send was. -->
     <button
       class="button stop"
       title={withShortcut("Stop the agent", "turn.stop")}
       disabled={stopping || !deck.online}
-      onclick={({ detail }) => detail < 2 && onstop()}
+      onclick={firstClick(onstop)}
     >
       <Square />
       {stopping ? "Stopping…" : "Stop"}

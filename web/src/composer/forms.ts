@@ -1,5 +1,6 @@
 // An agent's form as it is drawn and filled in. Whether an answer fits is for the daemon to say.
 import type { FieldChoice, FormField } from "../lib/api/types";
+import { localTime } from "../lib/text/format";
 
 /** By field id: the ids that are chosen, or one text as it is typed. */
 export type Filling = Record<string, string[]>;
@@ -40,7 +41,7 @@ export function groupsOf(fields: FormField[]): Group[] {
 export function defaultsOf(fields: FormField[]): Filling {
   const shown = ({ value, format }: FormField): string[] => {
     if (value === null || Array.isArray(value)) return [...(value ?? [])];
-    return [format === "date-time" ? localTime(String(value)) : String(value)];
+    return [format === "date-time" ? localTime(new Date(String(value))) : String(value)];
   };
   return Object.fromEntries(fields.map((field) => [field.id, shown(field)]));
 }
@@ -71,9 +72,4 @@ export function boundsOf({ kind, minimum, maximum }: FormField): string {
   const range =
     minimum === null ? `at most ${maximum}` : maximum === null ? `at least ${minimum}` : `${minimum} to ${maximum}`;
   return kind === "many" ? `choose ${range}` : kind === "text" ? `${range} characters` : range;
-}
-
-function localTime(timestamp: string): string {
-  const time = new Date(timestamp);
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 19) ?? "";
 }

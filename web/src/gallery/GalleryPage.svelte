@@ -9,7 +9,7 @@
   const exhibits = Object.entries(import.meta.glob<{ default: Component }>("/src/**/*.gallery.svelte"))
     .map(([path, load]) => ({ name: path.slice("/src/".length, -".gallery.svelte".length), load }))
     .sort((a, b) => a.name.localeCompare(b.name));
-  const wanted = $derived(new URLSearchParams(view.search).get("show") ?? "styles/Tokens");
+  const wanted = $derived(view.query.get("show") ?? "styles/Tokens");
   const shown = $derived(exhibits.find(({ name }) => name === wanted) ?? exhibits[0]);
 </script>
 

@@ -48,21 +48,13 @@
     onclose();
     view.go(`/sessions/${heir.id}`);
   }
-
-  function onkeydown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !ready) return;
-    event.preventDefault();
-    field.form?.requestSubmit();
-  }
-
-  const ready = $derived(Boolean(agent && brief.trim()));
 </script>
 
 <Dialog
   title="Hand off to another agent"
   verb={action.busy ? "Starting…" : "Hand off"}
   {action}
-  {ready}
+  ready={Boolean(agent && brief.trim())}
   onsubmit={handOff}
   {onclose}
 >
@@ -83,8 +75,7 @@
         placeholder={made.value === null && !made.problem ? "Writing the brief…" : ""}
         readonly={action.busy || (made.value === null && !edit.value)}
         bind:this={field}
-        bind:value={() => brief, (text) => (edit.value = { text, of: edit.value?.of ?? updated })}
-        {onkeydown}></textarea>
+        bind:value={() => brief, (text) => (edit.value = { text, of: edit.value?.of ?? updated })}></textarea>
     </label>
     <p class="note">
       {#if edit.value}

@@ -1,6 +1,6 @@
 <!-- @component A session that is stopped at a usage limit, and what is to happen next. -->
 <script lang="ts">
-  import { failed } from "../lib/api/problems";
+  import { problem } from "../lib/api/problems";
   import type { Session } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -20,10 +20,12 @@
   // With no reset, the agent's own words say what would help, such as more credit.
   const detail = $derived(limit?.resets ? "" : (session.problem?.detail ?? ""));
   const cause = $derived(limit?.unpaid ? "is out of credit" : "has reached its usage limit");
-  const problem = $derived({ ...failed(`${session.agent_name} ${cause}.`, next).problem, detail });
+  const stop = $derived(problem(`${session.agent_name} ${cause}.`, next, detail));
 </script>
 
 <section class="stack" aria-label={limit?.unpaid ? "Out of credit" : "Usage limit"}>
-  <ProblemBox {problem} live={false} tone={limit?.resume ? "busy" : "warn"}><Ways {session} {action} /></ProblemBox>
+  <ProblemBox problem={stop} live={false} tone={limit?.resume ? "busy" : "warn"}>
+    <Ways {session} {action} />
+  </ProblemBox>
   <ProblemBox problem={action.problem} />
 </section>

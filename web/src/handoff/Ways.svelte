@@ -4,6 +4,7 @@
   import type { Session } from "../lib/api/types";
   import type { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
+  import { firstClick } from "../ui/clicks";
   import HandoffDialog from "./HandoffDialog.svelte";
   import ResumeDialog from "./ResumeDialog.svelte";
 
@@ -14,9 +15,8 @@
   let open = $state<"handoff" | "time">();
   const onclose = () => (open = undefined);
 
-  /** One button schedules and cancels, so it keeps the focus. A double click must not do both. */
-  function toggle(event: MouseEvent) {
-    if (event.detail > 1) return;
+  /** One button schedules and cancels, so it keeps the focus. */
+  function toggle() {
     if (limit?.resume) void action.run(() => deck.call("limit/cancel", { id }));
     else if (limit?.resets) void action.run(() => deck.call("limit/resume", { id }));
     else open = "time";
@@ -24,7 +24,7 @@
 </script>
 
 <button class="button" {...main} {disabled} onclick={() => (open = "handoff")}>Hand off…</button>
-<button class="button" {disabled} aria-busy={action.busy} onclick={toggle}>
+<button class="button" {disabled} aria-busy={action.busy} onclick={firstClick(toggle)}>
   {limit?.resume ? "Cancel the resume" : limit?.resets ? "Resume when it resets" : "Resume later…"}
 </button>
 {#if limit?.resume || limit?.resets}

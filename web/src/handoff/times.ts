@@ -1,3 +1,5 @@
+import { localTime } from "../lib/text/format";
+
 /** The time of day, with the date unless that is today's. */
 export function moment(timestamp: string): string {
   const date = new Date(timestamp);
@@ -8,6 +10,5 @@ export function moment(timestamp: string): string {
 
 /** As a `datetime-local` field holds it, rounded up to the minute. */
 export function fieldTime(milliseconds: number): string {
-  const date = new Date(Math.ceil(milliseconds / 60_000) * 60_000);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  return localTime(new Date(Math.ceil(milliseconds / 60_000) * 60_000)).slice(0, 16);
 }

@@ -19,5 +19,10 @@
   <Lazy load={() => import("./Standing.svelte")} what="the history's state" />
 {/if}
 {#if managing}
-  <Lazy load={() => import("./ManageDialog.svelte")} props={{ onclose: () => (managing = false) }} what="the history" />
+  <Lazy
+    load={() => import("./ManageDialog.svelte")}
+    props={{ onclose: () => (managing = false) }}
+    what="the history"
+    modal
+  />
 {/if}

@@ -16,7 +16,7 @@
 
 <div class="stack" role="group" aria-label="Host" {@attach passFocus}>
   <span class="label">Host</span>
-  <div class="row">
+  <div class="row wrap">
     {#each hosts.outlines as { shelf } (shelf.host)}
       {const state = $derived(hosts.named.get(shelf.host)?.remote.state ?? "connected")}
       <button
@@ -34,9 +34,6 @@
 </div>
 
 <style>
-  .row {
-    flex-wrap: wrap;
-  }
   button {
     max-width: 100%;
   }

@@ -45,7 +45,7 @@
       </a>
       {#if remote?.problem}
         <div class="note cause">
-          <p title={remote.problem.hint}><Ticked text={remote.problem.message} /></p>
+          <p class="clamp" title={remote.problem.hint}><Ticked text={remote.problem.message} /></p>
           <Retry name={host} link />
         </div>
       {/if}
@@ -86,12 +86,5 @@
   .cause {
     padding-inline: var(--control-height) 0.5rem;
     overflow-wrap: anywhere;
-    p {
-      display: -webkit-box;
-      overflow: hidden;
-      -webkit-box-orient: vertical;
-      -webkit-line-clamp: 3;
-      line-clamp: 3;
-    }
   }
 </style>

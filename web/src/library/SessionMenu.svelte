@@ -54,15 +54,16 @@
         what="the menu"
       />
     {:else if open === "rename"}
-      <Lazy load={() => import("./RenameDialog.svelte")} props={{ session, onclose }} what="the title's form" />
+      <Lazy load={() => import("./RenameDialog.svelte")} props={{ session, onclose }} what="the title's form" modal />
     {:else if open === "handoff"}
       <Lazy
         load={() => import("../handoff/HandoffDialog.svelte")}
         props={{ session, onclose }}
         what="the handoff's form"
+        modal
       />
     {:else if open === "export"}
-      <Lazy load={() => import("./ExportDialog.svelte")} props={{ session, onclose }} what="the export's form" />
+      <Lazy load={() => import("./ExportDialog.svelte")} props={{ session, onclose }} what="the export's form" modal />
     {/if}
   </div>
 </div>

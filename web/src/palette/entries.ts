@@ -102,7 +102,7 @@ export function matching(all: Entry[], query: string): Entry[] {
     .go(query, all, { keys: ["label", "detail"], limit: MOST, threshold: 0.2 })
     .map((match) => ({ ...match.obj, group: undefined, marks: match[0]?.indexes }));
   // Only the sessions at hand are listed here. With history off, no words go into an address.
-  if (!deck.server?.history) return found;
+  if (!deck.history) return found;
   const search = link(`/library?${new URLSearchParams({ q: query.trim() })}`);
   return [...found, { ...search, label: "Search the library", detail: query.trim(), icon: Search }];
 }

@@ -102,7 +102,7 @@
   {/if}
   <div class="row open">
     <a class="button primary" href={webAddress(signIn.url)} target="_blank" rel="noreferrer" {@attach focus}>
-      <ExternalLink /> Open {new URL(signIn.url).host}
+      <ExternalLink /> Open {URL.parse(signIn.url)?.host}
     </a>
     {#if !signIn.pastes}<span class="row note" role="status">
         <LoaderCircle class="spin" /> Waiting for you there…

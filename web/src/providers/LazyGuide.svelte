@@ -11,4 +11,4 @@
   let { onclose }: { onclose: (chosen: boolean) => void } = $props();
 </script>
 
-<Lazy load={() => import("./ProviderGuide.svelte")} props={{ onclose }} what="the setup of a model" />
+<Lazy load={() => import("./ProviderGuide.svelte")} props={{ onclose }} what="the setup of a model" modal />

@@ -1,7 +1,7 @@
 <!-- @component Why a session lost its agent, and the ways to go on. -->
 <script lang="ts">
   import { isTouch } from "../composer/keys";
-  import { failed } from "../lib/api/problems";
+  import { problem } from "../lib/api/problems";
   import type { Session } from "../lib/api/types";
   import { run } from "../lib/keys/offers.svelte";
   import { connectAgent, connecting } from "../lib/state/connecting";
@@ -10,7 +10,7 @@
   import Lazy from "../ui/Lazy.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
 
-  const INTERRUPTED = failed("This session was interrupted.", "Reconnect, or send a prompt, to go on.").problem;
+  const INTERRUPTED = problem("This session was interrupted.", "Reconnect, or send a prompt, to go on.");
 
   let { session }: { session: Session } = $props();
   let guiding = $state(false);
@@ -20,7 +20,7 @@
   const cause = $derived(down ? (session.problem ?? refusal ?? INTERRUPTED) : refusal);
   // The buttons say all that its hint does.
   const resumable = $derived(cause?.remedy === "start_fresh");
-  const problem = $derived(cause && resumable ? { ...cause, hint: "" } : cause);
+  const shown = $derived(cause && resumable ? { ...cause, hint: "" } : cause);
   // The card of the worktree's setup tells of that, and has the buttons for it.
   const unprepared = $derived(["failed", "untrusted", "running"].includes(session.preparation?.state ?? ""));
   // So does the card of a worktree that must be restored.
@@ -45,10 +45,10 @@
 {/if}
 <!-- While the agent runs there is nothing to recover, and the end of the turn tells what went wrong. -->
 <ProblemBox
-  problem={session.connected || unprepared || damaged || limited ? null : problem}
+  problem={session.connected || unprepared || damaged || limited ? null : shown}
   tone={session.state === "interrupted" ? "warn" : "bad"}
 >
-  {#if needsProvider(problem)}
+  {#if needsProvider(shown)}
     <button class="button" {disabled} onclick={() => (guiding = true)}>Choose a model…</button>
   {/if}
   <button class="button" {disabled} onclick={() => connect(false)}>Reconnect</button>

@@ -7,12 +7,12 @@
   import SquareTerminal from "@lucide/svelte/icons/square-terminal";
   import Unplug from "@lucide/svelte/icons/unplug";
   import Workflow from "@lucide/svelte/icons/workflow";
-  import { MediaQuery } from "svelte/reactivity";
   import { offer, run, withShortcut } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
   import { connectAgent, connecting } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
+  import { view } from "../lib/state/view.svelte";
   import { isDesign, isRunning, markOf, planTitle, titleOf } from "../lib/status";
   import { fromHome } from "../lib/text/format";
   import SessionMenu from "../library/SessionMenu.svelte";
@@ -33,8 +33,7 @@
   const reviewed = $derived(session.reviews ? deck.sessions.get(session.reviews) : undefined);
   const plan = $derived(deck.planOf(session));
   const heirs = $derived([...deck.sessions.values()].filter(({ parent }) => parent?.session === session.id));
-  const folder = $derived(fromHome(deck.server?.home, session.worktree?.repository ?? session.folder));
-  const wide = new MediaQuery("(width >= 48rem)");
+  const folder = $derived(fromHome(deck.home, session.worktree?.repository ?? session.folder));
   const action = new Action();
   let forking = $state(false);
 
@@ -93,7 +92,7 @@
     </div>
   </div>
   <span class="row state" role="status">
-    {#if status}<StatusMark {status} iconOnly={!wide.current} />{:else}<span class="note wide-only">
+    {#if status}<StatusMark {status} iconOnly={view.narrow.current} />{:else}<span class="note wide-only">
         {session.connected && deck.online ? "Ready" : "Not connected"}
       </span>{/if}
   </span>
@@ -146,6 +145,7 @@
     load={() => import("../fork/ForkDialog.svelte")}
     props={{ session, onclose: () => (forking = false) }}
     what="the fork's form"
+    modal
   />
 {/if}
 

@@ -155,6 +155,7 @@
       load={() => import("../files/QuickOpen.svelte")}
       props={{ onclose: () => (finding = false) }}
       what="the file finder"
+      modal
     />
   {/if}
 {/if}

@@ -30,7 +30,7 @@
     <p class="mono verbatim"><Visible text={file.path} oneLine /></p>
     {#each parts.filter(({ items }) => items.length) as { title, items } (title)}
       <span class="label">{title}</span>
-      <ul class="frame mono">
+      <ul class="frame ruled plain-list mono">
         {#each items as text, index (index)}<li class="verbatim"><Visible {text} /></li>{/each}
       </ul>
     {/each}
@@ -67,14 +67,7 @@
   .note {
     color: var(--ink-soft);
   }
-  ul {
-    padding: 0;
-    list-style: none;
-  }
   li {
     padding: 0.3125rem 0.625rem;
-    &:not(:first-child) {
-      border-top: var(--border);
-    }
   }
 </style>

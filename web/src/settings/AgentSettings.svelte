@@ -2,6 +2,7 @@
 <script lang="ts">
   import ChevronLeft from "@lucide/svelte/icons/chevron-left";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import { bySource, commandLine, STANDINGS } from "../agents/standing";
   import type { AgentReport } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
@@ -12,13 +13,11 @@
   import ConnectionTest from "./ConnectionTest.svelte";
   import ExtensionList from "./ExtensionList.svelte";
   import Part from "./Part.svelte";
-  import { commandLine, STANDINGS } from "./standing";
 
-  const ORDER = Object.keys(STANDINGS);
   const reports = new Latest<AgentReport[]>();
-  const id = $derived(new URLSearchParams(view.search).get("agent"));
+  const id = $derived(view.query.get("agent"));
   const agent = $derived(reports.value?.find((report) => report.id === id));
-  const sorted = $derived(reports.value?.toSorted((a, b) => ORDER.indexOf(a.source) - ORDER.indexOf(b.source)) ?? []);
+  const sorted = $derived(reports.value?.toSorted(bySource) ?? []);
 
   const load = () => reports.load(deck.call("agents/list", {}));
   $effect(() => {

@@ -2,6 +2,7 @@
 <script lang="ts">
   import CircleCheck from "@lucide/svelte/icons/circle-check";
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
+  import { commandLine, STANDINGS } from "../agents/standing";
   import type { AgentReport } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
@@ -9,7 +10,6 @@
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Visible from "../ui/Visible.svelte";
   import Part from "./Part.svelte";
-  import { commandLine, STANDINGS } from "./standing";
 
   let { agent, onreport }: { agent: AgentReport; onreport: (report: AgentReport) => void } = $props();
   const testing = new Action();

@@ -1,6 +1,7 @@
 <!-- @component An agent's skills, commands, MCP servers and other extensions, as its own files declare them. -->
 <script lang="ts">
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
+  import { commandLine } from "../agents/standing";
   import type { AgentReport, Extension, Extensions } from "../lib/api/types";
   import { deck } from "../lib/state/deck.svelte";
   import { Latest } from "../lib/state/latest.svelte";
@@ -12,7 +13,6 @@
   import Tabs from "../ui/Tabs.svelte";
   import Visible from "../ui/Visible.svelte";
   import Part from "./Part.svelte";
-  import { commandLine } from "./standing";
 
   type Kind = Extension["kind"];
   const KINDS: Record<Kind, string> = {
@@ -29,7 +29,7 @@
   const uid = $props.id();
   const answer = new Latest<Extensions>();
   const id = $derived(agent.id);
-  const query = $derived(new URLSearchParams(view.search));
+  const { query } = $derived(view);
   const project = $derived(query.get("project") || null);
   const kinds = $derived([...new Set([...USUAL, ...(answer.value?.kinds ?? [])])]);
   const isOurs = $derived(kinds.includes("specialist"));
@@ -37,7 +37,7 @@
   const kind = $derived(kinds.find((one) => one === query.get("kind")) ?? "skill");
   const of = (one: Kind) => answer.value?.found.filter((found) => found.kind === one) ?? [];
   const tabs = $derived(kinds.map((one) => ({ id: one, label: KINDS[one], count: of(one).length })));
-  const short = (path: string) => fromHome(deck.server?.home, path);
+  const short = (path: string) => fromHome(deck.home, path);
 
   const load = () => answer.load(deck.call("agents/extensions", { id, project }));
   $effect(() => {

@@ -53,7 +53,4 @@
   label {
     min-height: var(--control-height);
   }
-  input {
-    accent-color: var(--accent);
-  }
 </style>

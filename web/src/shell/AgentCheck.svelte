@@ -32,7 +32,7 @@
 </script>
 
 {#snippet list(some: AgentReport[])}
-  <ul class="frame">
+  <ul class="frame ruled plain-list">
     {#each some as agent (agent.id)}
       {const { problem } = $derived(agent)}
       {const command = $derived(problem?.hint.match(/^(?:Run|Try it by itself): (.+)$/)?.[1])}
@@ -84,15 +84,10 @@
 <style>
   ul {
     --output-height: 6rem;
-    padding: 0;
-    list-style: none;
   }
   li {
     gap: 0.375rem;
     padding: 0.5rem 0.75rem;
-    &:not(:first-child) {
-      border-top: var(--border);
-    }
   }
   .facts {
     flex-wrap: wrap;

@@ -1,9 +1,8 @@
 <script lang="ts">
+  import { bySource, STANDINGS } from "../agents/standing";
   import type { AgentReport } from "../lib/api/types";
   import Ticked from "../ui/Ticked.svelte";
   import ChoiceRow from "./ChoiceRow.svelte";
-
-  const ORDER = ["installed", "npx", "missing"];
 
   interface Props {
     agents: AgentReport[];
@@ -14,13 +13,10 @@
   }
 
   let { agents, chosen, several = false, onpick }: Props = $props();
-  const sorted = $derived(
-    agents.toSorted((a, b) => ORDER.indexOf(a.source) - ORDER.indexOf(b.source) || +b.default - +a.default),
-  );
+  const sorted = $derived(agents.toSorted((a, b) => bySource(a, b) || +b.default - +a.default));
 
   function standing({ source, version }: AgentReport): string {
-    if (source === "installed") return version ? `Installed · ${version}` : "Installed";
-    return source === "npx" ? "Fetched on first use" : "Not found";
+    return STANDINGS[source].label + (source === "installed" && version ? ` · ${version}` : "");
   }
 </script>
 

@@ -38,9 +38,6 @@
       background: var(--hover);
     }
   }
-  input {
-    accent-color: var(--accent);
-  }
   .checked {
     background: var(--tone-wash);
   }

@@ -71,7 +71,7 @@
 <section class="stack">
   <div class="row">{@render heading(2, "Add your first project", project !== undefined)}</div>
   {#if project}
-    <p class="verbatim"><strong>{project.name}</strong> at {fromHome(deck.server?.home, project.folder)}</p>
+    <p class="verbatim"><strong>{project.name}</strong> at {fromHome(deck.home, project.folder)}</p>
     <div><RemoveProject {project} /></div>
   {:else}
     <form class="stack" onsubmit={add}>

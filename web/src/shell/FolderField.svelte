@@ -44,7 +44,7 @@
 
   function up() {
     const parent = listing.value ? parentOf(listing.value.folder) : parentOf(folder.slice(0, -1));
-    const home = deck.server?.home;
+    const home = deck.home;
     go(parent === `${home}/` ? "~/" : fromHome(home, parent));
   }
 
@@ -174,8 +174,5 @@
   }
   kbd {
     color: var(--ink-soft);
-  }
-  [type="checkbox"] {
-    accent-color: var(--accent);
   }
 </style>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { deck } from "../lib/state/deck.svelte";
+  import Lazy from "../ui/Lazy.svelte";
   import DrawerButton from "./DrawerButton.svelte";
-  import FirstRun from "./FirstRun.svelte";
   import Overview from "./Overview.svelte";
 
   let { projectId }: { projectId: string | null } = $props();
@@ -10,7 +10,11 @@
 <div class="row bar"><DrawerButton /></div>
 <div class="home">
   <div class="stack">
-    {#if deck.sessions.size}<Overview {projectId} />{:else}<FirstRun {projectId} />{/if}
+    {#if deck.sessions.size}
+      <Overview {projectId} />
+    {:else}
+      <Lazy load={() => import("./FirstRun.svelte")} props={{ projectId }} what="the first steps" />
+    {/if}
   </div>
 </div>
 

@@ -35,7 +35,7 @@
   <div><ProblemBox {problem}>{@render reload()}</ProblemBox></div>
 {:else if partMissing}
   <Banner icon={CircleAlert} tone="warn" title="Part of the page could not be loaded.">
-    The connection was down, or Splashdeck has been upgraded. A reload keeps your drafts.
+    The connection was down, or Splashdeck has been upgraded. {deck.history ? "A reload keeps your drafts." : ""}
     {#snippet action()}
       {@render reload()}
       <button class="button quiet icon" aria-label="Dismiss" onclick={() => (partMissing = false)}><X /></button>

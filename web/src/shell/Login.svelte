@@ -1,6 +1,6 @@
 <script lang="ts">
   import { signIn } from "../lib/api/auth";
-  import { failed } from "../lib/api/problems";
+  import { problem } from "../lib/api/problems";
   import { Action } from "../lib/state/action.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import Splash from "../ui/Splash.svelte";
@@ -13,7 +13,7 @@
 
   if (query.has("expired")) {
     const hint = `Run \`${web}\` for a new one, or use the token.`;
-    action.problem = failed("That sign-in link has expired or was already used.", hint).problem;
+    action.problem = problem("That sign-in link has expired or was already used.", hint);
   }
 
   function submit(event: SubmitEvent) {

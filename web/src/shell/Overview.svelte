@@ -30,7 +30,7 @@
     <h1>{project?.name ?? "Your work"}</h1>
     <p class="faint">
       {project
-        ? fromHome(deck.server?.home, project.folder)
+        ? fromHome(deck.home, project.folder)
         : `${count(total, "session")} in ${count(deck.listed.length, "project")}`}
     </p>
   </div>
@@ -47,7 +47,7 @@
 <section class="stack">
   <h2 class="label">Latest sessions</h2>
   {#if sessions.length}
-    <div class="frame">
+    <div class="frame ruled">
       {#each sessions.slice(0, SHOWN) as session (session.id)}
         {const status = $derived(markOf(deck.standings.session(session).status))}
         <a class="row" href="{HERE}/sessions/{session.id}">
@@ -85,9 +85,6 @@
     outline-offset: -2px;
     color: inherit;
     text-decoration: none;
-    &:not(:first-child) {
-      border-top: var(--border);
-    }
     &:hover {
       background: var(--hover);
     }

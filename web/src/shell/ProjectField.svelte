@@ -21,7 +21,7 @@
     <span class="label">Project</span>
     <select class="field" bind:value={project} onkeydown={submitOnEnter}>
       {#each deck.listed as { id, name, folder } (id)}
-        <option value={id}>{name} — {fromHome(deck.server?.home, folder)}</option>
+        <option value={id}>{name} · {fromHome(deck.home, folder)}</option>
       {/each}
       <option value="">Another folder…</option>
     </select>

@@ -17,5 +17,6 @@
     load={() => import("../archive/RemoveProjectDialog.svelte")}
     props={{ project, onclose: () => (asking = false) }}
     what="the project's removal"
+    modal
   />
 {/if}

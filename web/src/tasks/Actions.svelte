@@ -115,11 +115,14 @@
     load={() => import("./LandDialog.svelte")}
     props={{ task, lander, ...lander.asking }}
     what="the commit message"
+    modal
+    onclose={() => (lander.asking = null)}
   />{/if}
 {#if undoing && task?.landing}<Lazy
     load={() => import("./UndoDialog.svelte")}
     props={{ task, landed: task.landing, onclose: () => (undoing = false) }}
     what="the question"
+    modal
   />{/if}
 
 <style>

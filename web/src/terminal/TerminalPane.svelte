@@ -1,7 +1,6 @@
 <!-- @component A session's terminals. One screen shows whichever is chosen. -->
 <script lang="ts">
   import { onMount, untrack } from "svelte";
-  import { MediaQuery } from "svelte/reactivity";
   import { innerHeight } from "svelte/reactivity/window";
   import { run } from "../lib/keys/offers.svelte";
   import { Action } from "../lib/state/action.svelte";
@@ -26,7 +25,6 @@
 
   const height = new Stored("terminal-height", USUAL_PIXELS);
   const most = $derived(Math.max(LEAST_PIXELS, (innerHeight.current ?? 0) - LEFT_ABOVE_PIXELS));
-  const dark = new MediaQuery("(prefers-color-scheme: dark)");
   const [action, ending] = [new Action(), new Action()];
   let host: HTMLElement;
   let tabs: TerminalTabs;
@@ -52,7 +50,7 @@
   });
 
   $effect(() => {
-    void [theme.current, dark.current];
+    void theme.dark;
     screen?.recolour();
   });
 

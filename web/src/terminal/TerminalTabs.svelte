@@ -11,14 +11,12 @@
   let strip: HTMLElement;
 
   const tabs = $derived(
-    dock.terminals.map(({ id, title, exit_code }) => {
-      return {
-        id,
-        label: exit_code === null ? title : `${title} (ended)`,
-        icon: SquareTerminal,
-        closable: deck.online,
-      };
-    }),
+    dock.terminals.map(({ id, title, exit_code }) => ({
+      id,
+      label: exit_code === null ? title : `${title} (ended)`,
+      icon: SquareTerminal,
+      closable: deck.online,
+    })),
   );
 
   export function focus() {

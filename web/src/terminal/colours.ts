@@ -1,4 +1,5 @@
 import type { ITheme } from "@xterm/xterm";
+import { colourOf } from "../lib/state/theme.svelte";
 import "./colours.css";
 
 const HUES = ["Black", "Red", "Green", "Yellow", "Blue", "Magenta", "Cyan", "White"];
@@ -7,13 +8,6 @@ const NAMES = [
   ...HUES.flatMap((hue) => [hue.toLowerCase(), `bright${hue}`]),
 ];
 
-/** The tokens as they stand in the present theme. xterm calculates with colours, so it cannot take variables. */
 export function colours(): ITheme {
-  const probe = document.body.appendChild(document.createElement("span"));
-  const entries = NAMES.map((name) => {
-    probe.style.color = `var(--terminal-${name})`;
-    return [name, getComputedStyle(probe).color];
-  });
-  probe.remove();
-  return Object.fromEntries(entries);
+  return Object.fromEntries(NAMES.map((name) => [name, colourOf(`terminal-${name}`)]));
 }

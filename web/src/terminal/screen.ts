@@ -6,6 +6,7 @@ import { Terminal } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
 import type { TerminalSize } from "../lib/api/types";
 import { leavesTerminal } from "../lib/keys/offers.svelte";
+import { webAddress } from "../lib/text/addresses";
 import { colours } from "./colours";
 import { meaningOf, pasteable } from "./keys";
 import { openWithinPolicy } from "./policy";
@@ -112,5 +113,5 @@ export class Screen {
 }
 
 function follow(event: MouseEvent, address: string): void {
-  if ((event.ctrlKey || event.metaKey) && /^https?:\/\//i.test(address)) open(address, "_blank", "noreferrer");
+  if ((event.ctrlKey || event.metaKey) && webAddress(address)) open(address, "_blank", "noreferrer");
 }

@@ -142,12 +142,14 @@
         load={() => import("../rewind/Points.svelte")}
         props={{ onpick: (target: Target) => (rewinding = target), onclose: () => (rewinding = undefined) }}
         what="the list of prompts"
+        modal
       />
     {:else if rewinding}
       <Lazy
         load={() => import("../rewind/RewindDialog.svelte")}
         props={{ target: rewinding, onclose: () => (rewinding = undefined) }}
         what="the rewind's preview"
+        modal
       />
     {/if}
   </div>

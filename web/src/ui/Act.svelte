@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { HTMLButtonAttributes } from "svelte/elements";
   import { deck } from "../lib/state/deck.svelte";
+  import { firstClick } from "./clicks";
 
   type Props = Omit<HTMLButtonAttributes, "onclick"> & { off?: boolean; primary?: boolean; onclick: () => unknown };
 
@@ -9,12 +10,11 @@
   const idle = $derived(off || !deck.online);
 </script>
 
-<!-- The second click of a double click would land on whatever the first has made of the button. -->
 <button
   type="button"
   class={["button", { primary: primary && !off }]}
   aria-disabled={idle}
-  onclick={({ detail }) => idle || detail > 1 || onclick()}
+  onclick={firstClick(() => idle || onclick())}
   {...rest}
 >
   {@render children?.()}

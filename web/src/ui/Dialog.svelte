@@ -80,10 +80,6 @@
     padding: 0.75rem 1.25rem;
     border-top: var(--border);
   }
-  .grave {
-    --accent: var(--bad);
-    --accent-hover: color-mix(in oklab, var(--bad), var(--ink) 15%);
-  }
   .buttons {
     justify-content: end;
   }

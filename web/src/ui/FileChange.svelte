@@ -1,13 +1,18 @@
 <!-- @component One file's change: its name, what happened to it, and its diff. -->
+<script lang="ts" module>
+  /** A first screen seldom has a diff, so what draws one is fetched when it does. */
+  let DiffRows = $state.raw<typeof import("./DiffRows.svelte").default>();
+</script>
+
 <script lang="ts">
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { FileDiff } from "../lib/api/types";
+  import { near } from "../lib/state/deck.svelte";
   import { patchLines, rowsOf } from "../lib/text/diff";
   import { factsOf } from "../lib/text/diff-facts";
   import { count, within } from "../lib/text/format";
   import Counts from "./Counts.svelte";
-  import DiffRows from "./DiffRows.svelte";
   import Visible from "./Visible.svelte";
 
   interface Props {
@@ -30,6 +35,15 @@
   let extra = $state(0);
   const lines = $derived(patchLines(file.patch));
   const shown = $derived(rowsOf(lines.slice(0, rows + extra)));
+
+  $effect(() => {
+    // The banner tells of a part that could not be loaded.
+    if (!DiffRows && near.online)
+      import("./DiffRows.svelte").then(
+        (part) => (DiffRows = part.default),
+        () => {},
+      );
+  });
 </script>
 
 <div class="frame">
@@ -47,7 +61,12 @@
   </button>
   {#if open}
     {#if facts.length}<p class="note">{facts.join(" · ")}</p>{/if}
-    {#if file.patch}<div class="patch"><DiffRows rows={shown} path={file.path} /></div>{/if}
+    {#if file.patch && DiffRows}
+      <div class="patch"><DiffRows rows={shown} path={file.path} /></div>
+    {:else if file.patch}
+      <!-- Whatever is to be approved can be read from the first moment. -->
+      <pre class="patch verbatim"><Visible text={lines.slice(0, shown.length).join("\n")} /></pre>
+    {/if}
     {#if lines.length > shown.length}
       <p>
         <button type="button" class="link" onclick={() => (extra = Infinity)}>
@@ -76,6 +95,11 @@
   .patch {
     border-top: var(--border);
   }
+  pre {
+    padding-inline: 0.75rem;
+    line-height: 1.25rem;
+  }
+
   p {
     padding: 0.375rem 0.75rem;
   }

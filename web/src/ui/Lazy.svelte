@@ -5,9 +5,10 @@
 </script>
 
 <script lang="ts" generics="Given extends object">
-  import { untrack, type Component } from "svelte";
-  import { failed } from "../lib/api/problems";
+  import { untrack, type Component, type Snippet } from "svelte";
+  import { problem } from "../lib/api/problems";
   import { near } from "../lib/state/deck.svelte";
+  import { modal as opened } from "./modal";
   import ProblemBox from "./ProblemBox.svelte";
 
   interface Props {
@@ -16,16 +17,20 @@
     props?: Given;
     /** What is being loaded, as in "the terminal". Parts are told apart by it. */
     what: string;
+    /** It is a dialog. Keys that come before it must not reach the page behind. */
+    modal?: boolean;
+    /** Gives up waiting for a dialog that has no `onclose` among its props. */
+    onclose?: () => void;
   }
 
-  let { load, props, what }: Props = $props();
+  const CAUSES = "The connection was lost, or Splashdeck was updated since this page was opened.";
+
+  let { load, props, what, modal = false, onclose }: Props = $props();
   // A browser may remember a failed import for as long as the page lives, so none is tried that is sure to fail.
   const hopeless = () => near.link.state === "offline" && !loaded[what];
   let loading = $state.raw(untrack(() => (hopeless() ? undefined : start())));
   let retried = $state(false);
-  const { problem } = $derived(
-    failed(`Could not load ${what}.`, "The connection was lost, or Splashdeck was updated since this page was opened."),
-  );
+  const oncancel = () => (onclose ?? (props as { onclose: () => void }).onclose)();
 
   $effect(() => {
     if (!loading && !hopeless()) loading = untrack(start);
@@ -39,39 +44,80 @@
   }
 </script>
 
+{#snippet waiting()}<p class="note">Loading {what}…</p>{/snippet}
+{#snippet offline()}<p class="note">Splashdeck must be back to load {what}.</p>{/snippet}
+{#snippet failure()}
+  <div>
+    <ProblemBox problem={problem(`Could not load ${what}.`, CAUSES)}>
+      {#if retried}
+        <button type="button" class="button" onclick={() => location.reload()}>Reload the page</button>
+      {:else}
+        <button type="button" class="button" onclick={() => ([loading, retried] = [start(), true])}>Try again</button>
+      {/if}
+    </ProblemBox>
+  </div>
+{/snippet}
+
+{#snippet meanwhile(words: Snippet)}
+  {#if modal}
+    <dialog
+      class={["modal", { passing: words === waiting }]}
+      role="alertdialog"
+      aria-label="Loading {what}"
+      closedby="any"
+      {oncancel}
+      {@attach opened}
+    >
+      {@render words()}
+    </dialog>
+  {:else}
+    {@render words()}
+  {/if}
+{/snippet}
+
 {#if loading}
   {#await loading}
-    <p class="note">Loading {what}…</p>
+    {@render meanwhile(waiting)}
   {:then { default: Loaded }}
     <Loaded {...props as Given} />
   {:catch}
-    <div>
-      <ProblemBox {problem}>
-        {#if retried}
-          <button type="button" class="button" onclick={() => location.reload()}>Reload the page</button>
-        {:else}
-          <button type="button" class="button" onclick={() => ([loading, retried] = [start(), true])}>Try again</button>
-        {/if}
-      </ProblemBox>
-    </div>
+    {@render meanwhile(failure)}
   {/await}
 {:else}
-  <p class="note">Splashdeck must be back to load {what}.</p>
+  {@render meanwhile(offline)}
 {/if}
 
 <style>
+  dialog {
+    width: 32rem;
+    outline: 0;
+  }
+
   p,
   div {
     padding: 0.75rem;
   }
+
   /* A quick load shows nothing. */
-  p {
+  p:not(dialog > *) {
     animation: wait 0.4s step-end;
   }
+
+  .passing {
+    animation: unseen 0.4s step-end;
+  }
+
   @keyframes wait {
     from {
       position: absolute;
       visibility: hidden;
+    }
+  }
+
+  /* What is not visible cannot take the focus. */
+  @keyframes unseen {
+    from {
+      opacity: 0;
     }
   }
 </style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { failed } from "../lib/api/problems";
+  import { problem } from "../lib/api/problems";
   import { Action } from "../lib/state/action.svelte";
   import { THEMES, type Theme } from "../lib/state/theme.svelte";
   import { MARKS } from "../lib/status";
@@ -57,7 +57,7 @@
 <div class="row wrap">
   {#each Object.entries(MARKS) as [id, status] (id)}<StatusMark {status} />{/each}
 </div>
-<ProblemBox problem={failed("Codex is not signed in.", "Run: codex login").problem} tone="warn" live={false} />
+<ProblemBox problem={problem("Codex is not signed in.", "Run: codex login")} tone="warn" live={false} />
 <p><Visible text="Hidden characters are spelled out: {String.fromCharCode(0x202e)}txt.exe" /></p>
 
 <h3>Tabs and Segmented</h3>

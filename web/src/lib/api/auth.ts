@@ -1,8 +1,6 @@
 // Signing in and out, the only parts of the API that travel over plain HTTP.
+import { forgetPrivate, PRIVATE } from "../state/stored.svelte";
 import { failed } from "./problems";
-
-/** Storage keys that begin with this hold the user's words, and go at sign-out. The others are preferences. */
-const PRIVATE = "splashdeck.private.";
 
 const KEYS = `${PRIVATE}keys`;
 /** One address may lead to several servers in turn, as a tunnel does. */
@@ -66,16 +64,10 @@ export function followSignOut(): void {
 }
 
 function leave(): void {
-  forget();
+  forgetPrivate();
   // Once more at the very end, after whatever saves itself as the page goes.
-  addEventListener("pagehide", forget);
+  addEventListener("pagehide", forgetPrivate);
   location.replace("/login");
-}
-
-function forget(): void {
-  for (const storage of [localStorage, sessionStorage]) {
-    for (const key of Object.keys(storage)) if (key.startsWith(PRIVATE)) storage.removeItem(key);
-  }
 }
 
 async function post(path: string, fields: Record<string, string>): Promise<string> {

@@ -5,7 +5,8 @@ import { ofHost } from "./host";
 const written = new SvelteMap<string, string | null>();
 addEventListener("storage", ({ key, newValue }) => (key === null ? written.clear() : written.set(key, newValue)));
 
-const PRIVATE = "splashdeck.private.";
+/** Keys that begin with this hold the user's words, and go at sign-out. The others are preferences. */
+export const PRIVATE = "splashdeck.private.";
 
 let forgetful = false;
 
@@ -14,16 +15,19 @@ export function keepPrivate(keep: boolean): void {
   forgetful = !keep;
 }
 
-/** Whether some of the user's words would be lost with the page. */
-export function holdsUnsaved(): boolean {
-  return [...written].some(([key, text]) => key.startsWith(PRIVATE) && text && localStorage.getItem(key) === null);
+/** Has the browser ask first, however the page is left, if some of the user's words would be lost with it. */
+export function guardUnsaved(event: Event): void {
+  const isUnsaved = (key: string) => key.startsWith(PRIVATE) && written.get(key) && localStorage.getItem(key) === null;
+  if ([...written.keys()].some(isUnsaved)) event.preventDefault();
 }
 
-export function forgetHost(host: string): void {
-  for (const key of [...Object.keys(localStorage), ...written.keys()]) {
-    if (!key.endsWith(ofHost("", host))) continue;
-    localStorage.removeItem(key);
-    written.delete(key);
+export const forgetPrivate = (): void => forget((key) => key.startsWith(PRIVATE));
+export const forgetHost = (host: string): void => forget((key) => key.endsWith(ofHost("", host)));
+
+function forget(goes: (key: string) => boolean): void {
+  for (const key of [...written.keys()].filter(goes)) written.delete(key);
+  for (const storage of [localStorage, sessionStorage]) {
+    for (const key of Object.keys(storage).filter(goes)) storage.removeItem(key);
   }
 }
 
@@ -74,12 +78,18 @@ export class Stored<T> {
   }
 
   set value(value: T) {
-    this.#write(typeof this.fallback === "string" ? String(value) : JSON.stringify(value));
+    const text = this.#textOf(value);
+    // A form that is blank again holds no words.
+    this.#write(this.#key.startsWith(PRIVATE) && text === this.#textOf(this.fallback) ? null : text);
   }
 
   /** Back to the fallback, and out of the store. */
   clear(): void {
     this.#write(null);
+  }
+
+  #textOf(value: T): string {
+    return typeof this.fallback === "string" ? String(value) : JSON.stringify(value);
   }
 
   #parse(text: string | null): T {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { keepPrivate, Stored } from "./stored.svelte";
+import { forgetPrivate, guardUnsaved, keepPrivate, Stored } from "./stored.svelte";
 
 test.each(["{oops", "null", '"text"', "{}"])("what is stored gives way when it is %s", (text) => {
   localStorage.setItem("splashdeck.list", text);
@@ -28,4 +28,21 @@ test("with history off the user's words hold, but only preferences are stored", 
   keepPrivate(true);
   const kept = ["private.words", "preference"].map((name) => localStorage.getItem(`splashdeck.${name}`));
   expect([words.value, kept]).toEqual(["new", [null, "new"]]);
+});
+
+test("leaving is held up only for words that would be lost, and not once the user has signed out", () => {
+  const holdsUp = () => {
+    const leaving = new Event("beforeunload", { cancelable: true });
+    guardUnsaved(leaving);
+    return leaving.defaultPrevented;
+  };
+  const comments = new Stored<string[]>("private.comments", []);
+  const steps = [
+    () => (forgetPrivate(), (comments.value = ["stored"])),
+    () => (keepPrivate(false), (comments.value = ["only here"])),
+    () => (comments.value = []),
+    () => (comments.value = ["again"]),
+    () => (forgetPrivate(), keepPrivate(true)),
+  ];
+  expect(steps.map((step) => (step(), holdsUp()))).toEqual([false, true, false, true, false]);
 });

@@ -1,6 +1,7 @@
 import Monitor from "@lucide/svelte/icons/monitor";
 import Moon from "@lucide/svelte/icons/moon";
 import Sun from "@lucide/svelte/icons/sun";
+import { MediaQuery } from "svelte/reactivity";
 import type { Server } from "../api/types";
 import { Stored } from "./stored.svelte";
 
@@ -19,9 +20,14 @@ class ThemeChoice {
   #chosen = new Stored<Theme | "">("theme", "", isTheme);
   // Remembered so that the next page starts in it, before the server has answered.
   #suggested = new Stored<Theme>("server-theme", "system", isTheme);
+  #prefersDark = new MediaQuery("(prefers-color-scheme: dark)");
 
   get current(): Theme {
     return this.#chosen.value || this.#suggested.value;
+  }
+
+  get dark(): boolean {
+    return this.current === "system" ? this.#prefersDark.current : this.current === "dark";
   }
 
   apply = (): void => {
@@ -37,6 +43,15 @@ class ThemeChoice {
     this.#suggested.value = value;
     this.apply();
   }
+}
+
+/** A token's colour in the present theme, for what calculates with colours and so cannot take a variable. */
+export function colourOf(token: string): string {
+  const probe = document.body.appendChild(document.createElement("i"));
+  probe.style.color = `var(--${token})`;
+  const { color } = getComputedStyle(probe);
+  probe.remove();
+  return color;
 }
 
 export const theme = new ThemeChoice();

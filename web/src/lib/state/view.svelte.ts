@@ -4,7 +4,7 @@ import { MediaQuery } from "svelte/reactivity";
 import type { Session } from "../api/types";
 import { HERE, HOST, hostOf, strays } from "./host";
 import { routeOf } from "./routes";
-import { holdsUnsaved, Stored } from "./stored.svelte";
+import { Stored } from "./stored.svelte";
 
 type Dialog =
   | { name: "session" | "design" | "task" | "plan"; project: string | null }
@@ -14,8 +14,6 @@ type Dialog =
   | { name: "approve"; plan: string }
   | { name: "exec"; session: Session; request: string; onstarted: () => void };
 
-const LOSING = "What you have written here and not sent is saved nowhere. Go to the other host, and lose it?";
-
 const place = () => ({ pathname: location.pathname.slice(HERE.length) || "/", search: location.search });
 
 class View {
@@ -24,6 +22,7 @@ class View {
   path = $state(place().pathname);
   /** The address from its question mark on. A page stays mounted while only this changes. */
   search = $state(location.search);
+  readonly query = $derived(new URLSearchParams(this.search));
   dialog = $state.raw<Dialog | null>(null);
   /** Whether the sidebar is out, on a screen too narrow to hold it always. */
   drawer = $state(false);
@@ -38,7 +37,7 @@ class View {
   go(path: string, base = HERE): void {
     const address = base + path;
     if (strays(address)) return;
-    if (hostOf(address) !== HOST) return void ((!holdsUnsaved() || confirm(LOSING)) && location.assign(address));
+    if (hostOf(address) !== HOST) return location.assign(address);
     if (address !== location.pathname + location.search) history.pushState(null, "", address);
     this.arrive();
   }

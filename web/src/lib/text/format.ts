@@ -28,6 +28,11 @@ export function exactly(timestamp: string): string {
   return EXACT.format(Date.parse(timestamp));
 }
 
+/** As a `datetime-local` field holds it, to the second. Empty for what is no time. */
+export function localTime(time: Date): string {
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 19) ?? "";
+}
+
 export function compact(number: number): string {
   return number.toLocaleString("en", { notation: "compact" });
 }

@@ -1,6 +1,5 @@
 // A diagram is drawn in a worker, which has no page to touch, and shown as an image, which can run and fetch nothing.
-import { MediaQuery } from "svelte/reactivity";
-import { theme } from "../../lib/state/theme.svelte";
+import { colourOf, theme } from "../../lib/state/theme.svelte";
 import { Errands } from "../../lib/text/errands";
 import type { Drawing, Job, Palette } from "./draw";
 
@@ -10,28 +9,20 @@ const FAILED = { problem: "it took too long, or could not be loaded." };
 const errands = new Errands<Job, Drawing>(
   () => new Worker(new URL("./draw.worker.ts", import.meta.url), { type: "module" }),
 );
-const prefersDark = new MediaQuery("(prefers-color-scheme: dark)");
 /** The latest drawings, so that one that comes back into view has its size at once. */
 // eslint-disable-next-line svelte/prefer-svelte-reactivity
 const kept = new Map<string, Drawing>();
 
 function palette(): Palette {
-  const probe = document.body.appendChild(document.createElement("i"));
-  const read = (token: string) => {
-    probe.style.color = `var(--${token})`;
-    return getComputedStyle(probe).color;
+  return {
+    page: colourOf("page"),
+    well: colourOf("well"),
+    sunken: colourOf("sunken"),
+    line: colourOf("line-strong"),
+    ink: colourOf("ink"),
+    faint: colourOf("ink-faint"),
+    series: ["accent", "good", "warn", "code-keyword", "bad", "code-name", "code-number", "ink-faint"].map(colourOf),
   };
-  const found = {
-    page: read("page"),
-    well: read("well"),
-    sunken: read("sunken"),
-    line: read("line-strong"),
-    ink: read("ink"),
-    faint: read("ink-faint"),
-    series: ["accent", "good", "warn", "code-keyword", "bad", "code-name", "code-number", "ink-faint"].map(read),
-  };
-  probe.remove();
-  return found;
 }
 
 /** Made while a component is set up. It follows `source`, which is empty where there is nothing to draw. */
@@ -42,7 +33,7 @@ export class Diagram {
     $effect.pre(() => {
       const text = source();
       if (!text) return void (this.#drawing = undefined);
-      const dark = theme.current === "system" ? prefersDark.current : theme.current === "dark";
+      const { dark } = theme;
       const key = `${dark} ${text}`;
       if (kept.has(key)) return void (this.#drawing = kept.get(key));
       const wanted = new AbortController();

@@ -7,6 +7,11 @@ export const STANDINGS: Record<AgentReport["source"], { label: string; tone: Ton
   missing: { label: "Not found", tone: "warn" },
 };
 
+const ORDER = Object.keys(STANDINGS);
+
+/** Those at hand come first. */
+export const bySource = (a: AgentReport, b: AgentReport): number => ORDER.indexOf(a.source) - ORDER.indexOf(b.source);
+
 /** For reading: a word with a space in it is quoted, so that it is seen to be one. */
 export function commandLine(words: readonly string[]): string {
   return words.map((word) => (/^\S+$/.test(word) ? word : JSON.stringify(word))).join(" ");
