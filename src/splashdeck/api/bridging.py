@@ -4,10 +4,13 @@ The first channel is the watch: the daemon sends `Watch`, and the bridge answers
 lasts. Every later channel is one connection to the API there.
 """
 
+from msgspec import field
+
 from splashdeck.api.events import ProjectChanged, SessionChanged, SessionDeleted
 from splashdeck.model.base import Record
 from splashdeck.model.problems import Problem
 from splashdeck.model.sessions import Project, Session
+from splashdeck.model.statuses import Status
 
 READY = b"\nsplashdeck-link ready\n"
 """The channels begin after this. Before it, a login script may print anything."""
@@ -35,6 +38,8 @@ class Overview(Record, frozen=True, tag="overview"):
     projects: tuple[Project, ...]
     sessions: tuple[Session, ...]
     history: bool = False
+    statuses: dict[str, Status] = field(default_factory=dict)
+    """By session. A later one comes in the standings of a `SessionChanged`."""
 
 
 class Stopped(Record, frozen=True, tag="stopped"):

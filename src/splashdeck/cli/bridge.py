@@ -15,10 +15,12 @@ from splashdeck.api.client import Client, open_client, open_socket
 from splashdeck.api.commands import MAX_REQUEST_BYTES
 from splashdeck.api.commands.library import GetShelf
 from splashdeck.api.commands.projects import ListProjects
-from splashdeck.api.events import Event, ProjectChanged, SessionChanged, SessionDeleted
+from splashdeck.api.events import Event, ProjectChanged, SessionChanged, SessionDeleted, TaskChanged
 from splashdeck.api.launcher import ensure_daemon
+from splashdeck.model.hosts import standings_with
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Project, Session
+from splashdeck.model.standings import Standings
 from splashdeck.system import instance
 from splashdeck.system.background import Background, until_one_ends
 from splashdeck.system.channels import Channel, Channels, Junk
@@ -92,6 +94,8 @@ class _Reporter:
     def __init__(self, client: Client, channel: Channel) -> None:
         self._client, self._channel = client, channel
         self._waiting: dict[str, Change] = {}
+        self._rows: dict[str, SessionChanged] = {}
+        """The newest of each session that has been told of, or waits to be. A task may change its status."""
         self._has_news = asyncio.Event()
         client.listeners.append(self._hear)
 
@@ -115,16 +119,26 @@ class _Reporter:
         shelf = await self._client.call(GetShelf(latest=_LATEST))
         sessions = sorted(shelf.sessions, key=lambda session: (not session.attention, not session.is_busy))
         small = [_small_project(project) for project in projects[:most]]
+        rows = {session.id: _row(session, shelf.standings) for session in sessions[:most]}
+        self._rows = rows | {id: row for id, row in self._waiting.items() if isinstance(row, SessionChanged)}
+        statuses = {id: shelf.standings.sessions[id].status for id in rows}
         server = self._client.server
-        return Overview(server.home, tuple(small), tuple(map(_small, sessions[:most])), server.history)
+        return Overview(
+            server.home, tuple(small), tuple(row.session for row in rows.values()), server.history, statuses
+        )
 
     def _hear(self, event: Event) -> None:
         match event:
             case ProjectChanged(project):
                 self._waiting[project.id] = ProjectChanged(_small_project(project))
-            case SessionChanged(session):
-                self._waiting[session.id] = SessionChanged(_small(session))
+            case SessionChanged(session, standings):
+                self._waiting[session.id] = self._rows[session.id] = _row(session, standings)
+            case TaskChanged(task, standings) if row := self._rows.get(task.session):
+                if (changed := _row(row.session, standings)) == row:
+                    return
+                self._waiting[task.session] = self._rows[task.session] = changed
             case SessionDeleted(id):
+                self._rows.pop(id, None)
                 self._waiting[id] = event
             case _:
                 return
@@ -133,6 +147,10 @@ class _Reporter:
 
 def _small_project(project: Project) -> Project:
     return replace(project, checks=())
+
+
+def _row(session: Session, standings: Standings) -> SessionChanged:
+    return SessionChanged(_small(session), standings_with({session.id: standings.sessions[session.id].status}))
 
 
 def _small(whole: Session) -> Session:

@@ -1,14 +1,15 @@
 """Other machines that run Splashdeck, as the daemon here knows them. Users call them hosts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal
 
 from splashdeck.model.base import Record
 from splashdeck.model.problems import Problem, usage
 from splashdeck.model.sessions import Project, Session
-from splashdeck.model.standings import Standings, session_standing
+from splashdeck.model.standings import SessionStanding, Standings
+from splashdeck.model.statuses import Status
 
 LinkState = Literal["connecting", "connected", "reconnecting", "failed"]
 """`failed` needs the user, as for a changed host key, so it is not tried again unasked."""
@@ -32,10 +33,13 @@ class Remote(Record, frozen=True):
     standings: Standings = Standings()
     """Of its sessions."""
 
+    def status_of(self, session: Session) -> Status:
+        return self.standings.sessions[session.id].status
 
-def far_standings(sessions: Iterable[Session]) -> Standings:
-    """They are worked out here, from the records that were checked, and so without the sessions' tasks."""
-    return Standings({session.id: session_standing(session, None) for session in sessions})
+
+def standings_with(statuses: Mapping[str, Status]) -> Standings:
+    """A status is one of our own words, so it is all that is taken from a host's standings."""
+    return Standings({id: SessionStanding(status) for id, status in statuses.items()})
 
 
 def require_host_name(name: str) -> None:

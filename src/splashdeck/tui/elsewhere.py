@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from splashdeck.api.commands.hosts import ListHosts
 from splashdeck.api.events import Event, HostChanged, HostNews, HostRemoved, ProjectChanged, SessionChanged
-from splashdeck.model.hosts import Remote
+from splashdeck.model.hosts import Remote, standings_with
 from splashdeck.model.problems import DeckError
 from splashdeck.model.sessions import Session
+from splashdeck.model.standings import Standings
+from splashdeck.model.statuses import session_status
 from splashdeck.tui.link import Link
 from splashdeck.tui.mirror import Mirror
 
@@ -49,7 +51,9 @@ class Elsewhere:
             return hosts
         projects, sessions = tuple(local.projects.values()), tuple(local.sessions.values())
         state = Remote(HERE, "", "reconnecting" if self.near.problem else "connected", self.near.problem)
-        return [replace(state, projects=projects, sessions=sessions, home=self.near.env.get("HOME", "")), *hosts]
+        standings = standings_with({one.id: session_status(one, local.task_of(one)) for one in sessions})
+        home = self.near.env.get("HOME", "")
+        return [replace(state, projects=projects, sessions=sessions, standings=standings, home=home), *hosts]
 
     def keeps_history(self, host: str | None) -> bool:
         """Whether words that are meant for a machine may be stored on this one."""
@@ -82,6 +86,7 @@ class Elsewhere:
                     projects[change.project.id] = change.project
                 elif isinstance(change, SessionChanged):
                     sessions[change.session.id] = change.session
+                    known = replace(known, standings=Standings(known.standings.sessions | change.standings.sessions))
                 else:
                     sessions.pop(change.session, None)
                 self._take(replace(known, projects=tuple(projects.values()), sessions=tuple(sessions.values())))

@@ -13,10 +13,11 @@ from msgspec.structs import replace
 from splashdeck.api.bridging import MOST_KEPT, RECORD_BYTES, Change, News, Overview, Stopped, Trouble
 from splashdeck.api.events import Event, HostChanged, HostNews, ProjectChanged, SessionChanged
 from splashdeck.model.base import Record, now
-from splashdeck.model.hosts import Remote, far_standings, require_host_name
+from splashdeck.model.hosts import Remote, require_host_name, standings_with
 from splashdeck.model.problems import DeckError
 from splashdeck.model.sessions import Project, Session
 from splashdeck.model.settings import HostSettings
+from splashdeck.model.statuses import Status
 from splashdeck.services.remotes.dialling import Call
 from splashdeck.services.remotes.failures import Failures
 from splashdeck.system.channels import Channel, Junk
@@ -40,6 +41,7 @@ class Link:
         self._state = Remote(name, settings.target)
         self._projects: dict[str, Project] = {}
         self._sessions: dict[str, Session] = {}
+        self._statuses: dict[str, Status] = {}
         self._call: Call | None = None
         self._may_start = True
         self._asked = asyncio.Event()
@@ -50,7 +52,7 @@ class Link:
     @property
     def remote(self) -> Remote:
         projects, sessions = tuple(self._projects.values()), tuple(self._sessions.values())
-        return replace(self._state, projects=projects, sessions=sessions, standings=far_standings(sessions))
+        return replace(self._state, projects=projects, sessions=sessions, standings=standings_with(self._statuses))
 
     async def reach(self, *, insist: bool) -> None:
         """Wait for a try that is under way. With `insist`, make one now if there is none."""
@@ -115,12 +117,13 @@ class Link:
                 raise self._failures.stopped()
             case Trouble(problem):
                 raise self._failures.there(problem)
-            case Overview(home, projects, sessions, history):
+            case Overview(home, projects, sessions, history, statuses):
                 if max(len(projects), len(sessions)) > MOST_KEPT:
                     raise Junk(f"more than {MOST_KEPT} projects or sessions")
                 for record in (*projects, *sessions):
                     _require_sound(record)
                 self._projects, self._sessions = {p.id: p for p in projects}, {s.id: s for s in sessions}
+                self._statuses = {id: statuses.get(id, "idle") for id in self._sessions}
                 self._may_start = True
                 self._settle(
                     Remote(self.name, self.settings.target, "connected", home=home[:RECORD_BYTES], history=history)
@@ -129,7 +132,8 @@ class Link:
                 _require_sound(news.session if isinstance(news, SessionChanged) else news)
                 self._apply(news)
                 if isinstance(news, SessionChanged):
-                    news = replace(news, standings=far_standings([news.session]))
+                    id = news.session.id
+                    news = SessionChanged(news.session, standings_with({id: self._statuses[id]}))
                 self._tell(self, HostNews(self.name, news))
 
     def _apply(self, change: Change) -> None:
@@ -137,10 +141,13 @@ class Link:
             self._projects[change.project.id] = change.project
         elif isinstance(change, SessionChanged):
             self._sessions[change.session.id] = change.session
+            standing = change.standings.sessions.get(change.session.id)
+            self._statuses[change.session.id] = standing.status if standing else "idle"
         else:
             self._sessions.pop(change.session, None)
+            self._statuses.pop(change.session, None)
         if max(len(self._projects), len(self._sessions)) > MOST_KEPT:
-            self._projects, self._sessions = {}, {}
+            self._projects, self._sessions, self._statuses = {}, {}, {}
             raise Junk(f"more than {MOST_KEPT} projects or sessions")
 
 
