@@ -81,7 +81,7 @@ test.each([
   [{ code: PROBLEM_CODE, message: "No.", data: PROBLEM }, PROBLEM],
   [
     { code: -32603, message: "Broken" },
-    { kind: "failed", message: "Broken", hint: "", detail: "" },
+    { kind: "failed", message: "Broken", hint: "", detail: "", remedy: null },
   ],
 ])("an error arrives as a problem", async (error, problem) => {
   const socket = await greet();
