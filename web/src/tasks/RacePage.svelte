@@ -75,7 +75,7 @@
     {:else if race.state !== "finished" && !attempts.some((attempt) => attempt.task.landing)}
       <Act off={action.busy} onclick={() => steer("tasks/resume", race)}>
         <RotateCw />
-        {race.on_pass === "wait" ? "Resume all" : "Resume all and apply"}
+        {race.on_pass === "wait" ? "Resume all" : "Resume and land"}
       </Act>
     {/if}
   </PageBar>
