@@ -76,8 +76,8 @@ def test_a_race_that_a_restart_cut_off_goes_on_as_a_whole_and_lands_as_was_asked
     world.play(WORDY)
     world.play(s.HANG)
     command = world.start("run", "Paint", "--verify", CHECK, "--attempts", "3", "--apply")
+    race = next(line for line in command.stderr if line.startswith(b"Race ")).decode().split()[1].rstrip(":")
     wait_until(lambda: len(world.prompts()) == 2)
-    race = world.call("tasks/list")[0]["race"]
     way_on = f"and land its leader if that passes, run: splashdeck resume {race}"
     world.kill_daemon()
     assert way_on in world.finish(command).err
