@@ -111,7 +111,8 @@ class Agent(Record, frozen=True, forbid_unknown_fields=True):
 
 def signed_out(agent: Agent, detail: str = "") -> DeckError:
     hint = f"Run: {agent.sign_in}" if agent.sign_in else "Sign in with the agent's own command, then try again."
-    return blocked(f"{agent.name} is not signed in.", hint, detail, remedy="choose_provider" if agent.ours else None)
+    message = f"{agent.name} is not signed in."
+    return blocked(message, hint, detail, remedy="choose_provider" if agent.takes_handover else None)
 
 
 def too_old(agent: Agent, version: str | None) -> DeckError | None:
