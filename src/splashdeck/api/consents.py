@@ -39,7 +39,7 @@ async def project_file(client: Calls, folder: str) -> ProjectFile | Problem | No
     try:
         return await client.call(GetProjectFile(folder))
     except DeckError as error:
-        if PROJECT_FILE not in error.problem.message:
+        if error.problem.remedy != "mend_file":
             raise
         return error.problem
 

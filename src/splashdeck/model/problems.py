@@ -5,7 +5,7 @@ from typing import Literal
 from splashdeck.model.base import Record
 
 ProblemKind = Literal["failed", "usage", "blocked", "refused"]
-Remedy = Literal["choose_provider", "hand_off", "restore", "skip_hooks", "start_fresh"]
+Remedy = Literal["choose_provider", "hand_off", "mend_file", "restore", "skip_hooks", "start_fresh"]
 
 
 class Problem(Record, frozen=True):

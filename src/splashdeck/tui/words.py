@@ -22,7 +22,7 @@ def mark(status: Status) -> Mark:
 
 
 def resume_label(task: Task) -> str:
-    return "resume" if task.on_pass == "wait" else "resume, and land if it passes"
+    return "resume" if task.on_pass == "wait" else "resume and land"
 
 
 def title_of(session: Session) -> str:

@@ -1,13 +1,12 @@
 <!-- @component GitHub Actions across the repositories in scope: runs, workflows, one run, or one job's log. -->
 <script lang="ts">
   import GitPullRequest from "@lucide/svelte/icons/git-pull-request";
-  import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import { untrack } from "svelte";
   import { account } from "../github/account.svelte";
   import Gate from "../github/Gate.svelte";
+  import RefreshButton from "../github/RefreshButton.svelte";
   import ScopeBar from "../github/ScopeBar.svelte";
   import { holdsWords } from "../github/scope";
-  import { offer, withShortcut } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
@@ -36,6 +35,7 @@
   const runs = new Listing((page) => deck.call("actions/runs", { ...page, filters, workflow: workflow || null }));
   const workflows = new Listing((page) => deck.call("actions/workflows", page));
   const names = $derived(account.scoped.map(({ name }) => name));
+  const busy = $derived(account.opening || [runs, workflows].some(({ loader }) => loader.running.length));
   let refreshed = $state(0);
   let query = $state("");
   let field = $state<HTMLInputElement>();
@@ -58,8 +58,6 @@
   const shownWorkflows = $derived(
     allWorkflows.filter(({ name, repository, path, state }) => holds(`${name} ${repository} ${path} ${state}`)),
   );
-
-  offer("github.refresh", refresh, () => deck.online);
 
   $effect(() => {
     if (deck.online) untrack(() => account.open());
@@ -114,15 +112,7 @@
   <a class="button quiet" href="{HERE}/github" aria-label="GitHub triage">
     <GitPullRequest /><span class="wide-only">Triage</span>
   </a>
-  <button
-    class="button quiet icon"
-    aria-label="Refresh"
-    title={withShortcut("Refresh", "github.refresh")}
-    disabled={!deck.online}
-    onclick={refresh}
-  >
-    <RefreshCw class={account.opening || runs.loader.running.length || workflows.loader.running.length ? "spin" : ""} />
-  </button>
+  <RefreshButton {busy} onrefresh={refresh} />
 </PageHeader>
 <Gate onretry={refresh}>
   {#if job}

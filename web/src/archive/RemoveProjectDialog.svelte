@@ -25,7 +25,7 @@
 
 <Dialog title="Remove the project" verb="Remove" {action} onsubmit={remove} {onclose}>
   <p class="verbatim">
-    <strong>{name}</strong> leaves the sidebar. Your files in {fromHome(deck.server?.home, folder)} are not touched.
+    <strong>{name}</strong> leaves the sidebar. Your files in {fromHome(deck.home, folder)} are not touched.
   </p>
   {#if sessions}
     <p>

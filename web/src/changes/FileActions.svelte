@@ -4,6 +4,7 @@
   import Undo from "@lucide/svelte/icons/undo-2";
   import type { Changes, FileDiff } from "../lib/api/types";
   import { useDesk } from "../session/desk.svelte";
+  import { firstClick } from "../ui/clicks";
   import type { Feed } from "./feed.svelte";
 
   const STARTS = { turn: "before the last turn", uncommitted: "in the last commit", branch: "when the session began" };
@@ -29,7 +30,7 @@
     aria-label="Revert the file"
     title={feed.hindrance ?? `Revert to what it was ${STARTS[desk.scope]}. You can undo this.`}
     disabled={Boolean(feed.hindrance)}
-    onclick={(event) => event.detail < 2 && feed.revert(changes, file)}
+    onclick={firstClick(() => feed.revert(changes, file))}
   >
     <Undo />
   </button>

@@ -2,9 +2,8 @@
 <script lang="ts">
   import CirclePlay from "@lucide/svelte/icons/circle-play";
   import Plus from "@lucide/svelte/icons/plus";
-  import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import { untrack } from "svelte";
-  import { offer, run, withShortcut } from "../lib/keys/offers.svelte";
+  import { offer, run } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
@@ -16,6 +15,7 @@
   import Gate from "./Gate.svelte";
   import Panes from "./Panes.svelte";
   import Progress from "./Progress.svelte";
+  import RefreshButton from "./RefreshButton.svelte";
   import { rows } from "./rows.svelte";
   import SavedViews from "./SavedViews.svelte";
   import { search } from "./search.svelte";
@@ -37,7 +37,6 @@
     view.dialog = { name: "issue", repository: triage.chosen?.repository ?? only };
   }
 
-  offer("github.refresh", refresh, () => deck.online);
   offer("github.issue", write, () => deck.online);
   offer(
     "github.read",
@@ -69,15 +68,7 @@
   <a class="button quiet" href="{HERE}/actions" aria-label="Actions">
     <CirclePlay /><span class="wide-only">Actions</span>
   </a>
-  <button
-    class="button quiet icon"
-    aria-label="Refresh"
-    title={withShortcut("Refresh", "github.refresh")}
-    disabled={!deck.online}
-    onclick={refresh}
-  >
-    <RefreshCw class={busy ? "spin" : ""} />
-  </button>
+  <RefreshButton {busy} onrefresh={refresh} />
   <button
     class="button"
     aria-label="New issue"

@@ -42,7 +42,7 @@
       {#snippet children(close)}
         {#each others as { id, name, folder } (id)}
           <button class="button quiet project" onclick={() => (link(id, true), close())}>
-            {name} <span class="note truncate">{fromHome(deck.server?.home, folder)}</span>
+            {name} <span class="note truncate">{fromHome(deck.home, folder)}</span>
           </button>
         {/each}
       {/snippet}

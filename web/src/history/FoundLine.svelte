@@ -18,7 +18,7 @@
     <span class="truncate name" {title}><Visible text={title} oneLine /></span>
     <span class="truncate note" title={listed.folder}>
       {[line.agentName, listed.updated && when(listed.updated)].filter(Boolean).join(" · ")} ·
-      <Visible text={fromHome(deck.server?.home, listed.folder) + others} oneLine />
+      <Visible text={fromHome(deck.home, listed.folder) + others} oneLine />
     </span>
   </button>
   {#if line.session}

@@ -105,7 +105,7 @@
       </select>
       <select class="field truncate" aria-label="Folder" value={browsing.folder} onchange={chooseFolder}>
         <option value="">All folders</option>
-        {#each folders as folder (folder)}<option value={folder}>{fromHome(deck.server?.home, folder)}</option>{/each}
+        {#each folders as folder (folder)}<option value={folder}>{fromHome(deck.home, folder)}</option>{/each}
         <option value={ANOTHER}>Another folder…</option>
       </select>
       <select class="field truncate" aria-label="Activity" bind:value={browsing.sought.activity}>

@@ -32,6 +32,7 @@ export interface Status {
 const OF_TONE = { plain: CircleDashed, busy: LoaderCircle, good: CircleCheck, warn: CirclePause, bad: CircleX };
 const ICONS: Partial<Record<StatusId, Status["icon"]>> = {
   cancelled: Ban,
+  ended: CircleCheck,
   lent: CirclePause,
   will_resume: CirclePause,
   archived: Archive,
@@ -81,8 +82,9 @@ export function isRunning(task: Task | undefined): boolean {
   return RUNNING_STATES.some((state) => state === task?.state);
 }
 
+/** A wish to land outlasts an interruption. */
 export const resumeLabel = (task: Task | undefined): string =>
-  task && task.on_pass !== "wait" ? "Resume, and land if it passes" : "Resume";
+  task && task.on_pass !== "wait" ? "Resume and land" : "Resume";
 
 export function isBusy(session: Session): boolean {
   return BUSY_STATES.some((state) => state === session.state);

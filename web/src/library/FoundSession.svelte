@@ -43,12 +43,7 @@
     {#if status}<StatusMark {status} />{/if}
   </a>
   {#each found.hits as hit (hit.entry)}
-    <a
-      class="hit"
-      href={HERE + linkTo(session.id, deck.server?.history ? hit : { ...hit, parts: [] })}
-      data-stop
-      data-hit
-    >
+    <a class="hit" href={HERE + linkTo(session.id, deck.history ? hit : { ...hit, parts: [] })} data-stop data-hit>
       <span class="note">{KINDS[hit.kind] ?? "Notice"}</span>
       <span class={["snippet", { mono: hit.kind === "tool" }]}><Marked parts={hit.parts} /></span>
     </a>

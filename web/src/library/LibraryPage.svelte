@@ -20,7 +20,7 @@
   const results = new Results();
   /** With history off, the words stay out of the address, which the browser would store. */
   let unlisted = $state("");
-  const history = $derived(deck.server?.history);
+  const { history } = $derived(deck);
   const asked = $derived({ ...askedBy(view.search), ...(history ? {} : { q: unlisted }) });
   const { findings, problem } = $derived(results);
   const projects = $derived(
@@ -62,7 +62,7 @@
 
   function nameOf({ id, name, folder, removed }: Project) {
     const hasNamesake = projects.some((other) => other.name === name && other.id !== id);
-    return (hasNamesake ? fromHome(deck.server?.home, folder) : name) + (removed ? " (removed)" : "");
+    return (hasNamesake ? fromHome(deck.home, folder) : name) + (removed ? " (removed)" : "");
   }
 
   function ask(change: Partial<Asked>) {

@@ -7,7 +7,7 @@
 
   let { blueprint }: { blueprint: Blueprint } = $props();
   const { requirements, scope, design, tasks, verify } = $derived(blueprint);
-  const sought = $derived(new URLSearchParams(view.search).get("task"));
+  const sought = $derived(view.query.get("task"));
 </script>
 
 {#snippet points(title: string, items: string[])}

@@ -41,8 +41,7 @@
     const diff = { id: "diff", label: "Diff", count: task?.stale ? undefined : task?.verification?.changed.length };
     return [graph, { id: "evidence", label: "Evidence" }, diff, ...own];
   });
-  const query = $derived(new URLSearchParams(view.search));
-  const tab = $derived((tabs.find(({ id }) => query.has(id)) ?? tabs[0])?.id ?? "");
+  const tab = $derived((tabs.find(({ id }) => view.query.has(id)) ?? tabs[0])?.id ?? "");
   const conversation = $derived(plan?.design);
   const show = (chosen: string) => view.replace(`${view.path}?${chosen}`);
 

@@ -17,7 +17,7 @@
   const { id, title } = useDesk().session;
   const action = new Action();
   // The title comes from the prompt, which must not reach the disk unasked when history is off.
-  const message = new Stored(`private.commit.${id}`, deck.server?.history ? title : "");
+  const message = new Stored(`private.commit.${id}`, deck.history ? title : "");
   // The list holds still, so that a file which turns up meanwhile is not committed unseen.
   let seen = $state.raw(untrack(() => uncommitted));
   const left = new SvelteSet(untrack(() => seen.files.filter(({ left_out }) => left_out).map(({ path }) => path)));

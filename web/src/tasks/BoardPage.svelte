@@ -20,7 +20,7 @@
   const QUIET_MS = 200;
   const MORE = 50;
 
-  const project = $derived(new URLSearchParams(view.search).get("project") ?? "");
+  const project = $derived(view.query.get("project") ?? "");
   let most: Record<string, number> = {};
   let page: HTMLElement;
   const board = new Live(

@@ -19,7 +19,7 @@
   let { id }: { id: string } = $props();
   const explained = new Explained(() => id);
   const { value: explanation, task, session } = $derived(explained);
-  const tab = $derived(new URLSearchParams(view.search).has("diff") ? "diff" : "evidence");
+  const tab = $derived(view.query.has("diff") ? "diff" : "evidence");
   const tabs = $derived([
     { id: "evidence", label: "Evidence" },
     { id: "diff", label: "Diff", count: task?.stale ? undefined : task?.verification?.changed.length },

@@ -11,6 +11,7 @@ from splashdeck.daemon.handlers import handles
 from splashdeck.model.extensions import ProjectExtensions
 from splashdeck.model.places import Branch, Checkout, FolderListing
 from splashdeck.model.preparation import ProjectFile
+from splashdeck.model.problems import DeckError
 from splashdeck.model.sessions import Project
 from splashdeck.services.agents.launching import choose_agent
 from splashdeck.services.projects.folders import list_folder
@@ -44,7 +45,11 @@ async def list_branches(deck: Deck, command: api.ListBranches, caller: Caller) -
 
 @handles
 async def project_file(deck: Deck, command: api.GetProjectFile, caller: Caller) -> ProjectFile | None:
-    return deck.projects.files.shown(await deck.projects.describe(command.folder, caller.env))
+    project = await deck.projects.describe(command.folder, caller.env)
+    try:
+        return deck.projects.files.shown(project)
+    except DeckError as error:
+        raise DeckError(replace(error.problem, remedy="mend_file")) from None
 
 
 @handles

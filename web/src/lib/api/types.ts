@@ -58,7 +58,7 @@ export interface Problem {
   /** Output of another program that helps to explain it. */
   detail: string;
   /** The way out that the hint tells of, where a face has a control for it. No face goes by a hint's words. */
-  remedy: "choose_provider" | "hand_off" | "restore" | "skip_hooks" | "start_fresh" | null;
+  remedy: "choose_provider" | "hand_off" | "mend_file" | "restore" | "skip_hooks" | "start_fresh" | null;
 }
 
 export interface Freshness {
