@@ -30,7 +30,7 @@ CONSTANTS = {
 TABLES = {
     "BUSY_STATES": BUSY_STATES,
     "RUNNING_STATES": RUNNING_STATES,
-    **{name: getattr(statuses, name) for name in ("LOOKS", "OF_NEED", "OF_NODE", "OF_RACE", "OF_VERDICT")},
+    **{name: getattr(statuses, name) for name in ("LOOKS", "OF_NEED", "OF_NODE", "OF_VERDICT")},
 }
 """The core's own, so that the page keeps no copy by hand."""
 SCALARS = {

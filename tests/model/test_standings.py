@@ -14,10 +14,10 @@ from splashdeck.model.landings import Landed, Queued, Refusal
 from splashdeck.model.permissions import Policy
 from splashdeck.model.plans import Blueprint, Concern, Critique, NodeState, Revision, WorkPlan
 from splashdeck.model.problems import Problem
-from splashdeck.model.races import RaceState
+from splashdeck.model.races import Race, RaceState
 from splashdeck.model.sessions import Session, Worktree
 from splashdeck.model.stages import Fact, Pipeline
-from splashdeck.model.standings import own_checks, plan_standing, task_standing
+from splashdeck.model.standings import own_checks, plan_standing, race_standing, task_standing
 from splashdeck.model.tasks import Contract, Limits, Task
 
 AT = now()
@@ -82,6 +82,12 @@ def test_a_race_is_open_until_one_of_its_attempts_has_landed():
     mine, rival = replace(PASSED, race="r"), replace(PASSED, id="u", race="r")
     assert offered(mine, rivals=[rival]) == "pick verify LAND"
     assert offered(mine, rivals=[replace(rival, landing=LANDED.landing)]) == "verify"
+
+
+def test_a_race_that_was_cut_off_can_go_on_unless_an_attempt_has_landed():
+    cases = [("judging", PASSED), ("interrupted", PASSED), ("interrupted", LANDED), ("finished", PASSED)]
+    acts = [race_standing(Race("r", AT, (), state), [task]).acts for state, task in cases]
+    assert acts == [("cancel",), ("resume",), (), ()]
 
 
 def test_a_plans_whole_waits_for_its_run_and_for_all_its_tasks():

@@ -121,10 +121,12 @@ def test_a_race_is_one_item_on_the_board_and_the_user_lands_another_than_its_lea
     second.get_by_role("button", name="Land on main…").click()
     tab.button("Land").click()
     expect(second).to_contain_text("Landed on main")
+    expect(page.get_by_title("Another attempt has landed.")).to_have_count(2)
     assert world.git("show", "main:colour.txt") == chosen.strip()
 
     page.reload()
     expect(last.locator(".added")).to_have_text("colour = blue")
+    expect(tab.header.get_by_role("status")).to_have_text("Finished")
     tab.header.get_by_role("link", name="Tasks").click()
     expect(page.get_by_role("main").get_by_role("listitem")).to_have_count(1)
     expect(region(tab, "Landed")).to_contain_text("Paint it")

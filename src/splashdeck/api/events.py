@@ -38,6 +38,7 @@ class RaceChanged(Record, frozen=True, tag="race"):
     """A race goes when the last of its tasks does."""
 
     race: Race
+    standings: Standings = Standings()
 
 
 class PlanChanged(Record, frozen=True, tag="plan"):

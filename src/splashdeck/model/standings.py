@@ -1,4 +1,4 @@
-"""What can be done about a session, a task or a plan, which every face offers alike."""
+"""What can be done about a session, a task, a race or a plan, which every face offers alike."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -10,8 +10,9 @@ from splashdeck.model.acceptance import has_checks
 from splashdeck.model.base import Record
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.problems import Problem
+from splashdeck.model.races import Race
 from splashdeck.model.sessions import Session
-from splashdeck.model.statuses import Status, plan_status, session_status, task_status
+from splashdeck.model.statuses import OF_RACE, Status, plan_status, session_status, task_status
 from splashdeck.model.tasks import Task
 
 TaskAct = Literal["cancel", "pick", "resume", "verify", "send_back", "land", "undo"]
@@ -47,12 +48,19 @@ class PlanStanding(Record, frozen=True):
     """What an approval would have to override."""
 
 
+class RaceStanding(Record, frozen=True):
+    status: Status
+    acts: tuple[Literal["cancel", "resume"], ...] = ()
+    """On all its attempts at once."""
+
+
 class Standings(Record, frozen=True):
     """By id, for a face that cannot call these rules. They are never stored."""
 
     sessions: dict[str, SessionStanding] = field(default_factory=dict)
     tasks: dict[str, TaskStanding] = field(default_factory=dict)
     plans: dict[str, PlanStanding] = field(default_factory=dict)
+    races: dict[str, RaceStanding] = field(default_factory=dict)
 
 
 def session_standing(session: Session, task: Task | None) -> SessionStanding:
@@ -63,7 +71,7 @@ def session_standing(session: Session, task: Task | None) -> SessionStanding:
 def task_standing(
     task: Task, session: Session, plan: WorkPlan | None = None, rivals: Iterable[Task] = ()
 ) -> TaskStanding:
-    """`plan` is the one that it belongs to, and `rivals` are the others of its race."""
+    """`plan` is the one that it belongs to, and `rivals` are those of its race."""
     status, instead = task_status(task, session), _instead(session, has_landed=task.landing is not None)
     is_whole = task.plan == task.id
     is_decided = task.landing is not None or any(rival.landing for rival in rivals)
@@ -99,6 +107,13 @@ def plan_standing(plan: WorkPlan, whole: Task | None) -> PlanStanding:
     if objection := plan_rules.objection(last):
         return PlanStanding(status, acts, "revise" if plan.design else "edit", objection)
     return PlanStanding(status, acts, "approve")
+
+
+def race_standing(race: Race, attempts: Iterable[Task]) -> RaceStanding:
+    if race.is_running:
+        return RaceStanding(OF_RACE[race.state], ("cancel",))
+    is_open = race.is_cut_off and not any(task.landing for task in attempts)
+    return RaceStanding(OF_RACE[race.state], ("resume",) if is_open else ())
 
 
 def _instead(session: Session, *, has_landed: bool = False) -> str:

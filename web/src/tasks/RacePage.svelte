@@ -3,7 +3,7 @@
   import Gavel from "@lucide/svelte/icons/gavel";
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import Square from "@lucide/svelte/icons/square";
-  import { OF_RACE, type Race } from "../lib/api/types";
+  import type { Race } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { Live } from "../lib/state/live.svelte";
@@ -60,19 +60,19 @@
   <Missing problem={found.problem} />
 {:else if race && attempts[0]}
   {const { task, session } = $derived(attempts[0])}
-  {const status = $derived(MARKS[OF_RACE[race.state]])}
+  {const { status, acts } = $derived(deck.standings.race(race))}
   <PageBar title={task.title}>
     {#snippet facts()}
       {deck.projects.get(session.project)?.name} · Race of {count(race.entrants.length, "attempt")} · {when(
         race.created,
       )} · <code>{race.id}</code>
     {/snippet}
-    <span class="row fixed" role="status"><StatusMark {status} /></span>
-    {#if status.tone === "busy"}
+    <span class="row fixed" role="status"><StatusMark status={MARKS[status]} /></span>
+    {#if acts.includes("cancel")}
       <Act off={action.busy} onclick={() => steer("work/cancel", race)}>
         <Square /> Cancel all
       </Act>
-    {:else if race.state !== "finished" && !attempts.some((attempt) => attempt.task.landing)}
+    {:else if acts.includes("resume")}
       <Act off={action.busy} onclick={() => steer("tasks/resume", race)}>
         <RotateCw />
         {race.on_pass === "wait" ? "Resume all" : "Resume and land"}

@@ -38,10 +38,8 @@ class Races:
     def all(self) -> tuple[Race, ...]:
         return tuple(reversed(self._table.races.values()))
 
-    def rivals_of(self, task: Task) -> list[Task]:
-        race = self._table.races.get(task.race or "")
-        others = (self._tasks.book.get(one.task) for one in (race.entrants if race else ()) if one.task != task.id)
-        return [other for other in others if other]
+    def of(self, task: Task) -> Race | None:
+        return self._table.races.get(task.race or "")
 
     async def recover(self) -> None:
         for race in self.all():

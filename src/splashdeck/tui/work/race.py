@@ -10,11 +10,10 @@ from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.commands.tasks import Cancel, GetTask, ResumeTask
 from splashdeck.api.events import Event, RaceChanged, SessionChanged, SessionDeleted, TaskChanged
 from splashdeck.model.board import standing
-from splashdeck.model.landing_rules import rivals_of
 from splashdeck.model.lines import flat
 from splashdeck.model.races import Entrant, Race
 from splashdeck.model.sessions import Session
-from splashdeck.model.standings import task_standing
+from splashdeck.model.standings import race_standing, task_standing
 from splashdeck.model.statuses import task_status
 from splashdeck.model.task_lines import elapsed, entrant_name, entrant_size, judgement_lines, judging
 from splashdeck.model.tasks import Task
@@ -99,18 +98,19 @@ class RaceView(View[None]):
         current = self._choices.current if self._has_moved else race.leader
         task, session = self._attempts.get(current or "") or self._attempts[race.leader]
         acts = {"enter": Act("evidence", lambda: TaskView(deck, task.id, nested=True).open())}
-        offered = task_standing(
-            task, session, None, rivals_of(task, (each for each, _ in self._attempts.values()))
-        ).acts
+        attempts = [each for each, _ in self._attempts.values()]
+        offered, of_all = task_standing(task, session, None, attempts).acts, race_standing(race, attempts).acts
         if "pick" in offered and race.picked != task.id:
             acts["p"] = Act("pick", lambda: deck.call(Pick(task.id)))
         if "land" in offered:
             acts["a"] = Act("apply", partial(self._apply, task, session))
-        if race.is_cut_off and not any(each.landing for each, _ in self._attempts.values()):
-            acts["r"] = Act("resume all", lambda: deck.call(ResumeTask(race.id)))
+        if "resume" in of_all:
+            acts["r"] = Act(
+                "resume all" if race.on_pass == "wait" else "resume and land", lambda: deck.call(ResumeTask(race.id))
+            )
         acts["d"] = Act("diff", lambda: DiffView(deck, task.id, session.id).open())
         acts["o"] = Act("open session", lambda: deck.open_session(session.id))
-        return acts | ({"x": Act("cancel all", lambda: deck.call(Cancel(race.id)))} if race.is_running else {})
+        return acts | ({"x": Act("cancel all", lambda: deck.call(Cancel(race.id)))} if "cancel" in of_all else {})
 
     def on_choices_moved(self) -> None:
         self._has_moved = True

@@ -11,7 +11,6 @@ export const RUNNING_STATES = ["queued", "working", "verifying"] as const;
 export const LOOKS = {"setting_up": {"label": "Setting up", "tone": "busy"}, "starting": {"label": "Starting", "tone": "busy"}, "working": {"label": "Working", "tone": "busy"}, "stopping": {"label": "Stopping", "tone": "busy"}, "verifying": {"label": "Verifying", "tone": "busy"}, "landing": {"label": "Landing", "tone": "busy"}, "undoing": {"label": "Undoing", "tone": "busy"}, "racing": {"label": "Racing", "tone": "busy"}, "judging": {"label": "Judging", "tone": "busy"}, "drafting": {"label": "Drafting", "tone": "busy"}, "critiquing": {"label": "Critiquing", "tone": "busy"}, "running": {"label": "Running", "tone": "busy"}, "joining": {"label": "Joining", "tone": "busy"}, "idle": {"label": "Idle", "tone": "plain"}, "queued": {"label": "Queued", "tone": "plain"}, "pending": {"label": "Waiting", "tone": "plain"}, "unverified": {"label": "Unverified", "tone": "plain"}, "cancelled": {"label": "Stopped", "tone": "plain"}, "ended": {"label": "Finished", "tone": "plain"}, "lent": {"label": "In a terminal", "tone": "plain"}, "will_resume": {"label": "Will resume", "tone": "plain"}, "archived": {"label": "Archived", "tone": "plain"}, "finished": {"label": "Finished", "tone": "good"}, "passed": {"label": "Passed", "tone": "good"}, "applied": {"label": "Landed", "tone": "good"}, "done": {"label": "Done", "tone": "good"}, "waiting": {"label": "Waiting for you", "tone": "warn"}, "permission": {"label": "Asks for permission", "tone": "warn"}, "question": {"label": "Has a question", "tone": "warn"}, "untrusted": {"label": "Setup is not trusted", "tone": "warn"}, "review": {"label": "Plan to review", "tone": "warn"}, "suspect": {"label": "Suspect", "tone": "warn"}, "skipped": {"label": "Skipped", "tone": "warn"}, "blocked": {"label": "Blocked", "tone": "warn"}, "interrupted": {"label": "Interrupted", "tone": "warn"}, "limit": {"label": "Usage limit", "tone": "warn"}, "unpaid": {"label": "Out of credit", "tone": "warn"}, "failed": {"label": "Failed", "tone": "bad"}, "gave_up": {"label": "Gave up", "tone": "bad"}, "checks_failed": {"label": "Checks failed", "tone": "bad"}, "setup_failed": {"label": "Setup failed", "tone": "bad"}, "pull": {"label": "Pull request", "tone": "bad"}} as const;
 export const OF_NEED = {"permission": "permission", "question": "question", "untrusted": "untrusted", "setup": "setup_failed", "limit": "limit", "failed": "failed", "blocked": "blocked", "checks": "checks_failed", "interrupted": "interrupted", "finished": "finished", "plan": "review", "pull": "pull"} as const;
 export const OF_NODE = {"waiting": "pending", "running": "working", "joining": "joining", "done": "done", "suspect": "suspect", "failed": "failed", "skipped": "skipped"} as const;
-export const OF_RACE = {"running": "racing", "judging": "judging", "finished": "ended", "cancelled": "cancelled", "interrupted": "interrupted"} as const;
 export const OF_VERDICT = {"passed": "passed", "failed": "checks_failed", "suspect": "suspect", "unverified": "unverified"} as const;
 
 type NoParams = Record<string, never>;
@@ -2285,11 +2284,18 @@ export interface PlanStanding {
   objection: Problem | null;
 }
 
+export interface RaceStanding {
+  status: keyof typeof LOOKS;
+  /** On all its attempts at once. */
+  acts: ("cancel" | "resume")[];
+}
+
 /** By id, for a face that cannot call these rules. They are never stored. */
 export interface Standings {
   sessions: Record<string, SessionStanding>;
   tasks: Record<string, TaskStanding>;
   plans: Record<string, PlanStanding>;
+  races: Record<string, RaceStanding>;
 }
 
 export interface Remote {
@@ -4233,6 +4239,7 @@ export interface TaskChanged {
 export interface RaceChanged {
   type: "race";
   race: Race;
+  standings: Standings;
 }
 
 export interface PlanChanged {
