@@ -336,9 +336,14 @@ def test_opencodes_rules_go_once_they_stand_alone_and_never_outrank_the_users_fo
 
 
 _TEXTS = st.sampled_from(["a", "mcp", "// no", '"}', "é,", "/*"])
-_VALUES = st.recursive(
-    _TEXTS | st.integers(0, 1), lambda v: st.lists(v, max_size=2) | st.dictionaries(_TEXTS, v), max_leaves=4
-)
+_LEAVES = _TEXTS | st.integers(0, 1)
+
+
+def _holding(values):
+    return _LEAVES | st.lists(values, max_size=2) | st.dictionaries(_TEXTS, values, max_size=2)
+
+
+_VALUES = _holding(_holding(_LEAVES))
 
 
 @settings(max_examples=120)

@@ -18,9 +18,11 @@ from splashdeck.model.checking.scripts import may_be_under_test
 from splashdeck.model.controls import Usage
 from splashdeck.model.plan_files import read_blueprint
 from splashdeck.model.problems import DeckError
+from splashdeck.providers.waits import wait_of
 from splashdeck.services.evaluation.suites import read_suite
 from splashdeck.system.config import Config
 from splashdeck.system.front_matter import front_matter, words_in
+from splashdeck.system.redaction import Redactor, Stream
 from splashdeck.verify.scans import readers
 
 LONG = 300_000
@@ -47,6 +49,15 @@ def test_long_input_is_read_in_one_pass(kind):
 def test_a_number_beyond_all_measure_counts_as_absent():
     update = {"sessionUpdate": "usage_update", "used": 2**64, "size": 9, "cost": {"amount": 10**400}}
     assert Translator((), Options()).translate(update).usage == Usage(None, 9)
+
+
+def test_a_date_beyond_all_measure_names_no_wait():
+    assert wait_of({"retry-after": f"Fri, 01 Jan 2027 10:00:{'9' * 20} GMT"}, "") is None
+
+
+def test_a_secret_too_long_to_hold_back_gets_one_mask():
+    stream = Stream(Redactor())
+    assert "".join(map(stream.feed, ["TOKEN=", *["9" * 9000] * 4, " end"])) + stream.close() == "TOKEN=[redacted] end"
 
 
 def test_deep_nesting_is_not_blown_up_by_indentation():

@@ -44,6 +44,7 @@ class Tmux:
         self.press("Enter")
 
     def start(self, *arguments, before=""):
+        self.at_prompt()  # or the last command's output could push the echo off the screen
         self.enter(f"{before} splashdeck {shlex.join(arguments)}".strip())
 
     def resize(self, columns, rows):

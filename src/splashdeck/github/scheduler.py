@@ -129,7 +129,7 @@ class Scheduler:
 
     def _note_quota(self, resource: str, reply: Reply) -> None:
         figures = [reply.headers.get(f"x-ratelimit-{name}", "") for name in ("limit", "remaining", "reset")]
-        if all(figure.isdecimal() for figure in figures):
+        if all(figure.isdecimal() and len(figure) <= 10 for figure in figures):
             limit, remaining, reset = map(int, figures)
             self.quotas[resource] = Quota(resource, limit, remaining, datetime.fromtimestamp(reset, UTC))
 

@@ -17,7 +17,7 @@ def wait_of(headers: Mapping[str, str], body: str) -> float | None:
     for name, unit in (("retry-after-ms", "ms"), ("retry-after", "s")):
         if re.fullmatch(_NUMBER, value := headers.get(name, "").strip()):
             return float(value) * _UNITS[unit]
-    with contextlib.suppress(ValueError, TypeError):
+    with contextlib.suppress(ValueError, TypeError, OverflowError):
         return max((parsedate_to_datetime(headers.get("retry-after", "")) - now()).total_seconds(), 0)
     if said := re.search(rf"(?:retryDelay\W+|(?:try again|retry) in )((?:{_NUMBER} ?(?:ms|s|m|h))+)", body, re.I):
         parts = re.findall(f"({_NUMBER}) ?(ms|s|m|h)", said[1].lower())

@@ -122,11 +122,14 @@ class Stream:
         """How much of the buffer has been given out already, and is kept only as context."""
         self._needed = 0
         """Where the first unfinished secret's lead begins."""
+        self._ends_masked = False
+        """What was given out ends inside a secret, so the rest of that needs no second mask."""
 
     def successor(self) -> "Stream":
         """A stream for text that may go on from this one's."""
         successor = copy.copy(self)
         successor.close()
+        successor._ends_masked = False
         return successor
 
     @property
@@ -159,9 +162,12 @@ class Stream:
     def _give(self, spans: list[Span], cut: int) -> str:
         cut = max(cut, self._shown)
         given = _masked(self._buffer, spans, self._shown, cut)
-        keep = max(cut - _LONGEST_LEAD, 0)
-        keep = next((max(start - _LONGEST_LEAD, 0) for start, end in spans if start < cut <= end), keep)
-        keep = min(keep, self._needed)
+        if self._ends_masked and any(start < self._shown < end for start, end in spans):
+            given = given.removeprefix(MASK)
+        secret = next((start for start, end in spans if start < cut <= end), None)
+        if cut > self._shown:
+            self._ends_masked = secret is not None
+        keep = min(max((cut if secret is None else secret) - _LONGEST_LEAD, 0), self._needed)
         self._buffer, self._shown, self._needed = self._buffer[keep:], cut - keep, self._needed - keep
         return given
 
