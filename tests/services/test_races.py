@@ -70,6 +70,15 @@ def test_a_race_that_cannot_start_makes_nothing_and_ctrl_c_stops_all_of_one(worl
     assert (result.code, race["state"], [e["state"] for e in race["entrants"]]) == (130, "cancelled", ["cancelled"] * 2)
     assert race["on_pass"] == "wait"
 
+    world.play(s.HANG)
+    world.play(s.HANG)
+    world.call("tasks/resume", id=race["id"], apply=True)
+    world.kill_daemon()
+    with world.calling() as call:
+        assert call("races/get", id=race["id"])["on_pass"] == "land"
+        call("work/cancel", id=race["id"])
+        assert call("races/get", id=race["id"])["on_pass"] == "wait"
+
 
 def test_a_race_that_a_restart_cut_off_goes_on_as_a_whole_and_lands_as_was_asked(world):
     world.configure("[tasks]\nat_once = 1")

@@ -68,6 +68,7 @@ async def resume_task(deck: Deck, command: api.ResumeTask, caller: Caller) -> Ta
         require_landable(deck.tasks.book.require(command.id)[1])
     if not is_bare:
         task = await deck.tasks.again.prompt(command, caller.env)
+        await deck.races.call_off(command.id)
     else:
         on_pass = on_pass_of(command.apply, keep=command.keep, before=deck.tasks.book.require(command.id)[1].on_pass)
         task = await deck.tasks.again.resume(command.id, caller.env, attended=command.attended, on_pass=on_pass)

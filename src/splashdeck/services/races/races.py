@@ -97,6 +97,11 @@ class Races:
                 await self._begin(replace(race, state="running", on_pass=on_pass), caller)
         return self._tasks.book[self._find(id).leader]
 
+    async def call_off(self, id: str) -> None:
+        """If the id names a race that was cut off, its leader no longer lands when that goes on."""
+        if race := self.cut_off(id):
+            await self._table.change(race, on_pass="wait")
+
     async def get(self, id: str, *, wait: bool) -> Race:
         id = self._find(id).id
         if wait:
@@ -121,6 +126,7 @@ class Races:
         if race is None:
             return id, False
         was_running = await self._halt(race, "cancelled")
+        await self.call_off(race)
         stopped = await asyncio.gather(*map(self._tasks.cancel, self._table.tasks_of(race)))
         return race, was_running or any(each.was_running for each in stopped)
 

@@ -39,8 +39,10 @@ class RaceTable:
 
     def put(self, race: Race) -> list[asyncio.Future[None]]:
         tasks = {entrant.task: self._book[entrant.task] for entrant in race.entrants}
-        landed = next((task.id for task in tasks.values() if task.landing), race.picked)
-        race = replace(race, entrants=ranked(race.entrants, tasks, race.judgement), picked=landed)
+        if landed := next((task.id for task in tasks.values() if task.landing), None):
+            # Or else, after an undo, the race would land it again.
+            race = replace(race, picked=landed, on_pass="wait")
+        race = replace(race, entrants=ranked(race.entrants, tasks, race.judgement))
         self._book.leaders[race.id] = race.leader
         if race == self.races.get(race.id):
             return []
