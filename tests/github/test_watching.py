@@ -1,5 +1,6 @@
 """Reading and watching pull requests, with no daemon."""
 
+import asyncio
 from datetime import timedelta
 
 import pytest
@@ -165,9 +166,16 @@ async def test_gh_is_asked_about_a_host_once_for_many_requests(tmp_path):
 
 
 async def test_a_gh_that_hangs_over_its_settings_is_given_up(tmp_path, monkeypatch):
+    async def start(*argv, really=asyncio.create_subprocess_exec, **options):
+        started.append(await really(*argv, **options))
+        return started[-1]
+
+    started = []
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", start)
     monkeypatch.setattr("splashdeck.github.gh.SECONDS", 0.2)
     with pytest.raises(DeckError, match="did not read its settings"):
         await knows_host("git.example.test", scripted_gh(tmp_path, "exec sleep 600"))
+    assert [gh for gh in started if gh.returncode is None or not gh.stdin.is_closing()] == []
 
 
 async def test_a_pull_request_that_updates_somebodys_fork_is_not_that_of_the_branch(stand_in, github):

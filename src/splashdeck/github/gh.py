@@ -98,8 +98,9 @@ async def _started(arguments: list[str], env: Mapping[str, str]) -> AsyncIterato
     try:
         yield process
     finally:
-        if process.returncode is None:
-            process.kill()
+        # This kills it and closes its pipes, which a program that it started may still hold. No public method does.
+        process._transport.close()  # type: ignore[attr-defined]
+        await process.wait()
 
 
 async def _run(
