@@ -1,3 +1,4 @@
+import ast
 import gc
 import signal
 import subprocess
@@ -18,6 +19,20 @@ gc.set_threshold(50_000)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
+
+
+def _parse_undisturbed(*arguments, parse=ast.parse, **options):
+    """Before 3.11.5, a parse fails if garbage is collected in it whose finalizer has a traceback formatted."""
+    resume = gc.enable if gc.isenabled() else gc.disable
+    gc.disable()
+    try:
+        return parse(*arguments, **options)
+    finally:
+        resume()
+
+
+if sys.version_info < (3, 11, 5):
+    ast.parse = _parse_undisturbed
 
 
 def pytest_addoption(parser):
