@@ -20,6 +20,7 @@ def bus(tmp_path, monkeypatch):
     )
     (config := tmp_path / "bus.conf").write_text(f"<busconfig><listen>unix:tmpdir=/tmp</listen>{rules}</busconfig>")
     command = ["dbus-daemon", f"--config-file={config}", "--print-address"]
+    monkeypatch.setattr("splashdeck.system.notifications._SECONDS", 60)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as daemon:
         monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", daemon.stdout.readline().strip())
         yield

@@ -111,6 +111,8 @@ class Desk:
             return next(task["race"] for task in self.world.call("tasks/list") if task["race"])
         if word == "ITS_ID":
             return "earlier"
+        if re.fullmatch(r"\d\d:\d\d", word):  # which could be this very minute
+            return f"{(now() + timedelta(hours=3)).astimezone():%H:%M}"
         word = word.replace("https://llm.example.com", self.made[_providers].url) if _providers in self.made else word
         return re.sub("^~", str(self.world.home), word)
 
