@@ -182,8 +182,7 @@ async def test_at_a_rate_limit_the_last_rows_are_shown_with_their_age_until_the_
         assert (titles(page), page.freshness.at, page.freshness.retry_at) == (["Bug"], then, then + timedelta(hours=1))
     opening, status = await call(api.OpenInbox()), await call(api.GetGitHubStatus())
     assert (titles(opening.feeds[0]), opening.catalogue.freshness) == (["Bug"], page.freshness)
-    assert (status.login, status.held_until) == ("ada", page.freshness.retry_at)
-    assert status.problem.message == "GitHub's rate limit has been reached."
+    assert (status.login, status.problem.message) == ("ada", "GitHub's rate limit has been reached.")
     await call(api.SetInboxView("ada", InboxView(state="all")))
     assert (await call(api.OpenInbox())).catalogue == opening.catalogue
     assert len(hub.calls) == 1

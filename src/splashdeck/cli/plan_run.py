@@ -80,6 +80,8 @@ def _print_preview(found: PlanPreview, asked: AskedLimits, format: Format) -> in
         condition = ", if it passes on the base" if task.may_defer else ""
         checks = [f"Check{condition}: {check}" for check in task.checks]
         out.block("\n".join(checks or ["No check of its own, so it is checked only with the whole."]), "  ", "")
+    if found.is_routed:
+        out.line(("A task that names no agent is routed as it starts, so another worker may get it.", "dim"))
     out.line(("The whole", "bold"))
     terms = contract_terms(replace(found.whole, checks=found.checks, limits=found.limits, pipeline=None))[1:]
     out.block("\n".join(term.replace("At most:", "At most, for each task:") for term in terms), "  ", "")

@@ -19,6 +19,8 @@ def test_a_dry_run_makes_nothing_a_race_is_routed_and_with_nobody_eligible_it_is
         "30% of its quota left",
     )
     assert (dry.code, [text for text in told if text not in dry.out]) == (0, [])
+    (plan := world.root / "plan.json").write_text('{"title": "Paint", "tasks": [{"id": "a", "prompt": "Paint"}]}')
+    assert "another worker may get it" in world.cli("run", "--plan", plan, "--verify", CHECK, "--dry-run").out
     assert (world.call("sessions/list"), world.call("projects/list"), second.prompts()) == ([], [], [])
     assert world.git("count-objects") == objects
 

@@ -29,7 +29,6 @@ class GitHubStatus(Record, frozen=True):
     problem: Problem | None
     """No gh, signed out, no network, or a limit."""
     quotas: tuple[Quota, ...]
-    held_until: datetime | None
 
 
 class InboxOpening(Record, frozen=True):

@@ -49,9 +49,7 @@ class Triage:
                 login, problem = login if isinstance(error, Held) else None, error.problem
         held = github.scheduler.hold()
         quotas = tuple(github.scheduler.quotas.values())
-        return api.GitHubStatus(
-            login, problem or (held.problem if held else None), quotas, held.until if held else None
-        )
+        return api.GitHubStatus(login, problem or (held.problem if held else None), quotas)
 
     async def open(self, caller: CallerEnv, *, rows: bool, fresh: bool) -> api.InboxOpening:
         """Who is signed in shows only in the answer, so the first rows are those that the last login would want."""

@@ -2057,7 +2057,6 @@ export interface GitHubStatus {
   /** No gh, signed out, no network, or a limit. */
   problem: Problem | null;
   quotas: Quota[];
-  held_until: string | null;
 }
 
 /** What the next `github/open` gives. */
