@@ -61,7 +61,7 @@ def test_a_race_that_cannot_start_makes_nothing_and_ctrl_c_stops_all_of_one(worl
         assert run(world, *flags).code == code
     assert world.call("tasks/list") == []
     world.play(s.WAIT_FOR_CANCEL)
-    world.play(s.WAIT_FOR_CANCEL)
+    world.play(s.WAIT_FOR_CANCEL, s.sleep(0.5))
     command = world.start("run", "Paint", "--verify", CHECK, "--attempts", "2", "--json", "--apply")
     wait_until(lambda: len(world.prompts()) == 2)
     command.send_signal(signal.SIGINT)

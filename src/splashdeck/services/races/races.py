@@ -107,6 +107,9 @@ class Races:
         if wait:
             if run := self._runs.get(id):
                 await asyncio.wait([run])
+            if (race := self._find(id)).state == "cancelled":
+                # Its attempts stop after it does.
+                await asyncio.gather(*(self._tasks.wait(entrant.task) for entrant in race.entrants))
             await self._landing.wait(id)
         await self._table.rank(id)
         return self._find(id)
