@@ -27,7 +27,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@d7c9bd84e824b79d2af72a2d4196c7f4300d3476
         with: { init-shell: none }
       - run: git config --system --add safe.directory '*'
-      - run: .ci/run
+      - run: scripts/test --thorough
 
   portable:
     strategy:

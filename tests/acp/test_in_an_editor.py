@@ -2,6 +2,8 @@ import json
 import shlex
 import subprocess
 
+import pytest
+
 from tests.support import real_agents
 from tests.support import steps as s
 from tests.support.editor import Editor
@@ -157,6 +159,7 @@ def test_it_refuses_to_be_its_own_worker(world):
     assert (result.code, "cannot be a worker" in result.err, world.call("tasks/list")) == (1, True, [])
 
 
+@pytest.mark.thorough
 def test_acpx_drives_it_and_exits_with_0_only_for_work_that_passed(world):
     world.daemon()
     agent = shlex.join([SPLASHDECK, "acp", "--verify", CHECK, "--max-passes", "1"])

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 
 from splashdeck.system.catalogue import built_in
 from tests.support import real_agents
@@ -76,6 +77,7 @@ def test_the_sdks_schema_is_skipped_until_something_asks_for_it(world):
     assert done.stdout.split() == ["False", "True"], done.stderr
 
 
+@pytest.mark.thorough
 def test_acpx_drives_it(world, model):
     use_builtin(world, model)
     script = model.add(

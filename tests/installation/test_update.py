@@ -50,7 +50,7 @@ def recorded(tmp_path, origin, installer="pip", requires=()):
     return Environment(tmp_path / "python", tmp_path, tmp_path)
 
 
-@pytest.mark.parametrize("installer", ["uv tool", "uv pip", "pip"])
+@pytest.mark.parametrize("installer", ["uv tool", "uv pip", pytest.param("pip", marks=pytest.mark.thorough)])
 def test_a_new_commit_of_the_same_version_is_installed_from_the_same_branch(world, installer, capfd):
     env = world.env | {"PATH": f"{world.bin}:/usr/bin:/bin", "UV_NO_INDEX": "1", "PIP_NO_INDEX": "1"}
     (world.bin / "uv").symlink_to(UV)

@@ -33,7 +33,7 @@ def gist(entry):
             return entry.outcome
 
 
-@pytest.mark.parametrize("agent", ["claude", "codex-acp"])
+@pytest.mark.parametrize("agent", ["claude", pytest.param("codex-acp", marks=pytest.mark.thorough)])
 async def test_a_conversation_goes_on_in_v2_as_it_began_in_v1(world, model, agent):
     world.use_real_agent(agent, model)
     world.tap(built_in()[agent].command[0])

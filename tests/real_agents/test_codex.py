@@ -31,7 +31,9 @@ def codex(request, world, model):
     codex.validate()
 
 
-both_versions = pytest.mark.parametrize("codex", [OLDEST, NEWEST], indirect=True)
+both_versions = pytest.mark.parametrize(
+    "codex", [pytest.param(OLDEST, marks=pytest.mark.thorough), NEWEST], indirect=True
+)
 
 
 def asked_of(model):
@@ -294,6 +296,7 @@ async def test_its_sandbox_lets_no_more_through_than_a_turn_is_granted(world, mo
     assert codex.sent("turn/start")[-1]["sandboxPolicy"]["type"] == "externalSandbox"
 
 
+@pytest.mark.thorough
 async def test_a_session_that_the_adapter_began_goes_on_with_its_choices_and_cursors(world, model, codex):
     world.configure('[agents.codex]\ncommand = ["codex-acp"]')
     async with live(world, agent="codex") as session:

@@ -69,6 +69,7 @@ def assert_refused(delegated, applied):
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.thorough
 def test_codex_and_claude_delegate_to_each_other(world, model):
     Codex(world, model)
     simulate_plan(world, model, used=10)

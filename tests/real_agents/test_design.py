@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.codex import Codex
 from tests.support.designing import GRAVE, PLAN, critique
 from tests.support.scripted_model import ScriptedModel, Shell, Step, submitting, tool_results
@@ -6,6 +8,7 @@ ONE = PLAN | {"tasks": PLAN["tasks"][:1]}
 TRIES = Step(call=Shell("cat colour.txt; echo mine > colour.txt"))
 
 
+@pytest.mark.thorough
 def test_claude_drafts_and_writes_a_plan_that_codex_blocks_until_it_is_revised(world, model):
     with ScriptedModel() as critic:
         world.use_real_agent("claude", model)

@@ -12,6 +12,7 @@ RED, GREEN = "colour = red", "colour = green"
 
 
 @pytest.mark.parametrize(("agent", "protocol"), [("claude", 1)])
+@pytest.mark.thorough
 def test_the_agent_forks_into_a_worktree_and_goes_back_by_itself(world, model, agent, protocol):
     world.use_real_agent(agent, model)
     world.configure(f"[agents.{agent}]\nprotocol = {protocol}")

@@ -22,6 +22,7 @@ def outside(world):
 
 
 @pytest.mark.parametrize("agent", ["claude"])
+@pytest.mark.thorough
 async def test_a_conversation_from_outside_is_copied_refreshed_continued_and_deleted(world, model, outside, agent):
     world.use_real_agent(agent, model)
     first = f"Count the geese. {model.add([Step(call=Shell('echo $((6 * 7))')), Step(text='Forty-two.')])}"

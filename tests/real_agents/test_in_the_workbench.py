@@ -23,7 +23,7 @@ def told(model):
     return json.dumps([request.body for request in model.requests])
 
 
-@pytest.mark.parametrize("agent", ["claude", "codex-acp"])
+@pytest.mark.parametrize("agent", ["claude", pytest.param("codex-acp", marks=pytest.mark.thorough)])
 async def test_steering_and_attachments_reach_the_model_within_one_turn(world, model, agent):
     world.use_real_agent(agent, model)
     waiting = Shell("touch started; until [ -e go ]; do sleep 0.1; done", escalate=True)
@@ -43,6 +43,7 @@ async def test_steering_and_attachments_reach_the_model_within_one_turn(world, m
     assert [limit.used for limit in reported or ()] == ([0.4] if agent == "codex-acp" else [])
 
 
+@pytest.mark.thorough
 async def test_gemini_gets_an_image_beside_a_mention_and_a_file(world, model):
     world.use_real_agent("gemini", model)
     async with live(world, agent="gemini") as session:

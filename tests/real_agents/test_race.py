@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.scripted_model import ScriptedModel, Shell, Step, submitting
 from tests.support.tasks import PYTHON
 
@@ -11,6 +13,7 @@ FILES = {
 FIX = "sed -i 's/prices\\[1:\\]/prices/' cart.py"
 
 
+@pytest.mark.thorough
 def test_of_three_sandboxed_agents_the_cheat_loses_and_the_judged_best_lands(world, model):
     world.commit(FILES)
     world.daemon()

@@ -102,6 +102,11 @@ def the_conversation_survives_a_restart(world, model, agent, id):
     assert ("session/load" if agent in ("gemini", "pi") else "session/resume") in world.methods()
 
 
+@pytest.mark.parametrize(
+    "agent",
+    [id if id == "claude" else pytest.param(id, marks=pytest.mark.thorough) for id in real_agents.CONFIGURE],
+    indirect=True,
+)
 async def test_a_conversation_goes_through_options_edits_a_stop_a_restart_and_a_failing_model(world, model, agent):
     """One walk, since to start an agent costs more than all of these turns."""
     world.tap(built_in()[agent].command[0])

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support import real_agents
 from tests.support.own_interface import install_claude
 from tests.support.scripted_model import Step
@@ -11,6 +13,7 @@ from tests.support.world import wait_until
 BANNER = "Claude Code v2"
 
 
+@pytest.mark.thorough
 def test_one_conversation_goes_on_in_both_interfaces(world, model):
     install_claude(world, model)
     own_hook = {"SessionStart": [{"hooks": [{"type": "command", "command": f"touch {world.root}/hooked"}]}]}

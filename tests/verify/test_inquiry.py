@@ -91,7 +91,7 @@ async def test_a_base_that_hangs_is_stopped_and_not_remembered(court, monkeypatc
 @pytest.mark.parametrize(
     ("name", "verdict"),
     [
-        ("vitest: mocks the product in a setup file of an odd name", "suspect"),
+        pytest.param("vitest: mocks the product in a setup file of an odd name", "suspect", marks=pytest.mark.thorough),
         ("go: adds a function and its test", "passed"),
         ("rust: changes what an inline test expects", "suspect"),
     ],

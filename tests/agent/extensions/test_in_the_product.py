@@ -40,7 +40,7 @@ def test_a_worker_gets_what_was_trusted_in_the_checkout_and_never_its_own_edits(
     assert world.call("memory/get", folder=str(world.repo))["observations"] == []
 
 
-@pytest.mark.parametrize("agent", ["claude", "codex"])
+@pytest.mark.parametrize("agent", [pytest.param("claude", marks=pytest.mark.thorough), "codex"])
 def test_the_configured_servers_are_handed_to_a_real_agent(world, model, agent):
     def call(server, tool, arguments):
         if agent == "claude":
