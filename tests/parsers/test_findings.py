@@ -37,6 +37,7 @@ SLOW = {
     "mypy": lambda: not readers.mypy("0:" * LONG, 0).flaws,
     "go vet": lambda: not readers.go_vet("{\n" * LONG, 0).flaws,
     "a quoted field": lambda: front_matter("---\ndescription: " + '"a" #' * LONG + "\n---\n"),
+    "leads of tokens": lambda: Redactor().text("sk-ant-" * LONG + " " + "TOKEN=" * LONG),
     "tools": lambda: words_in("a(" * 3 * LONG),
 }
 
@@ -58,6 +59,10 @@ def test_a_date_beyond_all_measure_names_no_wait():
 def test_a_secret_too_long_to_hold_back_gets_one_mask():
     stream = Stream(Redactor())
     assert "".join(map(stream.feed, ["TOKEN=", *["9" * 9000] * 4, " end"])) + stream.close() == "TOKEN=[redacted] end"
+
+
+def test_a_token_whose_lead_ends_the_one_before_is_masked_too():
+    assert Redactor().text(f"ghp_{'a' * 36}" * 2) == "ghp_[redacted]_[redacted]"
 
 
 def test_deep_nesting_is_not_blown_up_by_indentation():

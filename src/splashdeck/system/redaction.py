@@ -12,13 +12,12 @@ from urllib.parse import quote
 import msgspec
 
 from splashdeck.model.base import IDENTIFIERS
-from splashdeck.system.secret_shapes import MIN_VALUE, UNFINISHED, is_secret_variable, shaped_spans
+from splashdeck.system.secret_shapes import LONGEST_LEAD, MIN_VALUE, UNFINISHED, is_secret_variable, shaped_spans
 
 T = TypeVar("T")
 Span = tuple[int, int]
 
 MASK = "[redacted]"
-_LONGEST_LEAD = 80
 _LONGEST_SECRET = 16 * 1024
 _SHORT, _MOST_CLEAN = 256, 512
 _HARMLESS = 4
@@ -167,7 +166,7 @@ class Stream:
         secret = next((start for start, end in spans if start < cut <= end), None)
         if cut > self._shown:
             self._ends_masked = secret is not None
-        keep = min(max((cut if secret is None else secret) - _LONGEST_LEAD, 0), self._needed)
+        keep = min(max((cut if secret is None else secret) - LONGEST_LEAD, 0), self._needed)
         self._buffer, self._shown, self._needed = self._buffer[keep:], cut - keep, self._needed - keep
         return given
 

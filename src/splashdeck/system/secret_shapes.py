@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 MIN_VALUE = 8
 """A shorter value would match ordinary words."""
+LONGEST_LEAD = 80
 
 _WORD = "[A-Za-z0-9_-]"
 _NAMES = "KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?"
@@ -73,9 +74,11 @@ UNFINISHED = (
 
 
 def shaped_spans(text: str) -> Iterator[tuple[int, int]]:
-    # Most texts hold no secret, and a search says so in half the time that an iterator takes.
-    for pattern in [pattern for pattern in _WHOLE if pattern.search(text)]:
-        yield from (match.span(1) for match in pattern.finditer(text))
+    for pattern in _WHOLE:
+        start = 0
+        while match := pattern.search(text, start):
+            yield match.span(1)
+            start = max(match.start() + 1, match.end() - LONGEST_LEAD)  # its end may be the next one's lead
     for block in _KEY_BLOCKS.finditer(text):
         yield from (line.span(1) for line in _lines_of(block))
 
