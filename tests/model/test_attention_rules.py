@@ -119,6 +119,7 @@ def test_a_queued_prompt_that_cannot_follow_its_turn_calls_the_user():
         ({"state": "blocked", "problem": BROKEN}, ("blocked", "review")),
         ({"state": "failed", "problem": BROKEN}, ("failed", "review")),
         ({"state": "interrupted", "problem": BROKEN}, ("interrupted", "resume")),
+        ({"state": "interrupted", "race": "r"}, ("interrupted", "review")),
         (
             {"state": "interrupted", "contract": replace(RUNNING.contract, limits=Limits(passes=0))},
             ("interrupted", "recheck"),
@@ -130,3 +131,8 @@ def test_a_task_calls_the_user_once_when_it_ends(fields, expected):
     task = replace(RUNNING, **fields)
     assert need(rules.after_task(IDLE, RUNNING, task, AT)) == expected
     assert rules.after_task(IDLE, task, replace(task, stale=True, verdict="unverified"), AT) is None
+
+
+@pytest.mark.parametrize(("on_pass", "lands"), [("wait", False), ("land", True), ("land_and_keep", True)])
+def test_an_item_says_whether_its_resume_lands_the_work(on_pass, lands):
+    assert rules.after_task(IDLE, RUNNING, replace(RUNNING, state="interrupted", on_pass=on_pass), AT).lands is lands

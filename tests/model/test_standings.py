@@ -11,13 +11,14 @@ from splashdeck.model.base import now
 from splashdeck.model.checks import Verdict, Verification
 from splashdeck.model.github.items import ItemName, PullHead
 from splashdeck.model.landings import Landed, Queued, Refusal
+from splashdeck.model.limits import UsageLimit
 from splashdeck.model.permissions import Policy
 from splashdeck.model.plans import Blueprint, Concern, Critique, NodeState, Revision, WorkPlan
 from splashdeck.model.problems import Problem
 from splashdeck.model.races import Race, RaceState
 from splashdeck.model.sessions import Session, Worktree
 from splashdeck.model.stages import Fact, Pipeline
-from splashdeck.model.standings import own_checks, plan_standing, race_standing, task_standing
+from splashdeck.model.standings import own_checks, plan_standing, race_standing, session_standing, task_standing
 from splashdeck.model.tasks import Contract, Limits, Task
 
 AT = now()
@@ -148,3 +149,10 @@ def test_approval_is_put_forward_only_while_nothing_objects(severities, design, 
 )
 def test_a_session_shows_its_task_unless_it_has_something_newer_to_tell(fields, task, status):
     assert statuses.session_status(replace(SESSION, **fields), task) == status
+
+
+def test_a_resume_after_a_limit_lands_only_a_task_that_was_cut_off_and_was_to_land():
+    limited = replace(SESSION, limit=UsageLimit(AT, Policy()))
+    task = replace(PASSED, state="failed", owed="Paint", on_pass="land")
+    others = [None, replace(task, on_pass="wait"), replace(task, owed=""), replace(task, plan="t")]
+    assert [session_standing(limited, each).resume_lands for each in (task, *others)] == [True, *[False] * 4]

@@ -35,3 +35,5 @@ class Attention(Record, frozen=True):
     """One line on what happened."""
     entry: int | None = None
     """The request that waits for an answer. An item that has one cannot be dismissed."""
+    lands: bool = False
+    """Its resume also lands the work, if that passes. A face may not hold the task, as of another host."""

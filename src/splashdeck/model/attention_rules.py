@@ -177,8 +177,11 @@ def _of_task(session: Session, task: Task, at: datetime) -> Attention | None:
     text = task.problem.message if task.problem else task.reason
     recheck: NextStep = "recheck" if task.contract.checks and not task.incomplete else "review"
     if task.state == "interrupted":
-        has_work_left = task.contract.limits.passes and not task.incomplete and is_resumable(task)
-        return _item(at, "interrupted", "resume" if has_work_left else recheck, text)
+        if not (task.contract.limits.passes and not task.incomplete and is_resumable(task)):
+            return _item(at, "interrupted", recheck, text)
+        # An attempt that went on alone would leave its race with no judge and no landing.
+        step: NextStep = "review" if task.race else "resume"
+        return replace(_item(at, "interrupted", step, text), lands=task.on_pass != "wait")
     if task.verification and task.verification.problem:
         return _item(at, "blocked" if task.state == "blocked" else "failed", recheck, text)
     if task.state == "failed" and session.limit:

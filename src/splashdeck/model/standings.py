@@ -25,6 +25,8 @@ class SessionStanding(Record, frozen=True):
     status: Status
     instead: str = ""
     """Set where none of its work will land: what becomes of that."""
+    resume_lands: bool = False
+    """A resume after its usage limit also lands the work, if that passes."""
 
 
 class TaskStanding(Record, frozen=True):
@@ -65,7 +67,8 @@ class Standings(Record, frozen=True):
 
 def session_standing(session: Session, task: Task | None) -> SessionStanding:
     """`task` is its latest."""
-    return SessionStanding(session_status(session, task), _instead(session))
+    lands = bool(session.limit and task and task.on_pass != "wait" and not task.plan and task_rules.is_cut_off(task))
+    return SessionStanding(session_status(session, task), _instead(session), lands)
 
 
 def task_standing(

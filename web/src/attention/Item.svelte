@@ -37,6 +37,7 @@
   const review = $derived.by(() => {
     const plan = on.planDraftedIn(session) ?? on.plans.get(session.task ?? "");
     if (plan?.revisions.length) return `/plans/${plan.id}`;
+    if (task?.race && item.kind === "interrupted") return `/races/${task.race}`;
     if (task && (judged || item.kind === "checks")) return task.race ? `/races/${task.race}` : `/tasks/${task.id}`;
     return item.kind === "finished" ? `${address}?panel=review` : address;
   });
@@ -85,7 +86,7 @@
         {:else if item.action === "recheck"}
           <button {...main} {disabled} onclick={recheck}>{item.kind === "setup" ? "Retry setup" : "Recheck"}</button>
         {:else if item.action === "resume"}
-          <button {...main} {disabled} onclick={resume}>{resumeLabel(task)}</button>
+          <button {...main} {disabled} onclick={resume}>{resumeLabel(item.lands)}</button>
         {:else if item.action === "send" && here}
           <button {...main} {disabled} onclick={() => (sending = true)}>Send to the agent…</button>
         {:else if item.action === "answer"}

@@ -3,6 +3,7 @@
   import { problem } from "../lib/api/problems";
   import type { Session } from "../lib/api/types";
   import { Action } from "../lib/state/action.svelte";
+  import { deck } from "../lib/state/deck.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
   import { moment } from "./times";
   import Ways from "./Ways.svelte";
@@ -12,7 +13,8 @@
   const { limit } = $derived(session);
   const next = $derived.by(() => {
     const queue = limit?.holds_queue ? ", and then with the queue" : "";
-    if (limit?.resume) return `It goes on by itself at ${moment(limit.resume)}${queue}.`;
+    const lands = deck.standings.session(session).resume_lands ? " If its work then passes, it lands." : "";
+    if (limit?.resume) return `It goes on by itself at ${moment(limit.resume)}${queue}.${lands}`;
     if (limit?.unpaid) return "Waiting will not help: add credit, or check which key or account it uses.";
     if (!limit?.resets) return "It did not say when that resets.";
     return `It ${Date.parse(limit.resets) > Date.now() ? "resets" : "reset"} at ${moment(limit.resets)}.`;

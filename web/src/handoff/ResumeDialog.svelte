@@ -28,5 +28,6 @@
       {session.agent_name} did not say when its limit resets.
     {/if}
     The agent is told once to go on, with the permissions of the turn that stopped.
+    {#if deck.standings.session(session).resume_lands}If its work then passes, it lands.{/if}
   </p>
 </Dialog>

@@ -83,8 +83,7 @@ export function isRunning(task: Task | undefined): boolean {
 }
 
 /** A wish to land outlasts an interruption. */
-export const resumeLabel = (task: Task | undefined): string =>
-  task && task.on_pass !== "wait" ? "Resume and land" : "Resume";
+export const resumeLabel = (lands: boolean): string => (lands ? "Resume and land" : "Resume");
 
 export function isBusy(session: Session): boolean {
   return BUSY_STATES.some((state) => state === session.state);

@@ -28,6 +28,8 @@
   const text = $derived(typed.value ?? task.contract.withheld.join("\n"));
   const checks = $derived(asks ? linesOf(text) : []);
   const ready = $derived(acts.includes("verify") && !action.busy && (asks !== "needed" || checks.length > 0));
+  const lands = $derived(task.on_pass !== "wait");
+  const resumesPlan = $derived(deck.online && task.plan === task.id && acts.includes("resume"));
   const canBeSent = $derived(session.worktree && !task.incomplete && !task.landing && !session.worktree.joins);
 
   const resume = () => action.run(() => deck.call("tasks/resume", { id: task.id }));
@@ -39,7 +41,8 @@
       if (started.id !== id) view.go(`/tasks/${started.id}`);
     });
 
-  offer("plan.resume", resume, () => deck.online && task.plan === task.id && acts.includes("resume"));
+  offer("plan.resume", resume, () => resumesPlan && !lands);
+  offer("plan.resume_and_land", resume, () => resumesPlan && lands);
   offer("work.verify", verify, () => deck.online && ready);
 </script>
 
@@ -56,7 +59,7 @@
 <ProblemBox problem={action.problem} />
 <Actions {session} {task}>
   {#if acts.includes("resume")}
-    <Act primary={primary === "resume"} off={action.busy} onclick={resume}><RotateCw /> {resumeLabel(task)}</Act>
+    <Act primary={primary === "resume"} off={action.busy} onclick={resume}><RotateCw /> {resumeLabel(lands)}</Act>
   {/if}
   {#if !task.incomplete && !task.landing}<Act off={!ready} onclick={verify}><Play /> Verify</Act>{/if}
 </Actions>

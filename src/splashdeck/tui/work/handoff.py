@@ -11,6 +11,7 @@ from splashdeck.model.limits import UsageLimit
 from splashdeck.model.lines import Line, block
 from splashdeck.model.problems import usage
 from splashdeck.model.sessions import Session
+from splashdeck.model.standings import session_standing
 from splashdeck.model.words import shown_time
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.field import Field
@@ -41,10 +42,11 @@ async def handoff(deck: DeckApp, argument: str) -> None:
 
 async def _leaves(deck: DeckApp, session: Session, limit: UsageLimit) -> bool:
     """Whether the user wants another agent. Any other way on is carried out here."""
+    lands = " and land" * session_standing(session, deck.mirror.task_of(session)).resume_lands
     ways = {
-        "reset": f"Resume when it resets, at {shown_time(limit.resets)}" if limit.resets else "",
-        "time": "Resume at another time…" if limit.resets else "Resume at a time…",
-        "now": "Try again now",
+        "reset": f"Resume{lands} when it resets, at {shown_time(limit.resets)}" if limit.resets else "",
+        "time": f"Resume{lands} at {'another' if limit.resets else 'a'} time…",
+        "now": "Resume and land now" if lands else "Try again now",
         "handoff": "Hand off to another agent…",
         "cancel": "Do not resume" if limit.resume else "",
     }

@@ -532,6 +532,8 @@ export interface Attention {
   text: string;
   /** The request that waits for an answer. An item that has one cannot be dismissed. */
   entry: number | null;
+  /** Its resume also lands the work, if that passes. A face may not hold the task, as of another host. */
+  lands: boolean;
 }
 
 /** Where a session came from that did not begin in Splashdeck. */
@@ -2260,6 +2262,8 @@ export interface SessionStanding {
   status: keyof typeof LOOKS;
   /** Set where none of its work will land: what becomes of that. */
   instead: string;
+  /** A resume after its usage limit also lands the work, if that passes. */
+  resume_lands: boolean;
 }
 
 export interface TaskStanding {

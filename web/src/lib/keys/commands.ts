@@ -23,6 +23,7 @@ export const COMMANDS = {
   "plan.open": { title: "Open a plan's file" },
   "plan.approve": { title: "Approve the plan" },
   "plan.resume": { title: "Resume the plan" },
+  "plan.resume_and_land": { title: "Resume the plan, and land it if it passes" },
   "work.verify": { title: "Verify the work" },
   "work.land": { title: "Land the work" },
   "library.open": { title: "Search all sessions", mac: "Shift+Meta+F", other: "Ctrl+Shift+F" },

@@ -4,13 +4,13 @@ import type { PlanStanding, RaceStanding, SessionStanding, Standings, TaskStandi
 
 type Held = { id: string } | undefined;
 
-const IDLE: SessionStanding = { status: "idle", instead: "" };
+const IDLE: SessionStanding = { status: "idle", instead: "", resume_lands: false };
 const UNCHECKED: TaskStanding = {
-  ...IDLE,
   status: "unverified",
   acts: [],
   primary: null,
   obstacle: "",
+  instead: "",
   own_checks: null,
 };
 const NO_PLAN: PlanStanding = { status: "ended", acts: [], primary: null, objection: null };
