@@ -1,6 +1,7 @@
-<!-- @component What can be done about a task's landing, with why the last try was refused and the way out. -->
+<!-- @component What can be done about a task, with why its last landing was refused and the way out. -->
 <script lang="ts">
   import GitMerge from "@lucide/svelte/icons/git-merge";
+  import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import Square from "@lucide/svelte/icons/square";
   import Undo from "@lucide/svelte/icons/undo-2";
   import type { Snippet } from "svelte";
@@ -8,6 +9,7 @@
   import { offer } from "../lib/keys/offers.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { Action } from "../lib/state/action.svelte";
+  import { resumeLabel } from "../lib/status";
   import Act from "../ui/Act.svelte";
   import { keepFocus } from "../ui/focus";
   import Lazy from "../ui/Lazy.svelte";
@@ -22,18 +24,23 @@
     task: Task | undefined;
     /** It is one of several on the page, and not the one that the palette means. */
     minor?: boolean;
-    /** Further buttons, which come first. */
+    /** It is shown in its race, which is resumed as a whole. */
+    inRace?: boolean;
+    /** Further buttons, which come before those of its landing. */
     children?: Snippet;
   }
 
-  let { session, task, minor = false, children }: Props = $props();
-  const stopping = new Action();
+  let { session, task, minor = false, inRace = false, children }: Props = $props();
+  const [stopping, resuming] = [new Action(), new Action()];
   const id = $derived(task?.id ?? "");
   const lander = $derived(new Lander(id));
   const { acts, primary, obstacle } = $derived(deck.standings.task(task));
   const { instead } = $derived(task ? deck.standings.task(task) : deck.standings.session(session));
   const busy = $derived(acts.includes("cancel"));
   const ready = $derived(acts.includes("land") && !lander.action.busy);
+  const resumes = $derived(acts.includes("resume") && !inRace);
+  const resumesPlan = $derived(resumes && deck.online && task?.plan === id);
+  const lands = $derived(task?.on_pass !== "wait");
   const verb = $derived.by(() => {
     const { joins, target } = session.worktree ?? {};
     if (joins) return "Join the plan";
@@ -61,6 +68,10 @@
     else if (task) lander.ask(task);
   }
 
+  const resume = () => resuming.run(() => deck.call("tasks/resume", { id }));
+
+  offer("plan.resume", resume, () => resumesPlan && !lands);
+  offer("plan.resume_and_land", resume, () => resumesPlan && lands);
   offer("work.land", press, () => ready && !minor && deck.online);
 </script>
 
@@ -81,8 +92,11 @@
     </ProblemBox>
   {/if}
   {#if failure?.message !== refusal?.problem.message}<ProblemBox problem={failure} />{/if}
-  <ProblemBox problem={stopping.problem} />
+  <ProblemBox problem={busy ? stopping.problem : resuming.problem} />
   <div class="row wrap">
+    {#if resumes}
+      <Act primary={primary === "resume"} off={resuming.busy} onclick={resume}><RotateCw /> {resumeLabel(lands)}</Act>
+    {/if}
     {@render children?.()}
     {#if busy}
       <Act off={stopping.busy} onclick={() => stopping.run(() => deck.call("work/cancel", { id }))}>

@@ -5,6 +5,7 @@
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
+  import { isRunning } from "../lib/status";
   import { count, duration, money } from "../lib/text/format";
   import Act from "../ui/Act.svelte";
   import Counts from "../ui/Counts.svelte";
@@ -33,7 +34,7 @@
   const label = $derived(race.judgement?.labels[race.judgement.trees.indexOf(entrant.tree ?? "")]);
   const { verification: found, spent } = $derived(task);
   const facts = $derived([
-    spent.seconds && duration(spent.seconds),
+    !isRunning(task) && spent.seconds && duration(spent.seconds),
     task.passes > 1 && `${task.passes} passes`,
     spent.cost && money(spent.cost, spent.currency),
   ]);
@@ -51,7 +52,7 @@
     </div>
     {#if entrant.why}<p class="faint">{entrant.why}</p>{/if}
   </div>
-  <div class="stack"><Verdict {task} /></div>
+  <div class="stack"><Verdict {task} inRace /></div>
   <div class="stack">
     {#if found}
       <Gist {found} reason={task.reason} folded />
@@ -59,7 +60,7 @@
   </div>
   <div class="stack">
     <ProblemBox problem={picking.problem} />
-    <Actions {session} {task} minor={!leads}>
+    <Actions {session} {task} minor={!leads} inRace>
       <Act
         off={picked || picking.busy || !deck.standings.task(task).acts.includes("pick")}
         title="Make it the race's leader, without landing it"

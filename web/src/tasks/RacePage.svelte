@@ -7,6 +7,7 @@
   import { Action } from "../lib/state/action.svelte";
   import { deck } from "../lib/state/deck.svelte";
   import { Live } from "../lib/state/live.svelte";
+  import { view } from "../lib/state/view.svelte";
   import { MARKS } from "../lib/status";
   import { count, when } from "../lib/text/format";
   import Missing from "../session/Missing.svelte";
@@ -67,7 +68,7 @@
         race.created,
       )} · <code>{race.id}</code>
     {/snippet}
-    <span class="row fixed" role="status"><StatusMark status={MARKS[status]} /></span>
+    <span class="row fixed" role="status"><StatusMark status={MARKS[status]} iconOnly={view.narrow.current} /></span>
     {#if acts.includes("cancel")}
       <Act off={action.busy} onclick={() => steer("work/cancel", race)}>
         <Square /> Cancel all
@@ -81,6 +82,9 @@
   </PageBar>
   <div class="stack scroll" tabindex="-1" bind:this={page} {@attach keepFocus}>
     <ProblemBox problem={action.problem} />
+    {#if race.on_pass !== "wait" && acts.includes("cancel")}
+      <p class="note">Its leader lands by itself if that passes.</p>
+    {/if}
     {#if race.judgement?.reasons || race.judgement?.problem}
       <section class="stack judge" aria-label="The judge">
         <h2 class="row label"><Gavel /> The judge, {race.judge}, who was not told the authors</h2>

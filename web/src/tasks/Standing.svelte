@@ -1,7 +1,6 @@
 <!-- @component Where a task, or the whole of a plan, stands, with all that can be done about it. -->
 <script lang="ts">
   import Play from "@lucide/svelte/icons/play";
-  import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import type { Snippet } from "svelte";
   import type { Session, Task } from "../lib/api/types";
   import { offer } from "../lib/keys/offers.svelte";
@@ -9,7 +8,6 @@
   import { deck } from "../lib/state/deck.svelte";
   import { HERE } from "../lib/state/host";
   import { view } from "../lib/state/view.svelte";
-  import { resumeLabel } from "../lib/status";
   import Pull from "../pulls/Pull.svelte";
   import Act from "../ui/Act.svelte";
   import ProblemBox from "../ui/ProblemBox.svelte";
@@ -21,18 +19,15 @@
   /** `children` follow the verdict. */
   let { task, session, children }: { task: Task; session: Session; children?: Snippet } = $props();
   const action = new Action();
-  const { acts, primary, own_checks } = $derived(deck.standings.task(task));
+  const { acts, own_checks } = $derived(deck.standings.task(task));
   const later = $derived(!task.landing && session.task !== task.id ? session.task : null);
   const asks = $derived(acts.includes("verify") ? own_checks : null);
   const typed = $derived(typedChecks(session.id));
   const text = $derived(typed.value ?? task.contract.withheld.join("\n"));
   const checks = $derived(asks ? linesOf(text) : []);
   const ready = $derived(acts.includes("verify") && !action.busy && (asks !== "needed" || checks.length > 0));
-  const lands = $derived(task.on_pass !== "wait");
-  const resumesPlan = $derived(deck.online && task.plan === task.id && acts.includes("resume"));
   const canBeSent = $derived(session.worktree && !task.incomplete && !task.landing && !session.worktree.joins);
 
-  const resume = () => action.run(() => deck.call("tasks/resume", { id: task.id }));
   const verify = () =>
     action.run(async () => {
       const [{ id }, sent] = [task, checks.length ? typed : null];
@@ -41,8 +36,6 @@
       if (started.id !== id) view.go(`/tasks/${started.id}`);
     });
 
-  offer("plan.resume", resume, () => resumesPlan && !lands);
-  offer("plan.resume_and_land", resume, () => resumesPlan && lands);
   offer("work.verify", verify, () => deck.online && ready);
 </script>
 
@@ -58,9 +51,6 @@
 {/if}
 <ProblemBox problem={action.problem} />
 <Actions {session} {task}>
-  {#if acts.includes("resume")}
-    <Act primary={primary === "resume"} off={action.busy} onclick={resume}><RotateCw /> {resumeLabel(lands)}</Act>
-  {/if}
   {#if !task.incomplete && !task.landing}<Act off={!ready} onclick={verify}><Play /> Verify</Act>{/if}
 </Actions>
 {#if !later && (session.pull || canBeSent)}<Pull {session} off={acts.includes("cancel")} />{/if}

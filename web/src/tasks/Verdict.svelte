@@ -13,13 +13,16 @@
   import Elapsed from "./Elapsed.svelte";
 
   /** `children` end the first line. */
-  let { task, children }: { task: Task; children?: Snippet } = $props();
+  let { task, inRace = false, children }: { task: Task; inRace?: boolean; children?: Snippet } = $props();
   const { verification, landing, progress, queued, undone, decision } = $derived(task);
   const running = $derived(isRunning(task));
-  const { status } = $derived(deck.standings.task(task));
+  const { status, acts } = $derived(deck.standings.task(task));
   const asks = $derived(status === "waiting");
   const stuck = $derived(asks && decision?.action === "ask" && !task.owed);
-  const problem = $derived(task.problem ?? verification?.problem ?? null);
+  const cause = $derived(task.problem ?? verification?.problem ?? null);
+  const isCutOff = $derived(status === "interrupted" || status === "cancelled");
+  // That hint names buttons which an attempt's column lacks.
+  const problem = $derived(cause && inRace && isCutOff ? { ...cause, hint: "" } : cause);
   const stoppedEarly = $derived(!running && !queued && !landing && task.state !== "finished");
 </script>
 
@@ -68,10 +71,15 @@
   {#each undone?.notes ?? [] as text, index (index)}<p class="toned verbatim" data-tone="warn">
       <Ticked {text} />
     </p>{/each}
-  {#if problem?.message !== task.refusal?.problem.message}<ProblemBox {problem} />{/if}
+  {#if problem?.message !== task.refusal?.problem.message}
+    <ProblemBox {problem} tone={isCutOff ? MARKS[status].tone : "bad"} />
+  {/if}
   {#each task.denied as title, index (index)}
     <p class="note verbatim">Denied to the agent: <Visible text={title} oneLine /></p>
   {/each}
+{/if}
+{#if task.on_pass !== "wait" && acts.includes("cancel") && !queued}
+  <p class="note">It lands by itself if it passes.</p>
 {/if}
 
 <style>

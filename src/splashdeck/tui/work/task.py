@@ -185,6 +185,8 @@ class TaskView(Page[None]):
         asks = task_status(task, self._session) == "waiting"
         if not (asks and doing(task) == WAITING):
             yield from progress_lines(task)
+        if task.is_running and task.on_pass != "wait":
+            yield [("It lands by itself if it passes.", "dim")]
         if asks:
             yield [("It waits for your answer. O opens its session.", "yellow")]
         if task.is_running or task.queued:
