@@ -156,3 +156,8 @@ def test_a_resume_after_a_limit_lands_only_a_task_that_was_cut_off_and_was_to_la
     task = replace(PASSED, state="failed", owed="Paint", on_pass="land")
     others = [None, replace(task, on_pass="wait"), replace(task, owed=""), replace(task, plan="t")]
     assert [session_standing(limited, each).resume_lands for each in (task, *others)] == [True, *[False] * 4]
+
+
+def test_work_that_the_user_archived_is_restored_first_and_what_was_tidied_away_comes_back_by_itself():
+    sessions = [replace(SESSION, archived=Archived(AT, tidied=tidied)) for tidied in (False, True)]
+    assert [offered(PASSED, session) for session in sessions] == ["restore", "verify LAND"]

@@ -15,7 +15,7 @@ from splashdeck.model.sessions import Session
 from splashdeck.model.statuses import OF_RACE, Status, plan_status, session_status, task_status
 from splashdeck.model.tasks import Task
 
-TaskAct = Literal["cancel", "pick", "resume", "verify", "send_back", "land", "undo"]
+TaskAct = Literal["cancel", "pick", "restore", "resume", "verify", "send_back", "land", "undo"]
 PlanAct = Literal["cancel", "approve", "revise", "critique", "edit", "discard"]
 OwnChecks = Literal["needed", "wanted"]
 """Whether to ask the user for checks: it has none at all, or those that it has could prove nothing."""
@@ -85,6 +85,8 @@ def task_standing(
         return TaskStanding(status, () if instead else ("undo",), instead=instead)
     if session.task != task.id:
         return TaskStanding(status, pick, None, "It has since been given other checks.", instead)
+    if session.archived and not session.archived.tidied:
+        return TaskStanding(status, (*pick, "restore"), None, "Its session is archived.", instead)
     obstacle = "Another attempt has landed." if is_decided else _obstacle(task)
     acts = (*pick, *_ways_on(task, lands=not (obstacle or instead)))
     return TaskStanding(status, acts, _primary(task, session, acts), obstacle, instead, own_checks(task))

@@ -6,6 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from splashdeck.api.commands.archive import RestoreSession
 from splashdeck.api.commands.landing import Apply
 from splashdeck.api.commands.sessions import GetSession
 from splashdeck.api.commands.tasks import Cancel, Explain, GetTask, ResumeTask
@@ -229,6 +230,8 @@ class TaskView(Page[None]):
             acts["a"] = Act("apply", self._apply)
             if task.refusal and task.refusal.problem.remedy == "skip_hooks":
                 acts["h"] = Act("skip hooks and land", partial(self._apply, Apply(task.id, no_verify=True)))
+        if "restore" in offered:
+            acts["r"] = Act("restore its session", lambda: deck.call(RestoreSession(session.id)))
         if "resume" in offered:
             acts["r"] = Act(resume_label(task), lambda: deck.call(ResumeTask(task.id)))
         if "verify" in offered:

@@ -2268,9 +2268,9 @@ export interface SessionStanding {
 
 export interface TaskStanding {
   status: keyof typeof LOOKS;
-  acts: ("cancel" | "land" | "pick" | "resume" | "send_back" | "undo" | "verify")[];
+  acts: ("cancel" | "land" | "pick" | "restore" | "resume" | "send_back" | "undo" | "verify")[];
   /** The act that a face puts forward. */
-  primary: "cancel" | "land" | "pick" | "resume" | "send_back" | "undo" | "verify" | null;
+  primary: "cancel" | "land" | "pick" | "restore" | "resume" | "send_back" | "undo" | "verify" | null;
   /** Why it cannot land as it stands, once it is at rest. */
   obstacle: string;
   /** Set where the user neither lands it nor takes it back: what becomes of its work. */
