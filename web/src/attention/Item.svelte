@@ -7,7 +7,7 @@
   import { connectAgent } from "../lib/state/connecting";
   import { deck } from "../lib/state/deck.svelte";
   import { view } from "../lib/state/view.svelte";
-  import { MARKS, resumeLabel, titleOf } from "../lib/status";
+  import { markOf, MARKS, resumeLabel, titleOf } from "../lib/status";
   import { when } from "../lib/text/format";
   import { machines } from "../shell/machines.svelte";
   import { firstClick } from "../ui/clicks";
@@ -33,7 +33,11 @@
   const task = $derived(on.taskOf(session));
   // Where the item came from a task's checks, its verdict says more than that it finished.
   const judged = $derived(item.kind === "finished" && task?.reason === item.text);
-  const need = $derived(MARKS[judged ? on.standings.task(task).status : OF_NEED[item.kind]]);
+  // Of another host's task, only its session's status is known.
+  const farVerdict = $derived(
+    item.kind === "finished" && session.task && !task && markOf(on.standings.session(session).status),
+  );
+  const need = $derived(farVerdict || MARKS[judged ? on.standings.task(task).status : OF_NEED[item.kind]]);
   const review = $derived.by(() => {
     const plan = on.planDraftedIn(session) ?? on.plans.get(session.task ?? "");
     if (plan?.revisions.length) return `/plans/${plan.id}`;

@@ -27,7 +27,9 @@
   const text = $derived(typed.value ?? task.contract.withheld.join("\n"));
   const checks = $derived(asks ? linesOf(text) : []);
   const ready = $derived(acts.includes("verify") && !action.busy && (asks !== "needed" || checks.length > 0));
-  const canBeSent = $derived(session.worktree && !acts.includes("restore") && !task.incomplete && !task.landing && !session.worktree.joins);
+  const canBeSent = $derived(
+    session.worktree && !acts.includes("restore") && !task.incomplete && !task.landing && !session.worktree.joins,
+  );
 
   const restore = () => action.run(() => deck.call("archive/restore", { id: session.id }));
   const verify = () =>

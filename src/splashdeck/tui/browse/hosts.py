@@ -10,7 +10,6 @@ from splashdeck.api.commands import Command
 from splashdeck.api.commands.hosts import ReachHost
 from splashdeck.model.hosts import Remote, summary_of
 from splashdeck.model.sessions import Session
-from splashdeck.model.statuses import OF_NEED
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.browse.rows import Cell, cells_of, columns, session_cells
 from splashdeck.tui.browse.starting import project_folder
@@ -40,9 +39,8 @@ def rows_anywhere(app: DeckApp, found: Sequence[Placed], width: int) -> list[tup
 
 
 def _cells(machine: Remote, session: Session) -> list[Cell]:
-    status = OF_NEED[session.attention.kind] if session.attention else machine.status_of(session)
     where = f"{session.agent_name} on {machine.name}{'' if machine.state == 'connected' else ' (offline)'}"
-    return cells_of(session, status, (where, "cyan"))
+    return cells_of(session, machine.status_of(session), (where, "cyan"))
 
 
 def machine_rows(machines: list[Remote], width: int) -> list[tuple[Text, Remote]]:

@@ -37,8 +37,6 @@ def columns(rows: Sequence[Sequence[Cell]], width: int) -> list[Text]:
 def session_cells(mirror: Mirror, session: Session, folder: str) -> list[Cell]:
     """A project is named where it is not the one in `folder`."""
     status = session_status(session, mirror.task_of(session))
-    if (item := session.attention) and (item.kind != "finished" or status == "idle"):
-        status = OF_NEED[item.kind]
     project = mirror.projects.get(session.project)
     elsewhere = f" in {project.name}" if project and project.folder != folder else ""
     kind = "Design · " if session.is_design else "Plan · " if mirror.is_whole(session) else ""
@@ -47,6 +45,9 @@ def session_cells(mirror: Mirror, session: Session, folder: str) -> list[Cell]:
 
 
 def cells_of(session: Session, status: Status, where: Cell) -> list[Cell]:
+    """What it needs the user for comes first, but a verdict says more than that it finished."""
+    if (item := session.attention) and (item.kind != "finished" or status == "idle"):
+        status = OF_NEED[item.kind]
     return [
         (title_of(session), ""),
         ("", "") if status == "idle" else mark(status),
