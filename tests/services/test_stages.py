@@ -142,13 +142,13 @@ def test_writing_tests_survives_a_cancel_and_a_crash_and_is_stopped_at_the_tasks
     tester.play(TEST, s.cost(9), s.WAIT_FOR_CANCEL)
     with world.calling() as call:
         id = start(world, call, limits={"cost": 5})
-        wait_until(lambda: list(tester.folder.glob("*.taken")))
+        wait_until(tester.prompts)
         assert stages(call("tasks/get", id=id))["write_tests"]["state"] == "running"
         task = call("work/cancel", id=id)["task"]
         assert (task["state"], stages(task)["write_tests"]["state"]) == ("cancelled", "stopped")
         assert not call("sessions/get", id=task["helpers"][0]["session"])["connected"]
         call("tasks/resume", id=id)
-        wait_until(lambda: len(list(tester.folder.glob("*.taken"))) == 2)
+        wait_until(lambda: len(tester.prompts()) == 2)
     world.kill_daemon()
     with world.calling() as call:
         assert stages(call("tasks/get", id=id))["write_tests"]["state"] == "stopped"

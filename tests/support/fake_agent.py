@@ -174,6 +174,17 @@ def own_words(blocks):
     return next(block for block in blocks if not block.get("text", "").startswith("<splashdeck-context>"))
 
 
+def begin_turn(message):
+    """The prompt is recorded only once its turn is taken, since a test that sees it may kill us or queue another."""
+    cancelled.clear()
+    echo = {"sessionUpdate": "agent_message_chunk", "content": own_words(message["params"]["prompt"])}
+    steps = next_turn(echo["content"].get("text", ""))
+    log(message)
+    result = {"messageId": f"prompt-{message['id']}"} if speaks_v2.is_set() else {"stopReason": "end_turn"}
+    arguments = ([["update", echo]] if steps is None else steps, message["id"], result)
+    threading.Thread(target=play, args=arguments, daemon=True).start()
+
+
 def handle(method, params, request):
     global SESSION
     servers.update({server["name"]: server for server in params.get("mcpServers", ())})
@@ -188,13 +199,6 @@ def handle(method, params, request):
         speaks_v2.set()
         info = {"name": "fake", "version": "1.2.3"}
         return send(id=request, result={"protocolVersion": 2, "info": info, "capabilities": manner("v2")})
-    if method == "session/prompt":
-        cancelled.clear()
-        echo = {"sessionUpdate": "agent_message_chunk", "content": own_words(params["prompt"])}
-        steps = next_turn(echo["content"].get("text", ""))
-        result = {"messageId": f"prompt-{request}"} if speaks_v2.is_set() else {"stopReason": "end_turn"}
-        arguments = ([["update", echo]] if steps is None else steps, request, result)
-        return threading.Thread(target=play, args=arguments, daemon=True).start()
     results = {
         "initialize": {
             "protocolVersion": 1,
@@ -215,6 +219,9 @@ log({"pid": os.getpid(), "env": dict(os.environ)})
 if manner("stubborn"):
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 for message in map(json.loads, sys.stdin.buffer):
+    if message.get("method") == "session/prompt":
+        begin_turn(message)
+        continue
     log(message)
     if "method" in message:
         handle(message["method"], message["params"], message.get("id"))
