@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from splashdeck.model import plan_rules as rules
 from splashdeck.model.base import now
 from splashdeck.model.permissions import Policy
-from splashdeck.model.plan_contracts import for_whole
+from splashdeck.model.plan_contracts import caution_for, for_whole
 from splashdeck.model.plan_files import blueprint_text, read_blueprint
 from splashdeck.model.plans import Blueprint, Concern, Critique, PlannedTask, PlanNode, Revision, WorkPlan
 from splashdeck.model.problems import DeckError
@@ -119,3 +119,10 @@ def test_a_drafted_check_stays_the_agents_through_an_edit_and_displaces_no_detec
     assert drafted == ("true",)
     terms = Contract("", "", "", ("pytest",), Limits(), Policy(), "detected", drafted=drafted)
     assert for_whole(terms, plan.blueprint).guards == ("pytest",)
+
+
+def test_an_approval_says_that_an_agent_wrote_a_facts_command():
+    fact = {"acceptance": [{"statement": "It is there", "command": "test -f a"}]}
+    plan = WorkPlan("p", "", "", now(), "review", (Revision(1, now(), read_blueprint(text(A | fact)), "claude"),))
+    whole = for_whole(Contract("", "", "", ("pytest",), Limits(), Policy()), plan.blueprint)
+    assert caution_for(whole, rules.drafted_facts(plan)) == "An agent wrote 1 of these checks."

@@ -81,7 +81,7 @@ def test_a_design_becomes_a_plan_that_is_revised_edited_and_run_against_its_crit
     tab.button("Approve anyway…").click()
     commands = region(tab, "Commands that will run").locator("code")
     expect(commands).to_have_text(["grep green colour.txt", "test -f colour.txt", "test -s note.txt"])
-    expect(region(tab, "Commands that will run")).to_contain_text("An agent wrote 1 of these checks.")
+    expect(region(tab, "Commands that will run")).to_contain_text("An agent wrote 2 of these checks.")
     expect(tab.button("Override and run")).to_be_disabled()
     tab.dialog.get_by_label("Run it all the same").check()
     world.play_for("Make it green", s.WAIT_FOR_CANCEL)

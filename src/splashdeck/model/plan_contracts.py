@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from splashdeck.model.acceptance import checks_of
 from splashdeck.model.plan_rules import in_order, is_last, named_checks
 from splashdeck.model.plans import Blueprint, PlannedTask
 from splashdeck.model.repair import quoted
@@ -83,12 +84,12 @@ def for_whole(terms: Contract, blueprint: Blueprint) -> Contract:
     )
 
 
-def caution_for(whole: Contract) -> str:
-    """What the person who approves a plan must know of its checks."""
-    if not whole.drafted:
+def caution_for(whole: Contract, drafted_facts: Sequence[str]) -> str:
+    """What the person who approves a plan must know of its checks, and of its facts' commands."""
+    if not (drafted := {*whole.drafted, *(set(drafted_facts) - set(whole.checks))}):
         return ""
-    if whole.hidden or set(whole.checks) - set(whole.drafted):
-        return f"An agent wrote {len(whole.drafted)} of these checks."
+    if whole.hidden or set(checks_of(whole)) - drafted:
+        return f"An agent wrote {len(drafted)} of these checks."
     return "An agent wrote all these checks. Unless one runs tests or fails on the base, the plan ends unverified."
 
 

@@ -1,7 +1,7 @@
 """A plan's graph, and the gate between a draft and its run."""
 
 import graphlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -67,8 +67,17 @@ def numbered(plan: WorkPlan, number: int | None = None) -> Revision:
 
 def drafted_checks(plan: WorkPlan) -> tuple[str, ...]:
     """Those of the last revision that an agent was the first to write. An edit around one leaves it the agent's."""
-    authors = {check: one.author for one in reversed(plan.revisions) for check in named_checks(one.blueprint)}
-    return tuple(check for check in named_checks(plan.blueprint) if authors[check] and check not in plan.checks)
+    return _drafted(plan, named_checks)
+
+
+def drafted_facts(plan: WorkPlan) -> tuple[str, ...]:
+    """The same, of the commands of its acceptance facts."""
+    return _drafted(plan, lambda one: [fact.command for task in one.tasks for fact in task.acceptance if fact.command])
+
+
+def _drafted(plan: WorkPlan, commands: Callable[[Blueprint], Sequence[str]]) -> tuple[str, ...]:
+    authors = {command: one.author for one in reversed(plan.revisions) for command in commands(one.blueprint)}
+    return tuple(command for command in commands(plan.blueprint) if authors[command] and command not in plan.checks)
 
 
 def in_brief(plan: WorkPlan) -> WorkPlan:

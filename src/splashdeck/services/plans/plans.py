@@ -81,7 +81,8 @@ class Plans:
             drafted=rules.drafted_checks(plan) if plan else (),
             dry=True,
         )
-        return self._core.redactor.record(replace(preview_of(blueprint, drawn), blocked=problem))
+        preview = preview_of(blueprint, drawn, rules.drafted_facts(plan) if plan else ())
+        return self._core.redactor.record(replace(preview, blocked=problem))
 
     async def run(self, command: RunPlan, caller: CallerEnv) -> WorkPlan:
         async with self._tasks.guard(f"key {command.terms.key}"):

@@ -77,7 +77,7 @@ async def draw_up(
     return Drawn(PlanTerms(contract, wanted.limits, wanted.keep), route)
 
 
-def preview_of(blueprint: Blueprint, drawn: Drawn) -> PlanPreview:
+def preview_of(blueprint: Blueprint, drawn: Drawn, drafted_facts: Sequence[str]) -> PlanPreview:
     contract = drawn.terms.contract
     agent = require_choice(drawn.route).agent if drawn.route else contract.agent
     parts = tuple(
@@ -99,5 +99,5 @@ def preview_of(blueprint: Blueprint, drawn: Drawn) -> PlanPreview:
         checks_of(whole),
         contract.limits,
         is_routed=drawn.route is not None,
-        caution=caution_for(whole),
+        caution=caution_for(whole, drafted_facts),
     )
