@@ -128,7 +128,7 @@ def multiply(world, times):
             for copy in range(1, times):
                 text = stored
                 for id in ids:
-                    text = text.replace(id, f"{copy:04x}{id[4:]}")
+                    text = text.replace(id, f"{int(id[:4], 16) ^ copy:04x}{id[4:]}")
                 for name, rows in json.loads(text).items():
                     db.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(rows[0]))})", rows)
         db.isolation_level = None
