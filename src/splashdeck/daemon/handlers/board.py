@@ -9,6 +9,8 @@ from splashdeck.model.board import Column, board
 
 @handles
 async def get_board(deck: Deck, command: api.GetBoard, caller: Caller) -> tuple[Column, ...]:
-    sessions = {one.id: one for one in deck.sessions.all() if command.project in (None, one.project)}
-    tasks = [task for task in deck.tasks.book.all() if task.session in sessions]
+    sessions = {id: record.session for id, record in deck.sessions.records.items()}
+    tasks = deck.tasks.book.all()
+    if command.project is not None:
+        tasks = tuple(task for task in tasks if sessions[task.session].project == command.project)
     return board(tasks, deck.races.all(), sessions, command.most)
