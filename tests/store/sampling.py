@@ -29,6 +29,8 @@ from tests.support.world import SPLASHDECK, World
 HERE = Path(__file__).parent
 BLUE, PINK = (s.edit("colour.txt", f"colour = {colour}\n") for colour in ("blue", "pink"))
 _PASSING = ("daemon.", "server.token", "splashdeck.db", "config.yml")
+# Its rows are in its own tables too.
+_OF_THE_INDEX = ('INSERT INTO "search" ', "CREATE VIRTUAL TABLE", "INSERT INTO sqlite_master", "PRAGMA writable_schema")
 
 
 def places(world):
@@ -113,11 +115,14 @@ def set_up(world):
 
 
 def dump_database(world):
+    """The full-text index is declared here: what Python 3.11.2 dumps for it does not load."""
     with contextlib.closing(sqlite3.connect(world.data.database)) as db:
         (version,) = db.execute("PRAGMA user_version").fetchone()
-        # The index's rows are in its own tables too.
-        statements = (each for each in db.iterdump() if not each.startswith('INSERT INTO "search" '))
-        return "\n".join([*statements, f"PRAGMA user_version = {version};\n"])
+        (index,) = db.execute("SELECT quote(sql) FROM sqlite_master WHERE name = 'search'").fetchone()
+        begin, *statements, commit = (each for each in db.iterdump() if not each.startswith(_OF_THE_INDEX))
+    declared = f"INSERT INTO sqlite_master VALUES('table','search','search',0,{index});"
+    around = ["PRAGMA writable_schema=ON;", declared, "PRAGMA writable_schema=OFF;"]
+    return "\n".join([begin, *statements, *around, commit, f"PRAGMA user_version = {version};\n"])
 
 
 def dump_files(world):
