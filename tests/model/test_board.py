@@ -3,6 +3,7 @@ from msgspec.structs import replace
 from splashdeck.model.archive import Archived
 from splashdeck.model.base import now
 from splashdeck.model.board import board
+from splashdeck.model.headings import heading_of
 from splashdeck.model.landings import Landed, Queued
 from splashdeck.model.permissions import Policy
 from splashdeck.model.races import Entrant, Race
@@ -23,7 +24,9 @@ def lanes(tasks, races=(), most=None, archived=()):
         for one in reversed(tasks)
     }
     sessions |= {id: replace(sessions[id], archived=Archived(now())) for id in archived}
-    return {c.lane: (c.total, *(card.id for card in c.cards)) for c in board(tasks, races, sessions, most or {})}
+    whole = {one.id: one for one in reversed(tasks)}
+    columns = board({id: heading_of(one) for id, one in whole.items()}, whole.get, races, sessions, most or {})
+    return {c.lane: (c.total, *(card.id for card in c.cards)) for c in columns}
 
 
 def test_each_task_stands_in_one_lane_and_a_lane_gives_its_first_cards():

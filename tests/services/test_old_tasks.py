@@ -1,7 +1,9 @@
-"""The daemon holds an archived session's task without its checks' output, and nobody can tell."""
+"""The daemon holds an archived session's task packed and without its checks' output, and nobody can tell."""
 
 from msgspec.structs import replace
 
+from splashdeck.model.abridging import abridged
+from splashdeck.model.landings import Queued
 from splashdeck.services.tasks import book
 from tests.support.decks import opened
 from tests.support.tasks import GREEN, run
@@ -54,3 +56,20 @@ async def test_a_change_to_an_abridged_task_loses_none_of_its_output(world, monk
         await deck.archive.restore(short.session, None)
         tasks.abridge_old()
         assert output(tasks[id]) == PRINTED
+
+
+async def test_a_packed_task_keeps_every_field_and_is_found_by_what_it_has_become(world):
+    world.play(GREEN)
+    id = run(world, "--apply").json["task"]
+    world.kill_daemon()
+    async with opened(world) as deck:
+        tasks = deck.tasks.book
+        assert tasks[id] == abridged(await deck.core.store.task(id))
+        assert (tasks.active(), list(tasks.in_race(None))) == ([], [])
+
+        changed = await tasks.write(replace(tasks[id], queued=Queued("undoing", "Undoing"), race="race"))
+        assert tasks.active() == list(tasks.in_race("race")) == [changed]
+
+        late = tasks.where(lambda one: True)
+        tasks.forget(changed.session)
+        assert (list(late), tasks.headings, tasks.get(id)) == ([], {}, None)

@@ -225,7 +225,7 @@ class Deck:
             self.landing.is_busy
             or ("pulls" in vars(self) and self.pulls.opening.is_busy)
             or self.delegations.running.is_busy
-            or any(task.is_running for task in self.tasks.book.all())
+            or any(task.is_running for task in self.tasks.book.active())
         )
         groups = any(race.is_running for race in self.races.all()) or self.plans.book.is_busy
         return working or tasks or self.core.store.database.is_behind or self.terminals.are_running or groups

@@ -1,17 +1,18 @@
 """The board: each task in a line, a race as one, by where it stands."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Literal, get_args
+from typing import get_args
 
 from splashdeck.model.base import Record
+from splashdeck.model.headings import Heading, Lane
 from splashdeck.model.landing_words import landed_as
 from splashdeck.model.races import Race
 from splashdeck.model.sessions import Session
 from splashdeck.model.statuses import Status, task_status
 from splashdeck.model.tasks import Task
 
-Lane = Literal["working", "queued", "review", "stopped", "landed"]
+_Item = tuple[Race | None, list[Heading]]
 
 FIRST_CARDS = 10
 _TITLES: dict[Lane, str] = {
@@ -56,54 +57,42 @@ class Column(Record, frozen=True):
     """The newest first, but for the queue, which is in its own order."""
 
 
-def lane_of(task: Task, session: Session) -> Lane:
-    if task.state == "queued":
-        return "queued"
-    if task.is_running or task.queued:
-        return "working"
-    if task.landing:
-        return "landed"
-    is_empty = task.verification and not (task.verification.changed or task.stale)
-    is_over = task.state != "finished" or task.verdict == "failed" or is_empty or session.archived
-    return "stopped" if is_over else "review"
-
-
 def board(
-    tasks: Sequence[Task], races: Sequence[Race], sessions: Mapping[str, Session], most: Mapping[str, int]
+    tasks: Mapping[str, Heading],
+    read: Callable[[str], Task],
+    races: Sequence[Race],
+    sessions: Mapping[str, Session],
+    most: Mapping[str, int],
 ) -> tuple[Column, ...]:
-    """`tasks` are the newest first. A lane with nothing in it is left out."""
-    lanes: dict[Lane, list[tuple[Race | None, list[Task]]]] = {lane: [] for lane in get_args(Lane)}
+    """`tasks` are the oldest first, and only those on a card are read. A lane with nothing in it is left out."""
+
+    def place(item: _Item) -> int:
+        return min((task.progress.place or 0 for one in item[1] if (task := read(one.id)).progress), default=0)
+
+    def cards(lane: Lane) -> Iterator[Card]:
+        for race, entered in lanes[lane][: most.get(lane, FIRST_CARDS)]:
+            yield _card(race, [read(one.id) for one in entered], lane, sessions)
+
+    lanes: dict[Lane, list[_Item]] = {lane: [] for lane in get_args(Lane)}
     for race, entered in _items(tasks, races, sessions):
-        each = [lane_of(task, sessions[task.session]) for task in entered]
+        each = ["stopped" if one.lane == "review" and sessions[one.session].archived else one.lane for one in entered]
         busy = "working" in each or (race and race.state == "judging")
         lane = "landed" if each[0] == "landed" else "working" if busy else "queued" if "queued" in each else each[0]
         lanes[lane].append((race, entered))
-    lanes["queued"].sort(key=lambda item: min((t.progress.place or 0 for t in item[1] if t.progress), default=0))
-    return tuple(
-        Column(
-            lane,
-            _TITLES[lane],
-            len(items),
-            tuple(_card(*item, lane, sessions) for item in items[: most.get(lane, FIRST_CARDS)]),
-        )
-        for lane, items in lanes.items()
-        if items
-    )
+    lanes["queued"].sort(key=place)
+    return tuple(Column(lane, _TITLES[lane], len(items), tuple(cards(lane))) for lane, items in lanes.items() if items)
 
 
-def _items(
-    tasks: Sequence[Task], races: Sequence[Race], sessions: Mapping[str, Session]
-) -> Iterator[tuple[Race | None, list[Task]]]:
-    by_id = {task.id: task for task in tasks}
+def _items(tasks: Mapping[str, Heading], races: Sequence[Race], sessions: Mapping[str, Session]) -> Iterator[_Item]:
     race_of = {entrant.task: race for race in races for entrant in race.entrants}
-    for task in tasks:
+    for task in reversed(list(tasks.values())):
         if race := race_of.get(task.id):
             if task.id == race.leader:
-                yield race, [task, *(by_id[one.task] for one in race.entrants if one.task != task.id)]
-        elif task.is_node and task.plan in by_id:
+                yield race, [task, *(tasks[one.task] for one in race.entrants if one.task != task.id)]
+        elif task.plan != task.id and task.plan in tasks:
             continue
         # Work that was given other checks is that later task's.
-        elif task.landing or sessions[task.session].task == task.id:
+        elif task.landed or sessions[task.session].task == task.id:
             yield None, [task]
 
 

@@ -160,10 +160,14 @@ class Store:
         row = await self.database.read(lambda db: db.execute(query, (id,)).fetchone())
         return StoredAttachment(row[0], msgspec.json.decode(row[1], type=Attachment), row[2], row[3]) if row else None
 
-    async def tasks(self, as_held: Callable[[Task], Task]) -> list[Task]:
-        """Oldest first. Each goes through `as_held` as it is read, so that all are never in memory whole."""
-        decode, query = msgspec.json.Decoder(Task).decode, "SELECT body FROM tasks ORDER BY rowid"
-        return await self.database.read(lambda db: [as_held(decode(body)) for (body,) in db.execute(query)])
+    async def read_tasks(self, take: Callable[[Task], None]) -> None:
+        """Oldest first, and one at a time, so that all are never in memory whole. `take` runs on the store's thread."""
+
+        def read(db: sqlite3.Connection) -> None:
+            for (body,) in db.execute("SELECT body FROM tasks ORDER BY rowid"):
+                take(msgspec.json.decode(body, type=Task))
+
+        await self.database.read(read)
 
     async def task(self, id: str) -> Task | None:
         return await self.database.first(Task, "SELECT body FROM tasks WHERE id = ?", id)

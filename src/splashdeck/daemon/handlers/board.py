@@ -10,7 +10,7 @@ from splashdeck.model.board import Column, board
 @handles
 async def get_board(deck: Deck, command: api.GetBoard, caller: Caller) -> tuple[Column, ...]:
     sessions = {id: record.session for id, record in deck.sessions.records.items()}
-    tasks = deck.tasks.book.all()
+    tasks = deck.tasks.book.headings
     if command.project is not None:
-        tasks = tuple(task for task in tasks if sessions[task.session].project == command.project)
-    return board(tasks, deck.races.all(), sessions, command.most)
+        tasks = {id: one for id, one in tasks.items() if sessions[one.session].project == command.project}
+    return board(tasks, deck.tasks.book.__getitem__, deck.races.all(), sessions, command.most)

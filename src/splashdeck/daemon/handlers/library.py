@@ -24,7 +24,7 @@ async def search(deck: Deck, command: api.Search, caller: Caller) -> api.Finding
 @handles
 async def shelf(deck: Deck, command: api.GetShelf, caller: Caller) -> api.Shelf:
     while True:
-        found = deck.library.shelf(command, deck.tasks.book.all(), deck.plans.book.all())
+        found = deck.library.shelf(command, deck.tasks.book, deck.plans.book.all())
         # After a wait it is made again, or it could be older than an event that went out meanwhile.
         if not await deck.tasks.book.recall_all(found.tasks):
             return replace(found, standings=standings_of(deck, found.sessions, found.tasks, found.plans))

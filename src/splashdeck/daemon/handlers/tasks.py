@@ -79,8 +79,8 @@ async def resume_task(deck: Deck, command: api.ResumeTask, caller: Caller) -> Ta
 
 @handles
 async def list_tasks(deck: Deck, command: api.ListTasks, caller: Caller) -> tuple[Task, ...]:
-    wanted = (task for task in deck.tasks.book.all() if command.plan in (None, task.plan))
-    return tuple(abridged(task) for task in wanted if shows_task(deck, task.id, caller))
+    wanted = deck.tasks.book.where(lambda one: command.plan in (None, one.plan) and shows_task(deck, one.id, caller))
+    return tuple(map(abridged, wanted))
 
 
 @handles

@@ -92,7 +92,7 @@ class Deleting:
         entries, size = await stored_size(self._core.store.database, session.id)
         losses, stays = Losses(), []
         losses.goes.append(Loss(f"The transcript, of {entries:,} {'entry' if entries == 1 else 'entries'}", size))
-        losses.add("Tasks and their evidence", [t.title for t in self._tasks.book.all() if t.session == session.id])
+        losses.add("Tasks and their evidence", [task.title for task in self._tasks.book.of(session.id)])
         losses.goes += await Checkpoints(self._core, session.id).losses()
         if reverted := await asyncio.to_thread(size_of, self._reverts(session)):
             losses.goes.append(Loss("The copies that would undo its reverts and rewinds", reverted))
@@ -113,8 +113,7 @@ class Deleting:
                     losses.add(f"Its branch, all of which is in {worktree.target}", [worktree.branch])
                 elif await resolve(shelf.git, f"refs/heads/{worktree.branch}"):
                     stays.append(f"The branch {worktree.branch} stays, with its commits.")
-        own = {task.id for task in self._tasks.book.of(session.id)}
-        if parts := [task for task in self._tasks.book.all() if task.is_node and task.plan in own]:
+        if parts := [part for own in self._tasks.book.of(session.id) for part in self._tasks.book.parts_of(own.id)]:
             stays.append(f"The sessions of the plan's tasks stay: {', '.join(task.session for task in parts)}.")
         if conversations_of(session):
             stays.append(f"{session.agent_name} keeps its own history of the conversation.")

@@ -115,7 +115,7 @@ class Applying:
             raise refused(f"This work has since been given other checks, as task {session.task}.", hint)
         rules.require_not_running(self._task)
         await self._tasks.contracts.of(self._task)
-        rules.require_no_winner(self._task, self._tasks.book.all())
+        rules.require_no_winner(self._task, self._tasks.book.in_race(self._task.race))
         self._require_quiet()
         workspace = await Workspace.of(self._core, session, self._job.caller)
         await self._tasks.book.observe(self._job.id, tree := await workspace.snapshot())
@@ -131,7 +131,7 @@ class Applying:
 
     async def _markers(self, workspace: Workspace, tree: str) -> tuple[str, ...]:
         sharing = {session.id for session in self._sessions.all() if session.folder == self._session.folder}
-        ids = [task.id for task in self._tasks.book.all() if task.session in sharing and not task.landing]
+        ids = [task.id for task in self._tasks.book.where(lambda one: one.session in sharing and not one.landed)]
         merges = [piece for id in ids for piece in await self._core.store.evidence(id) if isinstance(piece, Merged)]
         handed = [(path, (merged.work, merged.commit)) for merged in merges for path in merged.conflicts]
         return tuple(await with_markers(workspace.git, await workspace.base() or tree, tree, handed))
@@ -241,7 +241,7 @@ class Applying:
     def _message(self, *, included: bool) -> str:
         session, task = self._session, self._task
         text = self._command.message or proposed_message(self._core, session, task)
-        parts = (one for one in reversed(self._tasks.book.all()) if one.plan == task.id and one.is_node)
+        parts = self._tasks.book.parts_of(task.id)
         agents = ", ".join(dict.fromkeys(self._sessions.find(one.session).agent_name for one in parts))
         message = landing_message(text.replace("\r\n", "\n"), task, agents or session.agent_name, included=included)
         return plain(self._core.redactor.text(message))

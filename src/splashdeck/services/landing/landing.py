@@ -126,7 +126,7 @@ class Landing:
 
         async def land() -> None:
             if not self._book[task.id].landing:
-                require_no_winner(task, self._book.all())
+                require_no_winner(task, self._book.in_race(task.race))
                 await self.tidying.wake(session.id, caller)
                 await applying.run()
                 # A session that a person works in keeps its worktree.
@@ -212,7 +212,7 @@ class Landing:
         """Conclude what a daemon left in the queue when it died."""
         for folder in self._core.data.subfolder("checkouts").glob(f"{HOOKS_PREFIX}*"):
             await asyncio.to_thread(remove_tree, folder)
-        for task in self._book.all():
+        for task in self._book.active():
             if task.queued:
                 try:
                     job = await self._job(self._sessions.find(task.session), task, None)
@@ -224,7 +224,7 @@ class Landing:
     async def _tidy(self, landed: Task, caller: CallerEnv) -> None:
         """The other entrants of its race can no longer land, so they go too."""
         await self.tidying.after_landing(landed.session, caller)
-        for rival in rivals_of(landed, self._book.all()):
+        for rival in rivals_of(landed, self._book.in_race(landed.race)):
             with contextlib.suppress(DeckError):
                 await self._tasks.cancel(rival.id)
                 await self.tidying.put_away(rival.session, caller)

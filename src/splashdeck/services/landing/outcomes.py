@@ -99,7 +99,7 @@ class Outcomes:
         if session.task and self._book[session.task].landing:
             self._sessions.records[session.id].update(task=id)
         # Sessions that share a worktree share its landing.
-        sharing = [task.id for task in self._book.all() if task.landing and task.landing.commit == undone.commit]
+        sharing = [task.id for task in self._book.where(lambda one: one.landed == undone.commit)]
         for other in sorted(sharing, key=lambda other: other == id):
             task = replace(self._book[other], state="finished", landing=None, undone=undone, queued=None, refusal=None)
             await self._book.conclude(seen_as(task, undone.tree or ""), undone)

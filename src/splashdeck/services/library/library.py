@@ -15,11 +15,11 @@ from splashdeck.model.plan_rules import in_brief
 from splashdeck.model.plans import WorkPlan
 from splashdeck.model.problems import usage
 from splashdeck.model.sessions import AGENT_TITLE_CHARS, Session
-from splashdeck.model.tasks import Task
 from splashdeck.model.transcript import Entry
 from splashdeck.services.core import Core
 from splashdeck.services.library.export import exported
 from splashdeck.services.sessions.sessions import Sessions
+from splashdeck.services.tasks.book import TaskBook
 from splashdeck.store.search import search
 from splashdeck.store.words import Query
 
@@ -83,9 +83,9 @@ class Library:
         )
         return Findings(found, _cursor(matches.before), agents, matches.behind)
 
-    def shelf(self, command: GetShelf, tasks: Sequence[Task], plans: Sequence[WorkPlan]) -> Shelf:
+    def shelf(self, command: GetShelf, tasks: TaskBook, plans: Sequence[WorkPlan]) -> Shelf:
         sessions, counts = self._sessions.all(), Counter[str]()
-        ids = {*command.ids, *(task.session for task in tasks if task.is_running)}
+        ids = {*command.ids, *(task.session for task in tasks.active() if task.is_running)}
         for session in sessions:
             if session.attention or session.connected or session.is_busy or session.lent:
                 ids.add(session.id)
@@ -109,7 +109,7 @@ class Library:
             or plan.design in ids
             or plan.id == command.plan
         )
-        return Shelf(held, tuple(task for task in tasks if task.session in ids), dict(counts), briefs)
+        return Shelf(held, tuple(tasks.where(lambda one: one.session in ids)), dict(counts), briefs)
 
     async def rename(self, id: str, title: str) -> Session:
         title = " ".join(title.split())

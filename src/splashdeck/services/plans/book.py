@@ -43,7 +43,7 @@ class PlanBook:
     def being_designed(self, id: str) -> WorkPlan | None:
         """The one plan that `id` begins, if a drafter or a critic is at work on it, and no task could be meant."""
         found = [plan for plan in self._plans.values() if id and plan.id.startswith(id)]
-        is_alone = len(found) == 1 and not any(task.id.startswith(id) for task in self._tasks.all())
+        is_alone = len(found) == 1 and not any(task.startswith(id) for task in self._tasks.headings)
         return found[0] if is_alone and found[0].state in ("drafting", "critiquing") else None
 
     def given(self, id: str) -> WorkPlan:

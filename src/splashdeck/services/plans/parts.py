@@ -65,7 +65,7 @@ class Parts:
         if not (first := self.tasks.book.get(node.task or "")):
             return None
         folder = self._session(first).folder
-        return next(task for task in self.tasks.book.all() if self._session(task).folder == folder)
+        return next(self.tasks.book.where(lambda one: self.sessions.records[one.session].session.folder == folder))
 
     async def start(self, part: PlannedTask) -> Task:
         """From the plan's branch as it is now."""
@@ -159,14 +159,11 @@ class Parts:
         """The sessions that an earlier run did not get to put away, or died in making."""
         done = (self.task_of(node) for node in self.plan.nodes if node.state == "done")
         found = [task.session for task in done if task and not self._session(task).archived]
-        titles, owned = (
-            {title_from(title_of(part)) for part in self.book[self.id].blueprint.tasks},
-            self.tasks.book.all(),
-        )
+        titles = {title_from(title_of(part)) for part in self.book[self.id].blueprint.tasks}
         for session in self.sessions.all():
             if session.worktree and session.worktree.target == self.plan.branch and not session.task:
-                if task := next((task for task in owned if task.session == session.id), None):
-                    await self.sessions.records[session.id].update(task=task.id)
+                if owned := self.tasks.book.of(session.id):
+                    await self.sessions.records[session.id].update(task=owned[-1].id)
                 elif session.title in titles and not (session.opening or session.parent or session.archived):
                     found.append(session.id)
         return found

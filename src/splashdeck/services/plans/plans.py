@@ -177,8 +177,7 @@ class Plans:
         prefix = id.strip().lower()
         if not (prefix and any(plan.state == "review" and plan.id.startswith(prefix) for plan in self.book.all())):
             return False
-        known = {*(plan.id for plan in self.book.all()), *(task.id for task in self._tasks.book.all())}
-        known |= self._sessions.records.keys()
+        known = {*(plan.id for plan in self.book.all()), *self._tasks.book.headings, *self._sessions.records}
         await self.book.change(complete(id, known, "plan, task or session", "splashdeck status"), state="cancelled")
         return True
 

@@ -18,7 +18,7 @@ class Tally:
         self._before = plan.spent
         self._limits = plan.terms.limits if plan.terms else AskedLimits()
         self._began = time.monotonic()
-        self._earlier = {task.id: task.spent for task in tasks.book.all() if task.plan == plan.id}
+        self._earlier = {task.id: task.spent for task in tasks.book.where(lambda one: one.plan == plan.id)}
         """What earlier runs have counted."""
         self._latest = dict(self._earlier)
         self._closed: list[Spent] = []

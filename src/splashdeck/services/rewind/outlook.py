@@ -148,7 +148,7 @@ class Outlook:
 
     def _require_quiet(self, session: Session) -> None:
         self._sessions.require_quiet_folder(session.id)
-        for task in self._tasks.book.all():
+        for task in self._tasks.book.active():
             if task.is_running and shares_files(session, self._sessions.find(task.session)):
                 self._tasks.require_unreserved(task.session)
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
+from splashdeck.model.headings import Heading
 from splashdeck.model.routes import AgentRecord, ProjectRecord
 from splashdeck.model.routing import History
-from splashdeck.model.tasks import Task
 from splashdeck.model.track_records import Result, record_of, results_in
 from splashdeck.services.core import Core
 from splashdeck.services.projects.projects import Projects
@@ -22,18 +22,18 @@ class TrackRecords:
         self._projects = projects
         self._sessions = sessions
         self._book = book
-        self._read: dict[str, tuple[Task, tuple[Result, ...]]] = {}
-        """By task. The book makes a new record of a task with each piece of evidence."""
+        self._read: dict[str, tuple[Heading, str, tuple[Result, ...]]] = {}
+        """By task, with its first agent. The book makes a new heading with each piece of evidence."""
 
     async def history(self) -> History:
-        tasks = [task for task in self._book.all() if task.contract.limits.passes][:TASKS_READ]
-        read = self._read = {task.id: (task, await self._results_of(task)) for task in tasks}
+        tasks = [one for one in reversed(self._book.headings.values()) if one.has_worker][:TASKS_READ]
+        read = self._read = {one.id: await self._results_of(one) for one in tasks if one.id in self._book}
         results, counts = defaultdict[str, list[Result]](list), defaultdict[tuple[str, str], int](int)
-        for result in (result for _, each in read.values() for result in each):
+        for result in (result for _, _, each in read.values() for result in each):
             counts[result.agent, result.project] += 1
             if counts[result.agent, result.project] <= RESULTS_KEPT:
                 results[result.agent].append(result)
-        return History(dict(results), [task.contract.agent for task in tasks])
+        return History(dict(results), [agent for _, agent, _ in read.values()])
 
     async def all(self) -> tuple[AgentRecord, ...]:
         """Of each agent that has a result."""
@@ -49,9 +49,9 @@ class TrackRecords:
             for id in dict.fromkeys(result.project for result in results)
         )
 
-    async def _results_of(self, task: Task) -> tuple[Result, ...]:
+    async def _results_of(self, task: Heading) -> tuple[Heading, str, tuple[Result, ...]]:
         if (known := self._read.get(task.id)) and known[0] is task:
-            return known[1]
-        if (record := self._sessions.records.get(task.session)) is None:
-            return ()
-        return results_in(await self._core.store.evidence(task.id), record.session.project)
+            return known
+        agent, record = self._book[task.id].contract.agent, self._sessions.records.get(task.session)
+        results = results_in(await self._core.store.evidence(task.id), record.session.project) if record else ()
+        return task, agent, results

@@ -21,12 +21,14 @@ from splashdeck.model.transcript import Request
 from splashdeck.services.core import Core
 from splashdeck.store.store import Written
 
+_NOT_LOADED = Controls()
+
 
 class SessionRecord:
     def __init__(self, core: Core, session: Session) -> None:
         self._core = core
         self.session = session
-        self.controls = Controls()
+        self.controls = _NOT_LOADED
         self.attendants = 0
         """How many commands are waiting to print how its turn ends."""
         self.watchers = 0

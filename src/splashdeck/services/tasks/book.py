@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -10,12 +10,14 @@ from splashdeck.api.events import TaskChanged
 from splashdeck.model.abridging import abridged
 from splashdeck.model.base import now
 from splashdeck.model.evidence import Evidence, Halted
+from splashdeck.model.headings import Heading, heading_of
 from splashdeck.model.ids import complete
 from splashdeck.model.problems import DeckError, Problem, usage
 from splashdeck.model.sessions import Session
 from splashdeck.model.task_rules import seen_as, settled
 from splashdeck.model.tasks import Progress, Task, TaskState
 from splashdeck.services.core import Core
+from splashdeck.services.packing import Packing
 from splashdeck.services.sessions.sessions import Sessions
 from splashdeck.store.database import saved_later
 from splashdeck.store.store import Written
@@ -25,12 +27,15 @@ WHOLE_SECONDS = 600
 
 
 class TaskBook:
-    """It holds the tasks of archived sessions abridged. Whoever shows their checks' output first calls `recall`."""
+    """It holds the tasks of archived sessions abridged and packed. Whoever shows their output first calls `recall`."""
 
     def __init__(self, core: Core, sessions: Sessions) -> None:
         self._core = core
         self._sessions = sessions
-        self._tasks: dict[str, Task] = {}
+        self._packing = Packing(Task)
+        self._tasks: dict[str, Task | bytes] = {}
+        self.headings: dict[str, Heading] = {}
+        """Of all, oldest first."""
         self._whole: dict[str, float] = {}
         """When each that is not abridged was last changed or recalled."""
         self.leaders: dict[str, str] = {}
@@ -39,10 +44,16 @@ class TaskBook:
         """Of delegations, which need not have a task."""
 
     async def load(self) -> None:
-        archived = {id for id, record in self._sessions.records.items() if record.session.archived}
-        saved = await self._core.store.tasks(lambda task: abridged(task) if task.session in archived else task)
-        self._tasks = {task.id: task for task in saved}
-        self._whole = {task.id: time.monotonic() for task in saved if task.session not in archived}
+        def hold(task: Task) -> None:
+            if not ((record := self._sessions.records.get(task.session)) and record.session.archived):
+                self._whole[task.id] = time.monotonic()
+            self._hold(task)
+
+        await self._core.store.read_tasks(hold)
+
+    def _hold(self, task: Task) -> None:
+        self.headings[task.id] = heading_of(task)
+        self._tasks[task.id] = task if task.id in self._whole else self._packing.pack(abridged(task))
 
     async def recall(self, id: str) -> Task:
         """The task, whole."""
@@ -60,30 +71,42 @@ class TaskBook:
     async def _read_whole(self, id: str) -> None:
         stored = await self._core.store.task(id)
         if id in self and id not in self._whole:
-            self._tasks[id] = replace(self[id], verification=(stored or self[id]).verification)
             self._whole[id] = time.monotonic()
+            self._hold(replace(self[id], verification=(stored or self[id]).verification))
 
     def abridge_old(self) -> None:
         for id, used in list(self._whole.items()):
             if time.monotonic() - used >= WHOLE_SECONDS and self._sessions.find(self[id].session).archived:
-                self._tasks[id] = abridged(self[id])
                 del self._whole[id]
+                self._hold(self[id])
 
     def __contains__(self, id: str | None) -> bool:
         return id in self._tasks
 
     def __getitem__(self, id: str) -> Task:
-        return self._tasks[id]
+        return self._packing.unpack(self._tasks[id])
 
     def get(self, id: str) -> Task | None:
-        return self._tasks.get(id)
+        return self[id] if id in self._tasks else None
 
-    def all(self) -> tuple[Task, ...]:
-        return tuple(reversed(self._tasks.values()))
+    def where(self, wanted: Callable[[Heading], object]) -> Iterator[Task]:
+        """Newest first. Each is given as it is when its turn comes, unless it has been deleted by then."""
+        ids = [one.id for one in reversed(self.headings.values()) if wanted(one)]
+        return (self[id] for id in ids if id in self)
+
+    def active(self) -> list[Task]:
+        return list(self.where(lambda one: one.is_active))
 
     def of(self, session: str) -> list[Task]:
         """Oldest first."""
-        return [task for task in self._tasks.values() if task.session == session]
+        return [self[one.id] for one in self.headings.values() if one.session == session]
+
+    def parts_of(self, plan: str) -> list[Task]:
+        """Oldest first."""
+        return [self[one.id] for one in self.headings.values() if one.plan == plan != one.id]
+
+    def in_race(self, race: str | None) -> Iterator[Task]:
+        return self.where(lambda one: race and one.race == race)
 
     def complete(self, id: str) -> str:
         id = self._completed(id)
@@ -103,7 +126,7 @@ class TaskBook:
     def find(self, id: str) -> tuple[Session, Task | None]:
         """A task with its session, or a session with its latest task."""
         id = self.complete(id)
-        if task := self._tasks.get(id):
+        if task := self.get(id):
             return self._sessions.find(task.session), task
         if id in self.handles:
             message = f"{id} is a review, or work that no worker has begun, so it has nothing to check or land."
@@ -121,7 +144,7 @@ class TaskBook:
 
     def gone_from(self, session: str) -> Task | None:
         """The task that a session had until it went to another worker."""
-        return next((task for task in self.all() if any(each.session == session for each in task.former)), None)
+        return next(self.where(lambda one: session in one.formers), None)
 
     def require_not_gone(self, session: str) -> None:
         if task := self.gone_from(session):
@@ -151,7 +174,7 @@ class TaskBook:
         """It holds at once, and is stored soon."""
         if task.problem:
             task = replace(task, problem=self._sessions.projects.explained(task.problem))
-        before, is_abridged = self._tasks.get(task.id), False
+        before, is_abridged = self.get(task.id), False
         # The caller's copy may date from before a recall.
         if before and task.verification == abridged(before).verification:
             task, is_abridged = replace(task, verification=before.verification), task.id not in self._whole
@@ -160,9 +183,9 @@ class TaskBook:
         contract = task.contract if task.digest else redacted.contract
         task = replace(redacted, contract=contract, progress=redacted.progress if task.is_running else None)
         if evidence or task != before:
-            self._tasks[task.id] = task
             if not is_abridged:
                 self._whole[task.id] = time.monotonic()
+            self._hold(task)
             self._core.bus.publish(TaskChanged(task))
             self._sessions.records[task.session].note_task(before, task)
             return self._core.store.save_task(task, evidence, key, is_abridged=is_abridged)
@@ -172,13 +195,14 @@ class TaskBook:
         """Announced, but not worth a write."""
         task = replace(self[id], progress=self._core.redactor.record(progress))
         if task.is_running and task != self[id]:
-            self._tasks[id] = task
+            self._hold(task)
             self._core.bus.publish(TaskChanged(task))
 
     def forget(self, session: str) -> None:
         """Once the store has dropped the session's tasks."""
-        self._tasks = {id: task for id, task in self._tasks.items() if task.session != session}
-        self._whole = {id: used for id, used in self._whole.items() if id in self._tasks}
+        for task in self.of(session):
+            del self._tasks[task.id], self.headings[task.id]
+            self._whole.pop(task.id, None)
 
     async def observe(self, id: str, tree: str) -> Task:
         """Take note of what the task's folder holds now."""

@@ -176,7 +176,7 @@ class Tasks:
 
     async def recover(self) -> None:
         await mend(self._core, self._sessions, self.book)
-        for task in self.book.all():
+        for task in self.book.active():
             if task.is_running:
                 # It is stored just before its session is told of it.
                 await self._sessions.records[task.session].update(task=task.id)
