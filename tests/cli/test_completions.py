@@ -24,6 +24,10 @@ COMPLETED = {
     "exec --file col": "exec --file colour.txt",
     "apply 3f": "apply 3fa2c81b07",
     "status --ho": "status --host",
+    "sessions list --ho": "sessions list --host",
+    "--host box sess": "--host box sessions",
+    "--host box run --tier subs": "--host box run --tier substantial",
+    "stop --h": "stop --help",
 }
 
 
@@ -60,5 +64,6 @@ def test_ids_and_names_are_offered_with_no_daemon_and_none_of_this_machine_for_a
     assert list(offered("sessions", "show", "")) == [made["session"]]
     assert offered("sessions", "list", "--host", "") == {"box": "me@box.example"}
     assert offered("apply", "--host", "box", "") == {}
+    assert list(offered("setup", "--host", "")) == ["codex", "claude", "gemini", "opencode"]
     assert {"claude", "fake"} <= offered("run", "--agent", "").keys()
     assert not instance.is_claimed(world.data)

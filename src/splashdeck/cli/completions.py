@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 from splashdeck.cli.app import build
-from splashdeck.cli.host_flag import without_host
+from splashdeck.cli.host_flag import FOR_A_HOST, without_host
 from splashdeck.cli.offers import host_names
 from splashdeck.model.problems import DeckError
 from splashdeck.system.far import far
@@ -37,6 +37,8 @@ def completions(shell: Literal["bash", "zsh", "fish"], /) -> int:
         The shell that will read it.
     """
     script = _with_host(build(["--help"])).generate_completion(shell=shell) + (_ZSH_END if shell == "zsh" else "")
+    # Fish's own test would take the NAME of a leading `--host NAME` for the command.
+    script = script.replace("__fish_use_subcommand", "__fish_splashdeck_using_command")
     sys.stdout.buffer.write(script.encode())
     sys.stdout.buffer.flush()
     return 0
@@ -59,4 +61,7 @@ def _with_host(app: App) -> App:
         pass
 
     app.meta.default(launcher)
+    for name in set(app) - FOR_A_HOST:
+        # Such a command inherits no option.
+        app[name].parse_mode = "strict"
     return app

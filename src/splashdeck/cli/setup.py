@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from cyclopts import Parameter
 
@@ -20,9 +20,11 @@ from splashdeck.model.lines import Part
 from splashdeck.model.problems import DeckError, Problem
 from splashdeck.model.workers import Profile
 
+_Host = Literal["codex", "claude", "gemini", "opencode"]
 Hosts = Annotated[
-    tuple[Literal["codex", "claude", "gemini", "opencode"], ...],
-    Parameter(metavar="AGENT", help="Only this agent. Repeat it for several."),
+    tuple[_Host, ...],
+    # Zsh's script asks the program about any `--host`, whatever choices it has.
+    Parameter(metavar="AGENT", help="Only this agent. Repeat it for several.", completer=lambda _: get_args(_Host)),
 ]
 Home = Annotated[Path | None, Parameter(help="Act on this folder in place of your home, as for a trial.")]
 
