@@ -3,8 +3,10 @@ import json
 import signal
 import sqlite3
 
+import pytest
+
 from tests.support import steps as s
-from tests.support.tasks import CHECK, GREEN, outcome, run
+from tests.support.tasks import CHECK, GREEN, cut_off_before_landing, outcome, run
 from tests.support.world import wait_until
 
 WORDY = s.edit("colour.txt", "colour = green\n# Painted by fake\n")
@@ -98,3 +100,17 @@ def test_a_race_that_a_restart_cut_off_goes_on_as_a_whole_and_lands_as_was_asked
     assert (outcome(result), world.git("show", "main:colour.txt")) == ((0, "applied", "passed"), "colour = green")
     standings = result.json["standings"]
     assert (standings["state"], standings["on_pass"], len(world.prompts())) == ("finished", "wait", 4)
+
+
+@pytest.mark.parametrize("way", ["prompt", "landing"])
+def test_a_race_that_was_cut_off_lands_nothing_by_itself_once_the_user_has_stepped_in(world, way):
+    race = cut_off_before_landing(world, 2)
+    with world.calling() as call:
+        if way == "prompt":
+            call("tasks/resume", id=race, prompt="Make it green")
+        else:
+            call("tasks/resume", id=(attempt := call("races/get", id=race)["entrants"][1]["task"]))
+            call("tasks/get", id=attempt, wait=True)
+            call("work/apply", id=attempt, keep=True)
+            call("work/undo", id=attempt)
+        assert call("races/get", id=race)["on_pass"] == "wait"

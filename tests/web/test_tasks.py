@@ -1,12 +1,13 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from splashdeck.api.launcher import stop_daemon
 from splashdeck.demo import sample
 from tests.support import steps as s
 from tests.support.passes import FILES, SUITE, knows, sure
-from tests.support.tasks import CHECK, GREEN, PYTHON
+from tests.support.tasks import CHECK, GREEN, PYTHON, cut_off_before_landing, end_of
 from tests.support.world import wait_until
 
 
@@ -110,6 +111,8 @@ def test_a_race_is_one_item_on_the_board_and_the_user_lands_another_than_its_lea
     expect(last.locator(".added")).to_have_text("colour = blue")
     expect(last.get_by_role("button", name="Land on main…")).to_be_disabled()
     expect(second).to_contain_text("The judge prefers")
+    for number in "123":
+        expect(tab.sidebar.get_by_role("link", name=f"fake {number} ·")).to_be_visible()
     tab.check_accessibility()
     tab.phone()
     chosen = second.locator(".added").inner_text()
@@ -179,3 +182,14 @@ def test_a_stuck_task_is_resumed_after_a_restart_and_goes_on_with_the_users_answ
     tab.button("Answer").click()
     expect(tab.verdict).to_contain_text("Passed")
     assert "Count to the end" in str(world.prompts()[3])
+
+
+@pytest.mark.parametrize("attempts", [1, 2])
+def test_work_that_was_started_to_land_can_be_resumed_without_that(tab, world, attempts):
+    id = cut_off_before_landing(world, attempts)
+    tab.open(f"/{'races' if attempts > 1 else 'tasks'}/{id}")
+    expect(tab.button("Resume and land")).to_be_visible()
+    tab.phone()
+    tab.button("Resume only").click()
+    expect(tab.button("Resume only")).to_be_hidden()
+    assert end_of(world, id, attempts) == ("finished", "passed", "colour = red")

@@ -1,9 +1,10 @@
 """What can be done about a session, a task, a race or a plan, which every face offers alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import field
+from msgspec.structs import replace
 
 from splashdeck.model import plan_rules, task_rules
 from splashdeck.model.acceptance import has_checks
@@ -39,6 +40,8 @@ class TaskStanding(Record, frozen=True):
     instead: str = ""
     """Set where the user neither lands it nor takes it back: what becomes of its work."""
     own_checks: OwnChecks | None = None
+    attempt: int | None = None
+    """Its number in its race, where its agent has several attempts there."""
 
 
 class PlanStanding(Record, frozen=True):
@@ -72,9 +75,15 @@ def session_standing(session: Session, task: Task | None) -> SessionStanding:
 
 
 def task_standing(
-    task: Task, session: Session, plan: WorkPlan | None = None, rivals: Iterable[Task] = ()
+    task: Task, session: Session, plan: WorkPlan | None = None, rivals: Sequence[Task] = ()
 ) -> TaskStanding:
     """`plan` is the one that it belongs to, and `rivals` are those of its race."""
+    alike = [one for one in rivals if one.contract.agent == task.contract.agent and one.id != task.id]
+    attempt = 1 + sum(one.created < task.created for one in alike) if alike else None
+    return replace(_of_task(task, session, plan, rivals), attempt=attempt)
+
+
+def _of_task(task: Task, session: Session, plan: WorkPlan | None, rivals: Sequence[Task]) -> TaskStanding:
     status, instead = task_status(task, session), _instead(session, has_landed=task.landing is not None)
     is_whole = task.plan == task.id
     is_decided = task.landing is not None or any(rival.landing for rival in rivals)

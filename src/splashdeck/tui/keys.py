@@ -75,6 +75,7 @@ KEYS: dict[str, tuple[Key, ...]] = {
     "In a task or a race, as its last line offers": (
         Key("v,a,u", "Verify, apply, undo the landing"),
         Key("x,r", "Cancel; resume, or restore its session"),
+        Key("n", "Resume, and do not land it as was asked before"),
         Key("b,h", "After a refusal: send it back to the agent, skip the hooks"),
         Key("d,s,w", "The diff, the story, the whole output"),
         Key("o,g,p", "Open its session, go to its race or plan, pick it"),

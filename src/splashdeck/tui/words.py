@@ -7,7 +7,6 @@ from typing import NamedTuple
 from splashdeck.model.base import now
 from splashdeck.model.sessions import Session
 from splashdeck.model.statuses import LOOKS, Status, Tone
-from splashdeck.model.tasks import Task
 
 _STYLES: dict[Tone, str] = {"plain": "dim", "busy": "cyan", "good": "green", "warn": "yellow", "bad": "red"}
 
@@ -19,10 +18,6 @@ class Mark(NamedTuple):
 
 def mark(status: Status) -> Mark:
     return Mark(LOOKS[status].label, _STYLES[LOOKS[status].tone])
-
-
-def resume_label(task: Task) -> str:
-    return "resume" if task.on_pass == "wait" else "resume and land"
 
 
 def title_of(session: Session) -> str:

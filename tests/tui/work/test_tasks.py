@@ -1,5 +1,6 @@
 """Checks, landing, tasks and races."""
 
+import asyncio
 import os
 import signal
 
@@ -7,6 +8,7 @@ from splashdeck.api.commands.prompts import AnswerQuestion
 from splashdeck.api.commands.sessions import WatchSession
 from splashdeck.api.commands.tasks import CreateTask, GetTask, ListTasks
 from tests.support.steps import WAIT_FOR_CANCEL, edit, say
+from tests.support.tasks import cut_off_before_landing, end_of
 from tests.tui.pilot import deck
 from tests.tui.work.walking import HOSTILE, IDS, SECONDS, SHOWN, command, in_worktree, matches, press, sees, turn, write
 
@@ -156,3 +158,14 @@ async def test_a_task_that_is_stuck_shows_its_passes_and_ends_when_its_question_
         await shown.app.call(AnswerQuestion(task.session, asked.id, None))
         await shown.app.call(GetTask(task.id, wait=True))
         await command(shown, "/task", "Verdict: failed", "Stop. The agent's confidence fell", "declined.")
+
+
+async def test_a_race_that_was_started_to_land_can_be_resumed_without_that_and_its_sessions_told_apart(world):
+    id = await asyncio.to_thread(cut_off_before_landing, world, 2)
+    async with deck(world) as shown:
+        await command(shown, "/tasks", "race of 2")
+        await press(shown, "enter", "R resume and land", "N resume only")
+        await press(shown, "n", "· finished ·")
+        assert await asyncio.to_thread(end_of, world, id, 2) == ("finished", "passed", "colour = red")
+        await shown.press("escape", "escape")
+        await command(shown, "/resume", "fake 1", "fake 2")

@@ -10,6 +10,7 @@
   let { outline, session, tabindex }: { outline: Outline; session: Session; tabindex: number } = $props();
   const { shelf } = $derived(outline);
   const status = $derived(markOf(shelf.standings.session(session).status));
+  const { attempt } = $derived(shelf.standings.task(shelf.taskOf(session)));
   const current = $derived(session.id === outline.current?.id);
   const unreviewed = $derived(session.attention?.kind === "finished");
 </script>
@@ -27,7 +28,7 @@
   {#snippet badge()}{#if session.pinned}<Pin class="faint" role="img" aria-label="Pinned" />{/if}{/snippet}
   {shelf.host && `${shelf.host} · `}{isDesign(session) ? "Design · " : ""}{session.item
     ? `#${session.item.number} · `
-    : ""}{session.agent_name} ·
+    : ""}{session.agent_name}{attempt ? ` ${attempt}` : ""} ·
   {#if session.attention?.action === "answer"}<strong class="toned" data-tone="warn">Needs you</strong>
   {:else}{when(session.updated)}{/if}
 </SideRow>

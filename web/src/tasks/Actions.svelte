@@ -69,8 +69,9 @@
   }
 
   const resume = () => resuming.run(() => deck.call("tasks/resume", { id }));
+  const resumeOnly = () => resuming.run(() => deck.call("tasks/resume", { id, apply: false }));
 
-  offer("plan.resume", resume, () => resumesPlan && !lands);
+  offer("plan.resume", resumeOnly, () => resumesPlan);
   offer("plan.resume_and_land", resume, () => resumesPlan && lands);
   offer("work.land", press, () => ready && !minor && deck.online);
 </script>
@@ -96,6 +97,7 @@
   <div class="row wrap">
     {#if resumes}
       <Act primary={primary === "resume"} off={resuming.busy} onclick={resume}><RotateCw /> {resumeLabel(lands)}</Act>
+      {#if lands}<Act off={resuming.busy} onclick={resumeOnly}>Resume only</Act>{/if}
     {/if}
     {@render children?.()}
     {#if busy}

@@ -33,10 +33,10 @@
   let revision = $state(0);
   let page = $state<HTMLElement>();
 
-  function steer(method: "work/cancel" | "tasks/resume", { id }: Race) {
+  function steer(method: "work/cancel" | "tasks/resume", { id }: Race, terms: { apply?: false } = {}) {
     // Its button is about to go.
     page?.focus();
-    return action.run(() => deck.call(method, { id }));
+    return action.run(() => deck.call(method, { id, ...terms }));
   }
 
   async function ask() {
@@ -84,6 +84,11 @@
     <ProblemBox problem={action.problem} />
     {#if race.on_pass !== "wait" && acts.includes("cancel")}
       <p class="note">Its leader lands by itself if that passes.</p>
+    {:else if race.on_pass !== "wait" && acts.includes("resume")}
+      <div class="row wrap">
+        <p class="note">It was started to land its leader if that passes.</p>
+        <Act off={action.busy} onclick={() => steer("tasks/resume", race, { apply: false })}>Resume only</Act>
+      </div>
     {/if}
     {#if race.judgement?.reasons || race.judgement?.problem}
       <section class="stack judge" aria-label="The judge">

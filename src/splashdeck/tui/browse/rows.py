@@ -36,12 +36,14 @@ def columns(rows: Sequence[Sequence[Cell]], width: int) -> list[Text]:
 
 def session_cells(mirror: Mirror, session: Session, folder: str) -> list[Cell]:
     """A project is named where it is not the one in `folder`."""
-    status = session_status(session, mirror.task_of(session))
+    status = session_status(session, task := mirror.task_of(session))
+    attempt = task and task.race and mirror.standing_of(task, session).attempt
+    agent = f"{session.agent_name} {attempt}" if attempt else session.agent_name
     project = mirror.projects.get(session.project)
     elsewhere = f" in {project.name}" if project and project.folder != folder else ""
     kind = "Design · " if session.is_design else "Plan · " if mirror.is_whole(session) else ""
     kind += f"#{session.item.number} · " if session.item else ""
-    return cells_of(session, status, (kind + session.agent_name + elsewhere, "dim"))
+    return cells_of(session, status, (kind + agent + elsewhere, "dim"))
 
 
 def cells_of(session: Session, status: Status, where: Cell) -> list[Cell]:

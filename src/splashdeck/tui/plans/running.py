@@ -8,7 +8,7 @@ from textual.widgets import Static
 
 from splashdeck.api.commands.plans import GetPlan
 from splashdeck.api.commands.sessions import GetSession
-from splashdeck.api.commands.tasks import Cancel, GetTask, ResumeTask
+from splashdeck.api.commands.tasks import Cancel, GetTask
 from splashdeck.api.events import Event, FilesChanged, PlanChanged, PlanDeleted, SessionChanged, TaskChanged
 from splashdeck.model.board import standing
 from splashdeck.model.lines import flat
@@ -24,9 +24,10 @@ from splashdeck.tui.app import DeckApp
 from splashdeck.tui.dialogs.choices import Choices
 from splashdeck.tui.plans.review import ReviewView
 from splashdeck.tui.text import styled
-from splashdeck.tui.words import mark, resume_label
+from splashdeck.tui.words import mark
 from splashdeck.tui.work.diff import DiffView
 from splashdeck.tui.work.landing import LandingPreview, land
+from splashdeck.tui.work.resuming import resume_acts
 from splashdeck.tui.work.task import TaskView
 from splashdeck.tui.work.view import Act, View
 
@@ -105,7 +106,7 @@ class RunView(View[None]):
         if "land" in offered:
             acts["a"] = Act("apply", self._apply)
         if "resume" in offered:
-            acts["r"] = Act(resume_label(whole), lambda: deck.call(ResumeTask(whole.id)))
+            acts |= resume_acts(deck, whole)
         return acts | {
             "w": Act("the whole", lambda: TaskView(deck, whole.id, nested=True).open()),
             "d": Act("diff", lambda: DiffView(deck, whole.id, whole.session).open()),

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from splashdeck.api.commands.races import GetRace, Pick
 from splashdeck.api.commands.sessions import GetSession
-from splashdeck.api.commands.tasks import Cancel, GetTask, ResumeTask
+from splashdeck.api.commands.tasks import Cancel, GetTask
 from splashdeck.api.events import Event, RaceChanged, SessionChanged, SessionDeleted, TaskChanged
 from splashdeck.model.board import standing
 from splashdeck.model.lines import flat
@@ -24,6 +24,7 @@ from splashdeck.tui.text import styled
 from splashdeck.tui.words import mark
 from splashdeck.tui.work.diff import DiffView
 from splashdeck.tui.work.landing import LandingPreview, land
+from splashdeck.tui.work.resuming import resume_acts
 from splashdeck.tui.work.task import TaskView
 from splashdeck.tui.work.view import Act, View
 
@@ -105,9 +106,7 @@ class RaceView(View[None]):
         if "land" in offered:
             acts["a"] = Act("apply", partial(self._apply, task, session))
         if "resume" in of_all:
-            acts["r"] = Act(
-                "resume all" if race.on_pass == "wait" else "resume and land", lambda: deck.call(ResumeTask(race.id))
-            )
+            acts |= resume_acts(deck, race, "resume all")
         acts["d"] = Act("diff", lambda: DiffView(deck, task.id, session.id).open())
         acts["o"] = Act("open session", lambda: deck.open_session(session.id))
         return acts | ({"x": Act("cancel all", lambda: deck.call(Cancel(race.id)))} if "cancel" in of_all else {})

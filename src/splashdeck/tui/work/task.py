@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from splashdeck.api.commands.archive import RestoreSession
 from splashdeck.api.commands.landing import Apply
 from splashdeck.api.commands.sessions import GetSession
-from splashdeck.api.commands.tasks import Cancel, Explain, GetTask, ResumeTask
+from splashdeck.api.commands.tasks import Cancel, Explain, GetTask
 from splashdeck.api.events import Event, FilesChanged, PlanChanged, SessionChanged, SessionDeleted, TaskChanged
 from splashdeck.model.evidence import Explanation
 from splashdeck.model.landing_rules import evidence_to_land
@@ -23,11 +23,12 @@ from splashdeck.model.task_rules import WAITING
 from splashdeck.model.tasks import Task
 from splashdeck.tui.app import DeckApp
 from splashdeck.tui.hinting import hint_here
-from splashdeck.tui.words import mark, resume_label
+from splashdeck.tui.words import mark
 from splashdeck.tui.work.checking import start_checks
 from splashdeck.tui.work.diff import DiffView
 from splashdeck.tui.work.landing import LandingPreview, confirm_undo, file_lines, land
 from splashdeck.tui.work.page import Page
+from splashdeck.tui.work.resuming import resume_acts
 from splashdeck.tui.work.view import Act
 
 
@@ -233,7 +234,7 @@ class TaskView(Page[None]):
         if "restore" in offered:
             acts["r"] = Act("restore its session", lambda: deck.call(RestoreSession(session.id)))
         if "resume" in offered:
-            acts["r"] = Act(resume_label(task), lambda: deck.call(ResumeTask(task.id)))
+            acts |= resume_acts(deck, task)
         if "verify" in offered:
             acts["v"] = Act("verify", self._verify)
         return acts

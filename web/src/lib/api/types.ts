@@ -2276,6 +2276,8 @@ export interface TaskStanding {
   /** Set where the user neither lands it nor takes it back: what becomes of its work. */
   instead: string;
   own_checks: "needed" | "wanted" | null;
+  /** Its number in its race, where its agent has several attempts there. */
+  attempt: number | null;
 }
 
 export interface PlanStanding {

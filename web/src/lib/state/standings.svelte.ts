@@ -12,6 +12,7 @@ const UNCHECKED: TaskStanding = {
   obstacle: "",
   instead: "",
   own_checks: null,
+  attempt: null,
 };
 const NO_PLAN: PlanStanding = { status: "ended", acts: [], primary: null, objection: null };
 const NO_RACE: RaceStanding = { status: "ended", acts: [] };
