@@ -8,6 +8,7 @@ import pytest
 from splashdeck import __version__
 from splashdeck.api.commands import all_commands
 from splashdeck.api.commands import delegations as api
+from splashdeck.api.commands.board import GetOverview
 from splashdeck.api.commands.changes import GetChanges
 from splashdeck.api.commands.daemon import Hello
 from splashdeck.api.commands.landing import Apply
@@ -28,7 +29,7 @@ from tests.support.world import SPLASHDECK, wait_until
 
 FOR_A_WORKER = {
     *("hello", "daemon/heartbeat", "sessions/get", "work/changes", "work/cancel"),
-    *(f"tasks/{verb}" for verb in ("get", "list", "explain")),
+    *(f"tasks/{verb}" for verb in ("get", "list", "overview", "explain")),
     *(f"delegations/{verb}" for verb in ("create", "review", "get", "list", "follow_up", "cancel")),
 }
 
@@ -66,7 +67,7 @@ async def test_a_narrowed_connection_stays_so_hears_only_of_delegations_and_its_
         assert "only for delegating" in await refusal(host, GetSession(users["session"]))
         for command in (GetTask, GetChanges, Cancel):
             assert "No delegation" in await refusal(host, command(users["task"]))
-        assert (await host.call(ListTasks()), events) == ((), [])
+        assert (await host.call(ListTasks()), (await host.call(GetOverview())).waiting.total, events) == ((), 0, [])
 
         assert "above the ceiling" in await refusal(host, work(world.repo, limits=AskedLimits(passes=2)))
         fake.play(GREEN)

@@ -6,46 +6,33 @@ from splashdeck.cli.output import out
 from splashdeck.model.base import now
 from splashdeck.model.delegations import Delegation
 from splashdeck.model.lines import Part, status
+from splashdeck.model.overview import Overview
 from splashdeck.model.task_lines import doing, elapsed
 from splashdeck.model.tasks import Task
 
-_WAITING, _CLOSED = 20, 5
+_ENDED_HANDLES = 5
 _TITLE_CHARS = 40
 
 
-def print_board(tasks: Sequence[Task]) -> None:
-    """`tasks` has the newest first."""
-    ids = {task.id for task in tasks}
-    tasks = [task for task in tasks if not (task.is_node and task.plan in ids)]
-    latest = {task.session: task.id for task in reversed(tasks)}
-    running = sorted((task for task in reversed(tasks) if task.is_running), key=lambda task: task.state == "queued")
-    rest = [task for task in tasks if not task.is_running]
-    decided = {task.race for task in tasks if task.race and task.landing}
-    closed = [
-        task
-        for task in rest
-        if task.state in ("applied", "cancelled") or latest[task.session] != task.id or task.race in decided
-    ]
-    closed_ids = {task.id for task in closed}
-    waiting = [task for task in rest if task.id not in closed_ids]
+def print_board(tasks: Overview) -> None:
     rows: list[list[Part]] = [
         [task.id, status(task.state), task.agent, elapsed(task), _short(task.title), (doing(task), "cyan")]
-        for task in running
+        for task in tasks.running
     ]
-    _group("Running", len(running), ["TASK", "STATE", "AGENT", "TIME", "TITLE", "NOW"], rows)
-    for name, group, most in (("To review", waiting, _WAITING), ("Closed", closed, _CLOSED)):
+    _group("Running", len(rows), ["TASK", "STATE", "AGENT", "TIME", "TITLE", "NOW"], rows)
+    for name, group in (("To review", tasks.waiting), ("Closed", tasks.closed)):
         rows = [
             [task.id, status(task.state), status(task.verdict), task.agent, _age(task), _title(task)]
-            for task in group[:most]
+            for task in group.tasks
         ]
-        _group(name, len(group), ["TASK", "STATE", "VERDICT", "AGENT", "AGE", "TITLE"], rows)
+        _group(name, group.total, ["TASK", "STATE", "VERDICT", "AGENT", "AGE", "TITLE"], rows)
 
 
 def print_handles(handles: Sequence[Delegation]) -> None:
     """Delegations with no task, newest first. Of those that are over, only the latest."""
     running, rest = [one for one in handles if one.is_running], [one for one in handles if not one.is_running]
     rows: list[list[Part]] = [
-        [one.id, status(one.state), one.kind, _age(one), one.title] for one in (*running, *rest[:_CLOSED])
+        [one.id, status(one.state), one.kind, _age(one), one.title] for one in (*running, *rest[:_ENDED_HANDLES])
     ]
     _group("Reviews, and work not begun", len(handles), ["HANDLE", "STATE", "KIND", "AGE", "TITLE"], rows)
 

@@ -3,6 +3,7 @@
 import sys
 
 from splashdeck.api.client import Client
+from splashdeck.api.commands.board import GetOverview
 from splashdeck.api.commands.changes import GetChanges
 from splashdeck.api.commands.delegations import GetDelegation, ListDelegations
 from splashdeck.api.commands.plans import GetPlan
@@ -42,17 +43,19 @@ def status(id: Id | None = None, /, *, json: Json = False) -> int:
             await print_nodes(client, task)
             await print_task(client, out, task)
             return await print_way_on(client, task)
-        server, tasks = client.server, await client.call(ListTasks())
+        server = client.server
         handles = [one.delegation for one in await client.call(ListDelegations(most=sys.maxsize, taskless=True))]
         if json:
             daemon = {name: getattr(server, name) for name in ("pid", "url", "name", "version", "data_dir")}
-            own = {"daemon": daemon, "tasks": list(map(brief_json, tasks)), "delegations": handles}
+            briefs = list(map(brief_json, await client.call(ListTasks())))
+            own = {"daemon": daemon, "tasks": briefs, "delegations": handles}
             return output.json({**own, "hosts": list(map(host_json, await other_hosts(client)))})
+        tasks = await client.call(GetOverview())
         out.line(
             f"Splashdeck {server.version} is {f'on {client.remote}' if client.remote else f'at {server.url}'} ",
             (f"(pid {server.pid}, data in {server.data_dir})", "dim"),
         )
-        if tasks or handles:
+        if tasks.running or tasks.waiting.total or tasks.closed.total or handles:
             print_board(tasks)
             print_handles(handles)
         else:

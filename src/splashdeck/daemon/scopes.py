@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from splashdeck.api.commands import Command, delegations
+from splashdeck.api.commands.board import GetOverview
 from splashdeck.api.commands.changes import GetChanges
 from splashdeck.api.commands.daemon import Hello, KeepBeating
 from splashdeck.api.commands.sessions import GetSession
@@ -23,6 +24,7 @@ _HANDLED_IN_SCOPE = frozenset(
         Hello,
         KeepBeating,
         ListTasks,
+        GetOverview,
         delegations.Delegate,
         delegations.DelegateReview,
         delegations.GetDelegation,

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from splashdeck.model.base import Record
-from splashdeck.model.tasks import Task
+from splashdeck.model.tasks import Task, TaskState
 
 Lane = Literal["working", "queued", "review", "stopped", "landed"]
 
@@ -11,6 +11,7 @@ Lane = Literal["working", "queued", "review", "stopped", "landed"]
 class Heading(Record, frozen=True, gc=False):
     id: str
     session: str
+    state: TaskState
     lane: Lane
     """While its session is not archived."""
     plan: str | None
@@ -29,8 +30,8 @@ class Heading(Record, frozen=True, gc=False):
 
 def heading_of(task: Task) -> Heading:
     landed, formers = task.landing.commit if task.landing else None, tuple(each.session for each in task.former)
-    has_worker = task.contract.limits.passes > 0
-    return Heading(task.id, task.session, _lane_of(task), task.plan, task.race, landed, formers, has_worker)
+    lane, has_worker = _lane_of(task), task.contract.limits.passes > 0
+    return Heading(task.id, task.session, task.state, lane, task.plan, task.race, landed, formers, has_worker)
 
 
 def _lane_of(task: Task) -> Lane:

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from splashdeck.api.commands import Command
 from splashdeck.model.board import Column
+from splashdeck.model.overview import Overview
 
 
 class GetBoard(Command[tuple[Column, ...]], frozen=True):
@@ -15,3 +16,9 @@ class GetBoard(Command[tuple[Column, ...]], frozen=True):
     project: str | None = None
     most: dict[str, Annotated[int, Meta(ge=0)]] = {}  # noqa: RUF012 - msgspec copies it
     """By lane, how many cards to give in place of the first few."""
+
+
+class GetOverview(Command[Overview], frozen=True):
+    """Its tasks are without their checks' output."""
+
+    method = "tasks/overview"

@@ -149,8 +149,9 @@ def _with_model(agent: str, model: str | None) -> str:
 async def mend(core: Core, sessions: Sessions, book: TaskBook) -> None:
     """A task belongs to one session: not to the one that it left, nor to one that it never reached."""
     for session in sessions.all():
-        if session.task in book and (task := book[session.task or ""]).session != session.id:
-            if any(former.session == session.id for former in task.former):
+        if (heading := book.headings.get(session.task or "")) and heading.session != session.id:
+            task = book[heading.id]
+            if session.id in heading.formers:
                 await sessions.records[session.id].leave_task()
             elif session.parent and (task.contract.routed or task.contract.pipeline) and session.opening is None:
                 sessions.forget(session.id)

@@ -3965,6 +3965,23 @@ export interface ListTasks {
   plan?: string | null;
 }
 
+/** Its tasks are without their checks' output. */
+export type GetOverview = NoParams;
+
+export interface Newest {
+  total: number;
+  tasks: Task[];
+}
+
+/** A plan stands for its tasks. */
+export interface Overview {
+  /** Oldest first, and those that wait for a place last. */
+  running: Task[];
+  waiting: Newest;
+  /** Landed, cancelled, given other checks since, or beaten in a race. */
+  closed: Newest;
+}
+
 /** What a task would be given, and what the user should be asked first. It makes nothing. */
 export interface PreviewTask {
   folder: string;
@@ -4528,6 +4545,7 @@ export interface Commands {
   "tasks/get": { params: GetTask; result: Task };
   "tasks/keys": { params: ListKeys; result: Record<string, string> };
   "tasks/list": { params: ListTasks; result: Task[] };
+  "tasks/overview": { params: GetOverview; result: Overview };
   "tasks/preview": { params: PreviewTask; result: TaskPreview };
   "tasks/rehearse": { params: Rehearse; result: Rehearsal };
   "tasks/resume": { params: ResumeTask; result: Task };
