@@ -3,7 +3,10 @@ import re
 from playwright.sync_api import expect
 
 from splashdeck import __version__
+from splashdeck.demo import sample
 from tests.support import steps as s
+from tests.support.tasks import PYTHON, outcome, run
+from tests.support.tmux import tmux
 from tests.support.world import wait_until
 from tests.web.terminal import Terminal
 from tests.web.test_attention import RECORDER, raise_item
@@ -151,6 +154,22 @@ def test_a_far_session_works_as_a_near_one_and_shares_nothing_with_it(world, far
     assert [key for key in page.evaluate("Object.keys(localStorage)") if "@" in key] == []
     tab.go(f"/hosts/box/sessions/{session['id']}")
     expect(tab.alert).to_contain_text("There is no host called box")
+
+
+def test_suspect_work_on_a_host_is_not_shown_as_finished_in_the_page_or_the_terminal(world, far, tab):
+    far.save()
+    far.commit(sample.FILES)
+    far.configure("[tasks]\nmax_passes = 1")
+    far.play(s.edit("test_bill.py", sample.FILES["test_bill.py"].replace("3)), 1000)", "3)), 999)")))
+    assert outcome(run(far, check=f"{PYTHON} -m unittest"))[1:] == ("finished", "suspect")
+
+    tab.open("/")
+    tab.sidebar.get_by_role("link", name="Needs attention").click()
+    item = tab.page.get_by_role("main").get_by_role("listitem").filter(has_text="Make it green")
+    expect(item.locator("strong")).to_have_text("Suspect")
+    with tmux(world, (100, 30)) as terminal:
+        terminal.start()
+        terminal.sees("Other machines", "Make it green", "Suspect")
 
 
 def test_a_host_of_another_version_is_named_and_comes_back_once_it_is_updated(world, far, tab):
