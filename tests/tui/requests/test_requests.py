@@ -159,7 +159,7 @@ async def test_a_click_answers_only_once_the_choices_have_been_seen(world, monke
     async with deck(world) as shown:
         await shown.send("Go")
         await request(shown, "rm -r one")
-        row, text = next((row, text) for row, text in enumerate(shown.text.split("\n")) if "D/" in text)
+        row, text = next((row, text) for row, text in enumerate(shown.text.split("\n")) if "A/1 " in text)
         await shown.press("tab")
         await shown.sees("Tab to answer")
         monkeypatch.setattr(card_module, "UNREAD_SECONDS", 600)
