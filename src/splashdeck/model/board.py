@@ -89,7 +89,7 @@ def _items(tasks: Mapping[str, Heading], races: Sequence[Race], sessions: Mappin
         if race := race_of.get(task.id):
             if task.id == race.leader:
                 yield race, [task, *(tasks[one.task] for one in race.entrants if one.task != task.id)]
-        elif task.plan != task.id and task.plan in tasks:
+        elif task.is_under_plan(tasks):
             continue
         # Work that was given other checks is that later task's.
         elif task.landed or sessions[task.session].task == task.id:

@@ -1,5 +1,6 @@
 """What tasks are chosen by, so that a search among all of them need not look into each."""
 
+from collections.abc import Container
 from typing import Literal
 
 from splashdeck.model.base import Record
@@ -26,6 +27,10 @@ class Heading(Record, frozen=True, gc=False):
     def is_active(self) -> bool:
         """It runs, or is in a landing queue."""
         return self.lane in ("queued", "working")
+
+    def is_under_plan(self, listed: Container[str]) -> bool:
+        """Its plan's own task is among those `listed`, and stands for it."""
+        return self.plan != self.id and self.plan in listed
 
 
 def heading_of(task: Task) -> Heading:

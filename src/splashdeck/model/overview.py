@@ -31,7 +31,7 @@ def overview(tasks: Sequence[Heading], read: Callable[[str], Task]) -> Overview:
         return Newest(len(group), tuple(read(one.id) for one in reversed(group[-most:])))
 
     ids = {one.id for one in tasks}
-    tasks = [one for one in tasks if one.plan == one.id or one.plan not in ids]
+    tasks = [one for one in tasks if not one.is_under_plan(ids)]
     latest = {one.session: one.id for one in tasks}
     decided = {one.race for one in tasks if one.race and one.landed}
     running, waiting, closed = list[Heading](), list[Heading](), list[Heading]()
