@@ -10,7 +10,7 @@ from tests.support import steps as s
 from tests.support.commands import api
 from tests.support.live import live
 from tests.support.tasks import CHECK, GREEN, outcome, run
-from tests.support.world import from_outside, is_alive, wait_until
+from tests.support.world import SAY_WHO, from_outside, is_alive, wait_until
 
 
 def test_work_is_done_in_a_worktree_and_checked_in_another_checkout(world):
@@ -107,10 +107,10 @@ def test_an_edit_after_the_turn_makes_the_verdict_stale(world):
 def test_a_task_stopped_in_its_checks_leaves_no_process_or_checkout_and_can_be_checked_later(world, how):
     world.play(GREEN)
     marker = world.root / "space"
-    check = f"test -e {marker} || {{ echo $$ $(readlink /proc/self/ns/pid) > {marker}; exec sleep 300; }}"
+    check = f"test -e {marker} || {{ {SAY_WHO} > {marker}; exec sleep 300; }}"
     running = world.start("run", "Go", "--verify", check)
-    inner, space = wait_until(lambda: marker.exists() and marker.read_text()).split()
-    pid = from_outside(int(inner), space)
+    inner, space, started = wait_until(lambda: marker.exists() and marker.read_text()).split()
+    pid = from_outside(int(inner), space, started)
     assert is_alive(pid)
     [task] = [task["task"] for task in world.cli("status", "--json").json["tasks"]]
     {

@@ -39,6 +39,7 @@ def manner(key, default=None):
 def log(record):
     if "pid" in record and sys.platform == "linux":
         record["space"] = str(Path("/proc/self/ns/pid").readlink())
+        record["started"] = Path(f"/proc/{record['pid']}/stat").read_text().rpartition(")")[2].split()[19]
     with (FOLDER / "received.jsonl").open("a") as file:
         file.write(json.dumps(record) + "\n")
 

@@ -27,6 +27,8 @@ from tests.support import acp_schema, real_agents
 SUPPORT = Path(__file__).parent
 GONE = 1 << 23
 """Above any process id."""
+SAY_WHO = "echo $$ $(readlink /proc/self/ns/pid) $(cut -d' ' -f22 /proc/$$/stat)"
+"""Makes a shell print what `from_outside` takes."""
 SPLASHDECK = str(Path(sys.executable).with_name("splashdeck"))
 _COMMAND = (SPLASHDECK,) if sys.platform == "linux" else (sys.executable, "-P", "-m", "splashdeck")
 
@@ -39,13 +41,15 @@ def wait_until(condition, seconds=60):
     return value
 
 
-def from_outside(pid, space):
+def from_outside(pid, space, started):
+    """A namespace's number goes to the next sandbox that is made, perhaps another test's, so the start must fit too."""
     if space is None or space == str(Path("/proc/self/ns/pid").readlink()):
         return pid
     for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
             inner = re.search(r"NSpid:.*\t(\d+)\n", (process / "status").read_text())[1]
-            if (str((process / "ns/pid").readlink()), int(inner)) == (space, pid):
+            since = (process / "stat").read_text().rpartition(")")[2].split()[19]
+            if (int(inner), str((process / "ns/pid").readlink()), since) == (pid, space, started):
                 return int(process.name)
     return GONE
 
@@ -265,7 +269,7 @@ class World:
 
     def agent_pids(self):
         """As this process sees them. One that was in a sandbox and has gone is `GONE`."""
-        return [from_outside(record["pid"], record.get("space")) for record in self.received("pid")]
+        return [from_outside(each["pid"], each.get("space"), each.get("started")) for each in self.received("pid")]
 
     def show(self, session):
         """As `sessions show --json`, without the cost of starting that command."""
